@@ -1,0 +1,8 @@
+"""Fast text to speech that can be directed word by word."""
+
+from fastspeech2.errors import InputError
+from fastspeech2.speech.result import Speech
+from fastspeech2.speech.score import Score
+from fastspeech2.speech.voice import Voice
+
+__all__ = ["InputError", "Score", "Speech", "Voice"]

@@ -1,0 +1,3 @@
+from fastspeech2.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,44 @@
+"""The `fastspeech2` command."""
+
+import argparse
+import logging
+import sys
+from typing import NoReturn
+
+from fastspeech2.cli import learning, speaking
+from fastspeech2.errors import InputError
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = Parser("fastspeech2", description="Fast text to speech on an ordinary CPU.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command, add_options in (*speaking.COMMANDS, *learning.COMMANDS):
+        summary = command.__doc__
+        subparser = commands.add_parser(command.__name__, help=summary, description=summary)
+        subparser.set_defaults(command=command)
+        add_options(subparser)
+
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("fastspeech2").setLevel(logging.INFO)
+    try:
+        args = parser.parse_args(arguments)
+        args.command(args)
+    except InputError as error:
+        return _fail(str(error))
+    except ModuleNotFoundError as error:
+        return _fail(f"{error.name} is missing: this needs fastspeech2 installed with [train]")
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    return 0
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print("fastspeech2:", *message.splitlines(), file=sys.stderr)
+    return status

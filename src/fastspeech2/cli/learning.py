@@ -1,0 +1,68 @@
+"""The commands that learn from a corpus. They import the `train` extra only when they run."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fastspeech2.errors import InputError
+from fastspeech2.model.config import PRESETS
+from fastspeech2.speech.voice_file import VoiceFile
+
+CORPUS = "a folder with metadata.csv and wavs/, or a folder of those, one for each speaker"
+
+
+def train(args: Namespace) -> None:
+    """Learn a voice from recordings. After an interruption, the same command resumes."""
+    if not 0 < args.minutes < 1e6 or (args.steps is not None and args.steps < 1):
+        raise InputError("--minutes and --steps must be above 0")
+    if args.output.is_dir() or not args.output.parent.is_dir():
+        raise InputError(f"cannot write {args.output}: name a file in a folder that exists")
+    if args.output.exists() and not args.overwrite:
+        raise InputError(f"{args.output} exists already: add --overwrite to replace it")
+    start = PRESETS[args.preset] if args.base == "scratch" else VoiceFile.load(args.base)
+
+    from fastspeech2.training.train import train
+
+    train(args.corpus, args.output, start, args.minutes, args.steps, args.about, args.licence)
+
+
+def _train_options(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", type=Path, help=CORPUS)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
+    parser.add_argument("--preset", choices=PRESETS, default="fast")
+    parser.add_argument(
+        "--from", dest="base", default="scratch", metavar="VOICE", help="a voice to start from"
+    )
+    length = parser.add_mutually_exclusive_group()
+    length.add_argument("--minutes", type=float, default=30, help="for the whole run; default: 30")
+    length.add_argument("--steps", type=int, help="train this many steps, however long they take")
+    parser.add_argument("--about", default="", help="a description, kept in the voice's card")
+    parser.add_argument("--licence", default="", help="kept in the voice's card")
+
+
+def align(args: Namespace) -> None:
+    """Find when each word and phoneme of a corpus is said, and write a TextGrid for each clip."""
+    from fastspeech2.corpus import prepare
+    from fastspeech2.corpus.textgrid import write_textgrid
+
+    if not args.overwrite and any(args.output.rglob("*.TextGrid")):
+        raise InputError(f"{args.output} has TextGrids already: add --overwrite to replace them")
+    args.output.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=args.output) as cache:
+        recordings = prepare.prepare(args.corpus, Path(cache))
+        utterances = prepare.align(recordings, prepare.learn_aligner(recordings))
+    several = len({utterance.clip.speaker for utterance in utterances}) > 1
+    for utterance in utterances:
+        folder = args.output / utterance.clip.speaker if several else args.output
+        folder.mkdir(exist_ok=True)
+        write_textgrid(utterance, folder / f"{utterance.clip.name}.TextGrid")
+
+
+def _align_options(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", type=Path, help=CORPUS)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument("--overwrite", action="store_true", help="replace TextGrids that exist")
+
+
+COMMANDS = [(train, _train_options), (align, _align_options)]

@@ -1,0 +1,124 @@
+"""A hidden Markov model that learns where each phoneme lies, from the corpus alone.
+
+Each phoneme is three states and each state a Gaussian over cepstra. All gaps share one silence,
+which is optional. It starts from an even split of each clip and is refined by Viterbi training.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, tee
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from fastspeech2.audio.spectra import Floats
+from fastspeech2.corpus.search import STATES, search
+from fastspeech2.text.symbols import CONSONANTS, GAPS, SPACE, VOWELS
+
+Ints = NDArray[np.int64]
+
+UNITS = ["", *CONSONANTS, *VOWELS, "AH0", "ER0"]  # silence first; stress changes only these two
+PAUSE_COST = 30.0  # log likelihood, where no punctuation asks for a pause
+ROUNDS = 24
+PRIOR = 100  # frames' worth of belief in the prior, which carries rare phonemes
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One clip as the aligner sees it."""
+
+    symbols: Sequence[str]
+    frames: Floats  # [frames, dimensions]
+
+    @property
+    def states(self) -> Ints:
+        """[STATES * symbols]: the Gaussian of each state."""
+        names = ["" if s in GAPS else s if s in UNITS else s[:-1] for s in self.symbols]
+        units = np.array([UNITS.index(name) for name in names])[:, None]
+        return np.asarray(units * STATES + np.arange(STATES) * (units > 0)).ravel()
+
+    @property
+    def entry_costs(self) -> Floats:
+        costs = [PAUSE_COST if s == SPACE else 0 if s in GAPS else np.nan for s in self.symbols]
+        return np.array(costs, np.float32)
+
+
+def fits(symbols: Sequence[str], frames: int) -> bool:
+    return frames >= STATES * sum(symbol not in GAPS for symbol in symbols)
+
+
+def observe(cepstra: Floats, mean: Floats, spread: Floats) -> Floats:
+    """[frames, 3 * cepstra]: normalised for the speaker, with slope and curvature."""
+    x = np.pad((cepstra - mean) / spread, ((2, 2), (0, 0)), "edge")
+    slope = x[3:-1] - x[1:-3]
+    return np.hstack([x[2:-2], slope, x[4:] - 2 * x[2:-2] + x[:-4]], dtype=np.float32)
+
+
+class Aligner:
+    def __init__(self, means: Floats, covariances: Floats):
+        self.means = means  # [Gaussians, dimensions]
+        self.covariances = covariances  # [Gaussians, dimensions, dimensions]
+        roots = np.linalg.cholesky(np.linalg.inv(covariances.astype(np.float64)))
+        self._roots = roots.astype(np.float32)
+        self._centres = np.einsum("gd,gde->ge", means, self._roots)
+        self._heights = np.log(np.diagonal(self._roots, axis1=1, axis2=2)).sum(1)
+
+    @classmethod
+    def learn(cls, samples: list[Sample], start: "Aligner | None" = None) -> Self:
+        """From nothing, or by adapting an aligner that was learned on other speech."""
+        paths = list(start.paths(samples)) if start else [*map(_even_path, samples)]
+        for turn in tqdm(range(ROUNDS - 3 if start else 0, ROUNDS), "aligner", unit="round"):
+            # One shared covariance at first: freer Gaussians would settle on the first guess.
+            aligner = cls._estimate(samples, paths, shared=turn < ROUNDS - 4, prior=start)
+            paths = list(aligner.paths(samples)) if turn < ROUNDS - 1 else []
+        return aligner
+
+    @property
+    def tensors(self) -> dict[str, Floats]:
+        return {"means": self.means, "covariances": self.covariances}
+
+    def durations(self, samples: Iterable[Sample]) -> Iterator[Ints]:
+        """[symbols] for each sample: frames, adding up to all of the clip's."""
+        samples, again = tee(samples)
+        for sample, path in zip(again, self.paths(samples), strict=True):
+            yield np.bincount(path // STATES, minlength=len(sample.symbols))
+
+    def paths(self, samples: Iterable[Sample]) -> Iterator[Ints]:
+        samples = iter(samples)
+        while batch := list(islice(samples, 8)):
+            yield from search([*map(self._scores, batch)], [s.entry_costs for s in batch])
+
+    def _scores(self, sample: Sample) -> Floats:
+        used, order = np.unique(sample.states, return_inverse=True)
+        white = sample.frames @ self._roots[used] - self._centres[used, None]  # [used, frames, d]
+        scores = self._heights[used, None] - 0.5 * np.einsum("gtd,gtd->gt", white, white)
+        return np.asarray(scores[order].T)
+
+    @classmethod
+    def _estimate(
+        cls, samples: list[Sample], paths: list[Ints], shared: bool, prior: "Aligner | None"
+    ) -> Self:
+        frames = np.vstack([sample.frames for sample in samples])
+        labels = np.hstack([s.states[path] for s, path in zip(samples, paths, strict=True)])
+        groups = [frames[labels == label] for label in range(STATES * len(UNITS))]
+        counts = np.array([len(group) for group in groups])
+        sums = np.array([group.sum(0) for group in groups])
+        means = (sums + (prior.means if prior else 0)) / (counts[:, None] + 1)
+        scatters = np.array([(g - m).T @ (g - m) for g, m in zip(groups, means, strict=True)])
+        pooled = scatters.sum(0) / len(frames) + 1e-3 * np.eye(frames.shape[1])
+        covariances = (scatters + PRIOR * pooled) / (counts + PRIOR)[:, None, None]
+        if shared:
+            covariances[:] = pooled
+        return cls(means.astype(np.float32), covariances.astype(np.float32))
+
+
+def _even_path(sample: Sample) -> Ints:
+    """The first guess: quiet frames are silence, and the phonemes share the rest evenly."""
+    loudness = sample.frames[:, 0]
+    low, high = np.percentile(loudness, [1, 90])
+    speech = loudness >= low + 0.25 * (high - low)
+    spoken = np.flatnonzero(sample.states)
+    share = (np.cumsum(speech) - speech) * len(spoken) // speech.sum()
+    return np.where(speech, spoken[share.clip(max=len(spoken) - 1)], 0)

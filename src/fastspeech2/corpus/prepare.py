@@ -1,0 +1,78 @@
+"""From a corpus's folder to aligned utterances."""
+
+import logging
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from fastspeech2.audio.spectra import FRAME, Floats
+from fastspeech2.corpus import features
+from fastspeech2.corpus.aligner import Aligner, Ints, Sample, fits, observe
+from fastspeech2.corpus.layout import Clip, read_corpus
+from fastspeech2.errors import InputError
+from fastspeech2.text import symbols_of
+
+log = logging.getLogger(__name__)
+ENOUGH = 30 * 60 / FRAME  # frames to learn the aligner from
+
+
+@dataclass(frozen=True)
+class Recording:
+    clip: Clip
+    features: Path
+    frames: int
+    norm: tuple[Floats, Floats]  # the mean and spread of its speaker's cepstra
+
+    def sample(self) -> Sample:
+        return Sample(symbols_of(self.clip.words), observe(_cepstra(self.features), *self.norm))
+
+
+@dataclass(frozen=True)
+class Utterance:
+    clip: Clip
+    features: Path
+    symbols: list[str]
+    durations: Ints  # [symbols], in frames
+
+
+def prepare(folder: Path, cache: Path) -> list[Recording]:
+    """The usable clips with their features, shortest first: neighbours are aligned together."""
+    found = []
+    for clip, path in features.cache_features(read_corpus(folder), cache):
+        frames = len(features.load(path))
+        if fits(symbols_of(clip.words), frames):
+            found.append((clip, path, frames))
+        else:
+            log.warning("left out %s: it is too short for its transcript", clip.audio)
+    if not found:
+        raise InputError(f"no clip in {folder} can be used")
+    speakers = {clip.speaker for clip, _, _ in found}
+    norms = {name: _norm([p for c, p, _ in found if c.speaker == name]) for name in speakers}
+    recordings = (Recording(clip, path, n, norms[clip.speaker]) for clip, path, n in found)
+    return sorted(recordings, key=lambda recording: recording.frames)
+
+
+def learn_aligner(recordings: list[Recording], start: Aligner | None = None) -> Aligner:
+    stride = max(1, round(sum(recording.frames for recording in recordings) / ENOUGH))
+    return Aligner.learn([recording.sample() for recording in recordings[::stride]], start)
+
+
+def align(recordings: list[Recording], aligner: Aligner) -> list[Utterance]:
+    samples = (recording.sample() for recording in recordings)
+    found = tqdm(aligner.durations(samples), "aligning", len(recordings), unit="clip")
+    return [
+        Utterance(recording.clip, recording.features, symbols_of(recording.clip.words), durations)
+        for recording, durations in zip(recordings, found, strict=True)
+    ]
+
+
+def _cepstra(path: Path) -> Floats:
+    return np.array(features.load(path)["cepstrum"], np.float32)
+
+
+def _norm(paths: list[Path]) -> tuple[Floats, Floats]:
+    cepstra = np.vstack([_cepstra(p) for p in random.Random(0).sample(paths, min(len(paths), 300))])
+    return cepstra.mean(0), cepstra.std(0) + 1e-3

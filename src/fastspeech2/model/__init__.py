@@ -1,0 +1,1 @@
+"""FastSpeech 2s in PyTorch: one file for each box of the paper's figure."""

@@ -1,0 +1,71 @@
+"""Light stand-ins for the paper's FFT block.
+
+Each maps [batch, time, width] to the same. Its mask is [batch, time, 1], 1 on real steps and 0 on
+padding, or None if there is no padding. What padding holds never reaches a real step.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+class ConvBlock(nn.Module):
+    """ConvNeXt: a depthwise convolution over time, then an MLP over channels."""
+
+    def __init__(self, width: int, kernel: int):
+        super().__init__()
+        self.conv = nn.Conv2d(width, width, (1, kernel), padding=(0, kernel // 2), groups=width)
+        self.norm = nn.LayerNorm(width)
+        self.expand = nn.Linear(width, 3 * width)
+        self.reduce = nn.Linear(3 * width, width)
+
+    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
+        h = x if mask is None else x * mask
+        # As an image of one row, the tensor is already channels-last: the fast layout, uncopied.
+        h = self.conv(h.unsqueeze(1).permute(0, 3, 1, 2)).permute(0, 2, 3, 1).squeeze(1)
+        h = self.reduce(functional.gelu(self.expand(self.norm(h))))
+        return x + h
+
+
+class Attention(nn.Module):
+    """Self-attention, with a penalty on distance that differs by head."""
+
+    def __init__(self, width: int, heads: int):
+        super().__init__()
+        self.heads = heads
+        self.norm = nn.LayerNorm(width)
+        self.query, self.key, self.value, self.out = (nn.Linear(width, width) for _ in range(4))
+
+    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
+        h = self.norm(x)
+        query, key, value = (  # [batch, heads, time, width / heads]
+            project(h).unflatten(2, (self.heads, -1)).transpose(1, 2)
+            for project in (self.query, self.key, self.value)
+        )
+        steps = torch.arange(x.shape[1], device=x.device)
+        slopes = 4.0 ** -torch.arange(1.0, self.heads + 1, device=x.device)
+        bias = -slopes[:, None, None] * (steps[:, None] - steps).abs()
+        if mask is not None:
+            bias = bias - 1e9 * (1 - mask[:, None, None, :, 0])
+        weights = (query @ key.mT * query.shape[3] ** -0.5 + bias).softmax(3)
+        h = self.out((weights @ value).transpose(1, 2).flatten(2))
+        return x + h
+
+
+class Stack(nn.Module):
+    """Blocks in a row, and a last normalisation."""
+
+    def __init__(self, width: int, blocks: list[nn.Module]):
+        super().__init__()
+        self.blocks = nn.ModuleList(blocks)
+        self.norm = nn.LayerNorm(width)
+
+    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
+        for block in self.blocks:
+            x = block(x, mask)
+        x = self.norm(x)
+        return x
+
+
+def conv_stack(width: int, kernel: int, blocks: int) -> Stack:
+    return Stack(width, [ConvBlock(width, kernel) for _ in range(blocks)])

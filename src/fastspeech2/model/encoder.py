@@ -1,0 +1,39 @@
+"""Symbols to a state for each."""
+
+import torch
+from torch import Tensor, nn
+
+from fastspeech2.model.blocks import Attention, ConvBlock, Stack
+from fastspeech2.model.config import Config
+
+
+class Encoder(nn.Module):
+    parts: Tensor
+
+    def __init__(self, config: Config, symbols: list[str], speakers: int):
+        super().__init__()
+        width = config.encoder_width
+        # A vowel and its stress are embedded apart, so that rare pairs are learned too.
+        split = [(s[:-1], s[-1]) if s[-1].isdigit() else (s, "") for s in symbols]
+        names = sorted({name for pair in split for name in pair})
+        parts = torch.tensor([[names.index(name) for name in pair] for pair in split])
+        self.register_buffer("parts", parts, persistent=False)
+        self.symbol = nn.Embedding(len(names), width)
+        self.speaker = nn.Embedding(speakers, width)
+        self.position = nn.Linear(3, width)
+        for embedding in (self.symbol, self.speaker):
+            nn.init.normal_(embedding.weight, std=0.4)
+        blocks = [
+            ConvBlock(width, config.encoder_kernel) if kind == "c" else Attention(width, config.heads)
+            for kind in config.encoder_layers
+        ]
+        self.stack = Stack(width, blocks)
+
+    def forward(self, symbols: Tensor, speaker: Tensor, mask: Tensor | None) -> Tensor:
+        """[batch, symbols] and [batch] to [batch, symbols, width]"""
+        real = torch.ones_like(symbols, dtype=torch.float32) if mask is None else mask[..., 0]
+        done, total = real.cumsum(1), real.sum(1, keepdim=True)
+        position = torch.stack([done / total, (-done / 10).exp(), ((done - total) / 10).exp()], 2)
+        x = self.symbol(self.parts[symbols]).sum(2) + self.position(position)
+        states: Tensor = self.stack(x + self.speaker(speaker)[:, None], mask)
+        return states

@@ -1,0 +1,1 @@
+"""Speaking, with NumPy and ONNX Runtime: voice files, the Score, and inference."""

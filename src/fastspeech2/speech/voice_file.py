@@ -1,0 +1,104 @@
+"""The voice file: a zip of JSON, tensors and ONNX graphs. docs/voice-file.md describes it."""
+
+import json
+import os
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import safetensors.numpy
+
+from fastspeech2.errors import InputError
+from fastspeech2.storage import replacing
+
+FORMAT = 1
+BUNDLED = Path(__file__).parents[1] / "voices"
+DEFAULT = "en"
+LARGEST = 2**30  # bytes, unpacked
+
+Tensors = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Speaker:
+    name: str
+    pitch: float  # median, in Hz
+
+
+@dataclass(frozen=True)
+class Graph:
+    onnx: bytes
+    weights: list[str]  # the names of those it needs; it holds none itself
+
+
+@dataclass(frozen=True)
+class VoiceFile:
+    card: dict[str, Any]  # for people: licence, and what it was trained on
+    config: dict[str, Any]
+    symbols: list[str]
+    speakers: list[Speaker]  # the default first
+    weights: Tensors
+    aligner: Tensors
+    graphs: dict[str, Graph]
+
+    def save(self, path: Path) -> None:
+        header = {
+            "format": FORMAT,
+            "card": self.card,
+            "config": self.config,
+            "symbols": self.symbols,
+            "speakers": [asdict(speaker) for speaker in self.speakers],
+            "graphs": {name: graph.weights for name, graph in self.graphs.items()},
+        }
+        members = {
+            "voice.json": json.dumps(header, indent=1).encode(),
+            "weights.safetensors": safetensors.numpy.save(self.weights),
+            "aligner.safetensors": safetensors.numpy.save(self.aligner),
+        } | {f"{name}.onnx": graph.onnx for name, graph in self.graphs.items()}
+        with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+            for name, data in members.items():
+                archive.writestr(zipfile.ZipInfo(name), data)
+
+    @classmethod
+    def load(cls, voice: str | os.PathLike[str]) -> Self:
+        """By a bundled voice's name, or by path."""
+        path = BUNDLED / f"{voice}.voice" if voice in bundled() else Path(voice)
+        if not os.path.isfile(path):
+            names = ", ".join(bundled())
+            raise InputError(f"no voice {str(voice)!r}: give a voice file, or one of: {names}")
+        try:
+            with zipfile.ZipFile(path) as archive:
+                return cls._read(archive, voice)
+        except (InputError, PermissionError):
+            raise
+        except (
+            *(zipfile.BadZipFile, zlib.error, safetensors.SafetensorError, OSError, EOFError),
+            *(LookupError, TypeError, ValueError, AttributeError, RuntimeError),
+        ) as error:
+            raise InputError(f"{voice} is damaged, or is not a voice file") from error
+
+    @classmethod
+    def _read(cls, archive: zipfile.ZipFile, name: object) -> Self:
+        if sum(member.file_size for member in archive.infolist()) > LARGEST:
+            raise InputError(f"{name} unpacks to more than 1 GiB, which no voice does")
+        header = json.loads(archive.read("voice.json"))
+        if header["format"] > FORMAT:
+            raise InputError(f"{name} is in voice format {header['format']}: upgrade fastspeech2")
+        if not header["speakers"]:
+            raise ValueError("no speakers")
+        return cls(
+            dict(header["card"]),
+            dict(header["config"]),
+            list(header["symbols"]),
+            [Speaker(str(s["name"]), float(s["pitch"])) for s in header["speakers"]],
+            safetensors.numpy.load(archive.read("weights.safetensors")),
+            safetensors.numpy.load(archive.read("aligner.safetensors")),
+            {n: Graph(archive.read(f"{n}.onnx"), w) for n, w in header["graphs"].items()},
+        )
+
+
+def bundled() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.voice"))

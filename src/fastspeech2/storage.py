@@ -1,0 +1,33 @@
+"""Writing files so that a failure never costs what was there before."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from fastspeech2.errors import InputError
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` only once it is complete."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{os.urandom(6).hex()}.part")
+    if target.exists() and not target.is_file():
+        raise InputError(f"cannot write {path}: it is not a regular file")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise InputError(f"cannot write {path}: it is read-only")
+    try:
+        file = draft.open("x+b")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    try:
+        with file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

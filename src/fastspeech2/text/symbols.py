@@ -1,0 +1,18 @@
+"""The model's alphabet: ARPAbet phonemes, and the gaps between words."""
+
+VOWELS = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW".split()
+CONSONANTS = "B CH D DH F G HH JH K L M N NG P R S SH T TH V W Y Z ZH".split()
+PHONEMES = (*CONSONANTS, *(vowel + stress for vowel in VOWELS for stress in "012"))
+
+# One gap stands before the first word and one after each word. A gap is the only symbol that may
+# last no time at all, and it is a pause when it does last. Punctuation chooses its kind.
+START = "^"
+SPACE = "_"
+ENDINGS = (".", "?", "!")
+GAPS = (START, SPACE, ",", ";", ":", "—", "…", *ENDINGS)
+
+SYMBOLS = (*GAPS, *PHONEMES)
+
+
+def is_vowel(symbol: str) -> bool:
+    return symbol[-1].isdigit()

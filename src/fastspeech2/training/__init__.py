@@ -1,0 +1,1 @@
+"""From a corpus to a voice file. Needs the `train` extra."""

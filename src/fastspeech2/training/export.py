@@ -1,0 +1,90 @@
+"""A trained model to the graphs and weights of a voice file."""
+
+import logging
+import warnings
+
+import onnx
+import onnxscript.optimizer
+import torch
+from torch import Tensor, nn
+
+from fastspeech2.model.fastspeech import FastSpeech2
+from fastspeech2.speech.voice_file import Graph, Tensors
+
+
+def export_weights(model: FastSpeech2) -> Tensors:
+    """In half precision: half the size, and the difference in the sound is 50 dB down."""
+    return {name: value.half().numpy() for name, value in model.state_dict().items()}
+
+
+def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
+    symbols, frames = {1: torch.export.Dim("symbols")}, {1: torch.export.Dim("frames")}
+    inputs = {
+        "symbols": (torch.zeros(1, 7, dtype=torch.long), symbols),
+        "states": (torch.zeros(1, 7, model.encoder.symbol.embedding_dim), symbols),
+        "speaker": (torch.tensor([0]), None),
+        "durations": (torch.full((1, 7), 5), symbols),
+        "frames": (torch.arange(35)[None], frames),
+        **{name: (torch.ones(1, 35), frames) for name in ("pitch", "voicing", "energy")},
+    }
+    timed = ["states", "speaker", "durations", "frames"]
+    methods = {
+        "encode": ["symbols", "speaker"],
+        "predict": timed,
+        "decode": [*timed, "pitch", "voicing", "energy"],
+    }
+    graphs = {}
+    for method, names in methods.items():
+        examples, shapes = zip(*(inputs[name] for name in names), strict=True)
+        logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+        with warnings.catch_warnings(action="ignore"), torch.no_grad():
+            program = torch.onnx.export(
+                _Method(model, method).eval(),
+                examples,
+                input_names=names,
+                dynamic_shapes=(shapes,),
+                opset_version=20,
+                dynamo=True,
+                optimize=False,
+                verbose=False,
+            )
+        assert program is not None
+        graphs[method] = _without_weights(program.model_proto, model)
+    return graphs
+
+
+class _Method(nn.Module):
+    def __init__(self, model: FastSpeech2, name: str):
+        super().__init__()
+        self.model, self.name = model, name
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        return tuple(getattr(self.model, self.name)(*inputs))
+
+
+def _without_weights(proto: onnx.ModelProto, model: FastSpeech2) -> Graph:
+    """Leaves only the weights' names, so that one copy of them serves speaking and training."""
+    shapes = {name: list(value.shape) for name, value in model.state_dict().items()}
+    renamed = {f"model.{name}": name for name in shapes}
+    graph, real = proto.graph, onnx.TensorProto.FLOAT
+    # As inputs, the optimiser cannot fold them into constants of other names.
+    for tensor in [tensor for tensor in graph.initializer if tensor.name in renamed]:
+        graph.input.append(onnx.helper.make_tensor_value_info(tensor.name, real, tensor.dims))
+        graph.initializer.remove(tensor)
+    proto = onnxscript.optimizer.optimize(proto)
+    graph = proto.graph
+
+    for node in graph.node:
+        node.input[:] = [renamed.get(name, name) for name in node.input]
+    for value in [value for value in graph.input if value.name in renamed]:
+        graph.input.remove(value)
+    del graph.value_info[:]
+    used = sorted({name for node in graph.node for name in node.input} & shapes.keys())
+    for name in used:
+        tensor = graph.initializer.add(name=name, data_type=real, dims=shapes[name])
+        tensor.data_location = onnx.TensorProto.EXTERNAL
+        tensor.external_data.add(key="location", value="weights")
+    # The exporter's notes hold stack traces, with this machine's paths.
+    for item in (proto, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+        del item.metadata_props[:]
+    return Graph(proto.SerializeToString(), used)
