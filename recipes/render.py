@@ -130,7 +130,9 @@ def main() -> None:
             speaker = min(lines, key=lambda name: hours[name] / wanted[name])
             if hours[speaker] < wanted[speaker]:
                 folder = args.corpus / speaker
-                index = next(i for i in shards[speaker] if not (folder / f"shards/{i:04}.json").exists())
+                index = next(
+                    i for i in shards[speaker] if not (folder / f"shards/{i:04}.json").exists()
+                )
                 part = lines[speaker][index * SHARD : (index + 1) * SHARD]
                 if not part:
                     raise SystemExit(f"the script has run out of lines for {speaker}")

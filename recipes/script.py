@@ -79,7 +79,9 @@ def _prose(transcripts: Path) -> Iterator[str]:
 
 def _examples(wordnet: Path) -> Iterator[str]:
     for kind in ("noun", "verb", "adj", "adv"):
-        for example in re.findall(r'[;:] "([a-zA-Z][^"\n]+)"', (wordnet / f"data.{kind}").read_text()):
+        for example in re.findall(
+            r'[;:] "([a-zA-Z][^"\n]+)"', (wordnet / f"data.{kind}").read_text()
+        ):
             example = example.strip(" ;,")
             yield example if example[-1] in ".?!" else example + "."
 

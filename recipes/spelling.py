@@ -99,7 +99,9 @@ def main() -> None:
     torch.set_flush_denormal(True)
     rows = (line.split() for line in lexicon.PATH.read_text().splitlines())
     entries = {word: phonemes for word, *phonemes in rows if word.isalpha()}
-    held_out = {word: entries.pop(word) for word in [*entries] if zlib.crc32(word.encode()) % 50 == 0}
+    held_out = {
+        word: entries.pop(word) for word in [*entries] if zlib.crc32(word.encode()) % 50 == 0
+    }
     train(align_all(entries))
     pairs = [(spelling.sound_out(word), phonemes) for word, phonemes in held_out.items()]
     exact = np.mean([list(guess) == truth for guess, truth in pairs])

@@ -46,7 +46,9 @@ def _say_options(parser: ArgumentParser) -> None:
     parser.add_argument("--speaker", help="one of the voice's speakers")
     for name, (low, high, unit) in RANGES.items():
         default = 1.0 if name == "speed" else 0.0
-        parser.add_argument(f"--{name}", type=float, default=default, help=f"{low} to {high} {unit}")
+        parser.add_argument(
+            f"--{name}", type=float, default=default, help=f"{low} to {high} {unit}"
+        )
 
 
 def _text(args: Namespace) -> str:

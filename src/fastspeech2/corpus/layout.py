@@ -76,6 +76,6 @@ def _cells(line: str) -> list[str]:
         found = re.search(r"[\t;,]", line)
         separator = found[0] if found else "\t"
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        if separator != "\t" and len([cell for cell in cells if cell.strip()]) > 3:
-            return [line]
+        if separator != "\t" and f"{separator} " in line and '"' not in line:
+            cells = re.split(rf"{separator}(?! )", line)  # before a space it is punctuation
     return [cell.strip() for cell in cells if cell.strip()] or [""]

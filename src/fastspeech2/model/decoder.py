@@ -40,5 +40,7 @@ class Decoder(nn.Module):
         """Filters of [batch, frames * HOP / STEP, POINTS], and log mels of [batch, frames, MELS]."""
         x = self.stack(x + self.speaker(speaker)[:, None], mask)
         level = NEPERS * energy[..., None]
-        filters = self.filter_head(x).unflatten(2, (-1, POINTS)) + (level * self.is_gain)[:, :, None]
+        filters = (
+            self.filter_head(x).unflatten(2, (-1, POINTS)) + (level * self.is_gain)[:, :, None]
+        )
         return filters.flatten(1, 2), self.mel_head(x) + level

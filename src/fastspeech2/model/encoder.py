@@ -24,7 +24,9 @@ class Encoder(nn.Module):
         for embedding in (self.symbol, self.speaker):
             nn.init.normal_(embedding.weight, std=0.4)
         blocks = [
-            ConvBlock(width, config.encoder_kernel) if kind == "c" else Attention(width, config.heads)
+            ConvBlock(width, config.encoder_kernel)
+            if kind == "c"
+            else Attention(width, config.heads)
             for kind in config.encoder_layers
         ]
         self.stack = Stack(width, blocks)

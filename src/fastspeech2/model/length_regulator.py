@@ -24,7 +24,13 @@ class LengthRegulator(nn.Module):
         left = (ends.gather(1, owner) - frames - 0.5).clamp(min=0)
         done = (length - left).clamp(min=0)
         share = 2 * done / length - 1
-        cues = [share, share * share, (-done / 2).exp(), (-left / 2).exp(), length.clamp(max=60).log() - 2]
+        cues = [
+            share,
+            share * share,
+            (-done / 2).exp(),
+            (-left / 2).exp(),
+            length.clamp(max=60).log() - 2,
+        ]
         x = self.project(states)
         x = x.gather(1, owner[..., None].expand(-1, -1, x.shape[2]))
         return x + self.position(2 * torch.stack(cues, 2))  # type: ignore[no-any-return]

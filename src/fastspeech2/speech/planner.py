@@ -22,7 +22,9 @@ def plan(network: Network, speaker: int, words: list[TextWord], is_last: bool) -
     states, wanted = network.encode(tuple(symbols), speaker)
     durations = [
         0 if symbol in GAPS and frames < SHORTEST else max(frames, SHORTEST)
-        for symbol, frames in zip(symbols, map(round, wanted.clip(0, LONGEST).tolist()), strict=True)
+        for symbol, frames in zip(
+            symbols, map(round, wanted.clip(0, LONGEST).tolist()), strict=True
+        )
     ]
     hertz, voicing, level = network.predict(states, speaker, durations)
     pitch = iter(np.round(hertz.astype(float) * (voicing > 0.5), 1).tolist())

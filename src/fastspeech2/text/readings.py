@@ -33,6 +33,8 @@ SIGNS = {sign: names[1] for sign, names in CURRENCIES.items()} | {
     "<": "less than",
     ">": "greater than",
     "⁄": "over",
+    "/": "slash",
+    "\\": "backslash",
     "¢": "cents",
     "°": "degrees",
     "§": "section",
@@ -127,7 +129,9 @@ def _word(match: Match) -> str:
     if look_up(word.lower()):
         return word.lower()
     if short := re.fullmatch(r"([A-Z]{2,})'?s", word):
-        return " ".join(short[1]) + "'s" if not look_up(short[1].lower()) else f"{short[1]}'s".lower()
+        return (
+            " ".join(short[1]) + "'s" if not look_up(short[1].lower()) else f"{short[1]}'s".lower()
+        )
     if len(parts := re.split(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", word)) > 1:
         return " ".join(spoken for part in parts for _, spoken in scan(part))
     if (word.isupper() and len(word) <= 4) or not re.search("[aeiouy]", word, re.IGNORECASE):
@@ -172,11 +176,14 @@ RULES: list[tuple[str, Callable[[Match], str]]] = [
     (NUMBER, lambda m: numbers.number(m[0])),
     (r"(?<![^\s(\[=])[-–](?=[$£€₹¥]?\.?\d)", lambda m: "minus"),
     (r"(?<=\d)–(?=[$£€₹¥]?\d)", lambda m: "to"),
-    (r"(?<=\d)/(?=\d)", lambda m: "slash"),
-    (r"#(?=\d)", lambda m: "number"),
+    (r"#(?=\d)|No\.(?= ?\d)", lambda m: "number"),
+    (r"(?<=[A-G])#", lambda m: "sharp"),
+    (r"~(?= ?[$£€₹¥]?\d)", lambda m: "about"),
+    (r"(?<=\d)\*(?=\d)|(?<=\d )\*(?= \d)", lambda m: "times"),
+    (r"(?<=\w)\^(?=-?\w)", lambda m: "to the power of"),
     (rf"° ?([CF]){END}", lambda m: "degrees " + {"C": "celsius", "F": "fahrenheit"}[m[1]]),
     (
-        rf"(?=[A-Z])(?!MS|MT|ST|DR|GEN|REV)((?i:{_any(TITLES)}))(?:\.\s*|\s+)(?=[A-Z])",
+        rf"(?=[A-Z])(?!MS|MT|ST|GEN|REV|Gen |Rev )((?i:{_any(TITLES)}))(?:\.\s*|\s+)(?=[A-Z])",
         lambda m: TITLES[m[1].lower()],
     ),
     (rf"(?i)(mrs?){END}\.?", lambda m: TITLES[m[1].lower()]),

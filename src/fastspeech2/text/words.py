@@ -28,6 +28,10 @@ GAP_PATTERNS = [
 ]
 
 
+SENTENCE_OPENERS = """A An And As At But Do For He Her His How I If In Is It Its It's My No Now On
+Our She So That The Their Then There These They This We What When Where Who Why Yes You""".split()
+
+
 @dataclass(frozen=True)
 class TextWord:
     """One written word. It may be said as several: "$38" is "thirty eight dollars"."""
@@ -60,8 +64,9 @@ def read(text: str) -> list[TextWord]:
         previous = written[i - 1] if i and gaps[i - 1] == SPACE else ""
         if said[i] == ["a"] and (gap != SPACE or _is_letter(previous, *written[i : i + 2])):
             said[i] = ["A"]
-        if gap == "." and _is_initial(written[i - 1], *written[i : i + 2]):
-            gaps[i] = SPACE if "\n" not in simple[starts[i] : starts[i + 1]] else gap
+        between = simple[found[i][0][1] : starts[i + 1]]
+        if re.fullmatch(r"\. ?\r?\n?", between) and _is_initial(*written[i : i + 2]):
+            gaps[i] = SPACE
 
     words = []
     for i, ((start, end), _) in enumerate(found):
@@ -100,14 +105,7 @@ def _is_letter(previous: str, word: str, following: str) -> bool:
     return word == "A" and (in_row or (previous != "" and following.islower()))
 
 
-def _is_initial(previous: str, word: str, following: str) -> bool:
-    """Tells "John F. Kennedy" from "so do I. Then" and "plan B. Then"."""
-    if not re.fullmatch("[A-HJ-Z]", word) or not following[:1].isupper():
-        return False
-    return following not in SENTENCE_OPENERS or (len(following) == 1 and not previous.islower())
-
-
-SENTENCE_OPENERS = set(
-    """A An And As At But Do For He Her His How I If In Is It Its It's My No Now On Our She So That
-    The Their Then There These They This We What When Where Who Why Yes You Your""".split()
-)
+def _is_initial(word: str, following: str) -> bool:
+    """Tells "John F. Kennedy" and "U.S. Army" from "plan B. Then"."""
+    is_name = following[:1].isupper() and following not in SENTENCE_OPENERS
+    return is_name and bool(re.fullmatch(r"[A-HJ-Z]|[A-Z](\.[A-Z])+", word))

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from fastspeech2.audio.spectra import HOP, mel_filters
+from fastspeech2.audio.spectra import HOP, RATE, mel_filters
 from fastspeech2.model.fastspeech import Outputs
 from fastspeech2.model.generator import stft
 from fastspeech2.model.variance_adaptor import ENERGY_UNIT, OCTAVE
@@ -57,9 +57,11 @@ def _spectral(guess: Tensor, true: Tensor, frames: Tensor) -> dict[str, Tensor]:
         ratio = (_power(guess, size, hop) @ filters) / (_power(true, size, hop) @ filters)
         bands.append(mean(ratio.log(), hop) / 2)
     ours, theirs = _power(guess, *DETAIL).log() / 2, _power(true, *DETAIL).log() / 2
+    # Bins are evenly spaced and hearing is not: unweighted, half the loss would lie above 6 kHz.
+    weights = 1 / (1 + (torch.linspace(0, RATE / 2, ours.shape[2], device=true.device) / 4000) ** 2)
     return {
         "bands": torch.stack(bands).mean(),
-        "bins": mean(ours - theirs, DETAIL[1]),
+        "bins": mean((ours - theirs) * (weights / weights.mean()), DETAIL[1]),
         "peaks": mean((ours / 2).exp() - (theirs / 2).exp(), DETAIL[1]),
     }
 

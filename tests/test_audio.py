@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+
+from fastspeech2.audio import pitch, spectra
+from fastspeech2.audio.source_filter import SIZE, STEP, phase_of, sources, synthesise
+from fastspeech2.audio.spectra import HOP, RATE
+
+
+def tone(hertz, shift=0.0):
+    """Harmonics that fall off as a voice's do, and peak together once a cycle."""
+    phase = phase_of(hertz) + shift
+    return np.float32(sum(np.cos(2 * np.pi * k * phase) / k for k in range(1, 15)) / 10)
+
+
+@pytest.mark.parametrize("centre", [75, 120, 220, 450])
+def test_pitch_follows_a_glide(centre):
+    true = np.float32(centre * 2 ** np.linspace(-0.2, 0.2, 100))
+    found = pitch.track(tone(true))
+    assert np.abs(12 * np.log2(found / true))[3:-3].max() < 0.15
+
+
+def test_noise_and_silence_are_unvoiced():
+    noise = np.random.default_rng(0).standard_normal(50 * HOP, np.float32) / 10
+    found = pitch.track(np.hstack([noise, 0 * noise, tone(np.full(50, 200, np.float32))]))
+    assert not found[:97].any()
+    assert found[103:-3].all()
+
+
+@pytest.mark.parametrize("polarity", [1, -1])
+def test_glottal_phase_finds_the_pulses(polarity):
+    hertz = np.full(60, 130, np.float32)
+    found = pitch.glottal_phase(polarity * tone(hertz, shift=0.3), hertz)
+    assert found[5:-5] % 1 == pytest.approx(0.3, abs=0.02)
+
+
+def test_energy_is_in_decibels_of_full_scale():
+    sine = np.float32(0.1 * np.sqrt(2) * np.sin(np.arange(40 * HOP) / 5))
+    assert spectra.energy(sine)[3:-3] == pytest.approx(-20, abs=0.05)
+
+
+@pytest.mark.parametrize("hertz", [70, 200, 600])
+def test_pulses_keep_their_power_and_do_not_alias(hertz):
+    contour = np.full(96, hertz + 1.3, np.float32)
+    pulses, _ = sources(contour, phase_of(contour), np.random.default_rng(0))
+    assert np.mean(pulses**2) == pytest.approx(1, abs=0.12)
+    power = np.abs(np.fft.rfft(pulses * np.hanning(len(pulses)))) ** 2
+    harmonic = np.fft.rfftfreq(len(pulses), 1 / RATE) / contour[0]
+    assert power[np.abs(harmonic - np.rint(harmonic)) > 0.2].sum() < 1e-5 * power.sum()
+
+
+def test_flat_filters_pass_the_sources():
+    a, b = np.random.default_rng(0).standard_normal((2, 20 * HOP), np.float32)
+    ones = np.ones((len(a) // STEP, SIZE // 2 + 1), np.float32)
+    out = synthesise(a, b, ones, 0 * ones, 2 * ones)
+    np.testing.assert_allclose(out[HOP:-HOP], (a + 2 * b)[HOP:-HOP], atol=1e-4)

@@ -1,0 +1,165 @@
+import random
+
+import pytest
+
+from fastspeech2 import InputError
+from fastspeech2.text import lexicon, read, sentences, stream_sentences
+from fastspeech2.text.sentences import LONGEST
+from fastspeech2.text.spelling import sound_out
+from fastspeech2.text.symbols import GAPS, PHONEMES, SYMBOLS
+from fastspeech2.textfile import decode
+
+PIECES = """the a A I to apple Dr. Mr Smith J. U.S. etc. e.g. $3 .50 million 1906 4.5% 21st 6:05 pm
+- — ... . . . , ; ? ! ( ) " ' ’s café ½ 🎉 zorblax GPUs and which 1,000 & x.com e\u0301""".split()
+
+
+def random_text(rng, pieces):
+    gaps = rng.choices([" ", "", "\n", "\n\n"], [20, 4, 1, 1], k=pieces)
+    return "".join(rng.choice(PIECES) + gap for gap in gaps)
+
+
+def spoken(text):
+    return " ".join(word.spoken for word in read(text))
+
+
+def phonemes(word):
+    return " ".join(symbol for symbol in word.symbols if symbol not in GAPS)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("0 7 13 40 101", "zero seven thirteen forty one hundred one"),
+        ("12,450", "twelve thousand four hundred fifty"),
+        ("3000000002", "three billion two"),
+        ("2.75 .5 007", "two point seven five point five zero zero seven"),
+        ("It fell to -12.", "it fell to minus twelve"),
+        ("1874, 1906, 2005", "eighteen seventy four nineteen oh six two thousand five"),
+        ("the 1990s", "the nineteen nineties"),
+        ("3rd 20th 112th", "third twentieth one hundred twelfth"),
+        ("$1 $7.4 million", "one dollar seven point four million dollars"),
+        ("£1.05 $0.50", "one pound and five pence fifty cents"),
+        ("4.5% of 10–20", "four point five percent of ten to twenty"),
+        ("6:05pm 9:00", "six oh five p m nine o'clock"),
+        ("7" * 20, " ".join(["seven"] * 20)),
+        ("2 * 3 = 6 & ¾", "two times three equals six and three quarters"),
+        ("Dr. Moss lives on Elm Dr.", "doctor moss lives on elm drive"),
+        ("We’ll see Zoë’s naïve straße", "we'll see zoe's naive strasse"),
+        ("soft\u00adware step ❸", "software step three"),
+        ("help@example.com", "help at example dot com"),
+    ],
+)
+def test_readings(text, said):
+    assert spoken(text) == said
+
+
+def test_a_word_knows_its_source():
+    word = read("It costs $38.")[2]
+    assert (word.text, word.span, word.spoken) == ("$38", (9, 12), "thirty eight dollars")
+    assert phonemes(word) == "TH ER1 T IY0 EY1 T D AA1 L ER0 Z"
+
+
+@pytest.mark.parametrize(
+    ("text", "index", "expected"),
+    [
+        ("A", 0, "EY1"),
+        ("A cat", 0, "AH0"),
+        ("plan A failed", 1, "EY1"),
+        ("the apple", 0, "DH IY0"),
+        ("the pear", 0, "DH AH0"),
+        ("the wombat's", 1, "W AA1 M B AE2 T S"),
+        ("XKCD", 0, "EH1 K S K EY1 S IY1 D IY1"),
+    ],
+)
+def test_pronunciation(text, index, expected):
+    assert phonemes(read(text)[index]) == expected
+
+
+def test_punctuation_becomes_gaps():
+    words = read("One, two; three: four — five... six (seven) eight? Nine! Ten")
+    assert "".join(word.gap for word in words) == ",;:—…,,?!."
+
+
+def test_every_listed_word_is_found_and_no_other():
+    lines = lexicon.PATH.read_text().splitlines()
+    for line in [lines[0], lines[-1], *random.Random(0).sample(lines, 500)]:
+        word, *sounds = line.split()
+        assert lexicon.look_up(word) == tuple(sounds)
+        assert set(sounds) <= set(PHONEMES)
+        assert lexicon.look_up(word + "qxq") is None
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [("blick", "B L IH1 K"), ("snape", "S N EY1 P"), ("glotching", "G L AA1 CH IH0 NG")],
+)
+def test_letter_to_sound(word, expected):
+    assert " ".join(sound_out(word)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("One. Two? Three!", 3),
+        ("Mr. J. R. Smith of the U.S. Army paid 3.50 for it.", 1),
+        ("Take plan B. Then rest.", 2),
+        ("Bring ink, etc. Then sit.", 2),
+        ("A title\n\nA line that is\nwrapped", 2),
+    ],
+)
+def test_sentences(text, count):
+    assert len(list(sentences(read(text)))) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("Say 你好 now", "你"), ("Привет", "П"), ("a\ufffdb", "REPLACEMENT"), ("x" * 500, "longer")],
+)
+def test_what_cannot_be_read_is_named(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_letter_or_digit_is_lost(seed):
+    text = random_text(random.Random(seed), 80)
+    words = read(text)
+    covered = {i for word in words for i in range(*word.span)}
+    assert all(i in covered for i, character in enumerate(text) if character.isalnum())
+    assert [word.span for word in words] == sorted(word.span for word in words)
+    for word in words:
+        assert text[slice(*word.span)] == word.text
+        assert set(word.symbols) <= set(SYMBOLS)
+        assert sum(symbol in GAPS for symbol in word.symbols) == len(word.spoken.split())
+    assert [word for sentence in sentences(words) for word in sentence] == words
+
+
+def test_any_character_is_read_or_refused():
+    rng = random.Random(0)
+    for code in [*range(0x250), *range(0x2000, 0x2200), *rng.sample(range(0x20000), 1500)]:
+        try:
+            words = read(f"ab{chr(code)} {chr(code)}1")
+        except InputError:
+            continue
+        assert {symbol for word in words for symbol in word.symbols} <= set(SYMBOLS)
+
+
+def test_text_without_punctuation_is_cut_to_size():
+    parts = list(sentences(read("over the hill and far away " * 200)))
+    assert sum(map(len, parts)) == 1200
+    assert max(sum(len(word.symbols) for word in part) for part in parts) <= LONGEST
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_fragments_read_as_the_whole_does(seed):
+    rng = random.Random(seed)
+    text = random_text(rng, 60) + " on and on which it went" * rng.choice([0, 30])
+    cuts = [0, *sorted(rng.sample(range(len(text)), 60)), len(text)]
+    fragments = [text[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]
+    assert list(stream_sentences(fragments)) == list(stream_sentences(text))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("text", ["Hi", "It’s £5 at the café.", "Déjà vu — “naïve”…\r\n", "It’s"])
+def test_text_files(text, encoding):
+    assert decode(text.encode(encoding), "file") == text
