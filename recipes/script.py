@@ -18,7 +18,8 @@ CHOICES = {
         Dublin Geneva Houston Lisbon London Madrid Miami Moscow Nairobi Oslo Paris Phoenix Rome
         Seattle Sydney Tokyo Toronto Vienna Warsaw Zurich""",
     "day": "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
-    "month": "January February March April May June July August September October November December",
+    "month": """January February March April May June July August September October November
+        December""",
     "letter": " ".join("BCDEFGHIJKLMNOPQRSTUVWXYZ"),
     "digit": " ".join(numbers.ONES[:10]),
 }

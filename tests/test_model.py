@@ -3,6 +3,7 @@ import pytest
 import torch
 from torch.nn.functional import pad
 
+from fastspeech2.audio import level
 from fastspeech2.audio.source_filter import fill_unvoiced, phase_of, sources
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.model.config import Config
@@ -61,7 +62,8 @@ def test_the_exported_voice_matches_pytorch(voice, file, model, text, speaker):
     voiced = given.contours.voicing > 0
     assert (out.contours.pitch - given.contours.pitch)[voiced].abs().max() < 0.06
     assert (out.contours.energy - given.contours.energy).abs().max() < 0.06
-    np.testing.assert_allclose(voice.speak(score).samples, out.samples[0], atol=2e-4)
+    samples = level.follow(out.samples[0].numpy(), given.contours.energy[0].numpy())
+    np.testing.assert_allclose(voice.speak(score).samples, level.limit(samples), atol=2e-4)
 
 
 def test_padding_changes_no_output_and_no_loss(voice, file, model):

@@ -39,7 +39,7 @@ def glottal_phase(samples: Floats, pitch: Floats) -> NDArray[np.float64]:
     taper = np.cos(np.pi / 3 * periods.clip(-1.5, 1.5)) ** 2  # three periods reject harmonics
 
     def fundamental(signal: Floats) -> NDArray[np.complex64]:
-        return np.asarray((windows(signal * turn, WINDOW)[voiced] * taper).sum(1))
+        return (windows(signal * turn, WINDOW)[voiced] * taper).sum(1)
 
     drift = np.angle(fundamental(samples))
     # High frequencies burst when the glottis closes, at a steady offset from the fundamental.
@@ -63,7 +63,7 @@ def _candidates(samples: Floats) -> tuple[Floats, Floats]:
     left, middle, right = r[:, shortest - 1 : -2], r[:, shortest:-1], r[:, shortest + 1 :]
     is_peak = (middle > left) & (middle >= right)
     shift = is_peak * (right - left) / np.maximum(2 * (2 * middle - left - right), 1e-9)
-    hertz = RATE / (np.arange(shortest, longest - 1, dtype=np.float32) + shift)
+    hertz = (RATE / (np.arange(shortest, longest - 1) + shift)).astype(np.float32)
     # Every multiple of the period is a peak too, so shorter ones are slightly preferred.
     strength = np.where(is_peak, middle.clip(max=1) + 0.02 * np.log2(hertz / 150), -9)
     best = np.argpartition(-strength, CANDIDATES, axis=1)[:, :CANDIDATES]

@@ -20,7 +20,7 @@ def fill_unvoiced(pitch: Floats, default: float = 150.0) -> Floats:
     return np.interp(np.arange(len(pitch)), voiced, pitch[voiced]).astype(np.float32)
 
 
-def to_samples(contour: NDArray[np.floating]) -> NDArray[np.float64]:
+def to_samples(contour: np.ndarray) -> NDArray[np.float64]:
     """[frames] to [samples], linearly between the frames' middles."""
     ends = np.pad(contour.astype(np.float64), 1, "edge")
     lines = ends[:-1, None] + np.diff(ends)[:, None] * (np.arange(HOP) / HOP)

@@ -25,7 +25,7 @@ def windows(samples: Floats, size: int, hop: int = HOP) -> Floats:
     return np.lib.stride_tricks.sliding_window_view(padded, size)[::hop]
 
 
-def stft(samples: Floats, size: int, hop: int = HOP) -> NDArray[np.complex64]:
+def stft(samples: Floats, size: int, hop: int = HOP) -> NDArray[np.complexfloating]:
     """[frames, size / 2 + 1]"""
     return np.fft.rfft(windows(samples, size, hop) * hann(size))
 
@@ -36,7 +36,7 @@ def mel_filters(size: int, bands: int, top: float = RATE / 2) -> Floats:
     edges = 700 * np.expm1(np.linspace(0, np.log1p(top / 700), bands + 2))
     hertz = np.fft.rfftfreq(size, 1 / RATE)
     filters = np.stack([np.interp(hertz, edges[i : i + 3], [0, 1, 0]) for i in range(bands)], 1)
-    return np.asarray(filters / filters.sum(0), np.float32)
+    return (filters / filters.sum(0)).astype(np.float32)
 
 
 def log_mel(samples: Floats, size: int = 1024, bands: int = MELS, top: float = RATE / 2) -> Floats:
@@ -48,4 +48,4 @@ def energy(samples: Floats) -> Floats:
     """[frames]: the L2 norm of each frame's spectrum, scaled to dB of full scale."""
     weights = hann(768) ** 2
     power = windows(samples**2, 768) @ (weights / weights.sum())
-    return np.asarray(10 * np.log10(power + 10 ** (QUIETEST / 10)), np.float32)
+    return 10 * np.log10(power + 10 ** (QUIETEST / 10))

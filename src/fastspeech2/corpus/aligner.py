@@ -37,7 +37,7 @@ class Sample:
         """[STATES * symbols]: the Gaussian of each state."""
         names = ["" if s in GAPS else s if s in UNITS else s[:-1] for s in self.symbols]
         units = np.array([UNITS.index(name) for name in names])[:, None]
-        return np.asarray(units * STATES + np.arange(STATES) * (units > 0)).ravel()
+        return (units * STATES + np.arange(STATES) * (units > 0)).ravel()
 
     @property
     def entry_costs(self) -> Floats:
@@ -94,7 +94,7 @@ class Aligner:
         used, order = np.unique(sample.states, return_inverse=True)
         white = sample.frames @ self._roots[used] - self._centres[used, None]  # [used, frames, d]
         scores = self._heights[used, None] - 0.5 * np.einsum("gtd,gtd->gt", white, white)
-        return np.asarray(scores[order].T)
+        return scores[order].T
 
     @classmethod
     def _estimate(

@@ -76,7 +76,7 @@ def read_audio(path: Path) -> Floats:
         raise InputError(f"a clip must last from 0.05 to {LONGEST} seconds")
     if not np.isfinite(channels).all():
         raise InputError("it has samples that are not finite")
-    return np.asarray(soxr.resample(channels.mean(1), rate, RATE))
+    return soxr.resample(channels.mean(1), rate, RATE)
 
 
 def cache_features(clips: list[Clip], cache: Path) -> list[tuple[Clip, Path]]:

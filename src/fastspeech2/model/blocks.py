@@ -23,8 +23,7 @@ class ConvBlock(nn.Module):
         h = x if mask is None else x * mask
         # As an image of one row, the tensor is already channels-last: the fast layout, uncopied.
         h = self.conv(h.unsqueeze(1).permute(0, 3, 1, 2)).permute(0, 2, 3, 1).squeeze(1)
-        h = self.reduce(functional.gelu(self.expand(self.norm(h))))
-        return x + h
+        return x + self.reduce(functional.gelu(self.expand(self.norm(h))))
 
 
 class Attention(nn.Module):
@@ -48,8 +47,7 @@ class Attention(nn.Module):
         if mask is not None:
             bias = bias - 1e9 * (1 - mask[:, None, None, :, 0])
         weights = (query @ key.mT * query.shape[3] ** -0.5 + bias).softmax(3)
-        h = self.out((weights @ value).transpose(1, 2).flatten(2))
-        return x + h
+        return x + self.out((weights @ value).transpose(1, 2).flatten(2))
 
 
 class Stack(nn.Module):
@@ -63,8 +61,7 @@ class Stack(nn.Module):
     def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
         for block in self.blocks:
             x = block(x, mask)
-        x = self.norm(x)
-        return x
+        return self.norm(x)
 
 
 def conv_stack(width: int, kernel: int, blocks: int) -> Stack:

@@ -37,7 +37,7 @@ class Decoder(nn.Module):
     def forward(
         self, x: Tensor, speaker: Tensor, energy: Tensor, mask: Tensor | None
     ) -> tuple[Tensor, Tensor]:
-        """Filters of [batch, frames * HOP / STEP, POINTS], and log mels of [batch, frames, MELS]."""
+        """Filters of [batch, frames * HOP / STEP, POINTS], and mels of [batch, frames, MELS]."""
         x = self.stack(x + self.speaker(speaker)[:, None], mask)
         level = NEPERS * energy[..., None]
         filters = (

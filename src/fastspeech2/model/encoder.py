@@ -23,7 +23,7 @@ class Encoder(nn.Module):
         self.position = nn.Linear(3, width)
         for embedding in (self.symbol, self.speaker):
             nn.init.normal_(embedding.weight, std=0.4)
-        blocks = [
+        blocks: list[nn.Module] = [
             ConvBlock(width, config.encoder_kernel)
             if kind == "c"
             else Attention(width, config.heads)
@@ -37,5 +37,4 @@ class Encoder(nn.Module):
         done, total = real.cumsum(1), real.sum(1, keepdim=True)
         position = torch.stack([done / total, (-done / 10).exp(), ((done - total) / 10).exp()], 2)
         x = self.symbol(self.parts[symbols]).sum(2) + self.position(position)
-        states: Tensor = self.stack(x + self.speaker(speaker)[:, None], mask)
-        return states
+        return self.stack(x + self.speaker(speaker)[:, None], mask)

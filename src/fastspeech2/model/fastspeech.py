@@ -9,6 +9,7 @@ from fastspeech2.model.config import Config
 from fastspeech2.model.decoder import Decoder
 from fastspeech2.model.encoder import Encoder
 from fastspeech2.model.generator import Generator
+from fastspeech2.model.postfilter import Postfilter
 from fastspeech2.model.variance_adaptor import Contours, VarianceAdaptor
 
 
@@ -42,6 +43,7 @@ class FastSpeech2(nn.Module):
         self.encoder = Encoder(config, symbols, len(centres))
         self.adaptor = VarianceAdaptor(config)
         self.decoder = Decoder(config, len(centres))
+        self.postfilter = Postfilter()
         self.generator = Generator()
         self.register_buffer("centres", torch.tensor(centres), persistent=False)
 
@@ -55,6 +57,7 @@ class FastSpeech2(nn.Module):
         contours = self.adaptor.contour_predictor(states, durations, x.frames, centre, mask)
         hidden = self.adaptor(states, durations, x.frames, x.contours, centre, mask)
         filters, mel = self.decoder(hidden, speaker, x.contours.energy, mask)
+        filters = self.postfilter(filters, x.contours.voicing)
         samples = self.generator(x.pulses, x.noise, filters, mask)
         return Outputs(log_durations, contours, mel, samples)
 
@@ -83,4 +86,5 @@ class FastSpeech2(nn.Module):
         """Its filters, for `audio.source_filter.synthesise`."""
         contours = Contours(pitch, voicing, energy)
         hidden = self.adaptor(states, durations, frames, contours, self.centres[speaker], None)
-        return self.generator.responses(self.decoder(hidden, speaker, energy, None)[0])
+        filters, _ = self.decoder(hidden, speaker, energy, None)
+        return self.generator.responses(self.postfilter(filters, voicing))

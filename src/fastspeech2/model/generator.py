@@ -16,8 +16,7 @@ POINTS = GAINS + PHASES + NOISES
 def stft(samples: Tensor, size: int, hop: int) -> Tensor:
     """[batch, samples] to [batch, frames, size / 2 + 1], framed as in `audio.spectra`."""
     frames = functional.pad(samples, ((size - hop) // 2,) * 2).unfold(1, size, hop)
-    spectrum: Tensor = torch.fft.rfft(frames * torch.hann_window(size, device=samples.device))
-    return spectrum
+    return torch.fft.rfft(frames * torch.hann_window(size, device=samples.device))
 
 
 class Generator(nn.Module):
@@ -30,9 +29,9 @@ class Generator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         # The phase is the gain's minimum phase, nearly a vocal tract's, plus a learned difference.
-        cepstra = np.fft.irfft(_spread(GAINS))[:, : SIZE // 2]
-        to_phase = np.vstack([2 * np.fft.rfft(cepstra, SIZE).imag, _spread(PHASES)])
-        bases = {"to_gain": _spread(GAINS), "to_phase": to_phase, "to_noise": _spread(NOISES)}
+        cepstra = np.fft.irfft(spread(GAINS))[:, : SIZE // 2]
+        to_phase = np.vstack([2 * np.fft.rfft(cepstra, SIZE).imag, spread(PHASES)])
+        bases = {"to_gain": spread(GAINS), "to_phase": to_phase, "to_noise": spread(NOISES)}
         for name, basis in bases.items():
             self.register_buffer(name, torch.tensor(basis).float(), persistent=False)
 
@@ -62,7 +61,7 @@ class Generator(nn.Module):
         return out[:, (SIZE - STEP) // 2 :][:, : real.shape[1]] * real
 
 
-def _spread(points: int) -> np.ndarray:
+def spread(points: int) -> np.ndarray:
     """[points, bins]: interpolates between points that lie closer at low frequencies."""
     warped = np.log1p(np.fft.rfftfreq(SIZE, 1 / RATE) / 1000)
     knots = np.linspace(0, warped[-1], points)

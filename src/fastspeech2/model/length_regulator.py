@@ -33,4 +33,4 @@ class LengthRegulator(nn.Module):
         ]
         x = self.project(states)
         x = x.gather(1, owner[..., None].expand(-1, -1, x.shape[2]))
-        return x + self.position(2 * torch.stack(cues, 2))  # type: ignore[no-any-return]
+        return x + self.position(2 * torch.stack(cues, 2))

@@ -32,8 +32,7 @@ class DurationPredictor(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
         """[batch, symbols]: log(1 + frames)"""
-        out: Tensor = self.head(self.stack(self.project(self.dropout(states)), mask))
-        return out[..., 0] + 1.5
+        return self.head(self.stack(self.project(self.dropout(states)), mask))[..., 0] + 1.5
 
 
 class ContourPredictor(nn.Module):
@@ -84,8 +83,7 @@ class VarianceAdaptor(nn.Module):
         real = torch.ones_like(pitch) if mask is None else mask[..., 0]
         rises = [_above_neighbours(contours.energy / ENERGY_UNIT, real, n) for n in (3, 17)]
         cues = torch.stack([pitch, contours.voicing - 0.5, 4 * rises[0], rises[1]], 2)
-        x: Tensor = self.regulator(states, durations, frames) + self.embed(cues)
-        return x
+        return self.regulator(states, durations, frames) + self.embed(cues)
 
 
 def _above_neighbours(x: Tensor, real: Tensor, size: int) -> Tensor:

@@ -50,7 +50,7 @@ def _stretch(segment: Segment, frames: int) -> tuple[list[float], list[float]]:
 
     def resample(values: np.ndarray) -> np.ndarray:
         places = (np.arange(frames) + 0.5) * len(values) / max(frames, 1) - 0.5
-        return np.asarray(np.interp(places, np.arange(len(values)), values))
+        return np.interp(places, np.arange(len(values)), values)
 
     pitch = np.array(segment.pitch or [0], np.float32)
     pitch = resample(fill_unvoiced(pitch)) * (resample(pitch != 0) >= 0.5)

@@ -12,6 +12,8 @@ from fastspeech2.text.symbols import ENDINGS, GAPS, SPACE
 
 SHORTEST = 3  # frames: the aligner gives no phoneme or pause less
 LONGEST = 200  # frames
+# Creak is tracked as unvoiced, and as noise it sounds hoarse. So a frame in doubt is voiced.
+VOICED = 0.15
 SENTENCE_REST, CLAUSE_REST = 0.3, 0.1  # seconds
 
 
@@ -27,7 +29,7 @@ def plan(network: Network, speaker: int, words: list[TextWord], is_last: bool) -
         )
     ]
     hertz, voicing, level = network.predict(states, speaker, durations)
-    pitch = iter(np.round(hertz.astype(float) * (voicing > 0.5), 1).tolist())
+    pitch = iter(np.round(hertz.astype(float) * (voicing > VOICED), 1).tolist())
     energy = iter(np.round(level.astype(float), 1).tolist())
     segments = (
         Segment(symbol, frames * FRAME, [*islice(pitch, frames)], [*islice(energy, frames)])

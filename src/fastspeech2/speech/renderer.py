@@ -4,14 +4,13 @@ from itertools import accumulate
 
 import numpy as np
 
+from fastspeech2.audio import level
 from fastspeech2.audio.source_filter import fill_unvoiced, phase_of, sources, synthesise
-from fastspeech2.audio.spectra import FRAME, RATE, Floats
+from fastspeech2.audio.spectra import FRAME, RATE
 from fastspeech2.speech.frames import lay_out
 from fastspeech2.speech.network import Network
 from fastspeech2.speech.result import Speech, TimedWord
 from fastspeech2.speech.score import Sentence
-
-KNEE = 0.9  # of full scale: peaks above it are bent, so that none clips
 
 
 def render(network: Network, speaker: int, sentence: Sentence, start: float) -> Speech:
@@ -28,7 +27,8 @@ def render(network: Network, speaker: int, sentence: Sentence, start: float) -> 
     )
     rng = np.random.default_rng(0)  # the same input gives the same samples
     samples = synthesise(*sources(frames.pitch, phase_of(frames.pitch), rng), *filters)
-    samples = np.pad(_limit(samples), (0, round(sentence.rest.duration * RATE)))
+    samples = level.limit(level.follow(samples, frames.energy))
+    samples = np.pad(samples, (0, round(sentence.rest.duration * RATE)))
 
     times = [round(start + FRAME * n, 4) for n in accumulate(frames.durations, initial=0)]
     words, first = [], 1
@@ -38,10 +38,3 @@ def render(network: Network, speaker: int, sentence: Sentence, start: float) -> 
         words.append(TimedWord(word.text, word.span, word.spoken, word.phonemes, *timing))
         first = gap + 1
     return Speech(samples, words)
-
-
-def _limit(samples: Floats) -> Floats:
-    over = np.abs(samples) > KNEE
-    excess = (np.abs(samples[over]) - KNEE) / (1 - KNEE)
-    samples[over] = np.sign(samples[over]) * (KNEE + 0.99 * (1 - KNEE) * np.tanh(excess))
-    return samples

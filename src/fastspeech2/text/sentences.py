@@ -26,9 +26,9 @@ def sentences(words: list[TextWord]) -> Iterator[list[TextWord]]:
 
 
 def stream_sentences(text: str | Iterable[str]) -> Iterator[tuple[list[TextWord], bool]]:
-    """The sentences of a text, or of one that arrives in fragments, and for each whether it is the last.
+    """Each sentence of a text, and whether it is the last.
 
-    They are those of the whole text, and each comes as soon as more text cannot change it.
+    Fragments give the sentences of the whole, each as soon as more text cannot change it.
     """
     pending, fragments = (text, ()) if isinstance(text, str) else ("", text)
     offset = 0  # of `pending`, which begins with a sentence already given, for context

@@ -13,7 +13,7 @@ from fastspeech2.speech.voice_file import Graph, Tensors
 
 
 def export_weights(model: FastSpeech2) -> Tensors:
-    """In half precision: half the size, and the difference in the sound is 50 dB down."""
+    """In half precision, for half the size."""
     return {name: value.half().numpy() for name, value in model.state_dict().items()}
 
 
@@ -86,5 +86,5 @@ def _without_weights(proto: onnx.ModelProto, model: FastSpeech2) -> Graph:
         tensor.external_data.add(key="location", value="weights")
     # The exporter's notes hold stack traces, with this machine's paths.
     for item in (proto, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
-        del item.metadata_props[:]
+        item.ClearField("metadata_props")  # type: ignore[attr-defined]
     return Graph(proto.SerializeToString(), used)

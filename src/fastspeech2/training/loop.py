@@ -27,7 +27,7 @@ def fit(
     begun, first_step, first_progress, spent = time.monotonic(), run.step, run.progress, run.seconds
     saved, shown, failures = begun, 0.0, 0
     with tqdm(desc="training", total=1, initial=run.progress, bar_format=BAR, mininterval=1) as bar:
-        for batch in _batches(run, utterances):
+        for batch in batches(run, utterances):
             if run.progress >= 1:
                 break
             loss = total(losses(run.model(batch.inputs), batch))
@@ -53,7 +53,8 @@ def fit(
                 saved = now
 
 
-def _batches(run: Run, utterances: list[Utterance]) -> Iterator[Batch]:
+def batches(run: Run, utterances: list[Utterance]) -> Iterator[Batch]:
+    """Without end, and different ones after each resumption."""
     rng = np.random.default_rng(run.step)
     speakers = [speaker.name for speaker in run.speakers]
     while True:

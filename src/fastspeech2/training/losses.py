@@ -19,10 +19,10 @@ WEIGHTS = {
     "pitch": 0.3,
     "voicing": 0.2,
     "energy": 0.4,
-    "mel": 0.3,
+    "mel": 1.0,
     "bands": 1.5,
-    "bins": 0.7,
-    "peaks": 2.0,
+    "bins": 1.5,
+    "peaks": 3.0,
 }
 
 

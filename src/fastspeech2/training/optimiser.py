@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-MUON_RATE, ADAM_RATE = 3e-3, 2e-3
+MUON_RATE, ADAM_RATE = 4e-3, 4e-3
 MOMENTUM, DECAY = 0.95, 0.03
 WARM_UP = 60  # steps
 COOL_DOWN = 0.7  # the share of the run over which the rate falls to nothing
@@ -20,14 +20,14 @@ def orthogonalise(x: Tensor) -> Tensor:
         return orthogonalise(x.T).T
     gram = x @ x.T
     size = gram.norm() + 1e-20
-    gram = gram / size
+    gram, product = gram / size, None
     for step in range(4):
         factor = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
         factor.diagonal().add_(3.4445)
-        product = factor if step == 0 else factor @ product  # noqa: F821
+        product = factor if product is None else factor @ product
         if step < 3:
             gram = factor @ gram @ factor
-    return torch.mm(product / size.sqrt(), x)
+    return product @ x / size.sqrt()
 
 
 class Optimiser:

@@ -4,6 +4,7 @@ import logging
 import time
 from collections import Counter
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,9 @@ from fastspeech2.errors import InputError
 from fastspeech2.model.config import Config
 from fastspeech2.speech.voice_file import Speaker, VoiceFile
 from fastspeech2.text.symbols import SYMBOLS
+from fastspeech2.training.contrast import calibrate
 from fastspeech2.training.export import export_graphs, export_weights
-from fastspeech2.training.loop import fit
+from fastspeech2.training.loop import batches, fit
 from fastspeech2.training.run import Run
 
 log = logging.getLogger(__name__)
@@ -60,6 +62,7 @@ def train(
     fit(run, utterances, checkpoint, left, steps)
 
     log.info("exporting")
+    calibrate(run.model, list(islice(batches(run, utterances), 12)))
     frames = _frames(utterances)
     card = {
         "about": about,

@@ -1,0 +1,38 @@
+"""Sets the postfilter so that the model's formants stand out as much as the recordings' do."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from fastspeech2.audio.source_filter import SIZE
+from fastspeech2.audio.spectra import HOP
+from fastspeech2.model.fastspeech import FastSpeech2
+from fastspeech2.model.generator import stft
+from fastspeech2.model.postfilter import HERTZ, blur, formants
+from fastspeech2.training.batches import Batch
+
+AMOUNTS = (0.0, 0.3, 0.6)
+
+
+@torch.no_grad()
+def calibrate(model: FastSpeech2, batches: list[Batch]) -> None:
+    model.eval()
+    reached = []
+    for amount in AMOUNTS:
+        model.postfilter.amount.fill_(amount)
+        reached.append(contrast((model(batch.inputs).samples, batch) for batch in batches))
+    wanted = contrast((batch.samples, batch) for batch in batches)
+    model.postfilter.amount.fill_(float(np.interp(wanted, reached, AMOUNTS)))
+
+
+def contrast(sounds: Iterable[tuple[Tensor, Batch]]) -> float:
+    """The RMS of the formant ripple in the log power of voiced frames, up to 5 kHz."""
+    over_harmonics = torch.tensor(blur(120)).float()
+    ripple = torch.tensor(formants()[:, HERTZ < 5000]).float()
+    rows = []
+    for samples, batch in sounds:
+        power = stft(samples, SIZE, HOP)[batch.inputs.contours.voicing > 0].abs() ** 2
+        rows.append((power @ over_harmonics + 1e-6).log() @ ripple)
+    return torch.cat(rows).square().mean().sqrt().nan_to_num().item()
