@@ -33,7 +33,7 @@ def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
     def watched(out, batch):
         parts = losses(out, batch)
         seen.append({name: loss.item() for name, loss in parts.items()})
-        if len(seen) == 31:
+        if len(seen) == 30 * loop.LANES + 1:
             raise KeyboardInterrupt
         return parts
 
@@ -48,7 +48,7 @@ def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
 
     monkeypatch.setattr(loop, "SAVE_EVERY", 30)
     train(corpus, output, TINY, 30, steps=200)
-    assert len(seen) == 201
+    assert 200 < len(seen) / loop.LANES <= 201
     assert not checkpoint.exists()
     for name in ("duration", "pitch", "energy", "mel", "bands"):
         assert seen[-1][name] < 0.5 * seen[0][name], name

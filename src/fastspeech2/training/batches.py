@@ -16,7 +16,7 @@ from fastspeech2.model.fastspeech import Inputs
 from fastspeech2.model.variance_adaptor import Contours
 
 SLICE = 112  # frames
-SLICES = 12  # in a batch
+SLICES = 7  # in a batch
 COVERED = 300  # frames of a sentence for each slice that is taken from it
 POOL = 128  # sentences that are sorted by length together, to save padding
 

@@ -3,6 +3,7 @@
 PyTorch's own Muon always multiplies in bfloat16, which many processors only emulate.
 """
 
+from concurrent.futures import Executor
 from typing import Any
 
 import torch
@@ -20,14 +21,19 @@ def orthogonalise(x: Tensor) -> Tensor:
         return orthogonalise(x.T).T
     gram = x @ x.T
     size = gram.norm() + 1e-20
-    gram, product = gram / size, None
-    for step in range(4):
-        factor = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
-        factor.diagonal().add_(3.4445)
-        product = factor if product is None else factor @ product
-        if step < 3:
-            gram = factor @ gram @ factor
+    gram = gram / size
+    product = factor = _quintic(gram)
+    for _ in range(3):
+        gram = factor @ gram @ factor
+        factor = _quintic(gram)
+        product = factor @ product
     return product @ x / size.sqrt()
+
+
+def _quintic(gram: Tensor) -> Tensor:
+    factor = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+    factor.diagonal().add_(3.4445)
+    return factor
 
 
 class Optimiser:
@@ -38,19 +44,22 @@ class Optimiser:
         others = [p for name, p in named.items() if ".blocks." not in name or p.ndim != 2]
         self.adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
 
-    @torch.no_grad()
-    def step(self, step: int, progress: float) -> None:
+    def step(self, step: int, progress: float, pool: Executor) -> None:
         """progress: how much of the run has passed, from 0 to 1."""
         scale = min((step + 1) / WARM_UP, (1 - progress) / COOL_DOWN, 1)
         self.adam.param_groups[0]["lr"] = ADAM_RATE * scale
         self.adam.step()
-        for matrix, momentum in zip(self.matrices, self.momenta, strict=True):
+
+        @torch.no_grad()
+        def muon(matrix: Tensor, momentum: Tensor) -> None:
             assert matrix.grad is not None
             momentum.lerp_(matrix.grad, 1 - MOMENTUM)
             update = orthogonalise(matrix.grad.lerp(momentum, MOMENTUM))
             matrix.mul_(1 - MUON_RATE * scale * DECAY)
             # Scaled to the size that AdamW's updates have.
             matrix.sub_(update, alpha=MUON_RATE * scale * 0.2 * max(matrix.shape) ** 0.5)
+
+        list(pool.map(muon, self.matrices, self.momenta))
 
     def state_dict(self) -> dict[str, Any]:
         return {"momenta": self.momenta, "adam": self.adam.state_dict()}

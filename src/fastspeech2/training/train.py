@@ -62,7 +62,7 @@ def train(
     fit(run, utterances, checkpoint, left, steps)
 
     log.info("exporting")
-    calibrate(run.model, list(islice(batches(run, utterances), 12)))
+    calibrate(run.model, list(islice(batches(run, utterances), 24)))
     frames = _frames(utterances)
     card = {
         "about": about,
