@@ -26,13 +26,23 @@ def transcripts(folder):
         "My clips\r\nid|text\r\n\r\n c0 | One, two |\r\n||\r\nC1|Café hours".encode("utf-8-sig"),
         "wavs/c0.wav\tOne, two\nc1.flac\tCafé hours\n".encode("utf-16"),
         'c0,"One, two"\nc1,Café hours\n'.encode("cp1252"),
-        "c0,One, two\nc1,Café hours\n".encode(),
-        "c0;1, 2;One, two\rc1;x;Café hours\r".encode(),
+        "c0|One, two|One, two|remark\nc1|Café hours||remark\n".encode(),
+        "c0;1, 2;One, two\rc1;cafe hours;Café hours\r".encode(),
     ],
 )
 def test_metadata_as_people_save_it(folder, table):
     (folder / "metadata.csv").write_bytes(table)
     assert transcripts(folder) == {"c0": "one two", "c1": "cafe hours"}
+
+
+@pytest.mark.parametrize(
+    "row", ["c1,It costs 12,450 dollars.", "c1,Yes, yes.", "c1|anna|Good morning."]
+)
+def test_an_ambiguous_row_is_named(folder, caplog, row):
+    (folder / "metadata.csv").write_text(f"c0|Fine.\n{row}")
+    assert transcripts(folder) == {"c0": "fine"}
+    assert "line 2" in caplog.text
+    assert "write name|text" in caplog.text
 
 
 def test_a_folder_for_each_speaker(corpus):

@@ -46,6 +46,10 @@ def phonemes(word):
         ("Dr. Moss lives on Elm Dr.", "doctor moss lives on elm drive"),
         ("We’ll see Zoë’s naïve straße", "we'll see zoe's naive strasse"),
         ("soft\u00adware step ❸", "software step three"),
+        ('5 ≠ 6, "-5", 5 µm', "five not equal to six minus five five micro m"),
+        ("don‘t 🅗🅔🅨 \x1b[32mgo\x1b[0m", "don't hey go"),
+        ("On Main St. He saw the Dr. twice", "on main street he saw the doctor twice"),
+        ("3." + "1" * 45, "three point" + " one" * 45),
         ("help@example.com", "help at example dot com"),
     ],
 )
@@ -113,7 +117,7 @@ def test_sentences(text, count):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("Say 你好 now", "你"), ("Привет", "П"), ("a\ufffdb", "REPLACEMENT"), ("x" * 500, "longer")],
+    [("Say 你好 now", "你"), ("Привет", "П"), ("a\ufffdb", "REPLACEMENT"), ("x" * 500, "over 100")],
 )
 def test_what_cannot_be_read_is_named(text, cause):
     with pytest.raises(InputError, match=cause):
@@ -144,6 +148,11 @@ def test_any_character_is_read_or_refused():
         assert {symbol for word in words for symbol in word.symbols} <= set(SYMBOLS)
 
 
+@pytest.mark.parametrize("text", ["1." * 999, "7" * 999, "1" + ",000" * 300, "$1." + "5" * 999])
+def test_no_word_is_too_long_to_say(text):
+    assert max(len(word.symbols) for word in read(text)) < 2 * LONGEST
+
+
 def test_text_without_punctuation_is_cut_to_size():
     parts = list(sentences(read("over the hill and far away " * 200)))
     assert sum(map(len, parts)) == 1200
@@ -160,6 +169,8 @@ def test_fragments_read_as_the_whole_does(seed):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
-@pytest.mark.parametrize("text", ["Hi", "It’s £5 at the café.", "Déjà vu — “naïve”…\r\n", "It’s"])
+@pytest.mark.parametrize(
+    "text", ["Hi", "It’s £5 at the café.", "Déjà vu — “naïve”…\r\n", "It’s", "€5", "20°C"]
+)
 def test_text_files(text, encoding):
     assert decode(text.encode(encoding), "file") == text

@@ -43,6 +43,8 @@ def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
         train(corpus, output, TINY, 30, steps=200)
     assert not output.exists()
     assert Run.load(checkpoint).step == 30
+    with pytest.raises(InputError, match="another --from"):
+        train(corpus, output, VoiceFile.load("en"), 30, steps=200)
     with pytest.raises(InputError, match="other speakers"):
         train(corpus / "low", output, TINY, 30, steps=200)
 

@@ -10,15 +10,22 @@ from typing import BinaryIO
 from fastspeech2.errors import InputError
 
 
+def check_writable(path: str | os.PathLike[str]) -> None:
+    target = Path(os.path.realpath(path))
+    if not target.parent.is_dir():
+        raise InputError(f"cannot write {path}: its folder does not exist")
+    if target.exists() and not target.is_file():
+        raise InputError(f"cannot write {path}: it is not a regular file")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise InputError(f"cannot write {path}: it is read-only")
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is complete."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{os.urandom(6).hex()}.part")
-    if target.exists() and not target.is_file():
-        raise InputError(f"cannot write {path}: it is not a regular file")
-    if target.exists() and not os.access(target, os.W_OK):
-        raise InputError(f"cannot write {path}: it is read-only")
+    check_writable(path)
     try:
         file = draft.open("x+b")
     except OSError as error:

@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import signal
 import sys
 from typing import NoReturn
 
@@ -23,6 +24,7 @@ def main(arguments: list[str] | None = None) -> int:
         subparser.set_defaults(command=command)
         add_options(subparser)
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
     logging.basicConfig(format="%(message)s")
     logging.getLogger("fastspeech2").setLevel(logging.INFO)
     try:

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import PRESETS
 from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.storage import check_writable
 
 CORPUS = "a folder with metadata.csv and wavs/, or a folder of those, one for each speaker"
 
@@ -15,8 +16,7 @@ def train(args: Namespace) -> None:
     """Learn a voice from recordings. After an interruption, the same command resumes."""
     if not 0 < args.minutes < 1e6 or (args.steps is not None and args.steps < 1):
         raise InputError("--minutes and --steps must be above 0")
-    if args.output.is_dir() or not args.output.parent.is_dir():
-        raise InputError(f"cannot write {args.output}: name a file in a folder that exists")
+    check_writable(args.output)
     if args.output.exists() and not args.overwrite:
         raise InputError(f"{args.output} exists already: add --overwrite to replace it")
     start = PRESETS[args.preset] if args.base == "scratch" else VoiceFile.load(args.base)
@@ -48,14 +48,13 @@ def align(args: Namespace) -> None:
 
     if not args.overwrite and any(args.output.rglob("*.TextGrid")):
         raise InputError(f"{args.output} has TextGrids already: add --overwrite to replace them")
-    args.output.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=args.output) as cache:
+    with TemporaryDirectory() as cache:
         recordings = prepare.prepare(args.corpus, Path(cache))
         utterances = prepare.align(recordings, prepare.learn_aligner(recordings))
     several = len({utterance.clip.speaker for utterance in utterances}) > 1
     for utterance in utterances:
         folder = args.output / utterance.clip.speaker if several else args.output
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         write_textgrid(utterance, folder / f"{utterance.clip.name}.TextGrid")
 
 

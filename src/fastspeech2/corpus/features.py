@@ -88,13 +88,14 @@ def cache_features(clips: list[Clip], cache: Path) -> list[tuple[Clip, Path]]:
             with clip.audio.open("rb") as audio:
                 digest = hashlib.file_digest(audio, lambda: hashlib.sha256(VERSION))
             path = cache / digest.hexdigest()[:32]
-            if not path.exists():
-                features = extract(read_audio(clip.audio))
-                with replacing(path) as file:
-                    file.write(features.tobytes())
-        except InputError as error:
+            if path.exists():
+                return path
+            features = extract(read_audio(clip.audio))
+        except (InputError, OSError) as error:
             log.warning("left out %s: %s", clip.audio, error)
             return None
+        with replacing(path) as file:
+            file.write(features.tobytes())
         return path
 
     with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -51,31 +51,38 @@ def _read_speaker(table: Path) -> list[Clip]:
     for number, line in enumerate(re.split(r"\r\n?|\n", decode(table.read_bytes(), table)), 1):
         if not line.strip('|,;"\t \x1a'):
             continue
-        name, *texts = _cells(line)
-        name = re.split(r"[/\\]", name)[-1]
         try:
+            name, texts = _split(line)
             path = audio.get(name) or audio.get(name.casefold())
             if not path:
                 raise InputError(f"wavs/ has no audio called {name!r}")
             if path.stem in clips:
                 raise InputError(f"{name} is listed twice")
-            words = read(texts[-1] if texts else "")
-            if not words:
-                raise InputError(f"{name} has no transcript")
-            clips[path.stem] = Clip(path.stem, speaker, path, words)
-        except InputError as error:
+            clips[path.stem] = Clip(path.stem, speaker, path, _transcript(texts))
+        except (InputError, csv.Error) as error:
             log.warning("left out %s line %d: %s", table, number, error)
     return list(clips.values())
 
 
-def _cells(line: str) -> list[str]:
-    """A row's filled cells. With bars, quotation marks are only text, and often unpaired."""
-    if "|" in line:
-        cells = [cell.strip().strip('"') for cell in line.split("|")]
+def _split(line: str) -> tuple[str, list[str]]:
+    """A row's name, and its one or two texts."""
+    if separator := next((mark for mark in "|\t" if mark in line), None):
+        # Here quotation marks are only text, and often unpaired.
+        cells = [cell.strip().strip('"') for cell in line.split(separator)][:3]
     else:
-        found = re.search(r"[\t;,]", line)
-        separator = found[0] if found else "\t"
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        if separator != "\t" and f"{separator} " in line and '"' not in line:
-            cells = re.split(rf"{separator}(?! )", line)  # before a space it is punctuation
-    return [cell.strip() for cell in cells if cell.strip()] or [""]
+        found = re.search("[;,]", line)
+        cells = next(csv.reader([line], delimiter=found[0] if found else ","))
+        if any(cell.startswith(" ") for cell in cells[2:]) or any(cells[3:]):
+            raise InputError("its transcript is cut in pieces: write name|text")
+    return re.split(r"[/\\]", cells[0].strip())[-1], [cell for cell in cells[1:] if cell.strip()]
+
+
+def _transcript(texts: list[str]) -> list[TextWord]:
+    """Of two texts, the second is the first with its numbers spelled out."""
+    readings = [read(text) for text in texts or [""]]
+    if not readings[-1]:
+        raise InputError("it has no transcript")
+    first, last = ({said for word in readings[i] for said in word.spoken.split()} for i in (0, -1))
+    if 3 * len(first & last) < max(len(first), len(last)):
+        raise InputError("its two columns of text disagree: write name|text")
+    return readings[-1]

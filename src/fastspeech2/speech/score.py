@@ -82,8 +82,8 @@ class Score(Adjustable):
     sentences: list[Sentence]
 
     @property
-    def words(self) -> list[Word]:
-        return [word for sentence in self.sentences for word in sentence.words]
+    def words(self) -> tuple[Word, ...]:
+        return tuple(word for sentence in self.sentences for word in sentence.words)
 
     def _segments(self) -> list[Segment]:
         return [segment for sentence in self.sentences for segment in sentence._segments()]

@@ -62,22 +62,24 @@ ABBREVIATIONS = {
     "vs": "versus",
     "jr": "junior",
     "sr": "senior",
-    "st": "street",
-    "dr": "drive",
-    "ave": "avenue",
     "inc": "incorporated",
     "ltd": "limited",
 }
+STREETS = {"st": "street", "dr": "drive", "ave": "avenue"}
+SENTENCE_OPENERS = """A An And As At But Do For He Her His How I If In Is It Its It's My No Now On
+Our She So That The Their Then There These They This We What When Where Who Why Yes You""".split()
+LONGEST_WORD = 100  # characters
 MAGNITUDES = {"k": "thousand", "m": "million", "b": "billion", "bn": "billion"}
 # Latin letters that Unicode does not split into a plain letter and an accent.
 LIGATURES = dict(zip("ßæœøðþłđıħŋ", "ss ae oe o th th l d i h ng".split(), strict=True))
 LOOKALIKES = str.maketrans(
-    {"’": "'", "ʼ": "'", "ʻ": "'", "…": "…", "™": " ", "´": "'"}
+    dict.fromkeys("’‘ʼʻ´`", "'")
+    | {"™": " ", "µ": " micro "}
     | LIGATURES
     | {letter.upper(): plain.title() for letter, plain in LIGATURES.items() if letter not in "ßı"}
 )
 
-NUMBER = r"(?:(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)*|(?<![\w.])\.\d+)"
+NUMBER = r"(?:(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,20})(?:\.\d{1,20}){0,3}|(?<![\w.])\.\d{1,20})"
 END = r"(?![A-Za-z\d])"
 # An abbreviation takes its full stop along, unless a new sentence seems to follow.
 STOP = r"(?:\.(?=[,;:]|\s+(?-i:[a-z\d])))?"
@@ -85,10 +87,14 @@ STOP = r"(?:\.(?=[,;:]|\s+(?-i:[a-z\d])))?"
 
 def plain(character: str) -> str:
     """A character without accents or styling: none, one or several characters."""
-    if character.isascii():
-        return character
-    if character in "…™´":
+    if character.isascii() or character in "…™´µ":
         return character.translate(LOOKALIKES)
+    if "\u0338" in unicodedata.normalize("NFD", character):  # without its stroke, ≠ would be =
+        return character
+    if boxed := re.search(
+        r"(?:CIRCLED|SQUARED) LATIN \w+ LETTER (.)$", unicodedata.name(character, "")
+    ):
+        return boxed[1]
     if (digit := unicodedata.digit(character, None)) is not None:
         return str(digit) if character.isdecimal() else f" {digit} "
     parts = unicodedata.normalize("NFKD", character).translate(LOOKALIKES)
@@ -121,6 +127,12 @@ def _time(match: Match) -> str:
     return f"{clock} {half.upper()} M" if half else clock
 
 
+def _street(match: Match) -> str:
+    """After a name, "Dr" is a drive."""
+    short, before = match[1].lower(), match.string[max(match.start() - 30, 0) : match.start()]
+    return STREETS[short] if re.search(r"\b[A-Z\d]\w* $", before) else TITLES.get(short, short)
+
+
 def _word(match: Match) -> str:
     """A word as it stands if the lexicon knows it or it can be sounded out; otherwise spelled."""
     word = match[0]
@@ -147,7 +159,7 @@ def _other(match: Match) -> str:
         return SIGNS[character]
     if category in ("Sc", "Sm") and not character.isascii():
         return unicodedata.name(character).lower().removesuffix(" sign").replace("-", " ")
-    if category[0] in "LN" or character == "\ufffd":
+    if category[0] in "LN" or character == "\ufffd" or "\u2801" <= character <= "\u28ff":
         name = unicodedata.name(character, f"U+{ord(character):04X}")
         raise InputError(f"cannot read {character!r} ({name}): only English text can be spoken")
     return ""
@@ -159,6 +171,9 @@ def _any(words: dict[str, str]) -> str:
 
 HALF_DAY = rf"\s?([ap])\.?m{END}{STOP}"
 RULES: list[tuple[str, Callable[[Match], str]]] = [
+    # The rest of a number too long for one word.
+    (r"(?<=\d)\d{1,20}", lambda m: numbers.digits(m[0])),
+    (r"(?<=\d)\.(?=\d)", lambda m: "point"),
     (
         rf"(?i)([$£€₹¥])({NUMBER})(?:( (?:thousand|[mb]illion|trillion)|bn|[kmb]){END})?",
         _money,
@@ -174,7 +189,7 @@ RULES: list[tuple[str, Callable[[Match], str]]] = [
     (rf"(1\d\d0|20\d0|\d0)'?s{END}", lambda m: numbers.plural(numbers.year(int(m[1])))),
     (r"(?:1[1-9]|20)\d\d(?![\d%]|[.,]\d)", lambda m: numbers.year(int(m[0]))),
     (NUMBER, lambda m: numbers.number(m[0])),
-    (r"(?<![^\s(\[=])[-–](?=[$£€₹¥]?\.?\d)", lambda m: "minus"),
+    (r"""(?<![^\s(\[=,:;"'“$£€])[-–](?=[$£€₹¥]?\.?\d)""", lambda m: "minus"),
     (r"(?<=\d)–(?=[$£€₹¥]?\d)", lambda m: "to"),
     (r"#(?=\d)|No\.(?= ?\d)", lambda m: "number"),
     (r"(?<=[A-G])#", lambda m: "sharp"),
@@ -182,11 +197,13 @@ RULES: list[tuple[str, Callable[[Match], str]]] = [
     (r"(?<=\d)\*(?=\d)|(?<=\d )\*(?= \d)", lambda m: "times"),
     (r"(?<=\w)\^(?=-?\w)", lambda m: "to the power of"),
     (rf"° ?([CF]){END}", lambda m: "degrees " + {"C": "celsius", "F": "fahrenheit"}[m[1]]),
+    (rf"(?i:(st|dr))(?=\.\s+(?:{'|'.join(SENTENCE_OPENERS)})\s)", _street),
     (
         rf"(?=[A-Z])(?!MS|MT|ST|GEN|REV|Gen |Rev )((?i:{_any(TITLES)}))(?:\.\s*|\s+)(?=[A-Z])",
         lambda m: TITLES[m[1].lower()],
     ),
     (rf"(?i)(mrs?){END}\.?", lambda m: TITLES[m[1].lower()]),
+    (rf"(?i)({_any(STREETS)}){END}(?!'){STOP}", _street),
     (r"(?i)(e\.g|i\.e|vs)\.", lambda m: ABBREVIATIONS[m[1].lower()]),
     (rf"(?i)({_any(ABBREVIATIONS)}){END}(?!'){STOP}", lambda m: ABBREVIATIONS[m[1].lower()]),
     (rf"[A-Za-z](?:\.[A-Za-z]{END})+{STOP}", lambda m: " ".join(m[0].upper().replace(".", ""))),
@@ -205,6 +222,8 @@ def scan(text: str) -> Iterator[tuple[tuple[int, int], str]]:
             position += 1
             continue
         match, read = next((m, r) for pattern, r in _RULES if (m := pattern.match(text, position)))
+        if len(match[0].rstrip()) > LONGEST_WORD:
+            raise InputError(f"the word {match[0][:20]}... is over {LONGEST_WORD} characters long")
         if spoken := read(match):
             yield (position, position + len(match[0].rstrip())), spoken
         position = match.end()

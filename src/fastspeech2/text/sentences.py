@@ -1,5 +1,6 @@
 """Words into utterances: what the model says in one go."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -30,9 +31,12 @@ def stream_sentences(text: str | Iterable[str]) -> Iterator[tuple[list[TextWord]
 
     Fragments give the sentences of the whole, each as soon as more text cannot change it.
     """
+    if isinstance(text, bytes) or not isinstance(text, Iterable):
+        raise TypeError(f"expected a string, or strings, not {type(text).__name__}")
     pending, fragments = (text, ()) if isinstance(text, str) else ("", text)
     offset = 0  # of `pending`, which begins with a sentence already given, for context
     given = 0  # where the words not yet given begin
+    seen = 0  # where the complete words end
 
     def parts(part: str) -> list[list[TextWord]]:
         words = (replace(w, span=(w.span[0] + offset, w.span[1] + offset)) for w in read(part))
@@ -43,7 +47,11 @@ def stream_sentences(text: str | Iterable[str]) -> Iterator[tuple[list[TextWord]
         if not any(map(str.isspace, fragment)):
             continue
         unfinished = "" if pending[-1].isspace() else pending.rsplit(None, 1)[-1]
-        found = parts(pending.removesuffix(unfinished))
+        complete = pending.removesuffix(unfinished)
+        news, seen = complete[seen - offset :], offset + len(complete)
+        if not any(map(str.isalnum, news)) or _is_one_part(complete[given - offset :]):
+            continue
+        found = parts(complete)
         settled = found[:-1]
         if settled and settled[-1][-1].gap not in ENDINGS:
             settled.pop()  # a better place to break may still come
@@ -53,6 +61,11 @@ def stream_sentences(text: str | Iterable[str]) -> Iterator[tuple[list[TextWord]
             yield from ((sentence, False) for sentence in settled)
     found = parts(pending)
     yield from ((sentence, sentence is found[-1]) for sentence in found)
+
+
+def _is_one_part(text: str) -> bool:
+    """A cheap look that spares most fragments a reading."""
+    return len(text) < LONGEST and bool(re.fullmatch(r"[\w ,'’-]*", text))
 
 
 def _best_break(words: list[TextWord], start: int, end: int) -> int:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.pronounce import pronounce_before
-from fastspeech2.text.readings import plain, scan
+from fastspeech2.text.readings import SENTENCE_OPENERS, plain, scan
 from fastspeech2.text.symbols import SPACE, START
 
 LONGEST_TEXT = 5_000_000  # characters
-LONGEST_WORD = 400  # characters
 
 # What stands between two words decides their gap: the first pattern that is found there.
 GAP_PATTERNS = [
@@ -26,10 +25,6 @@ GAP_PATTERNS = [
         (r"[,、()\[\]{}]", ","),
     ]
 ]
-
-
-SENTENCE_OPENERS = """A An And As At But Do For He Her His How I If In Is It Its It's My No Now On
-Our She So That The Their Then There These They This We What When Where Who Why Yes You""".split()
 
 
 @dataclass(frozen=True)
@@ -51,8 +46,6 @@ def read(text: str) -> list[TextWord]:
     if len(text) > LONGEST_TEXT:
         raise InputError(f"the text is longer than {LONGEST_TEXT:,} characters: speak it in parts")
     simple, origins = _simplify(text)
-    if run := re.search(rf"(?<![\w'])[^\W_][\w']{{{LONGEST_WORD}}}", simple):
-        raise InputError(f"the word {run[0][:20]}... is longer than {LONGEST_WORD} characters")
     found = list(scan(simple))
     starts = [start for (start, _), _ in found] + [len(simple)]
     written = [simple[start:end] for (start, end), _ in found] + [""]
@@ -90,6 +83,7 @@ def symbols_of(words: list[TextWord]) -> list[str]:
 
 def _simplify(text: str) -> "tuple[str, array[int]]":
     """The text in plain characters, and where each of those, and the end, came from."""
+    text = re.sub(r"\x1b\[[\d;]*m", lambda code: "\u200b" * len(code[0]), text)  # terminal colours
     parts = [plain(character) for character in text]
     origins = array("q", (i for i, part in enumerate([*parts, "."]) for _ in part))
     return "".join(parts), origins
@@ -107,5 +101,5 @@ def _is_letter(previous: str, word: str, following: str) -> bool:
 
 def _is_initial(word: str, following: str) -> bool:
     """Tells "John F. Kennedy" and "U.S. Army" from "plan B. Then"."""
-    is_name = following[:1].isupper() and following not in SENTENCE_OPENERS
+    is_name = following[:1].isupper() and following.rstrip(".") not in SENTENCE_OPENERS
     return is_name and bool(re.fullmatch(r"[A-HJ-Z]|[A-Z](\.[A-Z])+", word))

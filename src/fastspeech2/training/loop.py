@@ -35,7 +35,7 @@ def fit(
     saved, shown, failures = begun, 0.0, 0
     bar = tqdm(desc="training", total=1, initial=run.progress, bar_format=BAR, mininterval=1)
     with bar, _lanes() as pool:
-        while run.progress < 1:
+        while run.progress < 1 and (steps is None or run.step < steps):
             loss = _step(run, list(islice(stream, LANES)), pool)
             if loss is not None:
                 shown += (loss - shown) / min(run.step - first_step + 1, 100)
@@ -47,7 +47,7 @@ def fit(
             run.step, run.seconds = run.step + 1, spent + now - begun
             done = (now - begun) / seconds
             if steps is not None:
-                done = (run.step - first_step) / max(steps - first_step, 1)
+                done = (run.step - first_step) / (steps - first_step)
             run.progress = 1.0 if done >= 1 else first_progress + (1 - first_progress) * done
             bar.set_postfix_str(f"step {run.step}, loss {shown:.3f}", refresh=False)
             bar.update(run.progress - bar.n)

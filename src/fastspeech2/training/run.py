@@ -1,6 +1,7 @@
 """A run in progress: everything that must be saved for training to go on later."""
 
 from dataclasses import asdict, dataclass, field
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
@@ -60,8 +61,9 @@ class Run:
             "model": self.model.state_dict(),
             "optimiser": self.optimiser.state_dict(),
         }
+        torch.save(state, data := BytesIO())  # so that a full disk is a plain OSError
         with replacing(path) as file:
-            torch.save(state, file)
+            file.write(data.getbuffer())
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -40,6 +40,8 @@ def train(
     folder = output.with_name(output.name + ".run")
     checkpoint = folder / "checkpoint.pt"
     run = Run.load(checkpoint) if checkpoint.exists() else None
+    if run and run.base != (None if isinstance(start, Config) else start.card):
+        raise InputError(f"{checkpoint} is from a run with another --from: delete it, or change -o")
     recordings = prepare(corpus, folder / "features")
     if run:
         if {r.clip.speaker for r in recordings} != {speaker.name for speaker in run.speakers}:
