@@ -79,7 +79,7 @@ def _split(line: str) -> tuple[str, list[str]]:
 
 def _transcript(texts: list[str]) -> list[TextWord]:
     """Of two texts, the second is the first with its numbers spelled out."""
-    readings = [read(text) for text in texts or [""]]
+    readings = [read(text) for text in dict.fromkeys(texts or [""])]
     if not readings[-1]:
         raise InputError("it has no transcript")
     first, last = ({said for word in readings[i] for said in word.spoken.split()} for i in (0, -1))

@@ -49,7 +49,8 @@ def read(text: str) -> list[TextWord]:
     found = list(scan(simple))
     starts = [start for (start, _), _ in found] + [len(simple)]
     written = [simple[start:end] for (start, end), _ in found] + [""]
-    gaps = [_gap(simple[end : starts[i + 1]]) for i, ((_, end), _) in enumerate(found)]
+    between = [simple[end : starts[i + 1]] for i, ((_, end), _) in enumerate(found)]
+    gaps = [*map(_gap, between)]
     if gaps and gaps[-1] == SPACE:
         gaps[-1] = "."
     said = [spoken.split() for _, spoken in found]
@@ -57,8 +58,7 @@ def read(text: str) -> list[TextWord]:
         previous = written[i - 1] if i and gaps[i - 1] == SPACE else ""
         if said[i] == ["a"] and (gap != SPACE or _is_letter(previous, *written[i : i + 2])):
             said[i] = ["A"]
-        between = simple[found[i][0][1] : starts[i + 1]]
-        if re.fullmatch(r"\. ?\r?\n?", between) and _is_initial(*written[i : i + 2]):
+        if re.fullmatch(r"\. ?\r?\n?", between[i]) and _is_initial(*written[i : i + 2]):
             gaps[i] = SPACE
 
     words = []
