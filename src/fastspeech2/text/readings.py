@@ -70,36 +70,11 @@ SENTENCE_OPENERS = """A An And As At But Do For He Her His How I If In Is It Its
 Our She So That The Their Then There These They This We What When Where Who Why Yes You""".split()
 LONGEST_WORD = 100  # characters
 MAGNITUDES = {"k": "thousand", "m": "million", "b": "billion", "bn": "billion"}
-# Latin letters that Unicode does not split into a plain letter and an accent.
-LIGATURES = dict(zip("ßæœøðþłđıħŋ", "ss ae oe o th th l d i h ng".split(), strict=True))
-LOOKALIKES = str.maketrans(
-    dict.fromkeys("’‘ʼʻ´`", "'")
-    | {"™": " ", "µ": " micro "}
-    | LIGATURES
-    | {letter.upper(): plain.title() for letter, plain in LIGATURES.items() if letter not in "ßı"}
-)
 
 NUMBER = r"(?:(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,20})(?:\.\d{1,20}){0,3}|(?<![\w.])\.\d{1,20})"
 END = r"(?![A-Za-z\d])"
 # An abbreviation takes its full stop along, unless a new sentence seems to follow.
 STOP = r"(?:\.(?=[,;:]|\s+(?-i:[a-z\d])))?"
-
-
-def plain(character: str) -> str:
-    """A character without accents or styling: none, one or several characters."""
-    if character.isascii() or character in "…™´µ":
-        return character.translate(LOOKALIKES)
-    if "\u0338" in unicodedata.normalize("NFD", character):  # without its stroke, ≠ would be =
-        return character
-    if boxed := re.search(
-        r"(?:CIRCLED|SQUARED) LATIN \w+ LETTER (.)$", unicodedata.name(character, "")
-    ):
-        return boxed[1]
-    if (digit := unicodedata.digit(character, None)) is not None:
-        return str(digit) if character.isdecimal() else f" {digit} "
-    parts = unicodedata.normalize("NFKD", character).translate(LOOKALIKES)
-    parts = "".join(c for c in parts if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
-    return f" {parts} " if character.isnumeric() else parts
 
 
 def _money(match: Match) -> str:
@@ -152,16 +127,13 @@ def _word(match: Match) -> str:
 
 
 def _other(match: Match) -> str:
-    """Signs are named. Punctuation and pictures say nothing, and what is left cannot be read."""
+    """Signs are named. Punctuation and pictures say nothing."""
     character = match[0]
     category = unicodedata.category(character)
     if character in SIGNS:
         return SIGNS[character]
     if category in ("Sc", "Sm") and not character.isascii():
         return unicodedata.name(character).lower().removesuffix(" sign").replace("-", " ")
-    if category[0] in "LN" or character == "\ufffd" or "\u2801" <= character <= "\u28ff":
-        name = unicodedata.name(character, f"U+{ord(character):04X}")
-        raise InputError(f"cannot read {character!r} ({name}): only English text can be spoken")
     return ""
 
 
@@ -214,9 +186,8 @@ RULES: list[tuple[str, Callable[[Match], str]]] = [
 _RULES = [(re.compile(pattern), read) for pattern, read in RULES]
 
 
-def scan(text: str) -> Iterator[tuple[tuple[int, int], str]]:
+def scan(text: str, position: int = 0) -> Iterator[tuple[tuple[int, int], str]]:
     """The span and the words of everything that is said in text made of `plain` characters."""
-    position = 0
     while position < len(text):
         if text[position].isspace():
             position += 1

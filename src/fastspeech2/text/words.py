@@ -1,12 +1,14 @@
 """Written text to words, each with its place in the source, its phonemes and the gap after it."""
 
 import re
+import unicodedata
 from array import array
 from dataclasses import dataclass
 
 from fastspeech2.errors import InputError
+from fastspeech2.text.characters import is_readable, plain
 from fastspeech2.text.pronounce import pronounce_before
-from fastspeech2.text.readings import SENTENCE_OPENERS, plain, scan
+from fastspeech2.text.readings import SENTENCE_OPENERS, scan
 from fastspeech2.text.symbols import SPACE, START
 
 LONGEST_TEXT = 5_000_000  # characters
@@ -45,6 +47,10 @@ def read(text: str) -> list[TextWord]:
     """Every word of a text. Raises InputError if some of it is not English writing."""
     if len(text) > LONGEST_TEXT:
         raise InputError(f"the text is longer than {LONGEST_TEXT:,} characters: speak it in parts")
+    for character in dict.fromkeys(text):
+        if not is_readable(character):
+            name = unicodedata.name(character, f"U+{ord(character):04X}")
+            raise InputError(f"cannot read {character!r} ({name}): only English text can be spoken")
     simple, origins = _simplify(text)
     found = list(scan(simple))
     starts = [start for (start, _), _ in found] + [len(simple)]
