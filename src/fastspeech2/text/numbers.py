@@ -13,6 +13,7 @@ ORDINALS = {
     "nine": "ninth",
     "twelve": "twelfth",
 }
+NUMERALS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100, "D": 500, "M": 1000}
 
 
 def cardinal(n: int) -> str:
@@ -27,7 +28,8 @@ def cardinal(n: int) -> str:
 
 
 def digits(written: str) -> str:
-    return " ".join(ONES[int(digit)] for digit in written)
+    """Each digit by its name. Other characters are passed over."""
+    return " ".join(ONES[int(digit)] for digit in written if digit.isdecimal())
 
 
 def number(written: str) -> str:
@@ -45,8 +47,18 @@ def ordinal(written: str) -> str:
 
 
 def fraction(top: str, bottom: str) -> str:
-    part = {"2": "half", "4": "quarter"}.get(bottom) or ordinal(bottom)
+    if int(bottom) < 2 or (int(bottom) > 100 and bottom.rstrip("0") != "1"):
+        return f"{number(top)} over {number(bottom)}"
+    part = {"2": "half", "4": "quarter"}.get(bottom) or ordinal(bottom).removeprefix("one ")
     return f"{number(top)} {part if top == '1' else plural(part).replace('halfs', 'halves')}"
+
+
+def mixed(whole: str, top: str, bottom: str) -> str:
+    """A whole number and a fraction: one and a half."""
+    part = fraction(top, bottom)
+    if top == "1" and " over " not in part:
+        part = ("an" if part.startswith("one e") else "a") + part.removeprefix("one")
+    return f"{number(whole)} and {part}"
 
 
 def pair(high: int, low: int) -> str:
@@ -56,7 +68,17 @@ def pair(high: int, low: int) -> str:
 
 
 def year(n: int) -> str:
-    return cardinal(n) if n % 1000 < 10 else pair(*divmod(n, 100))
+    return cardinal(n) if n < 100 or n % 1000 < 10 else pair(*divmod(n, 100))
+
+
+def label(written: str) -> str:
+    """A number that names a room, a house or a model: two twenty one."""
+    return digits(written) if len(written) > 4 or written[0] == "0" else year(int(written))
+
+
+def from_roman(numeral: str) -> int:
+    values = [NUMERALS[letter] for letter in numeral.upper()]
+    return sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True))
 
 
 def plural(spoken: str) -> str:

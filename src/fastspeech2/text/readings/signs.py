@@ -1,0 +1,90 @@
+"""Signs that are said. Punctuation, decoration and emoji are not."""
+
+import unicodedata
+
+from fastspeech2.text.characters import GREEK
+from fastspeech2.text.readings import money
+from fastspeech2.text.readings.rule import CURRENCY, SIGN, Match, Rule, ahead, table
+
+SIGNS = (
+    {sign: money.plural(name) for sign, name in money.NAMES.items() if len(sign) == 1}
+    | GREEK
+    | table(
+        r"""% percent, ‰ per mille, & and, @ at, + plus, − minus, = equals, × times, ÷ divided by,
+        ± plus or minus, ≈ approximately, ≠ not equal to, ≤ less than or equal to, ∞ infinity,
+        ≥ greater than or equal to, √ square root of, ∑ sum of, ⁄ over, / slash, \ backslash,
+        ¢ cents, ° degrees, § section, ¶ paragraph, © copyright, ♯ sharp, ♭ flat"""
+    )
+)
+COMPARISONS = table(
+    """< less than, > greater than, <= less than or equal to, >= greater than or equal to,
+    != not equal to, !== not equal to, == equals, === equals, +/- plus or minus"""
+)
+OPERAND = rf"(?:{CURRENCY}|[-−(.])?\d"
+
+
+def _times(match: Match) -> str:
+    """A product, or the sides of something: 3 x 4 = 12, but 1920x1080."""
+    return (
+        "times" if ahead(match, r" ?[\d.,]{1,20}(?: ?[=?⁰¹²³⁴⁵⁶⁷⁸⁹⁻^]| (?:is|equals)\b)") else "by"
+    )
+
+
+def _sign(match: Match) -> str:
+    sign = match[0]
+    if sign in SIGNS:
+        return SIGNS[sign]
+    is_operator = "\u2200" <= sign <= "\u22ff" and sign not in "∙⋅⋆⋮⋯∗"
+    if is_operator or unicodedata.category(sign) == "Sc":
+        return unicodedata.name(sign).lower().removesuffix(" sign").replace("-", " ")
+    return ""
+
+
+RULES = [
+    Rule("-=→⇒⟶", r"(?:--?>|=>|[→⇒⟶])(?= ?[\w$])", "to", r"[\w%)] ?"),
+    Rule("<>!=+", r"(?:[<>]=?|!==?|===?)(?= \S)", lambda m: COMPARISONS[m[0]], r"[\w)%] "),
+    Rule("<", r"<(?=3(?![\w%]|[.,]\d| (?!you|u\b)[a-z]))", ""),  # a heart
+    Rule(
+        "<>!=+",
+        rf"(?:[<>]=?|[!=]=|\+/-)(?= ?{OPERAND})",
+        lambda m: COMPARISONS[m[0]],
+        unless=r"[<>=-]",
+    ),
+    Rule("=+/\\$@%&", r"([=+/\\$@%&])\1{2,}|=>", ""),  # a rule or a border
+    Rule("&", "&(?:amp;|&)", "and"),
+    Rule("$", r"\$(?=[A-Za-z{(])", "dollar"),
+    Rule("#", r"#(?= ?\d)", "number", unless=r"[#A-G]"),
+    Rule("#", "#", "sharp", r"\b[A-G]"),
+    Rule("#", r"#(?=[A-Za-z])", "hashtag", unless=r"[\w#]"),
+    Rule("#", r"#(?= key| sign| symbol)", "pound"),
+    Rule(
+        "#*",
+        r"[#*](?![#*A-Za-z])",
+        lambda m: "pound" if m[0] == "#" else "star",
+        r"\b(?i:press|dial) ",
+    ),
+    Rule("~∼", rf"[~∼](?= ?{OPERAND})", "about", unless=r"[\d~]"),
+    Rule("~", r"~(?=\d)", "to", r"\d"),
+    Rule(
+        "x×",
+        rf"[x×](?= ?{OPERAND})",
+        _times,
+        r"""(?<![A-Za-z\d])(?!0x)[\dx.]*\d(?<!\b0)(?: ?[a-z]{2}\.?|["'”m])? ?""",
+    ),
+    Rule("x", r"x(?![A-Za-z\d]| ?[-+=])", "times", r"\d"),
+    Rule("*·", rf"[*·](?={OPERAND})|\*(?= (?:{OPERAND}|[a-z]\b))", "times", r"(?:[\d)]|\b[a-z]) ?"),
+    Rule("*", r"\*\*(?=\d)", "to the power of", r"\d"),
+    Rule("^", r"\^(?=[-(]?\w)", "to the power of", r"[\w)]"),
+    Rule("/", r"/(?= \d)", "divided by", r"\d "),
+    Rule(
+        "/",
+        r"/(?=(?:she|he|her|no|off|false|fail)\b)",
+        "or",
+        r"\b(?i:s?he|his|him|yes|on|true|pass)",
+    ),
+    Rule("/", r"/(?=or\b)", "", r"\b[Aa]nd"),
+    Rule("/", r"/(?=[A-Z]{1,4}\b)", "", r"\b[A-Z]{1,4}"),  # I/O, TCP/IP
+    Rule(".", r"\.(?=[a-z]{2})", "dot", r"[A-Za-z\d]{2}|(?<!\S)"),
+    Rule(".", r"\.(?=NET\b)", "dot"),
+    Rule([SIGN], r"(?s:.)", _sign),
+]
