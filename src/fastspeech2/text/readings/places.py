@@ -21,9 +21,9 @@ STREETS = table(
 )
 TITLES = {"st": "saint", "dr": "doctor"}
 SAINTS = frozenset(
-    """Andrew Andrews Anne Anthony Augustine Clair Croix Francis George Germain Helens James John Johns
-    Joseph Laurent Lawrence Louis Lucia Lucie Luke Mark Martin Mary Michael Nicholas Patrick Paul
-    Peter Petersburg Stephen Thomas Vincent""".split()
+    """Andrew Andrews Anne Anthony Augustine Clair Croix Francis George Germain Helens James John
+    Johns Joseph Laurent Lawrence Louis Lucia Lucie Luke Mark Martin Mary Michael Nicholas Patrick
+    Paul Peter Petersburg Stephen Thomas Vincent""".split()
 )
 STATES = table(
     """AL alabama, AK alaska, AZ arizona, AR arkansas, CA california, CO colorado, CT connecticut,
