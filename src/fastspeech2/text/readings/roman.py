@@ -90,9 +90,8 @@ def _numeral(match: Match) -> str | None:
     if len(numeral) == 1:
         is_sure = numeral == "V" and before in ("Rocky", "Saturn", "Auto", "GTA")
     elif numeral in UNSURE:
-        is_sure = (is_name(before) and before.istitle() and before != "President") or match[
-            1
-        ] == "iv"
+        is_named = is_name(before) and before.istitle() and before != "President"
+        is_sure = is_named or match[1] == "iv"
     else:
         is_sure = numeral not in LOOKALIKES and (n < 40 or len(numeral) > 3)
     return (
