@@ -1,5 +1,6 @@
-"""Train the letter-to-sound model on the bundled lexicon, and score it on words it has not seen."""
+"""Train the letter-to-sound model, and score it and the stem rules on words they have not seen."""
 
+import argparse
 import zlib
 from collections import Counter, defaultdict
 from math import log
@@ -9,7 +10,7 @@ import torch
 from torch import nn
 from tqdm import trange
 
-from fastspeech2.text import lexicon, spelling
+from fastspeech2.text import lexicon, spelling, stems
 from fastspeech2.text.spelling import HISTORY, REACH
 from fastspeech2.text.symbols import is_vowel
 
@@ -95,18 +96,36 @@ def train(aligned: Entries) -> None:
     np.savez_compressed(spelling.PATH, sounds=np.array(list(index)), **weights)
 
 
+def score(held_out: Entries) -> None:
+    """Prints how many words get every phoneme right, without stress and with it."""
+    results = defaultdict(list)
+    for word, truth in held_out.items():
+        guess = spelling.sound_out(word)
+        kind, built = stems.derive(word, hidden=held_out) or ("no stem", guess)
+        marks = [
+            [p[:end] for p in phonemes] == [p[:end] for p in truth]
+            for end in (2, 3)
+            for phonemes in (built, guess)
+        ]
+        results[kind].append(marks)
+        results["all"].append(marks)
+    print(f"{'':16} words   stems network   with stress")
+    for kind, marks in sorted(results.items()):
+        print(f"{kind:16} {len(marks):5}", *(f"{share:7.1%}" for share in np.mean(marks, 0)))
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--score", action="store_true", help="score the bundled model only")
     torch.set_flush_denormal(True)
     rows = (line.split() for line in lexicon.PATH.read_text().splitlines())
     entries = {word: phonemes for word, *phonemes in rows if word.isalpha()}
     held_out = {
         word: entries.pop(word) for word in [*entries] if zlib.crc32(word.encode()) % 50 == 0
     }
-    train(align_all(entries))
-    pairs = [(spelling.sound_out(word), phonemes) for word, phonemes in held_out.items()]
-    exact = np.mean([list(guess) == truth for guess, truth in pairs])
-    bare = np.mean([[p[:2] for p in guess] == [p[:2] for p in truth] for guess, truth in pairs])
-    print(f"{len(pairs)} held-out words: {exact:.1%} right, {bare:.1%} without stress")
+    if not parser.parse_args().score:
+        train(align_all(entries))
+    score(held_out)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,18 @@ from functools import lru_cache
 
 from fastspeech2.text.lexicon import look_up
 from fastspeech2.text.spelling import sound_out
+from fastspeech2.text.stems import add_s, derive
 from fastspeech2.text.symbols import is_vowel
+
+__all__ = ["add_s", "pronounce", "pronounce_before"]
+
+CONTRACTIONS = {  # after a vowel, and after a consonant
+    "'d": ("D", "AH0 D"),
+    "'ll": ("L", "AH0 L"),
+    "'re": ("ER0", "ER0"),
+    "'ve": ("V", "AH0 V"),
+    "n't": ("N T", "AH0 N T"),
+}
 
 
 @lru_cache(maxsize=4096)
@@ -14,16 +25,14 @@ def pronounce(word: str) -> tuple[str, ...]:
         return ("EY1",)
     if listed := look_up(word.lower()):
         return listed
-    if word.endswith("'s"):
-        stem = pronounce(word[:-2])
-        if stem[-1] in ("S", "Z", "SH", "ZH", "CH", "JH"):
-            return (*stem, "IH0", "Z")
-        return (*stem, "S" if stem[-1] in ("P", "T", "K", "F", "TH") else "Z")
-    letters = word.replace("'", "")
-    guess = sound_out(letters)
+    if "'" in word:
+        return _with_apostrophe(word)
+    if derived := derive(word):
+        return derived[1]
+    guess = sound_out(word)
     if any(map(is_vowel, guess)):
         return guess
-    return tuple(phoneme for letter in letters.upper() for phoneme in pronounce(letter))
+    return tuple(phoneme for letter in word.upper() for phoneme in pronounce(letter))
 
 
 def pronounce_before(word: str, following: str | None) -> tuple[str, ...]:
@@ -35,3 +44,16 @@ def pronounce_before(word: str, following: str | None) -> tuple[str, ...]:
         if word == "to" and not before_vowel:
             return ("T", "AH0")
     return pronounce(word)
+
+
+def _with_apostrophe(word: str) -> tuple[str, ...]:
+    if word.endswith("in'"):
+        *start, last = pronounce(word[:-1] + "g")
+        return (*start, "N" if last == "NG" else last)
+    for ending in filter(word.endswith, ("'s", *CONTRACTIONS)):
+        if spelled := word.removesuffix(ending).strip("'"):
+            stem = pronounce(spelled)
+            if ending == "'s":
+                return add_s(stem)
+            return (*stem, *CONTRACTIONS[ending][not is_vowel(stem[-1])].split())
+    return pronounce(word.replace("'", ""))
