@@ -21,7 +21,8 @@ def track(samples: Floats) -> Floats:
     unvoiced = VOICING + np.clip((level.max() - 32 - level) / 20, 0, 1)
     pitch = _best_path(hertz, strength, unvoiced)
     if pitch.any():  # once more, knowing the range: strays from it are mostly octave errors
-        stray = np.abs(np.log2(hertz / np.median(pitch[pitch > 0]))) - 0.7
+        octaves = np.log2(hertz / np.median(pitch[pitch > 0]))
+        stray = np.maximum(octaves - 1.2, -0.7 - octaves)  # speakers rise further than they fall
         pitch = _best_path(hertz, strength - 0.8 * stray.clip(0), unvoiced)
     return pitch
 
