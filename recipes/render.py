@@ -42,7 +42,7 @@ how did he's she's we're you're they're we'll you'll""".split()
 
 def to_kokoro(text: str) -> str:
     words = read(text)
-    said = [spoken for word in words for spoken in word.spoken.split()]
+    said = [spoken for word in words for spoken in word.said]
     out, phonemes = "", []
     for symbol in (symbol for word in words for symbol in word.symbols):
         if symbol not in GAPS:

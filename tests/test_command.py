@@ -119,7 +119,7 @@ def test_a_failure_halfway_leaves_the_old_file(old):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        files.save(chunks(), old)
+        files.save(chunks(), 24_000, old)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="limits file sizes with a Unix call")

@@ -5,6 +5,8 @@ import pytest
 import soundfile
 
 from fastspeech2 import InputError
+from fastspeech2.audio import files
+from fastspeech2.audio.level import LEVEL
 from fastspeech2.corpus import features
 from fastspeech2.corpus.layout import read_corpus
 from fastspeech2.corpus.prepare import prepare
@@ -77,10 +79,10 @@ def test_rate_channels_and_level_do_not_matter(tmp_path):
     for rate, channels, level in [(16000, 1, 0.05), (44100, 2, 0.8)]:
         sine = level * np.sin(2 * np.pi * 180 * np.arange(rate) / rate)
         soundfile.write(tmp_path / "a.flac", np.tile(sine[:, None], channels), rate)
-        found.append(features.extract(features.read_audio(tmp_path / "a.flac"))[5:-5])
+        found.append(features.extract(files.read(tmp_path / "a.flac", 60))[5:-5])
     for record in found:
         assert record["pitch"] == pytest.approx(180, abs=0.5)
-        assert record["energy"] == pytest.approx(features.LEVEL, abs=0.3)
+        assert record["energy"] == pytest.approx(LEVEL, abs=0.3)
 
 
 def test_a_folder_that_is_no_corpus(tmp_path):

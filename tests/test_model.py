@@ -10,7 +10,7 @@ from fastspeech2.model.config import Config
 from fastspeech2.model.fastspeech import FastSpeech2, Inputs
 from fastspeech2.model.length_regulator import LengthRegulator
 from fastspeech2.model.variance_adaptor import Contours
-from fastspeech2.speech.frames import lay_out
+from fastspeech2.speech.frames import contours, timing
 from fastspeech2.speech.voice_file import VoiceFile
 from fastspeech2.training.batches import Batch
 from fastspeech2.training.losses import losses
@@ -31,19 +31,20 @@ def model(file):
 
 def inputs_for(sentence, file, speaker):
     """A sentence of a Score, as training would see it."""
-    frames = lay_out(sentence)
+    durations = timing(sentence, None).durations
+    pitch, energy = contours(sentence, durations)
     symbols = [file.symbols.index(segment.symbol) for segment in sentence.segments]
-    contours = fill_unvoiced(frames.pitch), np.float32(frames.pitch > 0), frames.energy
-    excitation = sources(frames.pitch, phase_of(frames.pitch), np.random.default_rng(0))
+    given = fill_unvoiced(pitch), np.float32(pitch > 0), energy
+    excitation = sources(pitch, phase_of(pitch), np.random.default_rng(0))
     return Inputs(
         torch.tensor([symbols]),
         torch.ones(1, len(symbols), 1),
         torch.tensor([speaker]),
-        torch.tensor([frames.durations]),
+        torch.tensor([durations]),
         torch.tensor([0]),
-        torch.arange(len(frames.pitch))[None],
-        torch.ones(1, len(frames.pitch), 1),
-        Contours(*(torch.tensor(contour)[None] for contour in contours)),
+        torch.arange(len(pitch))[None],
+        torch.ones(1, len(pitch), 1),
+        Contours(*(torch.tensor(contour)[None] for contour in given)),
         *(torch.tensor(source)[None] for source in excitation),
     )
 

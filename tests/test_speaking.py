@@ -9,6 +9,7 @@ from pathlib import Path
 import judges
 import numpy as np
 import pytest
+from measures import cut, level
 
 import fastspeech2
 from fastspeech2 import InputError, Voice
@@ -20,16 +21,8 @@ LINE = "We all know the long way around the yellow barn."
 ROOT = Path(__file__).parents[1]
 
 
-def level(samples):
-    return 10 * np.log10(np.mean(samples**2))
-
-
-def cut(speech, word):
-    return speech.samples[int(word.start * speech.sample_rate) : int(word.end * speech.sample_rate)]
-
-
 def test_the_public_names():
-    assert fastspeech2.__all__ == ["InputError", "Score", "Speech", "Voice"]
+    assert fastspeech2.__all__ == ["FLUSH", "InputError", "Lexicon", "Score", "Speech", "Voice"]
 
 
 @pytest.mark.parametrize("speaker", ["af_heart", "am_michael"])
@@ -157,9 +150,9 @@ def test_an_impossible_score_is_refused(voice, field, value, cause):
         voice.speak(score)
 
 
-def test_speaking_imports_nothing_of_training():
+def test_speaking_imports_nothing_that_it_does_not_need():
     code = "import sys, fastspeech2.cli as c; c.main(['say', 'Hi', '-o', '-']); "
-    code += "sys.exit(bool({'torch', 'onnx', 'soxr', 'tqdm'} & set(sys.modules)))"
+    code += "sys.exit(bool({'torch', 'onnx', 'pydantic', 'tqdm', 'bs4'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 

@@ -1,9 +1,12 @@
 import random
+import re
+from itertools import pairwise
+from operator import length_hint
 
 import pytest
 
 from fastspeech2 import InputError
-from fastspeech2.text import lexicon, read, sentences, stream_sentences
+from fastspeech2.text import FLUSH, Lexicon, lexicon, read, read_sentences
 from fastspeech2.text.sentences import LONGEST
 from fastspeech2.text.spelling import sound_out
 from fastspeech2.text.symbols import GAPS, PHONEMES, SYMBOLS
@@ -11,50 +14,20 @@ from fastspeech2.textfile import decode
 
 PIECES = """the a A I to apple Dr. Mr Smith J. U.S. etc. e.g. $3 .50 million 1906 4.5% 21st 6:05 pm
 - — ... . . . , ; ? ! ( ) " ' ’s café ½ 🎉 zorblax GPUs and which 1,000 & x.com e\u0301""".split()
+MARKUP = [
+    *"# ## ** _ ` | > 1. 2) [ ] &amp; <b> </b> <br> --- === ```".split(),
+    *"你好 read live Title exam- ple".split(),
+    *["[a link. To it](http://x.com/a)", "[Smith](/smɪθ/)", "\r\n", "\n- ", "\n# "],
+]
 
 
-def random_text(rng, pieces):
-    gaps = rng.choices([" ", "", "\n", "\n\n"], [20, 4, 1, 1], k=pieces)
-    return "".join(rng.choice(PIECES) + gap for gap in gaps)
-
-
-def spoken(text):
-    return " ".join(word.spoken for word in read(text))
+def random_text(rng, count, pieces=PIECES):
+    gaps = rng.choices([" ", "", "\n", "\n\n"], [20, 4, 2, 1], k=count)
+    return "".join(rng.choice(pieces) + gap for gap in gaps)
 
 
 def phonemes(word):
     return " ".join(symbol for symbol in word.symbols if symbol not in GAPS)
-
-
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("0 7 13 40 101", "zero seven thirteen forty one hundred one"),
-        ("12,450", "twelve thousand four hundred fifty"),
-        ("3000000002", "three billion two"),
-        ("2.75 .5 007", "two point seven five point five zero zero seven"),
-        ("It fell to -12.", "it fell to minus twelve"),
-        ("1874, 1906, 2005", "eighteen seventy four nineteen oh six two thousand five"),
-        ("the 1990s", "the nineteen nineties"),
-        ("3rd 20th 112th", "third twentieth one hundred twelfth"),
-        ("$1 $7.4 million", "one dollar seven point four million dollars"),
-        ("£1.05 $0.50", "one pound and five pence fifty cents"),
-        ("4.5% of 10–20", "four point five percent of ten to twenty"),
-        ("6:05pm 9:00", "six oh five p m nine o'clock"),
-        ("7" * 20, " ".join(["seven"] * 20)),
-        ("2 * 3 = 6 & ¾", "two times three equals six and three quarters"),
-        ("Dr. Moss lives on Elm Dr.", "doctor moss lives on elm drive"),
-        ("We’ll see Zoë’s naïve straße", "we'll see zoe's naive strasse"),
-        ("soft\u00adware step ❸", "software step three"),
-        ('5 ≠ 6, "-5", 5 µm', "five not equal to six minus five five micro m"),
-        ("don‘t 🅗🅔🅨 \x1b[32mgo\x1b[0m", "don't hey go"),
-        ("On Main St. He saw the Dr. twice", "on main street he saw the doctor twice"),
-        ("3." + "1" * 45, "three point" + " one" * 45),
-        ("help@example.com", "help at example dot com"),
-    ],
-)
-def test_readings(text, said):
-    assert spoken(text) == said
 
 
 def test_a_word_knows_its_source():
@@ -72,6 +45,13 @@ def test_a_word_knows_its_source():
         ("the apple", 0, "DH IY0"),
         ("the pear", 0, "DH AH0"),
         ("the wombat's", 1, "W AA1 M B AE2 T S"),
+        ("to go", 0, "T AH0"),
+        ("to eat", 0, "T UW1"),
+        ("I have read it", 2, "R EH1 D"),
+        ("Please **read** it", 1, "R IY1 D"),
+        ("We hear live music", 2, "L AY1 V"),
+        ("my résumés", 1, "R EH1 Z AH0 M EY2 Z"),
+        ("just jugglin' now", 1, "JH AH1 G AH0 L IH0 N"),
         ("XKCD", 0, "EH1 K S K EY1 S IY1 D IY1"),
     ],
 )
@@ -112,7 +92,7 @@ def test_letter_to_sound(word, expected):
     ],
 )
 def test_sentences(text, count):
-    assert len(list(sentences(read(text)))) == count
+    assert len(list(read_sentences(text))) == count
 
 
 @pytest.mark.parametrize(
@@ -134,8 +114,7 @@ def test_no_letter_or_digit_is_lost(seed):
     for word in words:
         assert text[slice(*word.span)] == word.text
         assert set(word.symbols) <= set(SYMBOLS)
-        assert sum(symbol in GAPS for symbol in word.symbols) == len(word.spoken.split())
-    assert [word for sentence in sentences(words) for word in sentence] == words
+        assert sum(symbol in GAPS for symbol in word.symbols) == len(word.said)
 
 
 def test_any_character_is_read_or_refused():
@@ -154,18 +133,39 @@ def test_no_word_is_too_long_to_say(text):
 
 
 def test_text_without_punctuation_is_cut_to_size():
-    parts = list(sentences(read("over the hill and far away " * 200)))
+    parts = list(read_sentences("over the hill and far away " * 200))
     assert sum(map(len, parts)) == 1200
     assert max(sum(len(word.symbols) for word in part) for part in parts) <= LONGEST
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(150))
 def test_fragments_read_as_the_whole_does(seed):
     rng = random.Random(seed)
-    text = random_text(rng, 60) + " on and on which it went" * rng.choice([0, 30])
-    cuts = [0, *sorted(rng.sample(range(len(text)), 60)), len(text)]
-    fragments = [text[a:b] for a, b in zip(cuts, cuts[1:], strict=False)]
-    assert list(stream_sentences(fragments)) == list(stream_sentences(text))
+    text = "".join(
+        random_text(rng, 40, PIECES + MARKUP) + " on and on which it went" * rng.choice([0, 0, 30])
+        for _ in range(3)
+    )
+    cuts = [0, *sorted(rng.sample(range(len(text)), len(text) // rng.choice([2, 9]))), len(text)]
+    fragments = [text[a:b] for a, b in pairwise(cuts)]
+    options = Lexicon({"to apple": "T AE1 P", "Smith": "smaɪθ"}), True
+    assert list(read_sentences(fragments, *options)) == list(read_sentences(text, *options))
+
+
+def test_a_flush_gives_what_is_pending_and_offsets_go_on():
+    fragments = iter(["Let me ", "see", FLUSH, FLUSH, " It is $3", ".50"])
+    sentences = read_sentences(fragments)
+    assert next(sentences) == read("Let me see")
+    assert length_hint(fragments) == 3
+    assert [(word.text, word.span) for word in next(sentences)][-1] == ("$3.50", (17, 22))
+
+
+def test_with_skip_each_omission_is_reported_once(caplog):
+    text = "Say 你好 世界 now. Or else say Привет, friend. Bye now."
+    for source in (text, re.findall(r"\w+ ?\w* ?|.", text)):
+        caplog.clear()
+        words = [word.text for part in read_sentences(source, skip=True) for word in part]
+        assert words == "Say now Or else say friend Bye now".split()
+        assert [record.args for record in caplog.records] == [("你好 世界", 4), ("Привет", 27)]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

@@ -4,5 +4,6 @@ from fastspeech2.errors import InputError
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.score import Score
 from fastspeech2.speech.voice import Voice
+from fastspeech2.text import FLUSH, Lexicon
 
-__all__ = ["InputError", "Score", "Speech", "Voice"]
+__all__ = ["FLUSH", "InputError", "Lexicon", "Score", "Speech", "Voice"]

@@ -2,11 +2,24 @@
 
 import numpy as np
 
+from fastspeech2.audio import spectra
 from fastspeech2.audio.source_filter import to_samples
 from fastspeech2.audio.spectra import HOP, Floats, hann
+from fastspeech2.errors import InputError
 
+LEVEL = -23.0  # dB of full scale, over the frames with speech
 SPAN = 16  # frames: about a syllable
 KNEE = 0.9  # of full scale
+
+
+def normalise(samples: Floats) -> Floats:
+    """A recording at LEVEL, in whole frames."""
+    samples = np.pad(samples - samples.mean(), (0, -len(samples) % HOP))
+    level = spectra.energy(samples)
+    if level.max() < spectra.QUIETEST + 10:
+        raise InputError("it is silent")
+    speech = 10 ** (level[level > level.max() - 30] / 10)
+    return samples * np.float32(10 ** (LEVEL / 20) / np.sqrt(speech.mean()))
 
 
 def follow(samples: Floats, energy: Floats) -> Floats:

@@ -11,6 +11,7 @@ RATE = 24_000  # Hz
 HOP = 256  # samples
 FRAME = HOP / RATE  # seconds
 MELS = 80
+CEPSTRA = 13
 QUIETEST = -80.0  # dB of full scale
 
 
@@ -42,6 +43,13 @@ def mel_filters(size: int, bands: int, top: float = RATE / 2) -> Floats:
 def log_mel(samples: Floats, size: int = 1024, bands: int = MELS, top: float = RATE / 2) -> Floats:
     """[frames, bands]"""
     return np.log(np.abs(stft(samples, size)) @ mel_filters(size, bands, top) + np.float32(1e-3))
+
+
+def cepstra(samples: Floats) -> Floats:
+    """[frames, CEPSTRA], for aligning."""
+    # A short window keeps boundaries sharp, and stopping at 7.6 kHz suits 16 kHz recordings too.
+    cosines = np.cos(np.pi / 26 * np.outer(np.arange(26) + 0.5, np.arange(CEPSTRA)))
+    return log_mel(samples, 512, 26, 7600) @ cosines
 
 
 def energy(samples: Floats) -> Floats:

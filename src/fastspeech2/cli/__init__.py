@@ -6,7 +6,7 @@ import signal
 import sys
 from typing import NoReturn
 
-from fastspeech2.cli import learning, speaking
+from fastspeech2.cli import learning, saying, showing
 from fastspeech2.errors import InputError
 
 
@@ -18,7 +18,7 @@ class Parser(argparse.ArgumentParser):
 def main(arguments: list[str] | None = None) -> int:
     parser = Parser("fastspeech2", description="Fast text to speech on an ordinary CPU.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command, add_options in (*speaking.COMMANDS, *learning.COMMANDS):
+    for command, add_options in (*saying.COMMANDS, *showing.COMMANDS, *learning.COMMANDS):
         summary = command.__doc__
         subparser = commands.add_parser(command.__name__, help=summary, description=summary)
         subparser.set_defaults(command=command)
@@ -33,7 +33,8 @@ def main(arguments: list[str] | None = None) -> int:
     except InputError as error:
         return _fail(str(error))
     except ModuleNotFoundError as error:
-        return _fail(f"{error.name} is missing: this needs fastspeech2 installed with [train]")
+        extra = "plot" if str(error.name).startswith("matplotlib") else "train"
+        return _fail(f"{error.name} is missing: this needs fastspeech2 installed with [{extra}]")
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:

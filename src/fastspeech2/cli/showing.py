@@ -1,72 +1,36 @@
-"""The commands that speak."""
+"""The commands that show how a text would be said, and by whom."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from fastspeech2.audio import files, playback
-from fastspeech2.errors import InputError
-from fastspeech2.speech.score import RANGES
+from fastspeech2.cli import inputs
 from fastspeech2.speech.voice import Voice
 from fastspeech2.speech.voice_file import DEFAULT, VoiceFile, bundled
-from fastspeech2.text.words import LONGEST_TEXT
+from fastspeech2.storage import check_writable
 
 
-def say(args: Namespace) -> None:
-    """Speak a text."""
-    if args.output == "-" and sys.stdout.isatty():
-        raise InputError("-o - writes WAV data: send it to a pipe or a file")
-    controls = {name: getattr(args, name) for name in RANGES}
-    speech = Voice.load(args.voice).stream(_text(args), speaker=args.speaker, **controls)
-    # The first sentence is made first, so that bad text is reported before anything is opened.
-    chunks = (chunk.samples for part in ([next(speech)], speech) for chunk in part)
-    if args.output is None:
-        playback.play(chunks)
-    elif args.output in ("-", "/dev/stdout"):
-        files.pipe(chunks, sys.stdout.buffer)
-    elif Path(args.output).is_fifo() or Path(args.output).is_char_device():
-        with open(args.output, "wb") as out:
-            files.pipe(chunks, out)
+def plan(args: Namespace) -> None:
+    """Write how a text would be said as JSON, to edit and then `say --score`."""
+    inputs.check_apart(args, [args.output, args.plot])
+    if args.output != "-":
+        check_writable(args.output)
+    voice = Voice.load(args.voice)
+    score = voice.plan(inputs.text(args), **inputs.options(args))
+    if args.plot is not None:
+        from fastspeech2.speech import plot
+
+        plot.check(score, args.plot)
+        plot.save(score, voice.speak(score), args.plot)
+    if args.output == "-":
+        sys.stdout.buffer.write(score.to_json().encode())
     else:
-        files.save(chunks, args.output)
+        score.save(args.output)
 
 
-def _say_options(parser: ArgumentParser) -> None:
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
-    source.add_argument("-i", "--input", metavar="FILE", help="a text file to read")
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help=f"{', '.join(files.FORMATS)}, or - for WAV on standard output; default: play it",
-    )
-    parser.add_argument("--voice", default=DEFAULT, help="a bundled voice's name, or a voice file")
-    parser.add_argument("--speaker", help="one of the voice's speakers")
-    for name, (low, high, unit) in RANGES.items():
-        default = 1.0 if name == "speed" else 0.0
-        parser.add_argument(
-            f"--{name}", type=float, default=default, help=f"{low} to {high} {unit}"
-        )
-
-
-def _text(args: Namespace) -> str:
-    if args.text not in (None, "-"):
-        return str(args.text)
-    from fastspeech2.textfile import decode  # not needed for an argument, and slow to import
-
-    most = 4 * LONGEST_TEXT + 8  # bytes; more than that is too long in any encoding
-    if args.input not in (None, "-"):
-        with open(args.input, "rb") as file:
-            data = file.read(most)
-    elif args.text is None and args.input is None and os.isatty(0):
-        raise InputError("give the text as an argument, with -i FILE, or on standard input")
-    else:
-        data = sys.stdin.buffer.read(most)
-    if len(data) == most:
-        raise InputError(f"the text is longer than {LONGEST_TEXT:,} characters: speak it in parts")
-    return decode(data, args.input or "standard input")
+def _plan_options(parser: ArgumentParser) -> None:
+    inputs.add_options(parser)
+    parser.add_argument("-o", "--output", default="-", metavar="FILE", help="default: print it")
+    parser.add_argument("--plot", metavar="FILE", help="also draw it, as .png, .svg or .pdf")
 
 
 def voices(args: Namespace) -> None:
@@ -86,4 +50,4 @@ def _voices_options(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE")
 
 
-COMMANDS = [(say, _say_options), (voices, _voices_options)]
+COMMANDS = [(plan, _plan_options), (voices, _voices_options)]

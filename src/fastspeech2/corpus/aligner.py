@@ -85,6 +85,12 @@ class Aligner:
         for sample, path in zip(again, self.paths(samples), strict=True):
             yield np.bincount(path // STATES, minlength=len(sample.symbols))
 
+    def test(self, sample: Sample) -> tuple[Ints, Floats]:
+        """[frames] each: the path, and the log likelihood lost by having to follow it."""
+        (path,) = self.paths([sample])
+        scores = self._likelihoods(sample.frames, np.arange(len(self.means)))
+        return path, scores.max(0) - scores[sample.states[path], np.arange(len(path))]
+
     def paths(self, samples: Iterable[Sample]) -> Iterator[Ints]:
         samples = iter(samples)
         while batch := list(islice(samples, 8)):
@@ -92,9 +98,12 @@ class Aligner:
 
     def _scores(self, sample: Sample) -> Floats:
         used, order = np.unique(sample.states, return_inverse=True)
-        white = sample.frames @ self._roots[used] - self._centres[used, None]  # [used, frames, d]
-        scores = self._heights[used, None] - 0.5 * np.einsum("gtd,gtd->gt", white, white)
-        return scores[order].T
+        return self._likelihoods(sample.frames, used)[order].T
+
+    def _likelihoods(self, frames: Floats, used: Ints) -> Floats:
+        """[used, frames]"""
+        white = frames @ self._roots[used] - self._centres[used, None]  # [used, frames, d]
+        return self._heights[used, None] - 0.5 * np.einsum("gtd,gtd->gt", white, white)
 
     @classmethod
     def _estimate(

@@ -7,25 +7,22 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import soundfile
-import soxr
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from fastspeech2.audio import pitch, spectra
+from fastspeech2.audio import files, pitch, spectra
+from fastspeech2.audio.level import normalise
 from fastspeech2.audio.source_filter import phase_of
-from fastspeech2.audio.spectra import HOP, MELS, RATE, Floats
+from fastspeech2.audio.spectra import CEPSTRA, HOP, MELS, Floats
 from fastspeech2.corpus.layout import Clip
 from fastspeech2.errors import InputError
 from fastspeech2.storage import replacing
 
 log = logging.getLogger(__name__)
 
-VERSION = b"1"  # of the extraction: changing it makes every cached file stale
+VERSION = b"2"  # of the extraction: changing it makes every cached file stale
 LONGEST = 60  # seconds
-LEVEL = -23.0  # dB of full scale, over the frames with speech
-CEPSTRA = 13
 RECORD = np.dtype(
     [
         ("samples", np.float16, HOP),
@@ -45,38 +42,15 @@ def load(path: Path) -> Features:
 
 
 def extract(samples: Floats) -> Features:
-    samples = np.pad(samples - samples.mean(), (0, -len(samples) % HOP))
-    level = spectra.energy(samples)
-    if level.max() < spectra.QUIETEST + 10:
-        raise InputError("it is silent")
-    speech = 10 ** (level[level > level.max() - 30] / 10)
-    samples = samples * np.float32(10 ** (LEVEL / 20) / np.sqrt(speech.mean()))
-
-    features = np.zeros(len(level), RECORD)
+    samples = normalise(samples)
+    features = np.zeros(len(samples) // HOP, RECORD)
     features["samples"] = samples.reshape(-1, HOP)
     features["mel"] = spectra.log_mel(samples)
-    # A short window keeps boundaries sharp, and stopping at 7.6 kHz suits 16 kHz recordings too.
-    cosines = np.cos(np.pi / 26 * np.outer(np.arange(26) + 0.5, np.arange(CEPSTRA)))
-    features["cepstrum"] = spectra.log_mel(samples, 512, 26, 7600) @ cosines
+    features["cepstrum"] = spectra.cepstra(samples)
     features["pitch"] = hertz = pitch.track(samples)
     features["energy"] = spectra.energy(samples)
     features["phase"] = phase_of(hertz)[HOP // 2 :: HOP] + pitch.glottal_phase(samples, hertz)
     return features
-
-
-def read_audio(path: Path) -> Floats:
-    """Mono, at RATE."""
-    try:
-        with soundfile.SoundFile(path) as file:
-            rate = file.samplerate
-            channels = file.read(LONGEST * rate + 1, "float32", always_2d=True)
-    except (soundfile.SoundFileError, TypeError) as error:
-        raise InputError("it is not audio that libsndfile reads") from error
-    if not rate // 20 <= len(channels) <= LONGEST * rate:
-        raise InputError(f"a clip must last from 0.05 to {LONGEST} seconds")
-    if not np.isfinite(channels).all():
-        raise InputError("it has samples that are not finite")
-    return soxr.resample(channels.mean(1), rate, RATE)
 
 
 def cache_features(clips: list[Clip], cache: Path) -> list[tuple[Clip, Path]]:
@@ -90,7 +64,7 @@ def cache_features(clips: list[Clip], cache: Path) -> list[tuple[Clip, Path]]:
             path = cache / digest.hexdigest()[:32]
             if path.exists():
                 return path
-            features = extract(read_audio(clip.audio))
+            features = extract(files.read(clip.audio, LONGEST))
         except (InputError, OSError) as error:
             log.warning("left out %s: %s", clip.audio, error)
             return None

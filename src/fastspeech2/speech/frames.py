@@ -1,57 +1,134 @@
 """Laying a sentence of a Score on the frame grid."""
 
 from dataclasses import dataclass
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
 from fastspeech2.audio.source_filter import fill_unvoiced
-from fastspeech2.audio.spectra import FRAME, QUIETEST, Floats
+from fastspeech2.audio.spectra import FRAME, HOP, QUIETEST, RATE, Floats
 from fastspeech2.errors import InputError
-from fastspeech2.speech.score import Segment, Sentence
-from fastspeech2.text.symbols import GAPS
+from fastspeech2.speech.contours import HIGHEST, LOWEST
+from fastspeech2.speech.score import Segment, Sentence, Word
+from fastspeech2.text.symbols import GAPS, SYMBOLS
 
 LONGEST = 600  # seconds in one sentence, with its pauses
-LOWEST, HIGHEST = 20, 2400  # Hz
+LATEST = 24 * 3600  # seconds until a sentence starts
+MOST = 2000  # segments in one sentence: attention costs their square
+DECIMALS = {"duration": 5, "pitch": 1, "energy": 1}  # no more count, so JSON needs no more
+FADE = [-58.0, -68.0, -76.0, -80.0, -78.0, -70.0]  # dB: the frames that an exact pause is cut into
 
 
 @dataclass(frozen=True)
-class Frames:
-    durations: list[int]  # for each segment
-    pitch: Floats  # [frames]
-    energy: Floats  # [frames]
+class Timing:
+    durations: list[int]  # frames, for each segment
+    silences: list[int]  # samples put into the gap after each word; the last is the rest
+
+    @property
+    def samples(self) -> int:
+        return HOP * sum(self.durations) + sum(self.silences)
 
 
-def lay_out(sentence: Sentence) -> Frames:
-    seconds = [segment.duration for segment in (*sentence.segments, sentence.rest)]
-    if not (min(seconds) >= 0 and sum(seconds) <= LONGEST):
-        raise InputError(f"durations must not be negative, nor pass {LONGEST} s in one sentence")
-    # Rounding is carried within a word but no further, so an edit leaves other words as they were.
-    durations = []
-    for segments in ([sentence.lead], *(word.segments for word in sentence.words)):
-        owed = 0.0
-        for segment in segments:
-            owed += segment.duration / FRAME
-            least = 0 if segment.symbol in GAPS else 1
-            durations.append(max(round(owed) if segment.duration else 0, least))
-            owed -= durations[-1]
+def check(sentence: Sentence) -> None:
+    segments = sentence.segments
+    where = f"in the sentence that begins {sentence.words[0].text!r}, " if sentence.words else ""
+    seconds = [segment.duration for segment in (*segments, sentence.rest)]
+    seconds += [word.pause or 0 for word in sentence.words]
+    pitch, energy = _values(segments)
+    rules = {
+        f"durations must not be negative, nor pass {LONGEST} s together": (
+            min(seconds) >= 0 and sum(seconds) <= LONGEST
+        ),
+        "the start and the delay must be from 0 to 24 hours": (
+            0 <= (sentence.start or 0) <= LATEST and 0 <= sentence.delay <= LATEST
+        ),
+        f"there must be at most {MOST} segments": len(segments) <= MOST,
+        "each word must have phonemes and end with a gap, such as _": all(
+            word.phonemes and word.segments[-1].symbol in GAPS for word in sentence.words
+        ),
+        f"pitch must be 0, or from {LOWEST} to {HIGHEST} Hz": np.all(
+            (pitch == 0) | ((pitch >= LOWEST) & (pitch <= HIGHEST))
+        ),
+        "energy must be from -200 to 20 dB": np.all((energy >= -200) & (energy <= 20)),
+    }
+    if unknown := {segment.symbol for segment in segments} - set(SYMBOLS):
+        raise InputError(f"{where}{min(unknown)!r} is not a phoneme or a gap")
+    if broken := [rule for rule, holds in rules.items() if not holds]:
+        raise InputError(where + broken[0])
 
-    contours = [_stretch(*pair) for pair in zip(sentence.segments, durations, strict=True)]
-    pitch, energy = (np.array([x for c in contours for x in c[i]], np.float32) for i in (0, 1))
-    if not np.all((pitch == 0) | ((pitch >= LOWEST) & (pitch <= HIGHEST))):
-        raise InputError(f"pitch must be 0, or from {LOWEST} to {HIGHEST} Hz")
-    if not np.all((energy >= -200) & (energy <= 20)):
-        raise InputError("energy must be from -200 to 20 dB")
-    return Frames(durations, pitch, energy)
+
+def timing(sentence: Sentence, before: Sentence | None, speed: float = 1.0) -> Timing:
+    """speed: as if the sentence had been adjusted by this."""
+    is_timed = sentence.delay or sentence.start is not None
+    is_exact = is_timed or (before is not None and before.words[-1].pause is not None)
+    durations = [0] if is_exact else _frames([sentence.lead], speed)
+    silences = []
+    for word in sentence.words:
+        durations += _frames(word.segments, speed)
+        silences.append(0)
+        if word.pause is not None:
+            durations[-1] = min(int(word.pause / FRAME), len(FADE))
+            silences[-1] = round(word.pause * RATE) - HOP * durations[-1]
+    if sentence.words[-1].pause is None:
+        silences[-1] = round(_seconds([sentence.rest], speed)[0] * RATE)
+    return Timing(durations, silences)
 
 
-def _stretch(segment: Segment, frames: int) -> tuple[list[float], list[float]]:
-    if len(segment.pitch) == len(segment.energy) == frames:
-        return segment.pitch, segment.energy
+def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
+    """[frames] each: pitch and energy."""
+    segments = [sentence.lead, *chain.from_iterable(map(_faded, sentence.words))]
+    pitch, energy = _values(segments)
+    counts = [len(s.pitch) for s in segments], [len(s.energy) for s in segments]
+    if counts == (durations, durations):
+        return pitch, energy
+    pitches, energies = (
+        [values[a:b] for a, b in pairwise(accumulate(sizes, initial=0))]
+        for values, sizes in zip((pitch, energy), counts, strict=True)
+    )
+    return (
+        np.hstack([*map(stretch_pitch, pitches, durations)], dtype=np.float32),
+        np.hstack([*map(stretch, energies, durations)], dtype=np.float32),
+    )
 
-    def resample(values: np.ndarray) -> np.ndarray:
-        places = (np.arange(frames) + 0.5) * len(values) / max(frames, 1) - 0.5
-        return np.interp(places, np.arange(len(values)), values)
 
-    pitch = np.array(segment.pitch or [0], np.float32)
-    pitch = resample(fill_unvoiced(pitch)) * (resample(pitch != 0) >= 0.5)
-    return pitch.tolist(), resample(np.array(segment.energy or [QUIETEST])).tolist()
+def _frames(segments: list[Segment], speed: float) -> list[int]:
+    """Rounding is carried within a word but no further, so an edit leaves the others alone."""
+    durations, owed = [], 0.0
+    for segment, seconds in zip(segments, _seconds(segments, speed), strict=True):
+        owed += seconds / FRAME
+        least = 0 if segment.symbol in GAPS else 1
+        durations.append(max(round(owed) if seconds else 0, least))
+        owed -= durations[-1]
+    return durations
+
+
+def _seconds(segments: list[Segment], speed: float) -> list[float]:
+    unit = 10 ** DECIMALS["duration"]
+    return [round(segment.duration / speed * unit) / unit for segment in segments]
+
+
+def _values(segments: list[Segment]) -> tuple[Floats, Floats]:
+    pitch = np.round([x for segment in segments for x in segment.pitch], DECIMALS["pitch"])
+    energy = np.round([x for segment in segments for x in segment.energy], DECIMALS["energy"])
+    return pitch.astype(np.float32), energy.astype(np.float32)
+
+
+def _faded(word: Word) -> list[Segment]:
+    if word.pause is None:
+        return word.segments
+    return [*word.segments[:-1], Segment(word.segments[-1].symbol, word.pause, [], FADE)]
+
+
+def stretch(values: np.ndarray, frames: int, empty: float = QUIETEST) -> np.ndarray:
+    if len(values) == frames:
+        return values
+    if not len(values):
+        return np.full(frames, empty)
+    places = (np.arange(frames) + 0.5) * len(values) / max(frames, 1) - 0.5
+    return np.interp(places, np.arange(len(values)), values)
+
+
+def stretch_pitch(pitch: Floats, frames: int) -> np.ndarray:
+    if len(pitch) == frames or pitch.all() or not pitch.any():
+        return stretch(pitch, frames, 0)
+    return stretch(fill_unvoiced(pitch), frames) * (stretch(pitch != 0, frames) >= 0.5)

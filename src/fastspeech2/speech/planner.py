@@ -1,6 +1,6 @@
 """Words to a sentence of a Score."""
 
-from itertools import islice
+from itertools import accumulate, islice
 
 import numpy as np
 
@@ -8,36 +8,54 @@ from fastspeech2.audio.spectra import FRAME
 from fastspeech2.speech.network import Network
 from fastspeech2.speech.score import Segment, Sentence, Word
 from fastspeech2.text import TextWord, symbols_of
-from fastspeech2.text.symbols import ENDINGS, GAPS, SPACE
+from fastspeech2.text.symbols import GAPS, SPACE
 
 SHORTEST = 3  # frames: the aligner gives no phoneme or pause less
 LONGEST = 200  # frames
 # Creak is tracked as unvoiced, and as noise it sounds hoarse. So a frame in doubt is voiced.
 VOICED = 0.15
-SENTENCE_REST, CLAUSE_REST = 0.3, 0.1  # seconds
+PAUSE = 0.3  # seconds: a longer one changes nothing in the words around it
+INNER_PAUSE = 0.12  # seconds, at a comma within a word, as between the parts of a phone number
 
 
-def plan(network: Network, speaker: int, words: list[TextWord], is_last: bool) -> Sentence:
+def plan(network: Network, speaker: int, words: list[TextWord]) -> Sentence:
     symbols = symbols_of(words)
     if symbols[-1] == SPACE:  # where a very long sentence was cut
         symbols[-1] = ","
-    states, wanted = network.encode(tuple(symbols), speaker)
+    _, wanted = network.encode(tuple(symbols), speaker)
+    least = [INNER_PAUSE * (symbol == ",") for symbol in symbols]
+    for word, gap in zip(words, accumulate(len(word.symbols) for word in words), strict=True):
+        after = word.after
+        silence = after.rest if after.pause is None else min(after.pause, PAUSE)
+        least[gap] = 0 if word is words[-1] else silence
+    wanted = np.maximum(wanted.clip(0, LONGEST), np.array(least) / FRAME)
     durations = [
         0 if symbol in GAPS and frames < SHORTEST else max(frames, SHORTEST)
-        for symbol, frames in zip(
-            symbols, map(round, wanted.clip(0, LONGEST).tolist()), strict=True
-        )
+        for symbol, frames in zip(symbols, map(round, wanted.tolist()), strict=True)
     ]
+    segments = iter(predict(network, speaker, symbols, durations))
+    return Sentence(
+        next(segments),
+        [_word(word, [*islice(segments, len(word.symbols))]) for word in words],
+        Segment(SPACE, words[-1].after.rest, [], []),
+        delay=words[0].delay,
+    )
+
+
+def predict(
+    network: Network, speaker: int, symbols: list[str], durations: list[int]
+) -> list[Segment]:
+    """With the pitch and energy that suit these durations, which are in frames."""
+    states, _ = network.encode(tuple(symbols), speaker)
     hertz, voicing, level = network.predict(states, speaker, durations)
     pitch = iter(np.round(hertz.astype(float) * (voicing > VOICED), 1).tolist())
     energy = iter(np.round(level.astype(float), 1).tolist())
-    segments = (
+    return [
         Segment(symbol, frames * FRAME, [*islice(pitch, frames)], [*islice(energy, frames)])
         for symbol, frames in zip(symbols, durations, strict=True)
-    )
-    rest = 0 if is_last else SENTENCE_REST if symbols[-1] in ENDINGS else CLAUSE_REST
-    return Sentence(
-        next(segments),
-        [Word(w.text, w.span, w.spoken, [*islice(segments, len(w.symbols))]) for w in words],
-        Segment(SPACE, rest, [], []),
-    )
+    ]
+
+
+def _word(word: TextWord, segments: list[Segment]) -> Word:
+    pause, marks = word.after.pause, list(word.marks)
+    return Word(word.text, word.span, word.spoken, segments, word.caption, pause, marks)

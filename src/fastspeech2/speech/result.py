@@ -1,17 +1,18 @@
 """What speaking returns."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import ClassVar, Self
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from fastspeech2.audio import files
+from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import RATE, Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class TimedWord:
     text: str
     span: tuple[int, int]  # offsets into the source text
@@ -19,26 +20,60 @@ class TimedWord:
     phonemes: list[str]
     start: float  # seconds
     end: float
+    phoneme_times: list[tuple[float, float]]
+    caption: str  # with its punctuation and any space after it
+    is_last: bool  # of what is said in one go
+
+
+class TimedMark(NamedTuple):
+    name: str
+    time: float
 
 
 @dataclass(frozen=True, eq=False)
 class Speech:
     """A whole text, or one chunk of a stream. Times count from the start of the whole."""
 
-    sample_rate: ClassVar[int] = RATE
     samples: Floats  # mono, from -1 to 1
     words: list[TimedWord]
+    marks: list[TimedMark] = field(default_factory=list)
+    sample_rate: int = RATE
 
     @property
     def duration(self) -> float:
         return len(self.samples) / self.sample_rate
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """As WAV, FLAC, OGG or MP3, by the extension."""
-        files.save([self.samples], path)
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """In the format named, or else in the one that the extension names."""
+        files.save([self.samples], self.sample_rate, path, format)
+
+    def encode(self, format: str) -> bytes:
+        """What `save` would write."""
+        return files.encode(self.samples, self.sample_rate, format)
+
+    def save_timestamps(self, path: str | os.PathLike[str]) -> None:
+        """As JSON, SRT, VTT or TextGrid, by the extension."""
+        from fastspeech2.speech import timestamps  # it imports this
+
+        timestamps.save(timestamps.Timeline(self.words, self.marks, self.duration), path)
 
     @classmethod
     def join(cls, chunks: Iterable["Speech"]) -> Self:
         parts = list(chunks)
-        samples = np.concatenate([part.samples for part in parts])
-        return cls(samples, [word for part in parts for word in part.words])
+        return cls(
+            np.concatenate([part.samples for part in parts]),
+            [word for part in parts for word in part.words],
+            [mark for part in parts for mark in part.marks],
+            parts[0].sample_rate,
+        )
+
+
+def at_rate(chunks: Iterable[Speech], rate: int) -> Iterator[Speech]:
+    """Each chunk ends in a pause, so it is resampled alone. Their lengths do not drift."""
+    taken = given = 0
+    for chunk in chunks:
+        taken += len(chunk.samples)
+        size = -(-taken * rate // chunk.sample_rate) - given
+        given += size
+        samples = resample(chunk.samples, chunk.sample_rate, rate, size)
+        yield replace(chunk, samples=samples.clip(-0.999, 0.999), sample_rate=rate)

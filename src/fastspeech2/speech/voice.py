@@ -1,26 +1,27 @@
 """The public face of speaking."""
 
 import os
-from collections.abc import Iterable, Iterator
-from copy import deepcopy
-from typing import Self
+from collections.abc import Iterator
+from typing import Self, Unpack
 
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.errors import InputError
-from fastspeech2.speech import planner, renderer
+from fastspeech2.speech.director import Director
 from fastspeech2.speech.network import Network
-from fastspeech2.speech.result import Speech
-from fastspeech2.speech.score import Score, Sentence, check_controls
+from fastspeech2.speech.options import Keywords, Options
+from fastspeech2.speech.renderer import render
+from fastspeech2.speech.result import Speech, at_rate
+from fastspeech2.speech.score import Score
 from fastspeech2.speech.voice_file import DEFAULT, VoiceFile
-from fastspeech2.text import stream_sentences
+from fastspeech2.text import Text
 
-NOTHING = "there is nothing to say: the text has no words"
+RATES = range(8000, 192_001)
 
 
 class Voice:
     """One voice file, ready to speak. Several threads may share it.
 
-    `speed` is a factor, `pitch` is in semitones and `energy` in dB.
+    A text is plain, Markdown, SSML, SRT or WebVTT. docs/speaking.md lists the options.
     """
 
     sample_rate = RATE
@@ -29,6 +30,7 @@ class Voice:
         self.card = file.card
         self.speakers = [speaker.name for speaker in file.speakers]
         self._network = Network(file, threads)
+        self._aligner, self._speakers = file.aligner, file.speakers
 
     @classmethod
     def load(cls, voice: str | os.PathLike[str] | None = None, threads: int = 1) -> Self:
@@ -41,80 +43,25 @@ class Voice:
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise InputError(f"{voice} is damaged: its model does not load") from error
 
-    def plan(
-        self,
-        text: str,
-        *,
-        speaker: str | None = None,
-        speed: float = 1.0,
-        pitch: float = 0.0,
-        energy: float = 0.0,
-    ) -> Score:
+    def plan(self, text: str | Score, **options: Unpack[Keywords]) -> Score:
         """How the text would be said, to edit and then `speak`."""
-        check_controls(speed=speed, pitch=pitch, energy=energy)
-        index = self._index(speaker)
-        score = Score(self.speakers[index], list(self._plan(text, index)))
-        score.adjust(speed=speed, pitch=pitch, energy=energy)
-        return score
+        director = self._director(text, Options(**options))
+        return Score(director.speaker, list(director.sentences()))
 
     def speak(
-        self,
-        text: str | Score,
-        *,
-        speaker: str | None = None,
-        speed: float = 1.0,
-        pitch: float = 0.0,
-        energy: float = 0.0,
+        self, text: str | Score, *, sample_rate: int = RATE, **options: Unpack[Keywords]
     ) -> Speech:
-        chunks = self.stream(text, speaker=speaker, speed=speed, pitch=pitch, energy=energy)
-        return Speech.join(chunks)
+        return Speech.join(self.stream(text, sample_rate=sample_rate, **options))
 
     def stream(
-        self,
-        text: str | Iterable[str] | Score,
-        *,
-        speaker: str | None = None,
-        speed: float = 1.0,
-        pitch: float = 0.0,
-        energy: float = 0.0,
+        self, text: Text | Score, *, sample_rate: int = RATE, **options: Unpack[Keywords]
     ) -> Iterator[Speech]:
         """The samples of `speak`, a sentence at a time. The text may arrive in fragments."""
-        check_controls(speed=speed, pitch=pitch, energy=energy)
-        if isinstance(text, Score):
-            index = self._index(self._speaker_of(text, speaker))
-            sentences: Iterator[Sentence] = (deepcopy(s) for s in text.sentences if s.words)
-        else:
-            index = self._index(speaker)
-            sentences = self._plan(text, index)
+        if sample_rate not in RATES:
+            raise InputError(f"the sample rate must be from 8000 to 192000 Hz, not {sample_rate}")
+        director = self._director(text, Options(**options))
+        chunks = render(self._network, director.sentences(), director.speaker_of)
+        return chunks if sample_rate == RATE else at_rate(chunks, int(sample_rate))
 
-        def chunks() -> Iterator[Speech]:
-            samples = 0
-            for sentence in sentences:
-                sentence.adjust(speed=speed, pitch=pitch, energy=energy)
-                chunk = renderer.render(self._network, index, sentence, samples / RATE)
-                samples += len(chunk.samples)
-                yield chunk
-            if not samples:
-                raise InputError(NOTHING)
-
-        return chunks()
-
-    def _plan(self, text: str | Iterable[str], speaker: int) -> Iterator[Sentence]:
-        is_last = False
-        for words, is_last in stream_sentences(text):
-            yield planner.plan(self._network, speaker, words, is_last)
-        if not is_last:
-            raise InputError(NOTHING)
-
-    def _index(self, speaker: str | None) -> int:
-        if speaker is None:
-            return 0
-        if speaker not in self.speakers:
-            raise InputError(f"no speaker {speaker!r}: this voice has {', '.join(self.speakers)}")
-        return self.speakers.index(speaker)
-
-    @staticmethod
-    def _speaker_of(score: Score, asked: str | None) -> str:
-        if asked not in (None, score.speaker):
-            raise InputError(f"this score has the pitch of {score.speaker}: plan again for {asked}")
-        return score.speaker
+    def _director(self, text: Text | Score, options: Options) -> Director:
+        return Director(self._network, self._aligner, self._speakers, text, options)

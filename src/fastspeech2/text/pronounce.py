@@ -1,5 +1,6 @@
 """Spoken words to phonemes."""
 
+import unicodedata
 from functools import lru_cache
 
 from fastspeech2.text.lexicon import look_up
@@ -7,8 +8,18 @@ from fastspeech2.text.spelling import sound_out
 from fastspeech2.text.stems import add_s, derive
 from fastspeech2.text.symbols import is_vowel
 
-__all__ = ["add_s", "pronounce", "pronounce_before"]
-
+# Only their accents tell these from other words.
+ACCENTED = {
+    "divorcé": "D IH0 V AO2 R S EY1",
+    "exposé": "EH2 K S P OW0 Z EY1",
+    "lamé": "L AA0 M EY1",
+    "maté": "M AA1 T EY2",
+    "pâté": "P AA0 T EY1",
+    "resumé": "R EH1 Z AH0 M EY2",
+    "rosé": "R OW0 Z EY1",
+    "résumé": "R EH1 Z AH0 M EY2",
+    "saké": "S AA1 K EY2",
+}
 CONTRACTIONS = {  # after a vowel, and after a consonant
     "'d": ("D", "AH0 D"),
     "'ll": ("L", "AH0 L"),
@@ -27,6 +38,8 @@ def pronounce(word: str) -> tuple[str, ...]:
         return listed
     if "'" in word:
         return _with_apostrophe(word)
+    if word.endswith("in") and look_up(word + "g"):  # its apostrophe was taken for a quote
+        return _with_apostrophe(word + "'")
     if derived := derive(word):
         return derived[1]
     guess = sound_out(word)
@@ -35,15 +48,10 @@ def pronounce(word: str) -> tuple[str, ...]:
     return tuple(phoneme for letter in word.upper() for phoneme in pronounce(letter))
 
 
-def pronounce_before(word: str, following: str | None) -> tuple[str, ...]:
-    """A word as it is said before the next one in its phrase, if there is one."""
-    if following and word in ("the", "to"):
-        before_vowel = is_vowel(pronounce(following)[0])
-        if word == "the" and before_vowel:
-            return ("DH", "IY0")
-        if word == "to" and not before_vowel:
-            return ("T", "AH0")
-    return pronounce(word)
+def by_accents(written: str) -> tuple[str, ...] | None:
+    word = unicodedata.normalize("NFC", written.lower())
+    sounds = tuple(ACCENTED.get(word.removesuffix("s"), "").split())
+    return (add_s(sounds) if word.endswith("s") else sounds) if sounds else None
 
 
 def _with_apostrophe(word: str) -> tuple[str, ...]:

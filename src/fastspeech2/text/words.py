@@ -1,85 +1,116 @@
-"""Written text to words, each with its place in the source, its phonemes and the gap after it."""
+"""Tokens to words, each with its place in the source, its phonemes and the break after it."""
 
 import re
-import unicodedata
-from array import array
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import Literal, NamedTuple, TypeVar
 
-from fastspeech2.errors import InputError
-from fastspeech2.text.characters import is_readable, plain
-from fastspeech2.text.pronounce import pronounce_before
-from fastspeech2.text.readings import SENTENCE_OPENERS, scan
-from fastspeech2.text.symbols import SPACE, START
+from fastspeech2.text.markup.notes import CLAUSE, PARAGRAPH, SENTENCE, Break, Style
+from fastspeech2.text.pronounce import pronounce
+from fastspeech2.text.source import Source, Token
+from fastspeech2.text.symbols import ENDINGS, GAPS, SPACE, START, is_vowel
 
-LONGEST_TEXT = 5_000_000  # characters
+T = TypeVar("T")
 
 # What stands between two words decides their gap: the first pattern that is found there.
-GAP_PATTERNS = [
-    (re.compile(pattern), gap)
-    for pattern, gap in [
-        (r"[?‽]", "?"),
-        (r"!", "!"),
-        (r"…|\. ?\. ?\.", "…"),
-        (r"\.(?![,;:])|。|\n[^\S\n]*\n|\u2029", "."),
-        (r";", ";"),
-        (r":", ":"),
-        (r"[—–―]|--|\s-\s", "—"),
-        (r"[,、()\[\]{}]", ","),
+PUNCTUATION = [
+    (re.compile(pattern), kind)
+    for pattern, kind in [
+        (r"[?‽]", SENTENCE._replace(gap="?")),
+        (r"!", SENTENCE._replace(gap="!")),
+        (r"…|\. ?\. ?\.", Break("…", 0.35)),
+        (r"\.(?![,;:])|。", SENTENCE),
+        (r";", Break(";", 0.2)),
+        (r":", Break(":", 0.2)),
+        (r"[—–―]|--|\s-\s", Break("—", 0.2)),
+        (r"[()\[\]{}|]", Break(",", 0.12)),
+        (r"[,、]", Break(",")),
     ]
 ]
+LINKED = {  # before a consonant, and before a vowel
+    "the": (("DH", "AH0"), ("DH", "IY0")),
+    "to": (("T", "AH0"), ("T", "UW1")),
+}
+BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\u2029")
 
 
-@dataclass(frozen=True)
-class TextWord:
+class Mark(NamedTuple):
+    """A name for the time at which a word starts or ends."""
+
+    name: str
+    at: Literal["start", "end"]
+
+
+class TextWord(NamedTuple):
     """One written word. It may be said as several: "$38" is "thirty eight dollars"."""
 
     text: str
     span: tuple[int, int]
     spoken: str
     symbols: tuple[str, ...]  # for each word that is said, its phonemes and then a gap
+    caption: str  # with its punctuation and any space after it, and without markup
+    after: Break
+    style: Style
+    marks: tuple[Mark, ...]
+    delay: float  # seconds of silence before it, if it is the first
+    is_fixed: bool  # whether the user gave its phonemes
 
     @property
     def gap(self) -> str:
         return self.symbols[-1]
 
+    @property
+    def said(self) -> list[str]:
+        """One name for each run of its phonemes."""
+        return [self.spoken] if self.is_fixed else self.spoken.split()
 
-def read(text: str) -> list[TextWord]:
-    """Every word of a text. Raises InputError if some of it is not English writing."""
-    if len(text) > LONGEST_TEXT:
-        raise InputError(f"the text is longer than {LONGEST_TEXT:,} characters: speak it in parts")
-    for character in dict.fromkeys(text):
-        if not is_readable(character):
-            name = unicodedata.name(character, f"U+{ord(character):04X}")
-            raise InputError(f"cannot read {character!r} ({name}): only English text can be spoken")
-    simple, origins = _simplify(text)
-    found = list(scan(simple))
-    starts = [start for (start, _), _ in found] + [len(simple)]
-    written = [simple[start:end] for (start, end), _ in found] + [""]
-    between = [simple[end : starts[i + 1]] for i, ((_, end), _) in enumerate(found)]
-    gaps = [*map(_gap, between)]
-    if gaps and gaps[-1] == SPACE:
-        gaps[-1] = "."
-    said = [spoken.split() for _, spoken in found]
-    for i, gap in enumerate(gaps):
-        previous = written[i - 1] if i and gaps[i - 1] == SPACE else ""
-        if said[i] == ["a"] and (gap != SPACE or _is_letter(previous, *written[i : i + 2])):
-            said[i] = ["A"]
-        if re.fullmatch(r"\. ?\r?\n?", between[i]) and _is_initial(*written[i : i + 2]):
-            gaps[i] = SPACE
 
-    words = []
-    for i, ((start, end), _) in enumerate(found):
-        following = [*said[i][1:], said[i + 1][0] if gaps[i] == SPACE else None]
-        symbols = [
-            symbol
-            for word, after in zip(said[i], following, strict=True)
-            for symbol in (*pronounce_before(word, after), SPACE)
-        ]
-        # Reaching to the next character's origin keeps combining accents with their letter.
-        span = origins[start], max(origins[end], origins[end - 1] + 1)
-        spoken = " ".join(said[i]).lower()
-        words.append(TextWord(text[slice(*span)], span, spoken, (*symbols[:-1], gaps[i])))
-    return words
+def words(source: Source) -> Iterator[TextWord]:
+    tokens, notes = source.tokens, source.markup
+    if not tokens:
+        return
+    breaks = sorted(notes.breaks, key=itemgetter(0))
+    span = source.span(tokens[0])
+    style, opening = _style(source, span), _split(source.shown(max(span[0] - 99, 0), span[0]))[1]
+    marks = [Mark(name, "start") for _, name in _between(notes.marks, 0, span[0])]
+    leading = _between(breaks, 0, span[0])
+    delay = sum((b.pause or b.rest * (not b.ends) for _, b in leading), 0.0)
+
+    for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+        next_span = source.span(following) if following else (len(source.text) + 1,) * 2
+        next_style = _style(source, next_span)
+        given = _between(breaks, span[0], next_span[0])
+        between = source.plain[token.end : following.start if following else None]
+        after = _punctuation(between)
+        if following and (style.speaker, style.cue) != (next_style.speaker, next_style.cue):
+            after = _join(after, CLAUSE)
+        for _, other in given:
+            after = _join(after, other) if following or not other.ends else after
+        if not following:
+            rest = max((b.rest for _, b in given if not b.ends), default=0.0)
+            after = Break("." if after.gap == SPACE else after.gap, rest, after.pause, True)
+
+        # A mark belongs to the next word, unless a pause comes first.
+        last = max((at for at, _ in given), default=-1) if following else next_span[0]
+        named = _between(notes.marks, span[0], next_span[0])
+        marks += [Mark(name, "end") for at, name in named if at < last]
+        closing, next_opening = _split(source.shown(span[1], next_span[0]))
+        caption = opening + source.shown(*span) + closing + ("" if following else next_opening)
+        yield TextWord(
+            source.text[slice(*span)],
+            span,
+            token.spoken.replace(" ,", "").lower(),
+            _symbols(token, following if after.gap == SPACE else None, after.gap),
+            re.sub(r"\s+", " ", caption),
+            after,
+            style,
+            tuple(marks),
+            delay,
+            bool(token.phonemes),
+        )
+        marks = [Mark(name, "start") for at, name in named if at >= last]
+        span, style, opening, delay = next_span, next_style, next_opening, 0.0
 
 
 def symbols_of(words: list[TextWord]) -> list[str]:
@@ -87,25 +118,57 @@ def symbols_of(words: list[TextWord]) -> list[str]:
     return [START, *(symbol for word in words for symbol in word.symbols)]
 
 
-def _simplify(text: str) -> "tuple[str, array[int]]":
-    """The text in plain characters, and where each of those, and the end, came from."""
-    text = re.sub(r"\x1b\[[\d;]*m", lambda code: "\u200b" * len(code[0]), text)  # terminal colours
-    parts = [plain(character) for character in text]
-    origins = array("q", (i for i, part in enumerate([*parts, "."]) for _ in part))
-    return "".join(parts), origins
+def _symbols(token: Token, following: Token | None, gap: str) -> tuple[str, ...]:
+    if token.phonemes:
+        return (*token.phonemes, gap)
+    said = token.spoken.split()
+    symbols: list[str] = []
+    for i, word in enumerate(said, 1):
+        if word == ",":
+            symbols[-1] = ","
+            continue
+        sounds = pronounce(word)
+        if word in LINKED and (after := _sounds(said[i:], following)):
+            sounds = LINKED[word][is_vowel(after[0])]
+        symbols += [*sounds, SPACE]
+    return (*symbols[:-1], gap)
 
 
-def _gap(between: str) -> str:
-    return next((gap for pattern, gap in GAP_PATTERNS if pattern.search(between)), SPACE)
+def _sounds(said: list[str], following: Token | None) -> tuple[str, ...]:
+    """Of the next word in the phrase, if there is one."""
+    if said:
+        return () if said[0] == "," else pronounce(said[0])
+    return following.phonemes or _sounds(following.spoken.split(), None) if following else ()
 
 
-def _is_letter(previous: str, word: str, following: str) -> bool:
-    """Tells "plan A is" and "A B C" from the article."""
-    in_row = following in ("b", "B") or previous[-1:].isdigit()
-    return word == "A" and (in_row or (previous != "" and following.islower()))
+def _punctuation(between: str) -> Break:
+    if between == " ":
+        return Break()
+    found = next((kind for pattern, kind in PUNCTUATION if pattern.search(between)), Break())
+    return _join(found, PARAGRAPH) if BLANK_LINE.search(between) else found
 
 
-def _is_initial(word: str, following: str) -> bool:
-    """Tells "John F. Kennedy" and "U.S. Army" from "plan B. Then"."""
-    is_name = following[:1].isupper() and following.rstrip(".") not in SENTENCE_OPENERS
-    return is_name and bool(re.fullmatch(r"[A-HJ-Z]|[A-Z](\.[A-Z])+", word))
+def _join(first: Break, second: Break) -> Break:
+    """The stronger gap, the longer rest, and both exact pauses."""
+    if second.pause == 0 and not first.ends and not first.pause:
+        return second
+    gap = first.gap if first.gap in (*ENDINGS, "…") else max(first.gap, second.gap, key=GAPS.index)
+    pauses = [pause for pause in (first.pause, second.pause) if pause is not None]
+    rest, ends = max(first.rest, second.rest), first.ends or second.ends
+    return Break(gap, rest, sum(pauses) if pauses else None, ends)
+
+
+def _split(between: str) -> tuple[str, str]:
+    """What goes with the word before, and what opens the word after."""
+    closing = between.rstrip("([{“‘„«\"'¿¡")
+    return closing, between[len(closing) :]
+
+
+def _between(notes: list[tuple[int, T]], start: int, end: int) -> list[tuple[int, T]]:
+    key = itemgetter(0)
+    return notes[bisect_left(notes, start, key=key) : bisect_left(notes, end, key=key)]
+
+
+def _style(source: Source, span: tuple[int, int]) -> Style:
+    styles = source.markup.styles
+    return styles[bisect_right(styles, span[0], key=itemgetter(0)) - 1][1]

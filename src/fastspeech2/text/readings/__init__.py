@@ -3,7 +3,6 @@
 A reading is lower-case words. A capital stands for that letter's name, and a comma for a pause.
 """
 
-from fastspeech2.text.readings.context import SENTENCE_OPENERS
 from fastspeech2.text.readings.scanner import scan
 
-__all__ = ["SENTENCE_OPENERS", "scan"]
+__all__ = ["scan"]

@@ -1,0 +1,25 @@
+"""Changing the sample rate of a whole clip, in its spectrum."""
+
+import math
+
+import numpy as np
+
+from fastspeech2.audio.spectra import Floats
+
+PASSED = 0.92  # of the lower Nyquist frequency; the rest fades, so that nothing rings for long
+
+
+def resample(samples: Floats, old: int, new: int, size: int | None = None) -> Floats:
+    """size: of the result, if not the nearest to the clip's length."""
+    if old == new:
+        return samples
+    # The FFT takes the clip as a loop: silence parts its ends, up to a whole number of new samples.
+    step = old // math.gcd(old, new)
+    step *= 2 ** max(11 - step.bit_length(), 0)
+    padded = (len(samples) // step + 2) * step
+    wanted = padded * new // old
+    spectrum = np.fft.rfft(samples, padded)[: wanted // 2 + 1]
+    edge = np.linspace(0, 1, len(spectrum), dtype=np.float32)
+    fade = np.cos(np.pi / 2 * ((edge - PASSED) / (1 - PASSED)).clip(0, 1)) ** 2
+    result = np.fft.irfft(spectrum * fade, wanted) * (new / old)
+    return result[: round(len(samples) * new / old) if size is None else size].astype(np.float32)

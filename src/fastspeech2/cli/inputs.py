@@ -1,0 +1,73 @@
+"""The options that `say` and `plan` share: what to say, and how."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import cast
+
+from fastspeech2.errors import InputError
+from fastspeech2.speech.options import Keywords
+from fastspeech2.speech.score import RANGES, Score
+from fastspeech2.speech.voice_file import DEFAULT
+from fastspeech2.text import Lexicon
+from fastspeech2.text.source import LONGEST_TEXT
+
+
+def add_options(parser: ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
+    source.add_argument("-i", "--input", metavar="FILE", help="text, Markdown, SSML, SRT or VTT")
+    source.add_argument("--score", metavar="FILE", help="a score that `plan` wrote")
+    parser.add_argument("--voice", default=DEFAULT, help="a bundled voice's name, or a voice file")
+    parser.add_argument("--speaker", help="one of the voice's speakers")
+    parser.add_argument("--lexicon", metavar="FILE", help="words and their pronunciations")
+    parser.add_argument(
+        "--unreadable",
+        choices=["error", "skip"],
+        help="other scripts are an error, or are left out and reported",
+    )
+    how = parser.add_argument_group("directing")
+    for name in ("speed", "pitch", "pitch_range", "energy", "variation"):
+        low, high, unit = RANGES[name]
+        flag = "--" + name.replace("_", "-")
+        how.add_argument(flag, type=float, metavar="X", help=f"{low} to {high} {unit}")
+    how.add_argument("--seed", type=int, metavar="N", help="which reading --variation gives")
+    how.add_argument("--like", metavar="RECORDING", help="copy its timing, melody and stress")
+    how.add_argument("--duration", type=float, metavar="SECONDS", help="make it last this long")
+
+
+def options(args: Namespace) -> Keywords:
+    if args.seed is not None and args.variation is None:
+        raise InputError("--seed chooses among variations: add --variation 1")
+    given = {name: getattr(args, name) for name in Keywords.__annotations__}
+    given["lexicon"] = None if args.lexicon is None else Lexicon.load(args.lexicon)
+    return cast(Keywords, {name: value for name, value in given.items() if value is not None})
+
+
+def text(args: Namespace) -> str | Score:
+    if args.text not in (None, "-"):
+        return str(args.text)
+    from fastspeech2.textfile import read_text  # not needed for an argument, and slow to import
+
+    if args.score is not None:
+        from fastspeech2.speech.score_file import LARGEST, parse
+
+        if args.score == "-":
+            return parse(read_text(sys.stdin.buffer, LARGEST), "standard input")
+        return Score.load(args.score)
+    if args.text is None and args.input is None and os.isatty(0):
+        raise InputError("give the text as an argument, with -i FILE, or on standard input")
+    source = sys.stdin.buffer if args.input in (None, "-") else Path(args.input)
+    return read_text(source, 4 * LONGEST_TEXT + 8)  # more is too long in any encoding
+
+
+def check_apart(args: Namespace, outputs: list[str | None]) -> None:
+    """No output may take the place of an input, or of another output."""
+    inputs = [args.input, args.score, args.lexicon, args.like, args.voice]
+    taken = {os.path.realpath(path) for path in inputs if path and os.path.isfile(path)}
+    for path in outputs:
+        if path not in (None, "-"):
+            if (real := os.path.realpath(str(path))) in taken:
+                raise InputError(f"cannot write {path}: this command uses it for something else")
+            taken.add(real)

@@ -1,0 +1,133 @@
+"""From a text or a Score, and the options, to the sentences that will be voiced."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+
+import numpy as np
+
+from fastspeech2.errors import InputError
+from fastspeech2.speech import frames, planner
+from fastspeech2.speech.fitting import fit_duration
+from fastspeech2.speech.network import Network
+from fastspeech2.speech.options import File, Options
+from fastspeech2.speech.score import Score, Segment, Sentence
+from fastspeech2.speech.styling import Line, apply_passages, apply_styles
+from fastspeech2.speech.variation import vary
+from fastspeech2.speech.voice_file import Speaker, Tensors
+from fastspeech2.text import Lexicon, Text, read_sentences
+from fastspeech2.text.markup.notes import Style
+
+log = logging.getLogger(__name__)
+
+NOTHING = "there is nothing to say: the text has no words"
+
+
+class Director:
+    """Serves one call. Sentences pass through it one by one, unless an option needs them all."""
+
+    def __init__(
+        self,
+        network: Network,
+        aligner: Tensors,
+        speakers: list[Speaker],
+        text: Text | Score,
+        options: Options,
+    ):
+        self._network, self._aligner, self._options = network, aligner, options
+        self._speakers = {speaker.name: speaker for speaker in speakers}
+        self._strangers: set[str] = set()
+        self.speaker = speakers[0].name if options.speaker is None else options.speaker
+        if isinstance(text, Score):
+            self.speaker = text.speaker
+            if options.speaker not in (None, text.speaker):
+                asked = options.speaker
+                raise InputError(f"this score has the pitch of {text.speaker}: plan for {asked}")
+            if options.lexicon is not None:
+                raise InputError("a score has its phonemes already: plan it with the lexicon")
+            for sentence in text.sentences:
+                self.speaker_of(sentence)
+                frames.check(sentence)
+            self._lines: Iterator[Line] = (_copy(one) for one in text.sentences if one.words)
+        else:
+            lexicon = options.lexicon
+            if not (lexicon is None or isinstance(lexicon, Lexicon)):
+                lexicon = Lexicon.load(lexicon)
+            self._lines = self._plan(text, lexicon)
+        self._index(self.speaker)
+
+    def sentences(self) -> Iterator[Sentence]:
+        options = self._options
+        lines: Iterable[Line] = _not_empty(self._lines)
+        if options.like is not None:
+            lines = self._imitate(lines, options.like)
+        sentences: Iterable[Sentence] = apply_passages(self._adjust(lines))
+        if options.duration is not None:
+            sentences = list(sentences)
+            fit_duration(sentences, options.duration)
+        yield from sentences
+
+    def speaker_of(self, sentence: Sentence) -> int:
+        return self._index(sentence.speaker or self.speaker)
+
+    def _index(self, name: str) -> int:
+        if name not in self._speakers:
+            raise InputError(f"no speaker {name!r}: this voice has {', '.join(self._speakers)}")
+        return list(self._speakers).index(name)
+
+    def _plan(self, text: Text, lexicon: Lexicon | None) -> Iterator[Line]:
+        for words in read_sentences(text, lexicon, self._options.unreadable == "skip"):
+            speaker = self._cast(words[0].style.speaker)
+            sentence = planner.plan(self._network, self._index(speaker), words)
+            sentence.speaker = None if speaker == self.speaker else speaker
+            yield Line(sentence, [word.style for word in words])
+
+    def _cast(self, wanted: str | None) -> str:
+        """Markup written for another engine names its voices, and is still spoken."""
+        if wanted is None or wanted in self._speakers:
+            return wanted or self.speaker
+        if wanted in ("male", "female"):
+            choose = min if wanted == "male" else max
+            return choose(self._speakers, key=lambda name: self._speakers[name].pitch)
+        if wanted not in self._strangers:
+            self._strangers.add(wanted)
+            names = ", ".join(self._speakers)
+            log.warning("%s speaks for %r: this voice has only %s", self.speaker, wanted, names)
+        return self.speaker
+
+    def _imitate(self, lines: Iterable[Line], recording: File) -> list[Line]:
+        from fastspeech2.speech import imitation  # with the aligner, it is slow to import
+
+        def predict(sentence: Sentence, durations: list[int]) -> list[Segment]:
+            symbols = [segment.symbol for segment in sentence.segments]
+            return planner.predict(self._network, self.speaker_of(sentence), symbols, durations)
+
+        def median(sentence: Sentence) -> float:
+            return self._speakers[sentence.speaker or self.speaker].pitch
+
+        lines = list(lines)
+        imitation.imitate(
+            [line.sentence for line in lines], recording, self._aligner, predict, median
+        )
+        return lines
+
+    def _adjust(self, lines: Iterable[Line]) -> Iterator[Line]:
+        options = self._options
+        for number, line in enumerate(lines):
+            if options.variation:
+                rng = np.random.default_rng([options.seed, number])
+                vary(line.sentence, options.variation, rng)
+            apply_styles(line)
+            line.sentence.adjust(**options.controls)
+            yield line
+
+
+def _copy(sentence: Sentence) -> Line:
+    return Line(deepcopy(sentence), [Style()] * len(sentence.words))
+
+
+def _not_empty(lines: Iterator[Line]) -> Iterator[Line]:
+    if (first := next(lines, None)) is None:
+        raise InputError(NOTHING)
+    yield first
+    yield from lines

@@ -1,0 +1,55 @@
+"""What `plan`, `speak` and `stream` can be asked for."""
+
+import os
+from dataclasses import dataclass
+from typing import Literal, TypedDict
+
+from fastspeech2.errors import InputError
+from fastspeech2.speech.score import check_controls
+from fastspeech2.text import Lexicon
+
+File = str | os.PathLike[str]
+
+
+class Keywords(TypedDict, total=False):
+    """The fields of Options, for type checkers and editors."""
+
+    speaker: str | None
+    speed: float
+    pitch: float
+    pitch_range: float
+    energy: float
+    variation: float
+    seed: int
+    like: File | None
+    duration: float | None
+    lexicon: Lexicon | File | None
+    unreadable: Literal["error", "skip"]
+
+
+@dataclass(frozen=True)
+class Options:
+    speaker: str | None = None
+    speed: float = 1.0  # a factor
+    pitch: float = 0.0  # semitones
+    pitch_range: float = 1.0  # a factor
+    energy: float = 0.0  # dB
+    variation: float = 0.0
+    seed: int = 0
+    like: File | None = None  # a recording of the same words
+    duration: float | None = None  # seconds
+    lexicon: Lexicon | File | None = None
+    unreadable: Literal["error", "skip"] = "error"
+
+    def __post_init__(self) -> None:
+        check_controls(**self.controls, variation=self.variation)
+        if self.seed < 0:
+            raise InputError(f"the seed must be 0 or more, not {self.seed}")
+        if self.unreadable not in ("error", "skip"):
+            raise InputError(f"unreadable must be error or skip, not {self.unreadable!r}")
+        if self.duration is not None and self.speed != 1:
+            raise InputError("give a speed or a duration, not both")
+
+    @property
+    def controls(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in ("speed", "pitch", "pitch_range", "energy")}

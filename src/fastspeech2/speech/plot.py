@@ -1,0 +1,91 @@
+"""A picture of a Score and its sound. It needs the `plot` extra."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from fastspeech2.audio import spectra
+from fastspeech2.audio.spectra import FRAME, HOP, RATE, Floats
+from fastspeech2.errors import InputError
+from fastspeech2.speech import frames
+from fastspeech2.speech.renderer import start_of
+from fastspeech2.speech.result import Speech
+from fastspeech2.speech.score import Score
+from fastspeech2.storage import replacing
+
+KINDS = ("png", "svg", "pdf")
+LONGEST = 120  # seconds
+ROW = 6  # seconds
+TOP = 8000  # Hz
+
+
+def check(score: Score, path: str | os.PathLike[str]) -> None:
+    if Path(path).suffix.lower()[1:] not in KINDS:
+        raise InputError(f"cannot write {path}: a plot is .{', .'.join(KINDS)}")
+    clock = 0
+    for sentence in score.sentences:
+        clock = start_of(sentence, clock) + frames.timing(sentence, None).samples
+    if clock > LONGEST * RATE:
+        raise InputError(f"a plot shows {LONGEST} s at most, and this is {clock / RATE:.0f} s")
+
+
+def save(score: Score, speech: Speech, path: str | os.PathLike[str]) -> None:
+    samples = np.pad(speech.samples, (0, -len(speech.samples) % HOP))
+    spectrum = np.abs(spectra.stft(samples, 1024))[:, : 1024 * TOP // RATE]
+    decibels = 20 * np.log10(spectrum.T / spectrum.max() + 1e-6)
+    times, pitch, energy = _contours(score, speech)
+
+    rows = int(np.ceil(speech.duration / ROW))
+    width = speech.duration / rows
+    figure = Figure((4 + 2.2 * width, 6 * rows), layout="constrained")
+    grid = figure.subplots(4 * rows, height_ratios=[3, 1.5, 1.2, 1] * rows).reshape(rows, 4)
+    for row, (top, tune, loudness, labels) in enumerate(grid):
+        start, end = row * width, (row + 1) * width
+        shown = decibels[:, int(start / FRAME) : int(end / FRAME) + 1]
+        extent = (start, end, 0, TOP / 1000)
+        top.imshow(shown, "magma", vmin=-80, vmax=0, origin="lower", aspect="auto", extent=extent)
+        tune.plot(times, pitch, "C0")
+        loudness.plot(times, energy, "C1")
+        _label(labels, [tune, loudness], speech, start, end)
+        for axes, name in zip(grid[row], ("kHz", "pitch (Hz)", "energy (dB)", ""), strict=True):
+            axes.set(xlim=(start, end), ylabel=name)
+            axes.tick_params(labelbottom=axes is labels)
+        labels.set(xlabel="seconds", yticks=[], ylim=(0, 1))
+    with replacing(path) as file:
+        figure.savefig(file, format=Path(path).suffix.lower()[1:], dpi=100)
+
+
+def _contours(score: Score, speech: Speech) -> tuple[Floats, Floats, Floats]:
+    """Times, pitch and energy of each phoneme's points, with NaN where a line breaks."""
+    points: list[np.ndarray] = []
+    for word, timed in zip(score.words, speech.words, strict=True):
+        sounds = [segment for segment in word.segments if segment.symbol in word.phonemes]
+        for segment, (start, end) in zip(sounds, timed.phoneme_times, strict=True):
+            count = max(round((end - start) / FRAME), 1)
+            if points and start - points[-1][0, -1] > FRAME:
+                points.append(np.full((3, 1), np.nan))
+            pitch = frames.stretch_pitch(np.array(segment.pitch, np.float32), count)
+            energy = frames.stretch(np.array(segment.energy), count)
+            times = start + FRAME * (np.arange(count) + 0.5)
+            points.append(np.array([times, np.where(pitch > 0, pitch, np.nan), energy]))
+    times, pitch, energy = np.hstack(points)
+    return times, pitch, energy
+
+
+def _label(axes: Axes, ruled: list[Axes], speech: Speech, start: float, end: float) -> None:
+    def write(first: float, last: float, height: float, text: str, **font: int) -> None:
+        if start <= (middle := (first + last) / 2) < end:
+            axes.text(middle, height, text, font, ha="center", va="center", parse_math=False)
+
+    for word in speech.words:
+        if word.end > start and word.start < end:
+            write(word.start, word.end, 0.2, word.text[:30], size=11)
+            for (first, last), phoneme in zip(word.phoneme_times, word.phonemes, strict=True):
+                write(first, last, 0.7, phoneme, size=7, rotation=90)
+                axes.vlines([first, last], 0.42, 1, "0.8", linewidth=0.6)
+            for one in (axes, *ruled):
+                one.axvline(word.start, color="0.6", linewidth=0.6)
+                one.axvline(word.end, color="0.6", linewidth=0.6)

@@ -1,0 +1,83 @@
+"""The Score as JSON. docs/score.md describes it."""
+
+import json
+import os
+from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from fastspeech2.errors import InputError
+from fastspeech2.speech.frames import DECIMALS, check
+from fastspeech2.speech.score import Score, Sentence
+from fastspeech2.storage import replacing
+from fastspeech2.text.words import Mark
+from fastspeech2.textfile import read_text
+
+FORMAT = 1
+LARGEST = 200_000_000  # bytes: about twenty hours of speech
+
+
+@dataclass
+class _File:
+    format: int
+    speaker: str
+    sentences: list[Sentence]
+
+    __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+def save(score: Score, path: str | os.PathLike[str]) -> None:
+    with replacing(path) as file:
+        file.write(dump(score).encode())
+
+
+def load(path: str | os.PathLike[str]) -> Score:
+    return parse(read_text(Path(path), LARGEST), path)
+
+
+def dump(score: Score) -> str:
+    return _layout(_File(FORMAT, score.speaker, score.sentences), "") + "\n"
+
+
+def parse(text: str, name: object) -> Score:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not JSON: {error}") from error
+    if not isinstance(data, dict) or "sentences" not in data:
+        raise InputError(f"{name} is not a score: `fastspeech2 plan` writes one")
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        raise InputError(f"{name} is in score format {data['format']}: upgrade fastspeech2")
+    try:
+        file = TypeAdapter(_File).validate_python(data)
+        for sentence in file.sentences:
+            check(sentence)
+    except ValidationError as error:
+        first = error.errors()[0]
+        path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in first["loc"])
+        cause = first["msg"].replace("keyword argument", "key").lower()
+        raise InputError(f"{name}: {path[1:]}: {cause}") from error
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    return Score(file.speaker, file.sentences)
+
+
+def _layout(part: Any, indent: str) -> str:
+    """Indented, but with each segment on one line, rounded as speaking rounds it."""
+    inner = indent + "  "
+    if hasattr(part, "symbol"):
+        values = {key: np.round(getattr(part, key), n).tolist() for key, n in DECIMALS.items()}
+        return json.dumps({"symbol": part.symbol} | values, ensure_ascii=False)
+    if is_dataclass(part):
+        names = sorted((f.name for f in fields(part)), key=_ORDER.count)
+        rows = [f'{inner}"{name}": {_layout(getattr(part, name), inner)}' for name in names]
+        return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
+    if isinstance(part, list) and part:
+        return "[\n" + ",\n".join(inner + _layout(one, inner) for one in part) + f"\n{indent}]"
+    return json.dumps(part._asdict() if isinstance(part, Mark) else part, ensure_ascii=False)
+
+
+_ORDER = ("segments", "lead", "words", "rest")  # these long ones come last

@@ -1,0 +1,117 @@
+"""What markup asks for, as edits to the Score. What is beyond a control's range goes to its end."""
+
+import logging
+import math
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from fastspeech2.speech import contours
+from fastspeech2.speech.fitting import fit_cue
+from fastspeech2.speech.score import RANGES, Segment, Sentence, Word
+from fastspeech2.text.markup.notes import Change, Shape, Style
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+
+class Line(NamedTuple):
+    sentence: Sentence
+    styles: list[Style]  # one for each word
+
+
+def apply_styles(line: Line) -> None:
+    if set(line.styles) <= {Style()}:
+        return
+    sentence = line.sentence
+    for word, style in zip(sentence.words, line.styles, strict=True):
+        if style.emphasis:
+            word.emphasize(style.emphasis)
+    for change, segments in _runs(line, lambda style: style.pitch_range):
+        if change != Change() and len(hertz := contours.voiced(segments)):
+            width = max(float(np.ptp(np.percentile(hertz, [5, 95]))), 1)
+            contours.scale(segments, pitch_range=_within("pitch_range", change.of(width) / width))
+    for change, segments in _runs(line, lambda style: style.pitch):
+        contours.scale(segments, pitch=_semitones(change, segments))
+    for speed, segments in _runs(line, lambda style: style.speed):
+        contours.scale(segments, speed=_within("speed", speed))
+    for energy, segments in _runs(line, lambda style: style.energy):
+        contours.scale(segments, energy=_within("energy", energy))
+        for segment in segments if energy == -math.inf else ():
+            segment.pitch, segment.energy = [], []
+
+
+def apply_passages(lines: Iterable[Line]) -> Iterator[Sentence]:
+    """Shapes and cues, for which the sentences that they span are held back."""
+    held: list[Line] = []
+    clock = 0
+    for line in lines:
+        if held and _passage(held[-1].styles[-1]) != _passage(line.styles[0]):
+            clock = _finish(held, clock, is_last=False)
+            yield from (sentence for sentence, _ in held)
+            held = []
+        held.append(line)
+        if not _passage(line.styles[-1]):
+            _finish(held, clock, is_last=False)
+            yield from (sentence for sentence, _ in held)
+            held = []
+    _finish(held, clock, is_last=True)
+    yield from (sentence for sentence, _ in held)
+
+
+def _passage(style: Style) -> object:
+    return style.cue or style.shapes[:1]
+
+
+def _finish(lines: list[Line], clock: int, is_last: bool) -> int:
+    shapes: dict[Shape, list[Segment]] = {}
+    for sentence, styles in lines:
+        for word, style in zip(sentence.words, styles, strict=True):
+            for shape in reversed(style.shapes):
+                shapes.setdefault(shape, []).extend(_with_edges(sentence, word))
+    for shape in sorted(shapes, key=lambda shape: len(shapes[shape])):  # the inner ones first
+        _shape(shape, shapes[shape])
+    if lines and (cue := lines[0].styles[0].cue):
+        return fit_cue([sentence for sentence, _ in lines], cue, clock, is_last)
+    return clock
+
+
+def _shape(shape: Shape, segments: list[Segment]) -> None:
+    sounds = [i for i, segment in enumerate(segments) if segment.symbol[0].isalpha()]
+    segments = segments[sounds[0] : sounds[-1] + 1]
+    length = contours.starts(segments)[-1]
+    if shape.contour:
+        times = [share * length for share, _ in shape.contour]
+        contours.bend(segments, times, [_semitones(to, segments) for _, to in shape.contour])
+    if shape.duration is not None:
+        speed = length / max(shape.duration, 1e-6)
+        if speed != _within("speed", speed):
+            speed = _within("speed", speed)
+            log.warning("%s lasts %.2f s, not %g", shape.where, length / speed, shape.duration)
+        contours.scale(segments, speed=speed)
+
+
+def _runs(line: Line, key: Callable[[Style], T]) -> Iterator[tuple[T, list[Segment]]]:
+    pairs = zip(line.sentence.words, line.styles, strict=True)
+    for value, run in groupby(pairs, lambda pair: key(pair[1])):
+        yield value, [segment for word, _ in run for segment in _with_edges(line.sentence, word)]
+
+
+def _with_edges(sentence: Sentence, word: Word) -> list[Segment]:
+    lead = [sentence.lead] if word is sentence.words[0] else []
+    return [*lead, *word.segments, *([sentence.rest] if word is sentence.words[-1] else [])]
+
+
+def _semitones(change: Change, segments: list[Segment]) -> float:
+    """Hertz count from the median."""
+    if change == Change() or not len(hertz := contours.voiced(segments)):
+        return 0.0
+    middle = float(np.median(hertz))
+    return _within("pitch", 12 * math.log2(max(change.of(middle), 1) / middle))
+
+
+def _within(control: str, value: float) -> float:
+    low, high, _ = RANGES[control]
+    return min(max(value, low), high)

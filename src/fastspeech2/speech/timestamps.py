@@ -1,0 +1,133 @@
+"""When each word is said, as JSON, captions or a TextGrid."""
+
+import html
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fastspeech2 import textgrid
+from fastspeech2.errors import InputError
+from fastspeech2.speech.result import Speech, TimedMark, TimedWord
+from fastspeech2.storage import check_writable, replacing
+
+FORMAT = 1
+LINE = 42  # characters; a caption has two lines at most
+LONGEST = 7.0  # seconds of one caption
+PAUSE = 0.7  # seconds of silence that end a caption
+
+
+@dataclass
+class Timeline:
+    """Speech without its samples."""
+
+    words: list[TimedWord] = field(default_factory=list)
+    marks: list[TimedMark] = field(default_factory=list)
+    duration: float = 0.0
+
+    def add(self, chunk: Speech) -> None:
+        self.words += chunk.words
+        self.marks += chunk.marks
+        self.duration += chunk.duration
+
+
+def check(path: str | os.PathLike[str]) -> None:
+    if Path(path).suffix.lower() not in WRITERS:
+        raise InputError(f"cannot write {path}: timestamps are .json, .srt, .vtt or .TextGrid")
+    check_writable(path)
+
+
+def save(timeline: Timeline, path: str | os.PathLike[str]) -> None:
+    check(path)
+    with replacing(path) as file:
+        lines = WRITERS[Path(path).suffix.lower()](timeline)
+        file.writelines(line.encode(errors="replace") for line in lines)
+
+
+def _json(timeline: Timeline) -> Iterator[str]:
+    marks = json.dumps([mark._asdict() for mark in timeline.marks], ensure_ascii=False)
+    yield f'{{"format": {FORMAT}, "duration": {round(timeline.duration, 6)}, "marks": {marks}, '
+    yield '"words": ['
+    for i, word in enumerate(timeline.words):
+        entry = {key: getattr(word, key) for key in ("text", "span", "spoken", "start", "end")}
+        entry["phonemes"] = [{"symbol": s, "start": a, "end": b} for a, b, s in _phones(word)]
+        yield ("," if i else "") + "\n  " + json.dumps(entry, ensure_ascii=False)
+    yield "\n]}\n"
+
+
+def _textgrid(timeline: Timeline) -> Iterator[str]:
+    words = timeline.words
+    return textgrid.lines(
+        {
+            "words": lambda: ((w.start, w.end, _bare(w)) for w in words),
+            "phones": lambda: (phone for word in words for phone in _phones(word)),
+        },
+        round(timeline.duration, 6),
+    )
+
+
+def _bare(word: TimedWord) -> str:
+    """Without its punctuation, and without any markup within it."""
+    return word.text if word.text and word.text in word.caption else word.spoken
+
+
+def _phones(word: TimedWord) -> list[textgrid.Interval]:
+    return [(*times, s) for times, s in zip(word.phoneme_times, word.phonemes, strict=True)]
+
+
+def _srt(timeline: Timeline) -> Iterator[str]:
+    for number, (start, end, text) in enumerate(_captions(timeline.words), 1):
+        # SRT has no escapes, so an invisible joiner breaks what would be a tag or a timing.
+        text = re.sub(r"<(?=[A-Za-z/])|\{(?=\\)|--(?=>)", "\\g<0>\u2060", text)
+        yield f"{number}\n{_clock(start, ',')} --> {_clock(end, ',')}\n{text}\n\n"
+
+
+def _vtt(timeline: Timeline) -> Iterator[str]:
+    yield "WEBVTT\n\n"
+    for start, end, text in _captions(timeline.words):
+        yield f"{_clock(start, '.')} --> {_clock(end, '.')}\n{html.escape(text, quote=False)}\n\n"
+
+
+def _clock(seconds: float, point: str) -> str:
+    n = int(seconds * 1000 + 1e-6)
+    return f"{n // 3_600_000:02}:{n // 60_000 % 60:02}:{n // 1000 % 60:02}{point}{n % 1000:03}"
+
+
+def _captions(words: list[TimedWord]) -> Iterator[textgrid.Interval]:
+    """A sentence each, or as much of one as fits, up to a comma if there is one."""
+    first = 0
+    while first < len(words):
+        end, size, clause = first + 1, len(words[first].caption), 0
+        while end < len(words) and not _is_over(words[end - 1], words[end]):
+            if size > LINE // 2 and re.search(r"[,;:—–…)] $", words[end - 1].caption):
+                clause = end
+            size += len(words[end].caption)
+            if size > 2 * LINE - 8 or words[end].end - words[first].start > LONGEST:
+                end = clause or end
+                break
+            end += 1
+        text = "".join(word.caption or f"{word.text} " for word in words[first:end]).strip()
+        yield words[first].start, words[end - 1].end, _wrap(text)
+        first = end
+
+
+def _is_over(word: TimedWord, following: TimedWord) -> bool:
+    return word.is_last or following.start - word.end >= PAUSE
+
+
+def _wrap(text: str) -> str:
+    spaces = [i for i, character in enumerate(text) if character == " "]
+    if len(text) <= LINE or not spaces:
+        return text
+    middle = min(spaces, key=lambda i: abs(2 * i - len(text)))
+    return f"{text[:middle]}\n{text[middle + 1 :]}"
+
+
+WRITERS: dict[str, Callable[[Timeline], Iterator[str]]] = {
+    ".json": _json,
+    ".srt": _srt,
+    ".vtt": _vtt,
+    ".textgrid": _textgrid,
+}

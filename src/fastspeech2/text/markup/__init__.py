@@ -1,0 +1,31 @@
+"""Markdown, SSML and subtitles, each reduced to the same notes on its source text."""
+
+import re
+
+from fastspeech2.text.markup import markdown
+from fastspeech2.text.markup.notes import Markup
+
+SSML = re.compile(
+    r"(?is)\s*+(?:<!--.*?-->\s*+)?(?:<\?xml|<!DOCTYPE\s+speak|<(?:\w+:)?speak(?![\w-]))"
+)
+SUBTITLES = re.compile(r"\s*+(?:WEBVTT\b|(?:.{0,80}\n\s*+){0,3}\d+:\d\d[\d:,.]*[ \t]*--?>)")
+
+
+def is_document(text: str) -> bool:
+    """Whether it is SSML or subtitles, which can only be read whole."""
+    text = tidy(text[:10_000])
+    return bool(SSML.match(text) or SUBTITLES.match(text))
+
+
+def tidy(text: str) -> str:
+    """With one kind of line break and no byte-order mark, and every offset as it was."""
+    return re.sub(r"[\r\v\f\x85\u2028]", "\n", re.sub(r"\r(?=\n)|\A\ufeff", " ", text))
+
+
+def parse(text: str) -> Markup:
+    """Of a tidy text, in the format that its beginning shows."""
+    if not is_document(text):
+        return markdown.parse(text)
+    from fastspeech2.text.markup import ssml, subtitles  # most texts need neither
+
+    return ssml.parse(text) if SSML.match(text) else subtitles.parse(text)

@@ -1,0 +1,95 @@
+"""What markup can say about a text. Every position is an offset into the source."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from fastspeech2.text.symbols import SPACE
+
+WALL = " \ufffc "  # silent, but no reading rule sees across it
+
+
+class Edit(NamedTuple):
+    """Some of the source stands for other characters, or for none."""
+
+    start: int
+    end: int
+    text: str = ""
+
+
+class Fixed(NamedTuple):
+    """One word whose reading is given, in phonemes or as `readings.scan` would give it."""
+
+    start: int
+    end: int
+    spoken: str = ""
+    phonemes: tuple[str, ...] = ()
+
+
+class Break(NamedTuple):
+    """What lies between two words."""
+
+    gap: str = SPACE
+    rest: float = 0.0  # seconds of silence at least, at normal speed
+    pause: float | None = None  # seconds of silence exactly, at any speed
+    ends: bool = False  # the utterance
+
+
+CLAUSE = Break(",", 0.1, ends=True)
+SENTENCE = Break(".", 0.3, ends=True)
+ITEM = Break(".", 0.4, ends=True)
+PARAGRAPH = Break(".", 0.65, ends=True)
+HEADING = Break(".", 0.8, ends=True)
+
+
+class Change(NamedTuple):
+    """Of a frequency: +1 octave is (2, 0), +30 Hz is (1, 30) and 200 Hz is (0, 200)."""
+
+    factor: float = 1.0
+    hertz: float = 0.0
+
+    def of(self, value: float) -> float:
+        return value * self.factor + self.hertz
+
+    def after(self, other: "Change") -> "Change":
+        return Change(other.factor * self.factor, self.of(other.hertz))
+
+
+class Shape(NamedTuple):
+    """A length or a melody for several words together."""
+
+    where: str  # for messages, and to tell it from its like
+    duration: float | None  # seconds
+    contour: tuple[tuple[float, Change], ...]  # at shares of the length
+
+
+class Cue(NamedTuple):
+    where: str
+    start: float  # seconds
+    end: float
+
+
+class Style(NamedTuple):
+    """How a word is to be said."""
+
+    speaker: str | None = None  # a name, "male" or "female"
+    speed: float = 1.0
+    pitch: Change = Change()
+    pitch_range: Change = Change()
+    energy: float = 0.0  # dB, and minus infinity for silence
+    emphasis: float = 0.0
+    shapes: tuple[Shape, ...] = ()  # the outermost first
+    cue: Cue | None = None
+
+
+@dataclass
+class Markup:
+    edits: list[Edit] = field(default_factory=list)
+    fixed: list[Fixed] = field(default_factory=list)
+    breaks: list[tuple[int, Break]] = field(default_factory=list)
+    marks: list[tuple[int, str]] = field(default_factory=list)
+    styles: list[tuple[int, Style]] = field(default_factory=lambda: [(0, Style())])  # from there on
+
+
+def place(text: str, offset: int) -> str:
+    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    return f"line {line}, column {column}"

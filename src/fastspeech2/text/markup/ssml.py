@@ -1,0 +1,187 @@
+"""SSML as Polly, Google and Azure take it. `prosody.py` reads the values of its attributes."""
+
+import logging
+import re
+from typing import NamedTuple, NoReturn
+from xml.parsers import expat
+
+from fastspeech2.errors import InputError
+from fastspeech2.text.characters import plain
+from fastspeech2.text.markup import prosody
+from fastspeech2.text.markup.notes import (
+    PARAGRAPH,
+    SENTENCE,
+    WALL,
+    Edit,
+    Fixed,
+    Markup,
+    Style,
+    place,
+)
+from fastspeech2.text.notation import parse_phonemes
+from fastspeech2.text.readings import scan
+from fastspeech2.text.say_as import say_as
+from fastspeech2.text.unreadable import check_readable
+
+log = logging.getLogger(__name__)
+
+DEEPEST = 64  # elements within each other
+BOUNDARIES = {"p": PARAGRAPH, "s": SENTENCE}
+READINGS = ("say-as", "sub", "phoneme")
+OUTSIDE = ("audio", "lexicon", "include", "backgroundaudio")
+NOT_SPEECH = ("meta", "metadata", "desc")
+PLAIN = ("speak", "lang", "w", "token")
+
+
+class Element(NamedTuple):
+    name: str
+    attributes: dict[str, str]
+    start: int
+    style: Style
+    runs: int  # of text, before it
+
+
+def parse(text: str) -> Markup:
+    return _Parser(text).parse()
+
+
+class _Parser:
+    def __init__(self, text: str):
+        self.text = text
+        self.markup = Markup()
+        self.open: list[Element] = []
+        self.runs: list[Edit] = []  # the characters that are text, and what each piece stands for
+        self.is_walled = False  # whether a boundary has passed since the last run
+        self.ignored: set[str] = set()
+        # Expat counts bytes, and allows nothing before an XML declaration.
+        self.offset, self.byte = len(text) - len(text.lstrip()), 0
+        self.data = text[self.offset :].encode(errors="surrogatepass")
+        self.expat = expat.ParserCreate("utf-8")  # without namespaces: they often go undeclared
+
+    def parse(self) -> Markup:
+        self.expat.StartElementHandler = self._start
+        self.expat.EndElementHandler = self._end
+        self.expat.CharacterDataHandler = self._characters
+        self.expat.StartDoctypeDeclHandler = self._doctype
+        try:
+            self.expat.Parse(self.data, True)
+        except expat.ExpatError as error:
+            offset = self._offset(max(self.expat.ErrorByteIndex, self.byte))
+            cause = expat.ErrorString(error.code).replace("no element found", "it ends too soon")
+            hint = "; write & as &amp;" if "&" in self.text[max(offset - 9, 0) : offset] else ""
+            raise InputError(f"SSML {place(self.text, offset)}: {cause}{hint}") from error
+        except InputError as error:
+            raise InputError(f"SSML {place(self.text, self.offset)}: {error}") from error
+        self.markup.edits.append(Edit(self.runs[-1].end if self.runs else 0, len(self.text)))
+        return self.markup
+
+    def _offset(self, byte: int) -> int:
+        self.offset += len(self.data[self.byte : byte].decode(errors="ignore"))
+        self.byte = byte
+        return self.offset
+
+    def _doctype(self, *_: object) -> NoReturn:
+        self._offset(self.expat.CurrentByteIndex)
+        raise InputError("a DOCTYPE is refused: it can declare entities and name outside files")
+
+    def _start(self, tag: str, given: dict[str, str]) -> None:
+        at = self._offset(self.expat.CurrentByteIndex)
+        name, attributes = tag.lower().rpartition(":")[2], {k.lower(): v for k, v in given.items()}
+        if not self.open and name != "speak":
+            raise InputError(f"the root must be <speak>, not <{tag}>")
+        if len(self.open) >= DEEPEST:
+            raise InputError(f"more than {DEEPEST} elements lie within each other")
+        if name in OUTSIDE:
+            raise InputError(f"<{tag}> is refused: it names an outside file")
+
+        style = self.open[-1].style if self.open else Style()
+        if name == "prosody":
+            style = prosody.restyle(style, attributes, f"the <prosody> at offset {at}")
+        elif name == "emphasis":
+            style = style._replace(emphasis=prosody.emphasis(attributes))
+        elif name == "voice":
+            speaker = attributes.get("name") or attributes.get("gender", "").lower()
+            style = style._replace(speaker=speaker or style.speaker)
+        elif name in ("mark", "bookmark"):
+            self.markup.marks.append((at, _needed(attributes, tag, "name", "mark")))
+        elif name == "break" or name in BOUNDARIES:
+            self.markup.breaks.append((at, BOUNDARIES.get(name) or prosody.pause(attributes)))
+            self.is_walled |= name in BOUNDARIES
+        elif name not in (*PLAIN, *READINGS, *NOT_SPEECH) and not self._within(NOT_SPEECH):
+            self._ignore(f"<{tag}>")
+        if not attributes.get("xml:lang", "en").lower().startswith("en"):
+            self._ignore(f"xml:lang={attributes['xml:lang']!r}")
+        self.open.append(Element(name, attributes, at, style, len(self.runs)))
+        self.markup.styles.append((at, style))
+
+    def _end(self, tag: str) -> None:
+        at = self._offset(self.expat.CurrentByteIndex)
+        element = self.open.pop()
+        if element.name in BOUNDARIES:
+            self.markup.breaks.append((at, BOUNDARIES[element.name]))
+            self.is_walled = True
+        elif element.name in READINGS and not self._within((*READINGS, *NOT_SPEECH)):
+            self.offset = element.start  # for any error
+            self._fix(element, tag)
+            self.offset = at
+        if self.open:
+            self.markup.styles.append((at, self.open[-1].style))
+
+    def _characters(self, data: str) -> None:
+        start = self._offset(self.expat.CurrentByteIndex)
+        if self._within(NOT_SPEECH):
+            return
+        is_entity = len(data) == 1 and re.compile(r"&#?\w+;").match(self.text, start)
+        run = Edit(start, is_entity.end() if is_entity else start + len(data), data)
+        if is_entity or data == "\n":  # XML's layout means nothing
+            self.markup.edits.append(run._replace(text=data.replace("\n", " ")))
+        last = self.runs[-1] if self.runs else Edit(0, 0)
+        if last.end < start:  # tags part words, but not a word from its punctuation
+            space = " " * (last.text[-1:].isalnum() and data[0].isalnum())
+            self.markup.edits.append(Edit(last.end, start, WALL if self.is_walled else space))
+        self.runs.append(run)
+        self.is_walled = False
+
+    def _fix(self, element: Element, tag: str) -> None:
+        runs, attributes = self.runs[element.runs :], element.attributes
+        written = " ".join("".join(run.text for run in runs).split())
+        inked = [run for run in runs if run.text.strip()]
+        if inked:
+            first, last = inked[0], inked[-1]
+            start = first.start + len(first.text) - len(first.text.lstrip())
+            end = last.end - len(last.text) + len(last.text.rstrip())
+        else:
+            start = end = element.start
+        if element.name == "phoneme":
+            alphabet = attributes.get("alphabet", "").lower()
+            if alphabet not in ("", "ipa", "sapi") and not re.search("arpabet|cmu", alphabet):
+                raise InputError(f"the alphabet must be ipa or arpabet, not {alphabet!r}")
+            sounds = parse_phonemes(_needed(attributes, tag, "ph"), written, alphabet == "ipa")
+            self.markup.fixed.append(Fixed(start, end, phonemes=sounds))
+        elif element.name == "sub":
+            alias = _simple(_needed(attributes, tag, "alias"))
+            self.markup.fixed.append(Fixed(start, end, " ".join(said for _, said in scan(alias))))
+        else:
+            kind = _needed(attributes, tag, "interpret-as", "type").lower()
+            spoken = say_as(kind, _simple(written), attributes.get("format"))
+            self.markup.fixed.append(Fixed(start, end, spoken))
+
+    def _within(self, names: tuple[str, ...]) -> bool:
+        return any(element.name in names for element in self.open)
+
+    def _ignore(self, what: str) -> None:
+        if what not in self.ignored:
+            log.warning("SSML: %s has no effect, and its text is read as usual", what)
+            self.ignored.add(what)
+
+
+def _needed(attributes: dict[str, str], tag: str, *names: str) -> str:
+    for name in names:
+        if name in attributes:
+            return attributes[name]
+    raise InputError(f"<{tag}> needs the attribute {names[0]}")
+
+
+def _simple(text: str) -> str:
+    check_readable(text)
+    return "".join(map(plain, text))

@@ -1,0 +1,107 @@
+"""Reading a text that is whole, or that arrives in fragments."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from itertools import chain
+
+from fastspeech2.text.markup import is_document, markdown
+from fastspeech2.text.sentences import LONGEST, sentences
+from fastspeech2.text.source import Source, check_length
+from fastspeech2.text.user_lexicon import Lexicon
+from fastspeech2.text.words import TextWord, words
+
+
+class Signal(Enum):
+    FLUSH = "flush"
+
+
+FLUSH = Signal.FLUSH
+"""Among fragments: speak what is pending, as if the text ended here."""
+
+Text = str | Iterable[str | Signal]
+
+
+def read(text: str) -> list[TextWord]:
+    """Every word of a text. Raises InputError if some of it is not English writing."""
+    return list(chain.from_iterable(read_sentences(text)))
+
+
+def read_sentences(
+    text: Text, lexicon: Lexicon | None = None, skip: bool = False
+) -> Iterator[list[TextWord]]:
+    """Fragments give the sentences of the whole, each as soon as more text cannot change it.
+
+    With `skip`, what cannot be read is logged, and is no error.
+    """
+    if isinstance(text, bytes) or not isinstance(text, Iterable):
+        raise TypeError(f"expected a string, or strings, not {type(text).__name__}")
+    if isinstance(text, str):
+        yield from _Reader(lexicon, skip, 0, text).finish()
+        return
+    reader = _Reader(lexicon, skip, 0)
+    for fragment in text:
+        if isinstance(fragment, Signal):
+            yield from reader.finish()
+            reader = _Reader(lexicon, skip, reader.offset + len(reader.pending))
+        else:
+            yield from reader.add(fragment)
+    yield from reader.finish()
+
+
+class _Reader:
+    """Holds the text not yet spoken, and enough before it to read it in context."""
+
+    def __init__(self, lexicon: Lexicon | None, skip: bool, offset: int, pending: str = ""):
+        self.lexicon, self.skip = lexicon, skip
+        self.offset, self.pending = offset, pending
+        # Places in `pending`: the first word not yet given, the last word that was read, and the
+        # end of the omissions that were reported.
+        self.start = self.seen = self.reported = 0
+
+    def add(self, fragment: str) -> Iterator[list[TextWord]]:
+        self.pending += fragment
+        check_length(self.pending)
+        if not any(map(str.isspace, fragment)) or (self.start == 0 and is_document(self.pending)):
+            return
+        complete = _complete(self.pending)
+        news = complete[self.seen :]
+        if len(news) < LONGEST and not re.search(r"[.?!\n<。‽]\W*+\w", news):
+            return  # no sentence can have ended, which spares most fragments a reading
+        *settled, last = [*self._read(complete)] or [[]]
+        newest = last[-1].span[0] - self.offset if last else 0
+        self.seen = max(newest, len(complete) - LONGEST // 2)
+        if settled and not settled[-1][-1].after.ends:
+            last = settled.pop()  # a better place to break may still come
+        if settled:
+            start = last[0].span[0] - self.offset
+            past = max(start - markdown.REACH, 0)
+            self.pending, self.offset = self.pending[past:], self.offset + past
+            self.start, self.seen = start - past, self.seen - past
+            self.reported -= past
+            yield from settled
+
+    def finish(self) -> Iterator[list[TextWord]]:
+        return self._read(self.pending)
+
+    def _read(self, text: str) -> Iterator[list[TextWord]]:
+        source = Source(text, self.lexicon, self.skip, self.start)
+        source.report(self.offset, self.reported)
+        self.reported = len(text)
+        found, n = words(source), self.offset
+        if n:
+            found = (w._replace(span=(w.span[0] + n, w.span[1] + n)) for w in found)
+        parts = sentences(found)
+        if source.markup.styles[-1][1].cue:  # files do not always list their cues in order
+            return iter(sorted(parts, key=lambda part: (part[0].style.cue or (0, 0))[1]))
+        return parts
+
+
+def _complete(text: str) -> str:
+    """Up to the last space that is outside any link or tag."""
+    while True:
+        if text and not text[-1].isspace():
+            text = text.removesuffix(text.rsplit(None, 1)[-1])
+        if (end := markdown.settled(text)) == len(text):
+            return text
+        text = text[:end]
