@@ -152,7 +152,9 @@ def test_a_lexicon_changes_its_words_and_no_others():
         f";;; mine\nTOMATO  {TOMATO}\nTOMATO(2)  T AA1\n\nCAFÉ  K AE1 F",
         f'My words\r\n\r\n"Word","Pronunciation"\r\n"tomato","{TOMATO}"\r\n,\r\ncafé,K AE1 F,\r\n',
         f"# mine\ntomato\t{TOMATO}  # British\ncafé\tk ae1 f",
-        f"word;phonemes\ntomato; {TOMATO}\ncafe\u0301 = kæf",
+        f"tomato; {TOMATO}\ncafe\u0301 = kæf",
+        f'Notes;IPA;Word\n"a; b";{TOMATO};tomato\n;kæf;café',
+        f"word   ipa\ntomato {TOMATO}\ncafé /kæf/",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -166,6 +168,7 @@ def test_lexicon_files(tmp_path, content, encoding):
     ("content", "cause"),
     [
         ("a EY1\nb B XX", "line 2.*'XX'"),
+        ("van der vændɚ", "line 1.*two spaces"),
         ("lonely", "line 1.*needs"),
         ("a EY1\na AH0", "line 2.*already"),
     ],

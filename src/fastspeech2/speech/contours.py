@@ -1,33 +1,28 @@
-"""Segments, and the edits to a run of them from which every control is made."""
+"""The edits to a run of segments from which every control is made."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from fastspeech2.speech.score import Segment
 
 LOWEST, HIGHEST = 20, 2400  # Hz
 
 Values = NDArray[np.float64]
 
 
-@dataclass
-class Contours:
-    """A stretch of sound. Its contours are stretched to fill its duration."""
-
-    symbol: str
-    duration: float  # seconds
-    pitch: list[float]  # Hz, and 0 where unvoiced
-    energy: list[float]  # dB of full scale
-
-
-def voiced(segments: Sequence[Contours]) -> Values:
+def voiced(segments: Sequence[Segment]) -> Values:
     """Every pitch that is sounded, in Hz."""
     return np.array([hertz for segment in segments for hertz in segment.pitch if hertz > 0])
 
 
 def scale(
-    segments: Sequence[Contours],
+    segments: Sequence[Segment],
     speed: float = 1.0,
     pitch: float = 0.0,
     pitch_range: float = 1.0,
@@ -51,7 +46,7 @@ def scale(
 
 
 def bend(
-    segments: Sequence[Contours], times: ArrayLike, pitch: ArrayLike, energy: ArrayLike = 0.0
+    segments: Sequence[Segment], times: ArrayLike, pitch: ArrayLike, energy: ArrayLike = 0.0
 ) -> None:
     """Adds semitones and dB along lines through points at `times`, in seconds from the start."""
     at, semitones, decibels = np.broadcast_arrays(times, pitch, energy)
@@ -64,10 +59,10 @@ def bend(
         segment.energy = (segment.energy + change).tolist()
 
 
-def starts(segments: Sequence[Contours]) -> Values:
+def starts(segments: Sequence[Segment]) -> Values:
     """[segments + 1], in seconds: the last is the end."""
     return np.cumsum([0, *(segment.duration for segment in segments)])
 
 
-def _times(segment: Contours, start: float, count: int) -> Values:
+def _times(segment: Segment, start: float, count: int) -> Values:
     return start + segment.duration * (np.arange(count) + 0.5) / max(count, 1)

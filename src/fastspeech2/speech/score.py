@@ -47,8 +47,13 @@ class Adjustable(ABC):
 
 
 @dataclass
-class Segment(contours.Contours, Adjustable):
-    """A phoneme, or a gap between words."""
+class Segment(Adjustable):
+    """A phoneme, or a gap between words. Its contours are stretched to fill its duration."""
+
+    symbol: str
+    duration: float  # seconds
+    pitch: list[float]  # Hz, and 0 where unvoiced
+    energy: list[float]  # dB of full scale
 
     def _phrases(self) -> list[list["Segment"]]:
         return [[self]]

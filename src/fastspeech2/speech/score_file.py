@@ -1,4 +1,4 @@
-"""The Score as JSON. docs/score.md describes it."""
+"""The Score as JSON. docs/directing.md describes it."""
 
 import json
 import os
@@ -11,13 +11,14 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from fastspeech2.errors import InputError
 from fastspeech2.speech.frames import DECIMALS, check
-from fastspeech2.speech.score import Score, Sentence
+from fastspeech2.speech.score import Score, Segment, Sentence
 from fastspeech2.storage import replacing
 from fastspeech2.text.words import Mark
 from fastspeech2.textfile import read_text
 
 FORMAT = 1
 LARGEST = 200_000_000  # bytes: about twenty hours of speech
+LONG = ("segments", "lead", "words", "rest")  # keys that are written last
 
 
 @dataclass
@@ -68,16 +69,13 @@ def parse(text: str, name: object) -> Score:
 def _layout(part: Any, indent: str) -> str:
     """Indented, but with each segment on one line, rounded as speaking rounds it."""
     inner = indent + "  "
-    if hasattr(part, "symbol"):
+    if isinstance(part, Segment):
         values = {key: np.round(getattr(part, key), n).tolist() for key, n in DECIMALS.items()}
         return json.dumps({"symbol": part.symbol} | values, ensure_ascii=False)
     if is_dataclass(part):
-        names = sorted((f.name for f in fields(part)), key=_ORDER.count)
+        names = sorted((f.name for f in fields(part)), key=LONG.__contains__)
         rows = [f'{inner}"{name}": {_layout(getattr(part, name), inner)}' for name in names]
         return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
     if isinstance(part, list) and part:
         return "[\n" + ",\n".join(inner + _layout(one, inner) for one in part) + f"\n{indent}]"
     return json.dumps(part._asdict() if isinstance(part, Mark) else part, ensure_ascii=False)
-
-
-_ORDER = ("segments", "lead", "words", "rest")  # these long ones come last

@@ -21,7 +21,7 @@ IPA = {sign: row.split()[0] for row in _SOUNDS.split("·") for sign in row.split
     "ɲ": "N Y",
     "ʦ": "T S",
 }
-STRESSES = {"ˈ": "1", "'": "1", "ˌ": "2", ",": "2"}
+STRESSES = {"ˈ": "1", "'": "1", "ˌ": "2"}
 NO_SOUND = " .-‿ːˑ:ʰʲʷ˞()\u0303\u032a\u032c\u032f\u031a\u0325"  # breaks, length and fine detail
 REDUCED = ("ə", "ɚ", "ɐ", "ɨ", "ᵻ", "l̩", "m̩", "n̩")
 

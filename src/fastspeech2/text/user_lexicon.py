@@ -13,10 +13,8 @@ from fastspeech2.text.markup.notes import Fixed
 from fastspeech2.text.notation import parse_phonemes
 from fastspeech2.text.stems import add_s
 
-LARGEST = 20_000_000  # bytes
 LONGEST = 12  # words and signs in one entry
 PIECE = r"[\w\u0300-\u036f]+(?:['’](?![sS]\b)\w+)*|\S"  # "'s" stands apart from its word
-HEADER = r"(?i)(?:word|grapheme|term|text|spelling)s?\W+(?:pronunciation|phone|ipa|arpabet).*"
 
 Key = tuple[str, ...]
 
@@ -34,14 +32,12 @@ class Lexicon:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """A text file with a word and its pronunciation on each line."""
-        from fastspeech2.textfile import read_text  # slow to import
+        from fastspeech2.text.lexicon_file import Layout  # slow to import
 
-        lines = read_text(Path(path), LARGEST).splitlines()
-        first = next((n for n, line in enumerate(lines[:9], 1) if re.match(HEADER, _bare(line))), 0)
-        lexicon = cls()
-        for number, line in enumerate(lines[first:], first + 1):
+        layout, lexicon = Layout(Path(path)), cls()
+        for number, line in enumerate(layout.lines[layout.first :], layout.first + 1):
             try:
-                if entry := _entry(line):
+                if entry := layout.entry(line):
                     lexicon.add(*entry, replace=False)
             except InputError as error:
                 raise InputError(f"{path}, line {number}: {error}") from error
@@ -85,23 +81,6 @@ class Lexicon:
         if phonemes and (stem[0].isupper() or not look_up(piece[0].lower())):  # "news" is no plural
             return Fixed(*piece.span(), phonemes=add_s(phonemes))
         return None
-
-
-def _entry(line: str) -> tuple[str, str] | None:
-    line = re.sub(r"(?:^|\s)#.*|^;;;.*", "", line)  # comments
-    if not (line := _bare(line)):
-        return None
-    for separator in (r"\t", r"[,;=|]|:\s", r"\s(?=[/\[])", r"\s\s", r"\s"):
-        word, *rest = re.split(rf"(?<=.)(?:{separator})", line, maxsplit=1)
-        if rest:
-            # CMUdict lists further pronunciations as WORD(2), and the first is used.
-            return None if re.search(r"\(\d\)$", word) else (word.strip(), _bare(rest[0]))
-    raise InputError(f"{line[:40]!r} needs a pronunciation after it")
-
-
-def _bare(line: str) -> str:
-    """Without a spreadsheet's quotes and empty cells."""
-    return line.replace('"', "").strip().strip(",;|\t ")
 
 
 def _normal(piece: str) -> str:
