@@ -23,25 +23,28 @@ DOTTED_TITLES = table(
     """Rev reverend, Gen general, Col colonel, Maj major, Adm admiral, Gov governor, Sen senator,
     Sens senators, Rep representative, Reps representatives, Pres president, Hon honorable,
     Fr father, Det detective, Insp inspector, Atty attorney, Amb ambassador, Brig brigadier,
-    Lieut lieutenant, Rt right"""
+    Lieut lieutenant, Rt right, Sec secretary, Secy secretary, Dir director, Assoc associate,
+    Govs governors, Profs professors, Cdr commander, Cllr councillor, Spc specialist"""
 )
 # These lead on to something, so their full stop never ends a sentence.
 LEADS = table(
     """e.g for example, eg for example, i.e that is, ie that is, vs versus, cf compare, viz namely,
     approx approximately, incl including, excl excluding, esp especially, a.k.a A K A, aka A K A,
-    attn attention"""
+    attn attention, lg large"""
 )
 # These often come inside a name: King Jr. Day.
 SUFFIXES = table(
     """Jr junior, Sr senior, Inc incorporated, Ltd limited, Corp corporation, Bros brothers,
     Dept department, Univ university, Assn association, Esq esquire, Intl international,
-    Asst assistant, Bldg building, Ph.D P H D, B.Sc B S C, M.Sc M S C"""
+    Asst assistant, Bldg building, Ph.D P H D, B.Sc B S C, M.Sc M S C, Utd united,
+    Msg message, msg message"""
 )
 OTHERS = table(
     """etc et cetera, dept department, govt government, misc miscellaneous, appt appointment,
     acct account, avg average, qty quantity, pls please, plz please, thx thanks, pkg package,
     ctrl control, cmd command, &c et cetera,
-    w/o without, b/c because, c/o care of, n/a N A, y/o year old"""
+    w/o without, b/c because, c/o care of, n/a N A, y/o year old,
+    s/he she or he, y/y year over year, q/q quarter over quarter"""
 )
 BEFORE_NUMBERS = table(
     """no number, nos numbers, p page, pp pages, pg page, vol volume, vols volumes, ch chapter,
@@ -66,6 +69,8 @@ def _before_number(match: Match) -> str | None:
     short = match[1].lower()
     if short in ALSO_WORDS and not match[0].endswith("."):
         return None
+    if short in ("p", "pt", "sec", "min", "max") and behind(match, r"\d ?"):  # 5 min. 30 sec.
+        return None
     is_word = short in ("no", "art") and behind(match, r"\b(?:said|says?|is|was|or|of),? ")
     return None if is_word and match[1].islower() else BEFORE_NUMBERS[short]
 
@@ -76,6 +81,12 @@ def _either_case(words: dict[str, str]) -> str:
 
 NEXT = r"(?=[,:]| \S|[A-Za-z\d])"
 RULES = [
+    Rule(
+        keys_of(BEFORE_NUMBERS),
+        rf"({_either_case(BEFORE_NUMBERS)})(?:\.(?= ?[\d#]| [A-Z]-?\d| (?!I\b)[IVX]+\b)|(?= \d))",
+        _before_number,
+        unless=r"\d",
+    ),
     Rule(
         keys_of(TITLES | DOTTED_TITLES),
         rf"([A-Za-z]+){END}(?:\.{NEXT})?",
@@ -99,10 +110,4 @@ RULES = [
     ),
     Rule(keys_of(SUFFIXES), rf"{any_of(SUFFIXES)}{END}", lambda m: SUFFIXES[m[0]]),
     Rule(keys_of(OTHERS), rf"((?i:{any_of(OTHERS)})){END}{STOP}", lambda m: OTHERS[m[1].lower()]),
-    Rule(
-        keys_of(BEFORE_NUMBERS),
-        rf"({_either_case(BEFORE_NUMBERS)})(?:\.(?= ?[\d#]| [A-Z]-?\d| (?!I\b)[IVX]+\b)|(?= \d))",
-        _before_number,
-        unless=r"\d ?",
-    ),
 ]

@@ -8,11 +8,14 @@ from fastspeech2.text.readings.places import AFTER_STATE, STREET_NAME
 from fastspeech2.text.readings.rule import DIGIT, END, Match, Rule, behind
 from fastspeech2.text.readings.years import is_counted
 
-CALL = r"\b(?i:(?:call|diall?)(?:ed|ing|s)?|text|phone|tel|fax)(?: (?:us|me) (?:at|on))?[.:]? "
+CALL = (
+    r"\b(?i:(?:(?:call|diall?)(?:ed|ing|s)?|text|phone|tel|fax)(?: (?:us|me|back) (?:at|on))?"
+    r"|(?:reach|contact) (?:us|me) (?:at|on)|(?:my|your|his|her|our|phone) number is)[.:]? "
+)
 CODE = (
     r"\b(?i:(?:pass|post)?code|pin|otp|zip|cvv|id|box|ext\.?|extension|ending(?: in| with)?"
     r"|(?:account|booking|card|case|confirmation|invoice|order|phone|policy|reference|serial"
-    r"|ticket|tracking)(?: (?:number|no\.)|(?= ?#)))(?: is)?:? ?#?"
+    r"|ticket|tracking)(?: (?:number|no\.)|(?= ?#))|(?:four|4) digits)(?: is| are)?:? ?#?"
 )
 RECORD = r"\b(?i:account|booking|confirmation|invoice|order|reference|ticket):? "
 LABEL = (
@@ -86,6 +89,8 @@ RULES = [
         lambda m: None if m[0][:2] in ("19", "20") else _groups(m),
     ),
     Rule([DIGIT], rf"\d{{5}}-\d{{4}}{DONE}|\d{{1,7}}(?:-\d{{1,7}}){{2,5}}{DONE}", _long_groups),
+    Rule([DIGIT], rf"\d{{3}} \d{{4}}{DONE}", _code, CALL),
+    Rule([DIGIT], rf"[1-9]\d{{1,7}}-0\d{{3,7}}{DONE}", _groups),  # no range ends in a padded number
     Rule([DIGIT], rf"\d{{3,15}}(?:-\d{{3,8}})?{DONE}", _code, f"{CALL}|{CODE}"),
     Rule([DIGIT], rf"\d{{5,15}}{DONE}", _code, f"{RECORD}|#|{AFTER_STATE}"),
     Rule("x", r"x(\d{1,6})\b", lambda m: f"extension {numbers.digits(m[1])}", r"\d[-.]\d{4},? ?"),

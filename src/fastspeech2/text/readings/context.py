@@ -29,7 +29,13 @@ LABELS = frozenset(
     section series side size step table team terminal tier track type unit variant version vitamin
     wing zone""".split()
 )
-EXTENTS = frozenset("deep east high long north south tall thick west wide worth".split())
+# These follow a measure without being what it describes.
+EXTENTS = frozenset(
+    """available bigger deep east extra faster free high higher larger left long longer lower max
+    north overnight remaining right shorter smaller south tall taller thick thicker total west
+    wide wider worth""".split()
+)
+COUNTS = "one two three four five six seven eight nine ten twelve several".split()
 IRREGULAR_PLURALS = frozenset("people men women children feet cattle sheep staff personnel".split())
 
 
@@ -55,6 +61,12 @@ def is_plural(word: str) -> bool:
     return word in IRREGULAR_PLURALS or (regular and word not in FUNCTION_WORDS)
 
 
+def may_be_noun(word: str) -> bool:
+    """Whether the word after a measure can be the thing that it describes."""
+    is_other = word in FUNCTION_WORDS or word in EXTENTS or word.endswith(("ed", "ly"))
+    return bool(word) and not is_other
+
+
 def name_follows(match: Match) -> bool:
     return is_name(word_after(match)) or bool(ahead(match, r" [A-Z]\."))
 
@@ -70,15 +82,21 @@ def is_modifier(match: Match, amount: str = "") -> bool:
     `amount` is a pattern for what of the measure lies before the match.
     """
     noun = word_after(match).lower()
-    if noun in FUNCTION_WORDS or noun in EXTENTS or not (noun or ahead(match, "-[a-z]")):
+    if noun in EXTENTS:  # a 6 ft tall man
+        return bool(behind(match, rf"\b[Aa]n? {amount}"))
+    if noun in FUNCTION_WORDS or not (noun or ahead(match, "-[a-z]")):
         return False
-    before = behind(match, rf"\b(?:([Aa]n?) )?([A-Za-z-]+)(,?) {amount}")
+    before = behind(match, rf"\b(?:([Aa]n?) )?([A-Za-z'-]+)(,?) {amount}")
     if not before:
         return False
     article, word, comma = before.groups()
     if article and word not in FUNCTION_WORDS:  # an adjective between: a new $5 bill
         return not is_plural(noun) and not noun.endswith(("ed", "ly"))
-    return not comma and word.lower() in DETERMINERS - {"her", "that"}
+    if comma:
+        return False
+    if word.lower() in COUNTS or (word.endswith("'s") and is_name(word)):  # Acme's $5 fee
+        return may_be_noun(noun)
+    return word.lower() in DETERMINERS - {"her", "that"}
 
 
 def ends_phrase(match: Match) -> bool:

@@ -25,10 +25,14 @@ def _range(match: Match) -> str | None:
 
 
 RULES = [
+    Rule("-–", r"[-–](?= ?\d)", "to", r"\d⁄\d\d? "),  # `plain` puts a space after ½
+    Rule("-–", r"[-–](?= \d⁄)", "to", r"\d"),
     Rule("-–", r"[-–](?= ?(?:Q|[^\w\s])?\d)", _range),
     Rule("—", r"—(?=(?:1\d|20)\d\d\b)", "to", r"\b(?:1\d|20)\d\d"),
     Rule("-–", rf"[-–](?= ?{NAME})", "to", rf"\b{NAME}\.?(?: \d\d?(?:st|nd|rd|th)?)? ?"),
     Rule("-–", r"[-–](?= ?(?i:present|now|noon|midnight)\b)", "to", r"\b(?:\d{4}|\d+ ?[ap]m) ?"),
+    Rule("-–", r"[-–](?= ?\d)", "to", r"\b(?i:noon|midnight) ?"),
+    Rule("m", r"M[-–]F\b(?=[,:]? (?:\d|from))", "monday to friday"),
     Rule("-–", r"[-–](?=[Zz]\b)", "to", r"\b[Aa]"),
     Rule("-–", rf"[-–](?={CURRENCY}?\.?\d)", "minus", r"""(?<![^\s(\[=,:;"'“~≈<>^/*×])|UTC|GMT"""),
     Rule("-", r"-(?=[a-z]\b)", "minus", "= ?"),

@@ -19,6 +19,11 @@ AFTER_MONTH = rf"\b(?:(?=[A-Z])(?i:{any_of(SHORT_MONTHS)})\.|{MONTH}) "
 DAY = r"(3[01]|[12]\d|0?[1-9])"
 TH = r"(?i:st|nd|rd|th)?"
 WHOLE_WORD = r"(?![\w%]|[.,:/-]\d)"
+BEFORE_DATES = (
+    r"\b(?i:on|until|since|dated|date(?::| is)|(?:scheduled|booked) for"
+    r"|(?:due|arriv(?:es?|ing)|deliver(?:ed|y)|departs|expires|ships)(?: by)?)"
+)
+AROUND_DATES = r"\b(?i:after|before|by|ends|for|from|starting|starts|through|till|to)"
 THROUGH = r"(?: ?[-–] ?| (?:to|and|or|through) )"
 
 
@@ -55,7 +60,10 @@ def _numeric(match: Match) -> str | None:
 
 def _month_and_day(match: Match) -> str | None:
     """4/18 is a date where one is expected, and so is anything written like 04/18."""
-    is_expected = behind(match, rf"(?:\b(?i:on|due|until|since|dated|date:)|{WEEKDAY}\.?,?) ")
+    is_expected = behind(match, rf"(?:{BEFORE_DATES}|{WEEKDAY}\.?,?) ")
+    # No fraction is written over most numbers above twelve, so a weaker hint will do.
+    if int(match[2]) > 12 and match[2] != "16":
+        is_expected = is_expected or behind(match, rf"{AROUND_DATES} |\d/\d\d? ?[-–] ?")
     is_part = word_after(match) == "of" or is_counted(match)
     return (
         say_date(match[1], match[2]) if match[0][0] == "0" or is_expected and not is_part else None
@@ -79,7 +87,7 @@ def _short_name(match: Match) -> str | None:
         )
     listed = r"(?: ?[-–/&] ?|, | (?:to|and|through) )"
     is_date = (
-        short not in ALSO_WORDS
+        (short not in ALSO_WORDS and match[1] != "APR")
         or ahead(match, rf"{right}|\.?{listed}(?:{MONTH}|{WEEKDAY})")
         or behind(match, rf"{left}|\b(?:{MONTH}|{WEEKDAY})\.?{listed}")
     )

@@ -26,7 +26,7 @@ def _initial(match: Match) -> str | None:
     letter, before = match[0][0], word_before(match)
     if ahead(match, r" ?[A-Z]\.| [a-z]|,|-[A-Z]\."):
         return letter
-    if before.lower() in LABELS or before in ("a", "an", "and", "or", "to") and letter in "ABCDYZ":
+    if before.lower() in LABELS or before in ("a", "an", "and", "or", "to") and letter in "ABCDNYZ":
         return None
     is_word = letter == "X" or (letter == "I" and not is_name(before))  # so did I, posted on X
     if is_word and not behind(match, r"\b(?:[A-Z]|Mrs?|Dr)\. ?"):
@@ -37,9 +37,10 @@ def _initial(match: Match) -> str | None:
 
 def _is_letter(match: Match) -> bool:
     following = word_after(match)
-    if ahead(match, r"[\d&/+#)=²³]| ?[+=×*^<>≤≥≠→]=? |,? [bB]\b(?!-)|-[A-Z]\b") or behind(
-        match, r"[\d&/]"
-    ):
+    if ahead(match, r"[\d&/+#)=²³]| ?[+=×*^<>≤≥≠→]=? |-[A-Z]\b"):
+        return True
+    next_letter = "b" if match[0] == "a" else "B"  # "a B" is a grade
+    if ahead(match, rf",? {next_letter}\b(?!-)") or behind(match, r"[\d&/]"):
         return True
     if match[0] == "a":
         is_last = ahead(match, r"[.?!:;](?!\.)|(?! \S)(?:\s|\Z)")
@@ -47,7 +48,7 @@ def _is_letter(match: Match) -> bool:
     if not ahead(match, r" \S") or following in NOT_AFTER_ARTICLE:
         return not ahead(match, r"\.\.|…")
     before = word_before(match)
-    if before.lower() in LABELS or behind(match, r"[A-Za-z]-|\b[A-HJ-Z],? "):
+    if before.lower() in LABELS or behind(match, r"[A-Za-z]-|(?<![\w'])[A-HJ-Z],? "):
         return True
     # Mid-sentence, only titles and shouting give the article a capital.
     return bool(before) and following.islower()

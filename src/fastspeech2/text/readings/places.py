@@ -103,7 +103,10 @@ RULES = [
         unless=r"\b(?:19|20)\d\d ",
     ),
     Rule(
-        ["ne", "nw", "se", "sw"], rf"[NS][EW]{END}", lambda m: COMPASS[m[0]], rf"\b{STREET}\.?,? "
+        ["ne", "nw", "se", "sw"],
+        rf"[NS][EW]{END}",
+        lambda m: COMPASS[m[0]],
+        rf"\b(?:{STREET}\.?,?|[Ww]inds?:?|from the|mph|miles|km) ",
     ),
     Rule(
         keys_of(NEWS_STATES),

@@ -79,7 +79,7 @@ RULES = [
         [DIGIT],
         r"(\d{1,4})s\b",
         lambda m: numbers.plural(numbers.label(m[1])),
-        r"\b(?:two|three|four|pair of|all|the|[01]s and|Boeing) |[A-Z]-|\d ?x ?",
+        r"\b(?:two|three|four|pair of|all|the|[01]s and|Boeing) |[A-Z]-?|#|\d ?x ?",
     ),
     Rule(
         [DIGIT],

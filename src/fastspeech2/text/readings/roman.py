@@ -73,7 +73,7 @@ def _is_regnal(match: Match, numeral: str, before: str) -> bool:
 
 def _numeral(match: Match) -> str | None:
     numeral, before = match[1].upper(), word_before(match)
-    if not before and behind(match, r"\b[Vv]ol\. "):
+    if not before and behind(match, r"\b(?i:vol|ch|chap)\. |\b(?:Sec|Art|Pt)\. "):
         before = "Vol"
     is_initial = len(numeral) == 1 and ahead(match, r"\.[A-Z]|\. [A-Z]\.|-[a-z]")
     if is_initial or (len(numeral) == 1 and not before):

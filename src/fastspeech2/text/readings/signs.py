@@ -21,6 +21,12 @@ COMPARISONS = table(
     != not equal to, !== not equal to, == equals, === equals, +/- plus or minus"""
 )
 OPERAND = rf"(?:{CURRENCY}|[-−(.])?\d"
+MENU = r"(?:\b(?i:go to|open|tap|click|select|choose|under|in|to)|>) (?:(?:[A-Z][\w-]+|&) ){1,3}"
+# A slash between two of these offers a choice.
+CHOICE = (
+    r"(?i:s?he|they|hi[sm]|hers?|them|theirs?|(?:him|her)self|sir|madam|mrs?|ms|yes|no|maybe"
+    r"|on|off|true|false|pass|fail|up|down|left|right|buy|sell)"
+)
 
 
 def _times(match: Match) -> str:
@@ -42,6 +48,7 @@ def _sign(match: Match) -> str:
 
 RULES = [
     Rule("-=→⇒⟶", r"(?:--?>|=>|[→⇒⟶])(?= ?[\w$])", "to", r"[\w%)] ?"),
+    Rule(">", r">(?= [A-Z])", "then", MENU),
     Rule("<>!=+", r"(?:[<>]=?|!==?|===?)(?= \S)", lambda m: COMPARISONS[m[0]], r"[\w)%] "),
     Rule("<", r"<(?=3(?![\w%]|[.,]\d| (?!you|u\b)[a-z]))", ""),  # a heart
     Rule(
@@ -61,8 +68,9 @@ RULES = [
         "#*",
         r"[#*](?![#*A-Za-z])",
         lambda m: "pound" if m[0] == "#" else "star",
-        r"\b(?i:press|dial) ",
+        r"\b(?i:press(?:ing)?|dial|hit|followed by) (?:[\d#*],? (?:or|and|then) )?",
     ),
+    Rule("*", r"\*(?= [a-z]{3})", "star", r"(?<![^\s(])[1-5]"),
     Rule("~∼", rf"[~∼](?= ?{OPERAND})", "about", unless=r"[\d~]"),
     Rule("~", r"~(?=\d)", "to", r"\d"),
     Rule(
@@ -76,12 +84,7 @@ RULES = [
     Rule("*", r"\*\*(?=\d)", "to the power of", r"\d"),
     Rule("^", r"\^(?=[-(]?\w)", "to the power of", r"[\w)]"),
     Rule("/", r"/(?= \d)", "divided by", r"\d "),
-    Rule(
-        "/",
-        r"/(?=(?:she|he|her|no|off|false|fail)\b)",
-        "or",
-        r"\b(?i:s?he|his|him|yes|on|true|pass)",
-    ),
+    Rule("/", rf"/(?= ?{CHOICE}\b)", "or", rf"\b{CHOICE} ?"),
     Rule("/", r"/(?=or\b)", "", r"\b[Aa]nd"),
     Rule("/", r"/(?=[A-Z]{1,4}\b)", "", r"\b[A-Z]{1,4}"),  # I/O, TCP/IP
     Rule(".", r"\.(?=[a-z]{2})", "dot", r"[A-Za-z\d]{2}|(?<!\S)"),

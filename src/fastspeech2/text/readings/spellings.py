@@ -1,7 +1,7 @@
 """Any other run of letters: said as it stands, in parts, or letter by letter."""
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.lexicon import look_up
+from fastspeech2.text.lexicon import is_ordinary, look_up
 from fastspeech2.text.readings.capitals import EITHER, is_spelled
 from fastspeech2.text.readings.letters import spell
 from fastspeech2.text.readings.rule import WORD, Match, Rule, any_of, compiled, keys_of, table
@@ -11,7 +11,7 @@ LONGEST_SPELLED = 16  # letters in one token
 IRREGULAR = table(
     """OK okay, OK'd okayed, OKs okays, Ok okay, ok okay, iOS I O S, IoT I O T,
     SaaS sass, JSON jason, json jason, NaN nan,
-    JPEG jay peg, jpeg jay peg, MPEG em peg, ASCII askey, OAuth oh auth, PhD P H D, DoS D O S,
+    JPEG jay peg, jpeg jay peg, MPEG em peg, ASCII ascii, OAuth oh auth, PhD P H D, DoS D O S,
     DDoS dee doss, IEEE I triple E, NAACP N double A C P, NCAA N C double A, ai A I,
     WiFi wifi, SQLite S Q lite, LaTeX lay tech, DoD D O D, QoS Q O S, YoY year over year,
     QoQ quarter over quarter, OLED oh led"""
@@ -52,6 +52,12 @@ def _listed(match: Match) -> str | None:
     return word if len(word) > 3 and look_up(word) else None
 
 
+def _optional_plural(match: Match) -> str | None:
+    """item(s), but not a call such as len(s)."""
+    word = (match[1] + match[2]).lower()
+    return word if is_ordinary(match[1].lower()) and look_up(word) else None
+
+
 def _word(match: Match) -> str | None:
     return _sized(say_word(match[0]))
 
@@ -64,6 +70,7 @@ RULES = [
         rf"({any_of(IRREGULAR)})('?s)?(?![A-Za-z])",
         lambda m: IRREGULAR[m[1]] + "'s" * bool(m[2]),
     ),
+    Rule([WORD], r"([A-Za-z][a-z]{2,20})\((e?s)\)", _optional_plural),
     Rule([WORD], r"([A-Z]{2,40})('?s|'S)?(?![a-z]|'?[A-Z]|'[a-z])", _capitals),
     Rule([WORD], r"[A-Z]{1,30}(?:'[A-Za-z]{1,30}){1,2}(?![A-Za-z])", _word),
     Rule([WORD], r"[A-Z]?[a-z]{1,20}(?:[A-Z][a-z]{2,20}){1,2}(?:'s)?(?![A-Za-z])", _listed),

@@ -1,7 +1,15 @@
 """Units of measure."""
 
 from fastspeech2.text import numbers
-from fastspeech2.text.readings.context import is_modifier, is_name, is_plural, word_after
+from fastspeech2.text.lexicon import is_ordinary
+from fastspeech2.text.readings.context import (
+    ends_phrase,
+    is_modifier,
+    is_name,
+    is_plural,
+    may_be_noun,
+    word_after,
+)
 from fastspeech2.text.readings.rule import (
     DIGIT,
     END,
@@ -41,9 +49,18 @@ UNITS = CERTAIN | table(
     wpm word per minute, mbar millibar, MPa megapascal, Nm newton meter, mol mole,
     lm lumen, lx lux, kt knot, kts knot, deg degree, KM kilometer, Km kilometer, KG kilogram,
     Kg kilogram, MPH mile per hour, ghz gigahertz, kwh kilowatt hour, mbps megabit per second,
-    ¢ cent, pcs piece"""
+    ¢ cent, pcs piece, tbs tablespoon, Tbs tablespoon, TBSP tablespoon, tbsps tablespoon,
+    Tsp teaspoon, TSP teaspoon, tsps teaspoon, OZ ounce, LB pound, LBS pound, doz dozen,
+    bps basis point, bp basis point, pct percent"""
 )
-PLURALS = table("foot feet, inch inches, horsepower horsepower, lux lux")
+# These rate a thing, where a weight or a volume is as often an amount of it: 200g flour.
+RATINGS = "W kW V Hz kHz MHz GHz mAh MB GB TB MP mm hp".split()
+PACKS = (
+    r"\)? (?:bag|bottle|box|can|capsule|carton|dose|jar|pack|package|packet|tablet|tin)(?:e?s)?\b"
+)
+PLURALS = table(
+    "foot feet, inch inches, horsepower horsepower, lux lux, dozen dozen, percent percent"
+)
 SHAPES = table("sq square, cu cubic, fl fluid, ² square, ³ cubic, 2 square, 3 cubic")
 COMPASS = table("N north, S south, E east, W west, NE northeast, NW northwest, SE southeast")
 COMPASS["SW"] = "southwest"
@@ -56,6 +73,7 @@ SHAPE = r"(?:(?P<shape>sq|cu|fl)\.? ?)?"
 POWER = r"(?P<power>[²³]|(?:(?<=m)|(?<=ft))[23](?![\w.]\w|\w))?"
 UNIT = rf"{SHAPE}(?P<unit>{any_of(UNITS)}){POWER}(?![A-Za-z&]|'[a-z]|\.[A-Za-z]\.)"
 AMOUNT = r"(?:\d[\d,./⁄–-]*+(?: \d+[/⁄]\d+)?)(?: |-)?"
+PLACE = r"\b(?i:seat|gate|room|row|unit|suite|apartment|apt\.?) "
 KEYS = keys_of([*UNITS, "sq", "cu", "fl"]) - {"in"}
 
 
@@ -93,12 +111,22 @@ def _is_singular(match: Match) -> bool:
 def _counted(match: Match) -> str | None:
     if _is_something_else(match):
         return None
-    return _name(match, _is_singular(match))
+    is_joined = bool(behind(match, r"\d"))
+    is_rating = is_joined and match["unit"] in RATINGS and may_be_noun(word_after(match).lower())
+    return _name(match, is_rating or bool(ahead(match, PACKS)) or _is_singular(match))
+
+
+def _ingredient(match: Match) -> str | None:
+    """A name after a kitchen measure opens no sentence: 2 tbsp. Dijon mustard."""
+    following = word_after(match)
+    is_word = is_ordinary(following.lower()) or is_ordinary(following.lower().removesuffix("s"))
+    return _counted(match) if is_name(following) and not is_word else None
 
 
 def _inches(match: Match) -> str | None:
     """After a number and a space, "in" is far more often the word."""
-    is_size = behind(match, r"(?:ft\.?|\d ?[x×]) ?[\d.]+ ") and not word_after(match)
+    size = r"(?:ft\.?|\d ?[x×]) ?[\d.]+ |\d[./⁄]\d+ "
+    is_size = behind(match, size) and (ends_phrase(match) or ahead(match, " (?:long|tall|wide)"))
     is_marked = match[0].endswith(".") and word_after(match)
     if is_size or is_marked or behind(match, r"\d") or ahead(match, " [x×] "):
         return "inch" if _is_singular(match) else "inches"
@@ -117,6 +145,18 @@ def _magnitude(match: Match) -> str | None:
     if is_sure or is_plural(word_after(match)):
         return "million" if match[0][0] in "mM" else "billion"
     return None
+
+
+def _thousand(match: Match) -> str | None:
+    """50k users, but a 4K screen, a 10k race, 18k gold and a 401k."""
+    amount = behind(match, r"(?<![\w.,#])(\d{1,3}(?:\.\d\d?)?)")
+    if not amount or amount[1] == "401" or behind(amount, PLACE):
+        return None
+    if ahead(match, r" (?i:gold|race|run|runner|walk|display|monitor|screen|video)s?\b"):
+        return None
+    is_picture = match[0] == "K" and amount[1] in ("4", "8")
+    is_race = amount[1] in ("5", "10") and behind(amount, r"\b(?i:a|the|my|his|her|first|ran) ")
+    return None if is_picture or (is_race and not is_plural(word_after(match))) else "thousand"
 
 
 def _minutes(match: Match) -> str | None:
@@ -142,7 +182,13 @@ def _mark(match: Match) -> str | None:
 
 
 PER = rf"(?:\d[\w%°]{{0,8}}(?: [A-Za-z]+[.²³]?)?|\bft|\b{any_of(CERTAIN)}|[a-z]{{3}}s) ?"
+# An oven's heat, or a smaller number where a temperature is expected. 14C alone may be a seat.
+CELSIUS = (
+    r"(?<![\w.])(?:[12]\d[05] ?|\d\d?\.\d ?|(?<!\w)-\d\d?)"
+    r"|\b(?:to|of|at|is|be|above|below|around|reach|reached|hit) \d\d"
+)
 RULES = [
+    Rule([DIGIT], r"(\d\d?) ?st(?= ?\d\d? ?lb)", lambda m: f"{numbers.number(m[1])} stone"),
     Rule([DIGIT], r"""([1-9])' ?(1[01]|\d(?:\.\d)?)(?!\d)(?:["”]|'')?""", _height),
     Rule(
         "'\"”",
@@ -160,12 +206,16 @@ RULES = [
         rf"F{END}",
         "degrees fahrenheit",
         r"(?<![\w.])(?:[6-9]\d|[1-5]\d\d)(?:\.\d)? ?",
-        r"(?i:seat|gate|room|apt\.?) \d+",
+        rf"{PLACE}\d+",
     ),
+    Rule("c", rf"C{END}", "degrees celsius", CELSIUS, rf"{PLACE}\d+"),
+    Rule("c", r"[cC]\.(?= [a-z]{3})", lambda m: "cup" if _is_singular(m) else "cups", r"\d "),
+    Rule("k", rf"[kK]{END}", _thousand, r"\d"),
     Rule("p", rf"p{END}", "pence", r"(?<![\w.])\d\d?"),
     Rule("s", r"s\b\.?(?= \d\d?d\b)", "shillings", r"\d"),
     Rule("d", rf"d\b{STOP}", "pence", r"\ds\.? \d\d?"),
     Rule(["in"], rf"in(?![A-Za-z]){STOP}", _inches, r"\d(?: |-)?"),
+    Rule(["tsp", "tbsp", "tbs", "oz"], rf"{UNIT}\.", _ingredient, r"\d ?", r"lbs?\.? \d+ ?"),
     Rule(KEYS, UNIT + STOP, _counted, r"\d(?: |-)?|\d [mb]illion "),
     Rule(KEYS, UNIT + STOP, _alone, unless=r"[A-Za-z]"),
     Rule("/", rf"/ ?({any_of(PERIODS + RATES)}){END}", lambda m: f"per {m[1]}", PER),

@@ -23,6 +23,12 @@ BEFORE_YEARS = frozenset(
 BEFORE_COUNTS = frozenset(
     "almost approximately cost costs equals exactly minus nearly paid plus roughly scored".split()
 )
+# A recent year comes after these as often as a count does.
+BEFORE_EITHER = frozenset("another are contains had has have holds only over than were".split())
+TOTAL = (
+    r"\b(?i:(?:total|sum|balance|count|score|population|capacity)(?: of| is| was|:)"
+    r"|there (?:was|were|are)) "
+)
 YEAR = r"(?:1\d|20)\d\d"
 
 
@@ -37,14 +43,16 @@ def _year(match: Match) -> str | None:
     is_round = n % 50 == 0
     # In "1500 to 2000 people", what is counted comes after the range.
     last = ahead(match, r"(?: ?[-–] ?| (?:to|and|or) )\d[\d,]{2,9}(?<!,)") or match
+    if behind(match, TOTAL) or ahead(last, r" of (?:them|us|these|those)\b"):
+        return None
     if before in BEFORE_YEARS and not is_round and word_after(last) not in MEASURES:
         return numbers.year(n)
     if is_counted(last) or ahead(last, r"%|\+| [-+*/=×] \d+ ?=") or behind(match, r"[=+×*] ?"):
         return None
-    if before in BEFORE_COUNTS or (before in ("only", "over", "than") and (is_round or n < 1900)):
+    if before in BEFORE_COUNTS or (before in BEFORE_EITHER and (is_round or n < 1900)):
         return None
     is_dated = before in BEFORE_YEARS or before in DETERMINERS or (n > 1900 and not is_round)
-    if not is_dated and is_plural(word_after(last)):
+    if not is_dated and (is_plural(word_after(last)) or ahead(last, r" (?:new|more|other)\b")):
         return None
     return numbers.year(n)
 
@@ -59,7 +67,8 @@ def _decade(match: Match) -> str | None:
             r"(?i:'|\b(?:the|my|your|his|her|our|their|early|mid|late|low|high|upper|some|play)"
             r"(?: |-)|0s(?:,|,? and| or| to)? |0s[-–/])",
         )
-        or word_after(match) in ("music", "rock", "pop", "hits", "style", "fashion", "and")
+        or word_after(match) in ("music", "rock", "pop", "hits", "style", "fashion")
+        or ahead(match, r",? (?:and|or) '?\d0s")
     )
     if match[0].endswith("'s") and word_before(match).lower() != "the" and len(match[1]) == 4:
         return None  # a possessive: 2020's best
