@@ -222,6 +222,16 @@ def test_each_cue_is_spoken_in_its_slot(voice, caplog, text):
     np.testing.assert_array_equal(speech.samples, voice.speak(voice.plan(text)).samples)
 
 
+def test_youtube_s_rolling_captions_are_spoken_once(voice, caplog):
+    speech = voice.speak(
+        "WEBVTT\nKind: captions\n\n00:00.000 --> 00:02.000 align:start\n \n"
+        "hello<00:01.000><c> there</c>\n\n00:02.000 --> 00:02.010\nhello there\n \n\n"
+        "00:02.010 --> 00:04.000\nhello there\nmy<br>friend\n\n00:05.000 --> 00:09.000\n♪♪"
+    )
+    assert [word.text for word in speech.words] == ["hello", "there", "my", "friend"]
+    assert (speech.duration, caplog.records) == (pytest.approx(9, abs=1e-3), [])
+
+
 def test_a_cue_that_cannot_fit_is_reported_and_still_spoken(voice, caplog):
     speech = voice.speak(SRT.replace("05,800", "04,300"))
     assert len(speech.words) == 20

@@ -46,6 +46,11 @@ def sounds(text, lexicon=None):
         ("Mail <help@example.com> now", "mail help at example dot com now"),
         ("an exam-\nple of well-\nknown text", "an example of well known text"),
         ("Chapter One\nIt began.\nMilk\nEggs", "chapter one | it began | milk | eggs"),
+        ("Use `<b>` or `[a](b)`", "use b or a b"),
+        ("```\n<break/>\n# x\n```\n# Done", "break slash | x | done"),
+        ("10<sup>6</sup> on the 1<sup>st</sup>", "ten to the power of six on the first"),
+        ("Hi <!-- no --> [you][1] [API](/API/)\n\n[1]: https://x.com/y", "hi you a p i"),
+        ("Plan:\n9:00 -> 10:00 rest", "plan nine o'clock to ten o'clock rest"),
         ("\x1b[32mgo\x1b[0m", "go"),
     ],
 )
@@ -69,7 +74,7 @@ def test_hard_wrapped_prose_reads_as_one_line_does(width):
 def test_pauses_grow_with_the_break():
     texts = ["a\nb", "a (b)", "a — b", "a. B", "a... b", "- a\n- b", "a.\n\nB", "# a\nb"]
     rests = [read(text.replace("a", "tea"))[0].after.rest for text in texts]
-    assert rests[0] == 0
+    assert rests[0] == read('"Why?" she asked.')[0].after.rest == 0
     assert read("tea " * 50 + "time.\nMore")[-2].after.rest == rests[-2]
     assert rests == sorted(set(rests))
 
@@ -117,7 +122,7 @@ def test_mistakes_are_named(text, cause):
 
 
 def test_inline_pronunciations():
-    found = sounds(f"A [tomato](/{TOMATO}/)'s [北京](/beɪˈʤɪŋ/) [read](/ɹɛd/)")
+    found = sounds(f"A [tomato](/{TOMATO}/)'s [北京](/beɪˈʤɪŋ/) [read](/ɹɛ(d))")
     assert list(found.values())[1:] == [TOMATO + " Z", "B EY0 JH IH1 NG", "R EH1 D"]
 
 
@@ -187,6 +192,11 @@ def test_a_bad_lexicon_names_the_line(tmp_path, content, cause):
             ["Title", "CHAPTER", "Chapter"],
         ),
         ("# Book\n## One\ntext\n### Detail\n## Two\ntext", ["#", "##", "##"]),
+        (
+            "Chapter 1\nChapter 2\n\nPart I\nChapter 1\nx\nChapter 2\nx",
+            ["Chapter", "Part", "Chapter"],
+        ),
+        ("## Chapter 1\nx\n## Chapter 2\nx\n## Afterword\nx", ["##"] * 3),
         ("One\n===\ntext\n\nTwo\n===\ntext", ["One", "Two"]),
     ],
 )

@@ -36,6 +36,7 @@ def ssml(body):
             ssml("<emphasis>John</emphasis>'s <s>pay $5</s><s>million</s>"),
             "john's pay five dollars million",
         ),
+        (ssml('3.<break time="1s"/>2.<break time="1s"/>1.'), "three two one"),
         (ssml("<metadata><x>no</x></metadata><lang xml:lang='en-GB'>yes</lang>"), "yes"),
     ],
 )
@@ -144,6 +145,21 @@ def test_hertz_contours_and_durations(voice):
     assert np.nanmedian(np.abs(bent - np.linspace(4, -2, len(bent)))) < 0.15
     words = speak('duration="7s"').words
     assert words[-1].end - words[0].start == pytest.approx(7, rel=0.01)
+    words = voice.speak(ssml('<prosody duration="3s">Hi <break time="1s"/> you</prosody>')).words
+    assert words[-1].end - words[0].start == pytest.approx(3, rel=0.01)
+
+
+def test_marks_among_breaks(voice):
+    pause = '<mark name="m"/><break time="1s"/>'
+    speech = voice.speak(ssml(f'{pause}one{pause}{pause}two{pause}<mark name="m"/>'))
+    one, two = (word.end for word in speech.words)
+    times = [mark.time for mark in speech.marks]
+    assert times == pytest.approx([0, one, one + 1, two, two + 1], abs=1e-3)
+
+
+def test_a_style_on_part_of_a_word_has_the_whole():
+    (word,) = read(ssml("555-<emphasis>0142</emphasis>"))
+    assert word.style.emphasis == 1
 
 
 def test_prosody_nests_and_touches_only_its_words(voice):

@@ -17,7 +17,17 @@ PIECES = """the a A I to apple Dr. Mr Smith J. U.S. etc. e.g. $3 .50 million 190
 MARKUP = [
     *"# ## ** _ ` | > 1. 2) [ ] &amp; <b> </b> <br> --- === ```".split(),
     *"你好 read live Title exam- ple".split(),
-    *["[a link. To it](http://x.com/a)", "[Smith](/smɪθ/)", "\r\n", "\n- ", "\n# "],
+    *[
+        "[a link. To it](http://x.com/a)",
+        "[Smith](/smɪθ/)",
+        "`<b> x`",
+        "\n```\n",
+        "<!-- a. B -->",
+        "[see. It][1]",
+        "\r\n",
+        "\n- ",
+        "\n# ",
+    ],
 ]
 
 
@@ -97,7 +107,13 @@ def test_sentences(text, count):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("Say 你好 now", "你"), ("Привет", "П"), ("a\ufffdb", "REPLACEMENT"), ("x" * 500, "over 100")],
+    [
+        ("Say 你好 now", "你"),
+        ("Привет", "П"),
+        ("a\ufffdb", "REPLACEMENT"),
+        ("caf\udce9", "DCE9"),
+        ("x" * 500, "over 100"),
+    ],
 )
 def test_what_cannot_be_read_is_named(text, cause):
     with pytest.raises(InputError, match=cause):
@@ -152,7 +168,7 @@ def test_fragments_read_as_the_whole_does(seed):
 
 
 def test_a_flush_gives_what_is_pending_and_offsets_go_on():
-    fragments = iter(["Let me ", "see", FLUSH, FLUSH, " It is $3", ".50"])
+    fragments = iter(["Let me ", None, "see", FLUSH, FLUSH, " It is $3", ".50"])
     sentences = read_sentences(fragments)
     assert next(sentences) == read("Let me see")
     assert length_hint(fragments) == 3

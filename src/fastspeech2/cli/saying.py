@@ -19,7 +19,7 @@ from fastspeech2.speech.result import Speech
 from fastspeech2.speech.score import Score
 from fastspeech2.speech.voice import Voice
 from fastspeech2.text import Lexicon, parts
-from fastspeech2.text.markup import SUBTITLES, tidy
+from fastspeech2.text.markup import tidy
 from fastspeech2.text.source import Source
 
 LONG = 10_000  # characters, from which a progress bar is shown
@@ -91,10 +91,10 @@ def _rate(args: Namespace) -> int:
 
 def _split(text: str | Score, args: Namespace, options: Keywords) -> list[Job]:
     """Every part is read before the first is spoken, so that none can fail later."""
-    if args.output is None or _is_pipe(args.output):
-        raise InputError("--split needs -o FILE, to which it adds numbers")
-    if isinstance(text, Score) or SUBTITLES.match(tidy(text[:LONG])) or args.like:
-        raise InputError("--split takes text, and not a score, subtitles or --like")
+    if args.output is None or _is_pipe(args.output) or not Path(args.output).suffix:
+        raise InputError("--split needs -o FILE, such as part.wav, to which it adds numbers")
+    if isinstance(text, Score) or args.like or args.duration is not None:
+        raise InputError("--split does not go with --score, --like or --duration")
     lexicon, spans = options.get("lexicon"), []
     assert lexicon is None or isinstance(lexicon, Lexicon)
     for start, end in SPLITS[args.split](text):

@@ -1,7 +1,8 @@
 """From a text or a Score, and the options, to the sentences that will be voiced."""
 
 import logging
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 
 import numpy as np
@@ -51,7 +52,9 @@ class Director:
             self._lines: Iterator[Line] = (_copy(one) for one in text.sentences if one.words)
         else:
             lexicon = options.lexicon
-            if not (lexicon is None or isinstance(lexicon, Lexicon)):
+            if isinstance(lexicon, Mapping):
+                lexicon = Lexicon(lexicon)
+            elif isinstance(lexicon, str | os.PathLike):
                 lexicon = Lexicon.load(lexicon)
             self._lines = self._plan(text, lexicon)
         self._index(self.speaker)

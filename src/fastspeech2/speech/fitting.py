@@ -43,8 +43,8 @@ def fit_cue(sentences: list[Sentence], cue: Cue, clock: int, is_last: bool) -> i
             "the cue at %s (%r) does not fit its %.2f s: at %g times the speed it ends %.2f s late",
             *(cue.where, begins, cue.end - cue.start, HURRIED, over),
         )
-    elif is_last:
-        sentences[-1].words[-1].pause = min(0.02 - over, frames.LONGEST / 2)
+    if is_last:
+        _pad(sentences, clock, round(min(cue.until, cue.start + frames.LONGEST - 1) * RATE))
     return _end(sentences, clock)
 
 
@@ -64,7 +64,7 @@ def _hurry(sentences: list[Sentence], clock: int, end: int, slow: float, fast: f
 
 
 def _pad(sentences: list[Sentence], clock: int, end: int) -> None:
-    last, spare = sentences[-1], (end - _end(sentences, clock)) / RATE
+    last, spare = sentences[-1], max(end - _end(sentences, clock), 0) / RATE
     if last.words[-1].pause is None:
         last.rest.duration = round(last.rest.duration * RATE) / RATE + spare
     else:

@@ -1,6 +1,7 @@
 """What `plan`, `speak` and `stream` can be asked for."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
@@ -23,7 +24,7 @@ class Keywords(TypedDict, total=False):
     seed: int
     like: File | None
     duration: float | None
-    lexicon: Lexicon | File | None
+    lexicon: Lexicon | Mapping[str, str] | File | None
     unreadable: Literal["error", "skip"]
 
 
@@ -38,7 +39,7 @@ class Options:
     seed: int = 0
     like: File | None = None  # a recording of the same words
     duration: float | None = None  # seconds
-    lexicon: Lexicon | File | None = None
+    lexicon: Lexicon | Mapping[str, str] | File | None = None
     unreadable: Literal["error", "skip"] = "error"
 
     def __post_init__(self) -> None:

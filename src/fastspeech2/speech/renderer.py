@@ -70,7 +70,9 @@ def _with_silences(sentence: Sentence, timing: frames.Timing, sound: Floats, sta
         is_last = word is sentence.words[-1]
         said = word.text, word.span, word.spoken, word.phonemes
         words.append(TimedWord(*said, ends["start"], ends["end"], times, word.caption, is_last))
-        marks += [TimedMark(mark.name, ends[mark.at]) for mark in word.marks]
+        marks += [
+            TimedMark(mark.name, round(ends[mark.at] + mark.offset, 4)) for mark in word.marks
+        ]
         # Silence goes into the middle of a gap, where it is quietest, or else after the sentence.
         cut = edges[-1] if is_last else (edges[gap] + edges[gap + 1]) // 2
         samples[done + shift : cut + shift] = sound[done:cut]

@@ -4,7 +4,7 @@ import json
 import os
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Final, Literal
 
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -16,14 +16,14 @@ from fastspeech2.storage import replacing
 from fastspeech2.text.words import Mark
 from fastspeech2.textfile import read_text
 
-FORMAT = 1
+FORMAT: Final = 1
 LARGEST = 200_000_000  # bytes: about twenty hours of speech
 LONG = ("segments", "lead", "words", "rest")  # keys that are written last
 
 
 @dataclass
 class _File:
-    format: int
+    format: Literal[1]
     speaker: str
     sentences: list[Sentence]
 
@@ -78,4 +78,6 @@ def _layout(part: Any, indent: str) -> str:
         return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
     if isinstance(part, list) and part:
         return "[\n" + ",\n".join(inner + _layout(one, inner) for one in part) + f"\n{indent}]"
-    return json.dumps(part._asdict() if isinstance(part, Mark) else part, ensure_ascii=False)
+    return json.dumps(
+        part._asdict() if isinstance(part, Mark) else part, ensure_ascii=False, default=float
+    )

@@ -16,6 +16,8 @@ from fastspeech2.text.markup.notes import Change, Shape, Style
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+EXACT = "="  # stands for an exact pause, which no speed changes
+
 
 class Line(NamedTuple):
     sentence: Sentence
@@ -70,12 +72,20 @@ def _finish(lines: list[Line], clock: int, is_last: bool) -> int:
     for sentence, styles in lines:
         for word, style in zip(sentence.words, styles, strict=True):
             for shape in reversed(style.shapes):
-                shapes.setdefault(shape, []).extend(_with_edges(sentence, word))
+                shapes.setdefault(shape, []).extend(_as_heard(sentence, word))
     for shape in sorted(shapes, key=lambda shape: len(shapes[shape])):  # the inner ones first
         _shape(shape, shapes[shape])
     if lines and (cue := lines[0].styles[0].cue):
         return fit_cue([sentence for sentence, _ in lines], cue, clock, is_last)
     return clock
+
+
+def _as_heard(sentence: Sentence, word: Word) -> list[Segment]:
+    segments = _with_edges(sentence, word)
+    if word.pause is None:
+        return segments
+    gap = next(i for i, segment in enumerate(segments) if segment is word.segments[-1])
+    return [*segments[:gap], Segment(EXACT, word.pause, [], [])]
 
 
 def _shape(shape: Shape, segments: list[Segment]) -> None:
@@ -86,10 +96,12 @@ def _shape(shape: Shape, segments: list[Segment]) -> None:
         times = [share * length for share, _ in shape.contour]
         contours.bend(segments, times, [_semitones(to, segments) for _, to in shape.contour])
     if shape.duration is not None:
-        speed = length / max(shape.duration, 1e-6)
+        fixed = sum(segment.duration for segment in segments if segment.symbol == EXACT)
+        speed = (length - fixed) / max(shape.duration - fixed, 1e-6)
         if speed != _within("speed", speed):
             speed = _within("speed", speed)
-            log.warning("%s lasts %.2f s, not %g", shape.where, length / speed, shape.duration)
+            lasts = fixed + (length - fixed) / speed
+            log.warning("%s lasts %.2f s, not %g", shape.where, lasts, shape.duration)
         contours.scale(segments, speed=speed)
 
 

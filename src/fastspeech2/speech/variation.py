@@ -5,8 +5,8 @@ import numpy as np
 from fastspeech2.speech import contours
 from fastspeech2.speech.score import Sentence
 
-PITCH = 1.2  # semitones RMS, at a variation of 1
-ENERGY = 0.5  # dB for each semitone: speakers raise the two together
+PITCH = 1.6  # semitones RMS, at a variation of 1
+ENERGY = 0.4  # dB for each semitone: speakers raise the two together
 PACE, LENGTH = 0.03, 0.05  # of the logarithm of a sentence's speed, and of a word's
 
 
@@ -17,12 +17,12 @@ def vary(sentence: Sentence, amount: float, rng: np.random.Generator) -> None:
     middles = (edges[:-1] + edges[1:]) / 2
     accents = middles[[segment.symbol.endswith("1") for segment in segments]]
     times = np.array([0, *accents, edges[-1]])
-    key, slope = rng.normal(0, 0.5, 2)
+    key, slope = rng.normal(0, 0.3, 2)
     moves = rng.normal(size=len(times)) + key + slope * np.linspace(-1, 1, len(times))
     # Every take is as far from the plain reading, so none is dull and none is wild.
     weights = [np.count_nonzero(segment.pitch) + 1e-6 for segment in segments]
     size = np.sqrt(np.average(np.interp(middles, times, moves) ** 2, weights=weights))
-    moves = (amount * PITCH * moves / size).clip(-3 * amount, 3 * amount)
+    moves = (amount * PITCH * moves / size).clip(-3.5 * amount, 3.5 * amount)
     contours.bend(segments, times, moves, ENERGY * moves)
 
     pace = rng.normal(0, PACE)

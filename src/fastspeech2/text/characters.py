@@ -51,6 +51,7 @@ def is_readable(character: str) -> bool:
     return not any(
         (c.isalnum() and not c.isascii() and c not in KEPT)
         or c == "\ufffd"
+        or "\ud800" <= c <= "\udfff"  # like that, a byte that could not be decoded
         or "\u2801" <= c <= "\u28ff"  # braille
         for c in plain(character)
     )

@@ -17,7 +17,9 @@ CHAPTER = (
 
 
 def lines(text: str) -> list[tuple[int, int]]:
-    """The span of each line that is not blank."""
+    """The span of each line that is not blank. Each may be a whole document of SSML."""
+    if is_document(text) and not re.match(r"(?i)\s*+.*</speak>", tidy(text)):
+        raise InputError("SSML and subtitles cannot be split into lines")
     return [line.span() for line in re.finditer(r".+", tidy(text)) if line[0].strip()]
 
 
@@ -26,16 +28,30 @@ def chapters(text: str) -> list[tuple[int, int]]:
     if is_document(text):
         raise InputError("SSML and subtitles have no chapters")
     text = tidy(text)
-    starts = [match.start() for match in re.finditer(CHAPTER, text)]
+    starts = _named(text)
     headings = {m.start(): len(m[1]) for m in re.finditer(r"(?m)^ {0,3}(#{1,6})[ \t]", text)}
     underlined = re.finditer(r"(?m)^ *+\S.*+\n(?:(=){3,}+|-{3,}+) *$", text)
     headings |= {match.start(): 1 if match[1] else 2 for match in underlined}
-    if len(starts) < 2 and headings:
+    levels = [headings[start] for start in starts if start in headings]
+    if levels or (headings and len(starts) < 2):
         counts = Counter(headings.values())
-        level = min(counts, key=lambda level: (counts[level] < 2, level))
+        level = max(levels or [min(counts, key=lambda level: (counts[level] < 2, level))])
         starts = sorted(start for start in headings if headings[start] <= level)
     if not starts:
         raise InputError(
             'found no chapters: begin each with a heading, such as "Chapter 1" or "# A"'
         )
     return [(a, b) for a, b in pairwise([0, *starts, len(text)]) if text[a:b].strip()]
+
+
+def _named(text: str) -> list[int]:
+    """Lines with nothing under them are a table of contents, or a part's title over a chapter's."""
+    found = [*re.finditer(CHAPTER, text)]
+    starts: list[int] = []
+    title = None
+    for line, end in zip(found, [*(line.start() for line in found[1:]), len(text)], strict=False):
+        is_bare = not text[line.end() : end].strip()
+        if not is_bare:
+            starts.append((title or line).start())
+        title = line if is_bare and re.match(r"(?i)\W*(?:part|book)", line[0]) else None
+    return starts

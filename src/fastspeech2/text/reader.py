@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum
 from itertools import chain
 
-from fastspeech2.text.markup import is_document, markdown
+from fastspeech2.text.markup import is_document, markdown, tidy
 from fastspeech2.text.sentences import LONGEST, sentences
 from fastspeech2.text.source import Source, check_length
 from fastspeech2.text.user_lexicon import Lexicon
@@ -19,7 +19,7 @@ class Signal(Enum):
 FLUSH = Signal.FLUSH
 """Among fragments: speak what is pending, as if the text ended here."""
 
-Text = str | Iterable[str | Signal]
+Text = str | Iterable[str | Signal | None]
 
 
 def read(text: str) -> list[TextWord]:
@@ -44,7 +44,7 @@ def read_sentences(
         if isinstance(fragment, Signal):
             yield from reader.finish()
             reader = _Reader(lexicon, skip, reader.offset + len(reader.pending))
-        else:
+        elif fragment:  # a language model's stream has None among its texts
             yield from reader.add(fragment)
     yield from reader.finish()
 
@@ -75,7 +75,7 @@ class _Reader:
             last = settled.pop()  # a better place to break may still come
         if settled:
             start = last[0].span[0] - self.offset
-            past = max(start - markdown.REACH, 0)
+            past = markdown.context(tidy(self.pending), start)
             self.pending, self.offset = self.pending[past:], self.offset + past
             self.start, self.seen = start - past, self.seen - past
             self.reported -= past
@@ -98,7 +98,7 @@ class _Reader:
 
 
 def _complete(text: str) -> str:
-    """Up to the last space that is outside any link or tag."""
+    """Up to the last space that is outside any link, code or tag."""
     while True:
         if text and not text[-1].isspace():
             text = text.removesuffix(text.rsplit(None, 1)[-1])

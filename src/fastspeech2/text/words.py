@@ -1,7 +1,7 @@
 """Tokens to words, each with its place in the source, its phonemes and the break after it."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator
 from operator import itemgetter
 from typing import Literal, NamedTuple, TypeVar
@@ -32,6 +32,7 @@ LINKED = {  # before a consonant, and before a vowel
     "the": (("DH", "AH0"), ("DH", "IY0")),
     "to": (("T", "AH0"), ("T", "UW1")),
 }
+QUOTED = re.compile(r"""[?!]{1,3}["”'] ?\n? ?[a-z]""")  # "Why?" she asked.
 BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\u2029")
 
 
@@ -40,6 +41,7 @@ class Mark(NamedTuple):
 
     name: str
     at: Literal["start", "end"]
+    offset: float = 0.0  # seconds from there, into an exact pause
 
 
 class TextWord(NamedTuple):
@@ -73,7 +75,8 @@ def words(source: Source) -> Iterator[TextWord]:
     breaks = sorted(notes.breaks, key=itemgetter(0))
     span = source.span(tokens[0])
     style, opening = _style(source, span), _split(source.shown(max(span[0] - 99, 0), span[0]))[1]
-    marks = [Mark(name, "start") for _, name in _between(notes.marks, 0, span[0])]
+    named = _between(notes.marks, 0, span[0])
+    marks = [Mark(name, "start", 0 - _paused(breaks, at, span[0])) for at, name in named]
     leading = _between(breaks, 0, span[0])
     delay = sum((b.pause or b.rest * (not b.ends) for _, b in leading), 0.0)
 
@@ -83,6 +86,8 @@ def words(source: Source) -> Iterator[TextWord]:
         given = _between(breaks, span[0], next_span[0])
         between = source.plain[token.end : following.start if following else None]
         after = _punctuation(between)
+        if following and QUOTED.match(source.plain, token.end):
+            after = after._replace(rest=0.0)
         if following and (style.speaker, style.cue) != (next_style.speaker, next_style.cue):
             after = _join(after, CLAUSE)
         for _, other in given:
@@ -94,7 +99,7 @@ def words(source: Source) -> Iterator[TextWord]:
         # A mark belongs to the next word, unless a pause comes first.
         last = max((at for at, _ in given), default=-1) if following else next_span[0]
         named = _between(notes.marks, span[0], next_span[0])
-        marks += [Mark(name, "end") for at, name in named if at < last]
+        marks += [Mark(name, "end", _paused(given, 0, at)) for at, name in named if at < last]
         closing, next_opening = _split(source.shown(span[1], next_span[0]))
         caption = opening + source.shown(*span) + closing + ("" if following else next_opening)
         yield TextWord(
@@ -169,6 +174,13 @@ def _between(notes: list[tuple[int, T]], start: int, end: int) -> list[tuple[int
     return notes[bisect_left(notes, start, key=key) : bisect_left(notes, end, key=key)]
 
 
+def _paused(breaks: list[tuple[int, Break]], start: int, end: int) -> float:
+    return sum((one.pause or 0 for _, one in _between(breaks, start, end)), 0.0)
+
+
 def _style(source: Source, span: tuple[int, int]) -> Style:
+    """A style that covers only part of a word, such as a phone number, has the whole."""
     styles = source.markup.styles
-    return styles[bisect_right(styles, span[0], key=itemgetter(0)) - 1][1]
+    first, last = (bisect_left(styles, at + 1, key=itemgetter(0)) for at in (span[0], span[1] - 1))
+    style = styles[first - 1][1]
+    return next((inner for _, inner in styles[first:last] if inner not in (style, Style())), style)

@@ -8,7 +8,11 @@ from fastspeech2.text.markup.notes import Markup
 SSML = re.compile(
     r"(?is)\s*+(?:<!--.*?-->\s*+)?(?:<\?xml|<!DOCTYPE\s+speak|<(?:\w+:)?speak(?![\w-]))"
 )
-SUBTITLES = re.compile(r"\s*+(?:WEBVTT\b|(?:.{0,80}\n\s*+){0,3}\d+:\d\d[\d:,.]*[ \t]*--?>)")
+# A time with seconds and their fraction or hours, which "9:00 -> 10:00" in a diary has not.
+SUBTITLES = re.compile(
+    r"\s*+(?:WEBVTT(?:[ \t].{0,80})?\n"
+    r"|(?:.{0,80}\n\s*+){0,3}\d+:\d\d?[:,.]\d[\d:,.]*[ \t]*--?>)"
+)
 
 
 def is_document(text: str) -> bool:

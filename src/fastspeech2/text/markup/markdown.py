@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.lexicon import look_up
+from fastspeech2.text.markup import code, links
 from fastspeech2.text.markup.notes import (
     HEADING,
     ITEM,
@@ -16,10 +17,8 @@ from fastspeech2.text.markup.notes import (
     WALL,
     Break,
     Edit,
-    Fixed,
     Markup,
 )
-from fastspeech2.text.notation import parse_phonemes
 
 REACH = 1000  # characters
 
@@ -27,9 +26,7 @@ INDENT = r"(?m)^[ \t>]{0,40}+"
 BULLET = r"[-*+•◦▪▫‣●○■□–✓✔➤►]"
 NUMBERED = r"(?:\d{1,2}(?=[.)] )|[a-z](?=\) ))"
 TITLE = r"[A-Z\d][\w'’]*+"
-LABEL = r"\[([^\[\]]{0,300}+)"
-ADDRESS = r"(?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}+"
-INLINE_TAGS = "a|b|code|del|em|i|img|kbd|mark|s|small|span|strong|sub|sup|u"
+INLINE_TAGS = "a|b|code|del|em|i|img|kbd|mark|s|small|span|strong|sub|u"
 BLOCK_TAGS = "blockquote|br|details|div|h[1-6]|hr|li|ol|p|pre|summary|table|td|th|tr|ul"
 ATTRIBUTES = r"""(?: [\w-]{1,30}=(?:"[^"<>]{0,500}"|'[^'<>]{0,500}')){0,9} ?/?"""
 SSML_TAGS = r"break|prosody|emphasis|say-as|phoneme|voice|bookmark|lang|audio|\w+:[\w-]+"
@@ -59,6 +56,10 @@ SYNTAX: list[tuple[str, str, str, Break | None]] = [
     # Nobody wraps prose at this width, so the line is a paragraph.
     ("\n", r"\n(?<=.{150}\n)(?:(?<=[.?!\"”]\n)|(?<=[.?!\"”] \n))", "\n", PARAGRAPH),
     ("|", r"\| *+(\n)", WALL, ITEM),
+    ("<", r"<!--[^<>\n]{0,500}?-->", "", None),
+    ("<", r"(?i)(?:(?<=\d)|(?<=\b\w))<sup>(?=[-−]?\d)", "^", None),
+    ("<", r"(?i)(?<=[^\W\d]{2})<sup>", " ", None),
+    ("<", r"(?i)(?<=\d)<sup>(?=[a-z])|(?<!\w)<sup>|</sup>", "", None),
     ("<", rf"(?i)</?(?:{INLINE_TAGS}){ATTRIBUTES}>", "", None),
     ("<", rf"(?i)</?(?:{BLOCK_TAGS}){ATTRIBUTES}>", WALL, ITEM),
     ("<", r"(<)(?=https?://[^\s<>]{1,2000}+>|[\w.+-]{1,64}+@[\w.-]{1,255}+>)", "", None),
@@ -72,6 +73,7 @@ SYNTAX: list[tuple[str, str, str, Break | None]] = [
 
 
 def parse(text: str) -> Markup:
+    blocks, text = code.blocks(text), code.mask(text)
     markup = Markup(edits=[*entities(text), *_hyphenations(text)])
     if "<" in text and (
         tag := re.search(rf"(?i)</speak>|<(?:{SSML_TAGS})(?: \w[\w:-]*=|/>)", text)
@@ -83,17 +85,27 @@ def parse(text: str) -> Markup:
             markup.edits.append(Edit(start, end, meaning))
             if pause:
                 markup.breaks.append((start, pause))
-    if "](" in text:
-        _links(text, markup)
+    if "]" in text:
+        links.find(text, markup)
+    for block in blocks:  # no line of code goes on in the next
+        ends = re.compile("\n").finditer(text, *block.span(2))
+        markup.breaks += [(end.start(), ITEM) for end in ends]
     return markup
 
 
 def settled(text: str) -> int:
-    """How much of a text is outside any link or tag that is still open."""
-    tail = max(len(text) - 3 * REACH, 0)
-    opened = rf"{LABEL}(?:\]\({ADDRESS}[^)\n]{{0,300}}+)?\Z|</?[A-Za-z][^<>\n]{{0,600}}+\Z"
-    match = re.compile(opened).search(text, tail) if "[" in text or "<" in text else None
+    """How much of a text is outside any link, code or tag that is still open."""
+    opened = rf"(?:{links.OPENING}|{code.OPENING}|</?[A-Za-z!][^<>\n]{{0,600}}+)\Z"
+    match = re.compile(opened).search(text, max(len(text) - 3 * REACH, 0))
     return match.start() if match else len(text)
+
+
+def context(text: str, start: int) -> int:
+    """Where the text begins that is needed to parse it from `start` on."""
+    past = max(start - REACH, 0)
+    while past and text[past] in " \t`~":  # or what follows could pass for a fence
+        past -= 1
+    return next((b.start() for b in code.blocks(text) if b.start() < past < b.end()), past)
 
 
 def entities(text: str) -> Iterator[Edit]:
@@ -108,16 +120,3 @@ def _hyphenations(text: str) -> Iterator[Edit]:
     for match in re.finditer(pattern, text) if "\n" in text else ():
         if look_up(match[1].lower() + match[3]):
             yield Edit(*match.span(2))
-
-
-def _links(text: str, markup: Markup) -> None:
-    """Only a link's label is read. Between slashes, its target is the label's pronunciation."""
-    target = rf"""/([^/()\n]{{1,300}}+)/|{ADDRESS}(?: "[^")\n]{{0,250}}")?"""
-    for link in re.finditer(rf"!?{LABEL}\]\((?:{target})\)", text):
-        (start, end), sounds = link.span(1), link[2]
-        markup.edits += [Edit(link.start(), start), Edit(end, link.end())]
-        is_path = sounds and re.fullmatch(r"(?a)[\w.%~-]+", sounds) and not sounds[:2].isupper()
-        if sounds and not is_path:
-            if not link[1].strip():
-                raise InputError(f"{link[0]} needs a word between its square brackets")
-            markup.fixed.append(Fixed(start, end, phonemes=parse_phonemes(sounds, link[1])))

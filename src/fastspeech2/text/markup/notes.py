@@ -66,6 +66,7 @@ class Cue(NamedTuple):
     where: str
     start: float  # seconds
     end: float
+    until: float  # where the whole track ends
 
 
 class Style(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.characters import plain
+from fastspeech2.text.characters import is_readable, plain
 from fastspeech2.text.markup import prosody
 from fastspeech2.text.markup.notes import (
     PARAGRAPH,
@@ -20,7 +20,7 @@ from fastspeech2.text.markup.notes import (
 )
 from fastspeech2.text.notation import parse_phonemes
 from fastspeech2.text.readings import scan
-from fastspeech2.text.say_as import say_as
+from fastspeech2.text.say_as import KINDS, say_as
 from fastspeech2.text.unreadable import check_readable
 
 log = logging.getLogger(__name__)
@@ -106,9 +106,12 @@ class _Parser:
             self.markup.marks.append((at, _needed(attributes, tag, "name", "mark")))
         elif name == "break" or name in BOUNDARIES:
             self.markup.breaks.append((at, BOUNDARIES.get(name) or prosody.pause(attributes)))
-            self.is_walled |= name in BOUNDARIES
+            self.is_walled = True
         elif name not in (*PLAIN, *READINGS, *NOT_SPEECH) and not self._within(NOT_SPEECH):
             self._ignore(f"<{tag}>")
+        for key in attributes:
+            if key == "role" or (":" in key and not key.startswith(("xml", "xsi"))):
+                self._ignore(f"the attribute {key}")
         if not attributes.get("xml:lang", "en").lower().startswith("en"):
             self._ignore(f"xml:lang={attributes['xml:lang']!r}")
         self.open.append(Element(name, attributes, at, style, len(self.runs)))
@@ -163,8 +166,11 @@ class _Parser:
             self.markup.fixed.append(Fixed(start, end, " ".join(said for _, said in scan(alias))))
         else:
             kind = _needed(attributes, tag, "interpret-as", "type").lower()
-            spoken = say_as(kind, _simple(written), attributes.get("format"))
-            self.markup.fixed.append(Fixed(start, end, spoken))
+            if kind not in KINDS:
+                self._ignore(f"interpret-as={kind!r}")
+            elif all(map(is_readable, written)):  # or else it is refused or skipped as any text is
+                spoken = say_as(kind, _simple(written), attributes.get("format"))
+                self.markup.fixed.append(Fixed(start, end, spoken))
 
     def _within(self, names: tuple[str, ...]) -> bool:
         return any(element.name in names for element in self.open)

@@ -11,36 +11,44 @@ log = logging.getLogger(__name__)
 
 LATEST = 24 * 3600  # seconds
 TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,3}))?(?![\d:,.])"
-TIMING = re.compile(rf"[ \t]*{TIME}[ \t]*--?>[ \t]*{TIME}")
+TIMING = rf"[ \t]*+{TIME}[ \t]*+--?>[ \t]*+{TIME}"
 TAG = r"</?[A-Za-z][^<>\n]{0,200}>|<[\d:.]{5,12}>|\{\\[^{}\n]{0,200}\}"
 
 
 def parse(text: str) -> Markup:
     markup = Markup(edits=[*entities(text), *(Edit(*m.span()) for m in re.finditer(TAG, text))])
+    # A cue may end in mid-sentence, so its blank line is no paragraph.
+    markup.edits += [Edit(*m.span(), " ") for m in re.finditer(r"\n|\\N|(?i:<br ?/?>)", text)]
     lines = [line for line in re.finditer(r".+", text) if line[0].strip()]
-    is_vtt = lines[0][0].lstrip().startswith("WEBVTT")
-    is_speech = False
     numbers = _line_numbers(text, [line.start() for line in lines])
+    is_vtt = lines[0][0].lstrip().startswith("WEBVTT")
+    is_rolling = is_vtt and "><c>" in text  # YouTube shows each line again above the next
+    cue, is_note, said, until = None, False, "", _latest(text)
     for i, line in enumerate(lines):
         is_first = i == 0 or numbers[i] > numbers[i - 1] + 1  # of its block
-        names_cue = i + 1 < len(lines) and _is_timing(lines[i + 1][0])
+        before_timing = i + 1 < len(lines) and _is_timing(lines[i + 1][0])
+        is_name = is_vtt and is_first and before_timing and numbers[i + 1] == numbers[i] + 1
+        end = line.end()
         if _is_timing(line[0]):
-            cue = _cue(line[0], f"line {numbers[i]}")
+            cue, size = _cue(line[0], f"line {numbers[i]}", until)
             markup.styles.append((line.start(), Style(cue=cue)))
-            is_speech = True
+            is_note, end = False, line.start() + size
         elif is_vtt and is_first and re.match(r" ?(?:WEBVTT|NOTE|STYLE|REGION)\b", line[0]):
-            is_speech = False
-        elif names_cue and (line[0].strip().isdecimal() or (is_vtt and is_first)):
+            is_note = True
+        elif is_note or is_name or (before_timing and line[0].strip().isdecimal()):
             pass
-        elif is_speech:
-            _speech(line, markup)
-            continue
-        elif not is_vtt:
+        elif cue is None:
             log.warning("line %d is in no cue, and is not spoken", numbers[i])
-        markup.edits.append(Edit(*line.span(), WALL))
-    # A cue may end in mid-sentence, so its blank line is no paragraph.
-    markup.edits += [Edit(*m.span(), " ") for m in re.finditer("\n", text)]
+        elif (words := re.sub(TAG, "", line[0]).strip()) != said or not is_rolling:
+            _speech(line, markup)
+            said = words
+            continue
+        markup.edits.append(Edit(line.start(), end, WALL))
     return markup
+
+
+def _latest(text: str) -> float:
+    return max((_times(match)[1] for match in re.finditer(f"(?m)^{TIMING}", text)), default=0)
 
 
 def _line_numbers(text: str, starts: list[int]) -> list[int]:
@@ -51,19 +59,24 @@ def _line_numbers(text: str, starts: list[int]) -> list[int]:
 
 
 def _is_timing(line: str) -> bool:
-    return bool(re.match(r"\s*+\d++:[^\s>-]*+\s*+--?>", line))
+    return bool(re.match(r"\s*+\d++[:;.,]\d[^\s>-]*+\s*+--?>", line))
 
 
-def _cue(line: str, where: str) -> Cue:
-    if not (match := TIMING.match(line)):
+def _cue(line: str, where: str, until: float) -> tuple[Cue, int]:
+    """And how much of the line its times and settings take."""
+    if not (match := re.match(rf"{TIMING}(?:\s++\w+:\S+)*", line)):
         raise InputError(f"{where}: times must look like 00:01:02,500 --> 00:01:04,000")
-    start, end = (
-        int(h or 0) * 3600 + int(m) * 60 + float(f"{s}.{fraction or 0}")
-        for h, m, s, fraction in (match.groups()[:4], match.groups()[4:])
-    )
+    start, end = _times(match)
     if not start <= end <= LATEST:
         raise InputError(f"{where}: a cue must end after it starts, and within 24 hours")
-    return Cue(where, start, end)
+    return Cue(where, start, end, until), match.end()
+
+
+def _times(timing: re.Match[str]) -> list[float]:
+    return [
+        int(h or 0) * 3600 + int(m) * 60 + float(f"{s}.{fraction or 0}")
+        for h, m, s, fraction in (timing.groups()[:4], timing.groups()[4:])
+    ]
 
 
 def _speech(line: re.Match[str], markup: Markup) -> None:
