@@ -2,6 +2,7 @@ import random
 import re
 from itertools import pairwise
 from operator import length_hint
+from pathlib import Path
 
 import pytest
 
@@ -38,6 +39,12 @@ def random_text(rng, count, pieces=PIECES):
 
 def phonemes(word):
     return " ".join(symbol for symbol in word.symbols if symbol not in GAPS)
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before Python 3.11.5, and so on Debian 12, those match wrongly. Atomic groups are right."""
+    for path in Path(lexicon.__file__).parent.rglob("*.py"):
+        assert not re.search(r"\)(?:[*+?]|\{+[\d,]+\}+)\+", path.read_text("utf-8")), path
 
 
 def test_a_word_knows_its_source():

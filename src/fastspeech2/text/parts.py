@@ -30,7 +30,7 @@ def chapters(text: str) -> list[tuple[int, int]]:
     text = tidy(text)
     starts = _named(text)
     headings = {m.start(): len(m[1]) for m in re.finditer(r"(?m)^ {0,3}(#{1,6})[ \t]", text)}
-    underlined = re.finditer(r"(?m)^ *+\S.*+\n(?:(=){3,}+|-{3,}+) *$", text)
+    underlined = re.finditer(r"(?m)^ *+\S.*+\n(?:(=)={2,}+|-{3,}+) *$", text)
     headings |= {match.start(): 1 if match[1] else 2 for match in underlined}
     levels = [headings[start] for start in starts if start in headings]
     if levels or (headings and len(starts) < 2):

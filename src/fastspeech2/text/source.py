@@ -96,7 +96,7 @@ class Source:
         if None not in parts:
             return []
         kinds = "".join("x" if part is None else " " if part in " " else "." for part in parts)
-        return [run.span() for run in re.compile(r"x(?: *+x)*+").finditer(kinds, start)]
+        return [run.span() for run in re.compile(r"x(?: *+x)*").finditer(kinds, start)]
 
     def _tokens(self, fixed: list[Fixed], position: int) -> Iterator[Token]:
         for one in fixed:

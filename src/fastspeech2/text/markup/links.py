@@ -7,7 +7,7 @@ from fastspeech2.text.markup.notes import WALL, Edit, Fixed, Markup
 from fastspeech2.text.notation import parse_phonemes
 
 LABEL = r"\[([^\[\]]{0,300}+)"
-TARGET = r"(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000}+"
+TARGET = r"(?>(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000})"
 OPENING = rf"{LABEL}(?:\]\({TARGET}(?:\([^()\n]{{0,200}}+)?)?"
 ADDRESS = r"""\S*+(?: ["'].*["'])?"""
 SOUNDS = r"""/(?=.*(?:[ ɐ-˿æðθŋ']|\b[A-Z]{2}[012]\b))[^"/]+/?"""  # what no path has

@@ -38,7 +38,7 @@ SYNTAX: list[tuple[str, str, str, Break | None]] = [
     (">", r"(?m)^ {0,3}(?:> ?){1,9}", "", None),
     ("#", INDENT + r"#{1,6}[ \t]", WALL, PARAGRAPH),
     ("#", INDENT + r"#{1,6}[ \t].{1,500}?((?: #{1,6})? ?\n)", WALL, HEADING),
-    ("\n", INDENT + r"(?:[-=*_~+|:][ \t]{0,40}+){3,}+$", WALL, ITEM),  # rules and underlines
+    ("\n", INDENT + r"(?>(?:[-=*_~+|:][ \t]{0,40}+){3,})$", WALL, ITEM),  # rules and underlines
     ("\n", r"(?m)\S[ \t]{0,40}+(\n)(?=(?:-{3,}+|={3,}+) *+$)", WALL, HEADING),
     ("\n", INDENT + r"(?:```|~~~)[\w+#-]{0,20} *+$", WALL, PARAGRAPH),
     (" ", INDENT + rf"({BULLET}[ \t])", WALL, ITEM),

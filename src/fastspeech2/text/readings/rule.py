@@ -16,7 +16,7 @@ SPACE = rf"(?:(?=\s){BLANK}\n?+{BLANK}(?!\s))"  # a line break is a space, but a
 END = r"(?![A-Za-z\d]|'[a-z])"
 # Bounded, so that one number is never too long to say. Further digits are read one by one.
 WHOLE = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d\d?(?:,\d\d){1,3},\d{3}(?!\d)|\d{1,15}+(?!\d))"
-NUMBER = rf"(?:(?:\d{{1,6}}|(?<![\w.]))\.\d{{1,12}}+|{WHOLE}(?:\.\d{{1,3}}+)?+)"
+NUMBER = rf"(?:(?:\d{{1,6}}|(?<![\w.]))\.\d{{1,12}}+|{WHOLE}(?>(?:\.\d{{1,3}}+)?))"
 CURRENCY = "[$£€₹¥₩₽₿]"
 CLOSERS = r"""[)\]"'”]{0,3}"""
 # An abbreviation takes its full stop along, unless a new sentence seems to follow.

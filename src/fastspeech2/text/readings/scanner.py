@@ -46,8 +46,8 @@ LONGEST_TOKEN = 60  # syllables, roughly
 PUNCTUATION = r"""[,.;:!?)]{1,3}["”]?"""
 # Passes over spaces and plain punctuation, and takes the next word if it has nothing unusual.
 ORDINARY = (
-    rf"""(?:\s++|{PUNCTUATION}(?!\S))*+(?:(?<!\S)["“]?"""
-    r"((?=[A-Za-z]{0,5}?[aeiouyAEIOU])[A-Za-z][a-z]{1,30}+(?:'[a-z]{1,2})?+)"
+    rf"""(?>(?:\s++|{PUNCTUATION}(?!\S))*)(?:(?<!\S)["“]?"""
+    r"((?=[A-Za-z]{0,5}?[aeiouyAEIOU])[A-Za-z][a-z]{1,30}+(?>(?:'[a-z]{1,2})?))"
     rf"""(?=(?:{PUNCTUATION})?(?!\S)))?"""
 )
 
