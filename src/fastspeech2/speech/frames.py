@@ -17,6 +17,7 @@ LATEST = 24 * 3600  # seconds until a sentence starts
 MOST = 2000  # segments in one sentence: attention costs their square
 DECIMALS = {"duration": 5, "pitch": 1, "energy": 1}  # no more count, so JSON needs no more
 FADE = [-58.0, -68.0, -76.0, -80.0, -78.0, -70.0]  # dB: the frames that an exact pause is cut into
+SOFTEN = [-11.0, -5.0, -1.5]  # dB: the frames beside it, outwards
 
 
 @dataclass(frozen=True)
@@ -79,16 +80,21 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
     segments = [sentence.lead, *chain.from_iterable(map(_faded, sentence.words))]
     pitch, energy = _values(segments)
     counts = [len(s.pitch) for s in segments], [len(s.energy) for s in segments]
-    if counts == (durations, durations):
-        return pitch, energy
-    pitches, energies = (
-        [values[a:b] for a, b in pairwise(accumulate(sizes, initial=0))]
-        for values, sizes in zip((pitch, energy), counts, strict=True)
-    )
-    return (
-        np.hstack([*map(stretch_pitch, pitches, durations)], dtype=np.float32),
-        np.hstack([*map(stretch, energies, durations)], dtype=np.float32),
-    )
+    if counts != (durations, durations):
+        pitches, energies = (
+            [values[a:b] for a, b in pairwise(accumulate(sizes, initial=0))]
+            for values, sizes in zip((pitch, energy), counts, strict=True)
+        )
+        pitch = np.hstack([*map(stretch_pitch, pitches, durations)], dtype=np.float32)
+        energy = np.hstack([*map(stretch, energies, durations)], dtype=np.float32)
+
+    gaps = accumulate(len(word.segments) for word in sentence.words)
+    for word, gap in zip(sentence.words, gaps, strict=True):
+        if durations[gap] and not word.segments[-1].duration:  # planned to run on, so it is loud
+            start = sum(durations[:gap])
+            for edge in (energy[:start][::-1], energy[start + durations[gap] :]):
+                edge[: len(SOFTEN)] += SOFTEN[: len(edge)]
+    return pitch, energy
 
 
 def _frames(segments: list[Segment], speed: float) -> list[int]:

@@ -79,7 +79,7 @@ RULES = [
         _times,
         r"""(?<![A-Za-z\d])(?!0x)[\dx.]*\d(?<!\b0)(?: ?[a-z]{2}\.?|["'”m])? ?""",
     ),
-    Rule("x", r"x(?![A-Za-z\d]| ?[-+=])", "times", r"\d"),
+    Rule("x", r"x(?![A-Za-z\d^²³]| ?[-+=])", "times", r"\d"),
     Rule("*·", rf"[*·](?={OPERAND})|\*(?= (?:{OPERAND}|[a-z]\b))", "times", r"(?:[\d)]|\b[a-z]) ?"),
     Rule("*", r"\*\*(?=\d)", "to the power of", r"\d"),
     Rule("^", r"\^(?=[-(]?\w)", "to the power of", r"[\w)]"),
