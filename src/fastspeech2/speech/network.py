@@ -13,7 +13,8 @@ from fastspeech2.speech.voice_file import VoiceFile
 class Network:
     def __init__(self, file: VoiceFile, threads: int):
         self._ids = {symbol: i for i, symbol in enumerate(file.symbols)}
-        self._sessions = {n: _session(file, n, threads) for n in ("encode", "predict", "decode")}
+        # The largest first, so that the others fit into what its loading frees.
+        self._sessions = {n: _session(file, n, threads) for n in ("decode", "encode", "predict")}
         # A sentence is encoded to plan it, and again moments later to voice it.
         self.encode = lru_cache(maxsize=4)(self._encode)
 
