@@ -55,7 +55,9 @@ class Speech:
         """As JSON, SRT, VTT or TextGrid, by the extension."""
         from fastspeech2.speech import timestamps  # it imports this
 
-        timestamps.save(timestamps.Timeline(self.words, self.marks, self.duration), path)
+        timeline = timestamps.Timeline()
+        timeline.add(self)
+        timestamps.save(timeline, path)
 
     @classmethod
     def join(cls, chunks: Iterable["Speech"]) -> Self:

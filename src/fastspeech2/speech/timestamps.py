@@ -3,9 +3,10 @@
 import html
 import json
 import os
+import pickle
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from fastspeech2 import textgrid
@@ -19,18 +20,24 @@ LONGEST = 7.0  # seconds of one caption
 PAUSE = 0.7  # seconds of silence that end a caption
 
 
-@dataclass
 class Timeline:
-    """Speech without its samples."""
+    """Speech without its samples. The words are pickled: as objects, a book's take 100 MB."""
 
-    words: list[TimedWord] = field(default_factory=list)
-    marks: list[TimedMark] = field(default_factory=list)
-    duration: float = 0.0
+    def __init__(self) -> None:
+        self._packed: list[bytes] = []
+        self.marks: list[TimedMark] = []
+        self.duration = 0.0
 
     def add(self, chunk: Speech) -> None:
-        self.words += chunk.words
+        self._packed.append(pickle.dumps(chunk.words))
         self.marks += chunk.marks
         self.duration += chunk.duration
+
+    def chunks(self) -> Iterator[list[TimedWord]]:
+        return map(pickle.loads, self._packed)
+
+    def words(self) -> Iterator[TimedWord]:
+        return chain.from_iterable(self.chunks())
 
 
 def check(path: str | os.PathLike[str]) -> None:
@@ -50,7 +57,7 @@ def _json(timeline: Timeline) -> Iterator[str]:
     marks = json.dumps([mark._asdict() for mark in timeline.marks], ensure_ascii=False)
     yield f'{{"format": {FORMAT}, "duration": {round(timeline.duration, 6)}, "marks": {marks}, '
     yield '"words": ['
-    for i, word in enumerate(timeline.words):
+    for i, word in enumerate(timeline.words()):
         entry = {key: getattr(word, key) for key in ("text", "span", "spoken", "start", "end")}
         entry["phonemes"] = [{"symbol": s, "start": a, "end": b} for a, b, s in _phones(word)]
         yield ("," if i else "") + "\n  " + json.dumps(entry, ensure_ascii=False)
@@ -58,11 +65,10 @@ def _json(timeline: Timeline) -> Iterator[str]:
 
 
 def _textgrid(timeline: Timeline) -> Iterator[str]:
-    words = timeline.words
     return textgrid.lines(
         {
-            "words": lambda: ((w.start, w.end, _bare(w)) for w in words),
-            "phones": lambda: (phone for word in words for phone in _phones(word)),
+            "words": lambda: ((w.start, w.end, _bare(w)) for w in timeline.words()),
+            "phones": lambda: (phone for word in timeline.words() for phone in _phones(word)),
         },
         round(timeline.duration, 6),
     )
@@ -78,7 +84,7 @@ def _phones(word: TimedWord) -> list[textgrid.Interval]:
 
 
 def _srt(timeline: Timeline) -> Iterator[str]:
-    for number, (start, end, text) in enumerate(_captions(timeline.words), 1):
+    for number, (start, end, text) in enumerate(_captions(timeline), 1):
         # SRT has no escapes, so an invisible joiner breaks what would be a tag or a timing.
         text = re.sub(r"<(?=[A-Za-z/])|\{(?=\\)|--(?=>)", "\\g<0>\u2060", text)
         yield f"{number}\n{_clock(start, ',')} --> {_clock(end, ',')}\n{text}\n\n"
@@ -86,7 +92,7 @@ def _srt(timeline: Timeline) -> Iterator[str]:
 
 def _vtt(timeline: Timeline) -> Iterator[str]:
     yield "WEBVTT\n\n"
-    for start, end, text in _captions(timeline.words):
+    for start, end, text in _captions(timeline):
         yield f"{_clock(start, '.')} --> {_clock(end, '.')}\n{html.escape(text, quote=False)}\n\n"
 
 
@@ -95,7 +101,11 @@ def _clock(seconds: float, point: str) -> str:
     return f"{n // 3_600_000:02}:{n // 60_000 % 60:02}:{n // 1000 % 60:02}{point}{n % 1000:03}"
 
 
-def _captions(words: list[TimedWord]) -> Iterator[textgrid.Interval]:
+def _captions(timeline: Timeline) -> Iterator[textgrid.Interval]:
+    return chain.from_iterable(map(_cut, timeline.chunks()))
+
+
+def _cut(words: list[TimedWord]) -> Iterator[textgrid.Interval]:
     """A sentence each, or as much of one as fits, up to a comma if there is one."""
     first = 0
     while first < len(words):
