@@ -1,4 +1,3 @@
-import alignment
 import numpy as np
 import pytest
 from praatio import textgrid
@@ -62,8 +61,8 @@ def test_align_writes_textgrids(corpus, tmp_path, fails, capsys):
     assert "--overwrite" in fails("align", corpus / "high", "-o", tmp_path)
 
 
-def test_real_speech_is_aligned_within_20_ms_of_mfa(ljspeech, tmp_path):
-    assert main(["align", str(ljspeech), "-o", str(tmp_path)]) == 0
-    errors = alignment.differences(tmp_path, ljspeech / "textgrids")
-    assert len(errors) > 6000
-    assert np.abs(errors).mean() < 0.020
+def test_real_speech_is_aligned_within_20_ms_of_mfa(ljspeech, capsys):
+    assert main(["align", str(ljspeech), "--against", str(ljspeech / "textgrids")]) == 0
+    count, _, _, mean, *_ = capsys.readouterr().out.split()
+    assert int(count) > 6000
+    assert float(mean) < 20

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import PRESETS
 from fastspeech2.speech.voice_file import VoiceFile
@@ -21,9 +23,12 @@ def train(args: Namespace) -> None:
         raise InputError(f"{args.output} exists already: add --overwrite to replace it")
     start = PRESETS[args.preset] if args.base == "scratch" else VoiceFile.load(args.base)
 
+    from fastspeech2.corpus.alignments import Alignments
     from fastspeech2.training.train import train
 
-    train(args.corpus, args.output, start, args.minutes, args.steps, args.about, args.licence)
+    alignments = args.alignments and Alignments(args.alignments)
+    card = args.about, args.licence
+    train(args.corpus, args.output, start, args.minutes, args.steps, *card, alignments)
 
 
 def _train_options(parser: ArgumentParser) -> None:
@@ -34,6 +39,7 @@ def _train_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--from", dest="base", default="scratch", metavar="VOICE", help="a voice to start from"
     )
+    parser.add_argument("--alignments", type=Path, metavar="FOLDER", help="MFA's TextGrids")
     length = parser.add_mutually_exclusive_group()
     length.add_argument("--minutes", type=float, default=30, help="for the whole run; default: 30")
     length.add_argument("--steps", type=int, help="train this many steps, however long they take")
@@ -44,23 +50,37 @@ def _train_options(parser: ArgumentParser) -> None:
 def align(args: Namespace) -> None:
     """Find when each word and phoneme of a corpus is said, and write a TextGrid for each clip."""
     from fastspeech2.corpus import prepare
+    from fastspeech2.corpus.alignments import Alignments
     from fastspeech2.corpus.textgrid import write_textgrid
 
-    if not args.overwrite and any(args.output.rglob("*.TextGrid")):
+    if args.output is None and args.against is None:
+        raise InputError("align needs -o FOLDER, or --against FOLDER")
+    reference = args.against and Alignments(args.against)
+    if args.output and args.against and args.output.resolve() == args.against.resolve():
+        raise InputError("-o would replace the TextGrids that --against reads")
+    if args.output and not args.overwrite and any(args.output.rglob("*.TextGrid")):
         raise InputError(f"{args.output} has TextGrids already: add --overwrite to replace them")
     with TemporaryDirectory() as cache:
         recordings = prepare.prepare(args.corpus, Path(cache))
         utterances = prepare.align(recordings, prepare.learn_aligner(recordings))
     several = len({utterance.clip.speaker for utterance in utterances}) > 1
-    for utterance in utterances:
+    for utterance in utterances if args.output else ():
         folder = args.output / utterance.clip.speaker if several else args.output
         folder.mkdir(parents=True, exist_ok=True)
         write_textgrid(utterance, folder / f"{utterance.clip.name}.TextGrid")
+    if reference:
+        errors = 1000 * np.abs(reference.differences(utterances))
+        if not len(errors):
+            raise InputError(f"no word has the same number of phones in {args.against}")
+        print(
+            f"{len(errors)} onsets: mean {errors.mean():.1f} ms, median {np.median(errors):.1f} ms"
+        )
 
 
 def _align_options(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path, help=CORPUS)
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument("-o", "--output", type=Path, metavar="FOLDER")
+    parser.add_argument("--against", type=Path, metavar="FOLDER", help="TextGrids to compare with")
     parser.add_argument("--overwrite", action="store_true", help="replace TextGrids that exist")
 
 

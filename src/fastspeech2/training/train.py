@@ -13,6 +13,7 @@ import torch
 from fastspeech2.audio.spectra import FRAME
 from fastspeech2.corpus import features
 from fastspeech2.corpus.aligner import Aligner
+from fastspeech2.corpus.alignments import Alignments
 from fastspeech2.corpus.prepare import Utterance, align, learn_aligner, prepare
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import Config
@@ -34,6 +35,7 @@ def train(
     steps: int | None = None,
     about: str = "",
     licence: str = "",
+    alignments: Alignments | None = None,
 ) -> None:
     """Resumes if a run for this output was interrupted; otherwise begins from `start`."""
     begun = time.monotonic()
@@ -57,6 +59,8 @@ def train(
             run = Run(start, list(SYMBOLS), _speakers(utterances), aligner)
         else:
             run = Run.from_voice(start, _speakers(utterances), aligner)
+    if alignments:
+        utterances = alignments.adopt(utterances)
 
     # Preparing counts towards the minutes, but never crowds training out altogether.
     run.seconds += time.monotonic() - begun

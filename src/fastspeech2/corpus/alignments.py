@@ -1,0 +1,118 @@
+"""Another aligner's TextGrids: training on them, and measuring ours against them."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastspeech2.audio.spectra import FRAME
+from fastspeech2.corpus.prepare import Utterance
+from fastspeech2.corpus.textgrid import AlignedWord, read_textgrid, words_of
+from fastspeech2.errors import InputError
+from fastspeech2.text.symbols import GAPS, PHONEMES, START
+
+log = logging.getLogger(__name__)
+
+UNKNOWN = "SPN"  # MFA's one phone for a word that its dictionary lacks
+SLACK = 0.05  # seconds by which a TextGrid's speech may outlast its clip
+
+
+class Alignments:
+    """A folder of `<clip>.TextGrid`, which may be in a folder for each speaker."""
+
+    def __init__(self, folder: Path):
+        self.folder = folder
+        self._paths: dict[str, list[Path]] = {}
+        for path in sorted(folder.rglob("*.[Tt][Ee][Xx][Tt][Gg][Rr][Ii][Dd]")):
+            self._paths.setdefault(path.stem.casefold(), []).append(path)
+        if not self._paths:
+            raise InputError(f"there are no TextGrids in {folder}")
+
+    def adopt(self, utterances: list[Utterance]) -> list[Utterance]:
+        """With the TextGrids' phones and times. A clip that has no usable one keeps ours."""
+        adopted = {i: _adopt(utterances[i], words) for i, words in self._read(utterances)}
+        return [adopted.get(i, utterance) for i, utterance in enumerate(utterances)]
+
+    def differences(self, utterances: list[Utterance]) -> NDArray[np.float64]:
+        """Seconds between phone onsets, over words with the same number of phones in both."""
+        found = []
+        for i, theirs in self._read(utterances):
+            ours = words_of(utterances[i])
+            for a, b in ((ours[j].phones, theirs[k].phones) for j, k in _matches(ours, theirs)):
+                if len(a) == len(b) and b[0][2] != UNKNOWN:
+                    found += [x[0] - y[0] for x, y in zip(a, b, strict=True)]
+        return np.array(found)
+
+    def _read(self, utterances: list[Utterance]) -> Iterator[tuple[int, list[AlignedWord]]]:
+        faults = []
+        for i, utterance in enumerate(utterances):
+            try:
+                yield i, self._words(utterance)
+            except InputError as error:
+                faults.append(f"the TextGrid of {utterance.clip.audio}: {error}")
+        if len(faults) == len(utterances):
+            raise InputError(f"none in {self.folder} can be used, such as {faults[0]}")
+        for fault in faults:
+            log.warning("not using %s", fault)
+
+    def _words(self, utterance: Utterance) -> list[AlignedWord]:
+        clip = utterance.clip
+        paths = self._paths.get(clip.name.casefold(), [])
+        paths = [path for path in paths if path.parent.name == clip.speaker] or paths
+        if len(paths) != 1:
+            raise InputError("there are several" if paths else "there is none")
+        theirs, ours = read_textgrid(paths[0]), words_of(utterance)
+        if unknown := {p[2] for word in theirs for p in word.phones} - {*PHONEMES, UNKNOWN}:
+            raise InputError(f"{min(unknown)!r} is not ARPAbet with stress digits")
+        unlisted = sum(word.phones[0][2] == UNKNOWN for word in theirs)
+        if not theirs or 2 * (len(_matches(ours, theirs)) + unlisted) < len(ours):
+            raise InputError("its words are not the transcript's")
+        frames = int(utterance.durations.sum())
+        if theirs[-1].end > frames * FRAME + SLACK or sum(len(w.phones) for w in theirs) > frames:
+            raise InputError("it is longer than the clip")
+        return theirs
+
+
+def _matches(ours: list[AlignedWord], theirs: list[AlignedWord]) -> list[tuple[int, int]]:
+    matcher = SequenceMatcher(None, [w.label for w in ours], [w.label for w in theirs], False)
+    return [(i + n, j + n) for i, j, size in matcher.get_matching_blocks() for n in range(size)]
+
+
+def _adopt(utterance: Utterance, theirs: list[AlignedWord]) -> Utterance:
+    """A TextGrid has no punctuation, so the kinds of gap come from the transcript."""
+    ours = words_of(utterance)
+    gaps = {j: ours[i].gap for i, j in _matches(ours, theirs)}
+    words = [
+        known
+        for j, word in enumerate(theirs)
+        for known in _known(word._replace(gap=gaps.get(j, word.gap)), ours)
+    ] or ours
+    words[-1] = words[-1]._replace(gap=ours[-1].gap)
+    symbols, starts = [START], [0.0]
+    for word in words:
+        symbols += [*(name for _, _, name in word.phones), word.gap]
+        starts += [*(start for start, _, _ in word.phones), word.end]
+
+    # Rounding the edges, not the lengths, keeps the sum exact. No phoneme may vanish, so the frame
+    # that each must have is set aside first.
+    total = int(utterance.durations.sum())
+    needed = np.cumsum([0, *(symbol not in GAPS for symbol in symbols)])
+    edges = np.array([*np.round(np.array(starts) / FRAME), total], np.int64)
+    spare = np.maximum.accumulate(edges - needed).clip(0, total - needed[-1])
+    return replace(utterance, symbols=symbols, durations=np.diff(spare + needed))
+
+
+def _known(word: AlignedWord, ours: list[AlignedWord]) -> list[AlignedWord]:
+    """For a word without phones, those that we found there, fitted to its time. Noise has none."""
+    if all(name != UNKNOWN for _, _, name in word.phones):
+        return [word]
+    inside = [one for one in ours if word.start <= (one.start + one.end) / 2 < word.end]
+
+    def fit(time: float) -> float:
+        return float(np.interp(time, [inside[0].start, inside[-1].end], [word.start, word.end]))
+
+    return [one._replace(phones=[(fit(a), fit(b), n) for a, b, n in one.phones]) for one in inside]
