@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import reduce
 from operator import itemgetter
 from typing import Literal, NamedTuple, TypeVar
 
@@ -84,17 +85,12 @@ def words(source: Source) -> Iterator[TextWord]:
         next_span = source.span(following) if following else (len(source.text) + 1,) * 2
         next_style = _style(source, next_span)
         given = _between(breaks, span[0], next_span[0])
-        between = source.plain[token.end : following.start if following else None]
-        after = _punctuation(between)
-        if following and QUOTED.match(source.plain, token.end):
-            after = after._replace(rest=0.0)
-        if following and (style.speaker, style.cue) != (next_style.speaker, next_style.cue):
-            after = _join(after, CLAUSE)
-        for _, other in given:
-            after = _join(after, other) if following or not other.ends else after
-        if not following:
-            rest = max((b.rest for _, b in given if not b.ends), default=0.0)
-            after = Break("." if after.gap == SPACE else after.gap, rest, after.pause, True)
+        asked = [one for _, one in given]
+        if following:
+            is_turn = (style.speaker, style.cue) != (next_style.speaker, next_style.cue)
+            after = reduce(_join, [CLAUSE] * is_turn + asked, _inner(source, token, following))
+        else:
+            after = _final(source.plain[token.end :], asked)
 
         # A mark belongs to the next word, unless a pause comes first.
         last = max((at for at, _ in given), default=-1) if following else next_span[0]
@@ -144,6 +140,18 @@ def _sounds(said: list[str], following: Token | None) -> tuple[str, ...]:
     if said:
         return () if said[0] == "," else pronounce(said[0])
     return following.phonemes or _sounds(following.spoken.split(), None) if following else ()
+
+
+def _inner(source: Source, token: Token, following: Token) -> Break:
+    found = _punctuation(source.plain[token.end : following.start])
+    return found._replace(rest=0.0) if QUOTED.match(source.plain, token.end) else found
+
+
+def _final(punctuation: str, asked: list[Break]) -> Break:
+    """A text ends in silence only if a break asks for it."""
+    explicit = reduce(_join, (one for one in asked if not one.ends), Break())
+    gap = _join(_punctuation(punctuation), explicit).gap
+    return explicit._replace(gap="." if gap == SPACE else gap, ends=True)
 
 
 def _punctuation(between: str) -> Break:
