@@ -57,6 +57,21 @@ def test_one_phoneme_can_be_directed(voice):
     assert level(b) - level(a) == pytest.approx(-6, abs=1)
 
 
+@pytest.mark.parametrize(
+    ("text", "edit"), [("quickly", {"speed": 2}), ("think", {"pitch": 7})], ids=str
+)
+def test_a_word_with_one_short_vowel_keeps_its_level(voice, text, edit):
+    lines = (Path(__file__).parents[1] / "benchmarks/everyday.txt").read_text().splitlines()
+    for score in (voice.plan(line) for line in lines if text in line):
+        i = [word.text for word in score.words].index(text)
+        plain = voice.speak(score)
+        score.words[i].adjust(**edit)
+        edited = voice.speak(score)
+        assert level(cut(edited, edited.words[i])) == pytest.approx(
+            level(cut(plain, plain.words[i])), abs=1
+        )
+
+
 def test_emphasis_is_longer_higher_and_louder(voice):
     found = []
     for strength in (-1, 0, 1, 2):

@@ -28,7 +28,7 @@ def follow(samples: Floats, energy: Floats) -> Floats:
         np.convolve(power, hann(SPAN))[SPAN // 2 :][: len(energy)] + 1e-30
         for power in (np.mean(samples.reshape(-1, HOP) ** 2, 1), 10 ** (energy / 10))
     )
-    return samples * to_samples(np.sqrt(want / have).clip(0.5, 2)).astype(np.float32)
+    return samples * to_samples(np.sqrt(want / have).clip(0.25, 4)).astype(np.float32)
 
 
 def limit(samples: Floats) -> Floats:

@@ -86,7 +86,7 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
             for values, sizes in zip((pitch, energy), counts, strict=True)
         )
         pitch = np.hstack([*map(stretch_pitch, pitches, durations)], dtype=np.float32)
-        energy = np.hstack([*map(stretch, energies, durations)], dtype=np.float32)
+        energy = np.hstack([*map(stretch_energy, energies, durations)], dtype=np.float32)
 
     gaps = accumulate(len(word.segments) for word in sentence.words)
     for word, gap in zip(sentence.words, gaps, strict=True):
@@ -125,7 +125,7 @@ def _faded(word: Word) -> list[Segment]:
     return [*word.segments[:-1], Segment(word.segments[-1].symbol, word.pause, [], FADE)]
 
 
-def stretch(values: np.ndarray, frames: int, empty: float = QUIETEST) -> np.ndarray:
+def _stretch(values: np.ndarray, frames: int, empty: float = 0) -> np.ndarray:
     if len(values) == frames:
         return values
     if not len(values):
@@ -134,7 +134,16 @@ def stretch(values: np.ndarray, frames: int, empty: float = QUIETEST) -> np.ndar
     return np.interp(places, np.arange(len(values)), values)
 
 
+def stretch_energy(energy: np.ndarray, frames: int) -> np.ndarray:
+    """Fewer frames take the mean power, since picking some could miss a short vowel's peak."""
+    if not 0 < frames < len(energy):
+        return _stretch(energy, frames, QUIETEST)
+    total = np.cumsum([0, *10 ** (energy.astype(float) / 10)])
+    shares = np.interp(np.linspace(0, len(energy), frames + 1), np.arange(len(total)), total)
+    return 10 * np.log10(np.diff(shares) * frames / len(energy) + 1e-20)
+
+
 def stretch_pitch(pitch: Floats, frames: int) -> np.ndarray:
     if len(pitch) == frames or pitch.all() or not pitch.any():
-        return stretch(pitch, frames, 0)
-    return stretch(fill_unvoiced(pitch), frames) * (stretch(pitch != 0, frames) >= 0.5)
+        return _stretch(pitch, frames)
+    return _stretch(fill_unvoiced(pitch), frames) * (_stretch(pitch != 0, frames) >= 0.5)

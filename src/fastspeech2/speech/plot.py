@@ -68,7 +68,7 @@ def _contours(score: Score, speech: Speech) -> tuple[Floats, Floats, Floats]:
             if points and start - points[-1][0, -1] > FRAME:
                 points.append(np.full((3, 1), np.nan))
             pitch = frames.stretch_pitch(np.array(segment.pitch, np.float32), count)
-            energy = frames.stretch(np.array(segment.energy), count)
+            energy = frames.stretch_energy(np.array(segment.energy), count)
             times = start + FRAME * (np.arange(count) + 0.5)
             points.append(np.array([times, np.where(pitch > 0, pitch, np.nan), energy]))
     times, pitch, energy = np.hstack(points)
