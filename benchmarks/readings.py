@@ -11,7 +11,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from fastspeech2.text import numbers
-from fastspeech2.text.characters import plain
+from fastspeech2.text.characters import plain_text
 from fastspeech2.text.readings import scan
 from fastspeech2.text.readings.dates import MONTHS
 
@@ -24,7 +24,7 @@ DAY = f"(?:(?:twenty|thirty) )?(?:{'|'.join(CARDINALS)})"
 
 def said(text):
     """The spelled-out column is read too, because it keeps "Mr." and "FBI" as they are written."""
-    words = " ".join(spoken for _, spoken in scan("".join(map(plain, text))))
+    words = " ".join(spoken for _, spoken in scan(plain_text(text)))
     return " ".join(words.lower().replace(",", "").split())
 
 

@@ -19,7 +19,7 @@ from torch import nn
 from tqdm import trange
 
 from fastspeech2.text import heteronyms
-from fastspeech2.text.characters import plain
+from fastspeech2.text.characters import plain_text
 from fastspeech2.text.heteronyms import NEAR, REACH, ROLES, Model, readings_of, tokenise, window
 from fastspeech2.text.lexicon import look_up
 
@@ -88,8 +88,8 @@ def wikipedia(path: Path) -> Iterator[Example]:
     with path.open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             text, start, end = row["sentence"].encode(), int(row["start"]), int(row["end"])
-            before, after = ("".join(map(plain, x.decode())) for x in (text[:start], text[end:]))
-            word = "".join(map(plain, text[start:end].decode()))
+            before, after = (plain_text(x.decode()) for x in (text[:start], text[end:]))
+            word = plain_text(text[start:end].decode())
             kind = row["wordid"].partition("_")[2][:3]
             label = LABELS.get(row["wordid"]) or {"nou": "noun", "vrb": "verb", "adj": "adj"}[kind]
             yield labelled(before, word, after, label)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from fastspeech2 import InputError
-from fastspeech2.text.characters import is_readable, plain
+from fastspeech2.text.characters import is_readable, plain_text
 from fastspeech2.text.readings import scan
 from fastspeech2.text.say_as import say_as
 
@@ -22,12 +22,8 @@ SPOKEN = re.compile(
 )
 
 
-def simple(text):
-    return "".join(map(plain, text))
-
-
 def said(text):
-    text, position, parts = simple(text), 0, []
+    text, position, parts = plain_text(text), 0, []
     for (start, end), spoken in [*scan(text), ((len(text), len(text)), "")]:
         parts += [re.sub(r"[^.,;:?!]", "", text[position:start]), " ", spoken.replace(",", "_")]
         position = end
@@ -39,7 +35,7 @@ def random_text(seed, size=120):
     rng = random.Random(seed)
     chunks = []
     while len(chunks) < size:
-        words = simple(rng.choice(READINGS)[0]).split()
+        words = plain_text(rng.choice(READINGS)[0]).split()
         chunks += words[rng.randrange(len(words)) :][: rng.randint(1, 5)]
     gaps = rng.choices([" ", "", ". ", "-", "\n", "\n\n"], [30, 2, 3, 1, 1, 1], k=len(chunks))
     return "".join(chunk + gap for chunk, gap in zip(chunks, gaps, strict=True))
@@ -70,7 +66,7 @@ def test_a_line_break_reads_as_a_space(line_break):
 
 def test_a_blank_line_stops_every_rule():
     for written, _ in READINGS:
-        text = simple(written)
+        text = plain_text(written)
         for gap in re.finditer(" ", text):
             first, second = text[: gap.start()], text[gap.end() :]
             apart = [spoken for part in (first, second) for _, spoken in scan(part)]
@@ -92,7 +88,7 @@ def test_every_letter_and_digit_is_said(seed):
 def test_any_readable_character_is_read():
     codes = [*range(0x500), *range(0x2000, 0x2800), *random.Random(0).sample(range(0x20000), 1500)]
     for character in filter(is_readable, map(chr, codes)):
-        check_tokens(simple(f"ab{character} {character}1 2{character}"))
+        check_tokens(plain_text(f"ab{character} {character}1 2{character}"))
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -63,11 +63,12 @@ def align(args: Namespace) -> None:
     with TemporaryDirectory() as cache:
         recordings = prepare.prepare(args.corpus, Path(cache))
         utterances = prepare.align(recordings, prepare.learn_aligner(recordings))
-    several = len({utterance.clip.speaker for utterance in utterances}) > 1
-    for utterance in utterances if args.output else ():
-        folder = args.output / utterance.clip.speaker if several else args.output
-        folder.mkdir(parents=True, exist_ok=True)
-        write_textgrid(utterance, folder / f"{utterance.clip.name}.TextGrid")
+    if args.output:
+        several = len({utterance.clip.speaker for utterance in utterances}) > 1
+        for utterance in utterances:
+            folder = args.output / utterance.clip.speaker if several else args.output
+            folder.mkdir(parents=True, exist_ok=True)
+            write_textgrid(utterance, folder / f"{utterance.clip.name}.TextGrid")
     if reference:
         errors = 1000 * np.abs(reference.differences(utterances))
         if not len(errors):

@@ -49,6 +49,11 @@ def fits(symbols: Sequence[str], frames: int) -> bool:
     return frames >= STATES * sum(symbol not in GAPS for symbol in symbols)
 
 
+def norm_of(cepstra: Floats) -> tuple[Floats, Floats]:
+    """The mean and spread that `observe` takes."""
+    return cepstra.mean(0), cepstra.std(0) + 1e-3
+
+
 def observe(cepstra: Floats, mean: Floats, spread: Floats) -> Floats:
     """[frames, 3 * cepstra]: normalised for the speaker, with slope and curvature."""
     x = np.pad((cepstra - mean) / spread, ((2, 2), (0, 0)), "edge")
@@ -83,13 +88,14 @@ class Aligner:
         """[symbols] for each sample: frames, adding up to all of the clip's."""
         samples, again = tee(samples)
         for sample, path in zip(again, self.paths(samples), strict=True):
-            yield np.bincount(path // STATES, minlength=len(sample.symbols))
+            yield _durations(sample, path)
 
     def test(self, sample: Sample) -> tuple[Ints, Floats]:
-        """[frames] each: the path, and the log likelihood lost by having to follow it."""
+        """Its durations, and for each frame the log likelihood lost by having to follow them."""
         (path,) = self.paths([sample])
         scores = self._likelihoods(sample.frames, np.arange(len(self.means)))
-        return path, scores.max(0) - scores[sample.states[path], np.arange(len(path))]
+        lost = scores.max(0) - scores[sample.states[path], np.arange(len(path))]
+        return _durations(sample, path), lost
 
     def paths(self, samples: Iterable[Sample]) -> Iterator[Ints]:
         samples = iter(samples)
@@ -121,6 +127,10 @@ class Aligner:
         if shared:
             covariances[:] = pooled
         return cls(means.astype(np.float32), covariances.astype(np.float32))
+
+
+def _durations(sample: Sample, path: Ints) -> Ints:
+    return np.bincount(path // STATES, minlength=len(sample.symbols))
 
 
 def _even_path(sample: Sample) -> Ints:

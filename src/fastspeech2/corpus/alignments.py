@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,14 @@ UNKNOWN = "SPN"  # MFA's one phone for a word that its dictionary lacks
 SLACK = 0.05  # seconds by which a TextGrid's speech may outlast its clip
 
 
+class Pair(NamedTuple):
+    """One clip, as both aligners have it."""
+
+    ours: list[AlignedWord]
+    theirs: list[AlignedWord]
+    matches: list[tuple[int, int]]  # the places of the words that are the same
+
+
 class Alignments:
     """A folder of `<clip>.TextGrid`, which may be in a folder for each speaker."""
 
@@ -34,24 +43,23 @@ class Alignments:
 
     def adopt(self, utterances: list[Utterance]) -> list[Utterance]:
         """With the TextGrids' phones and times. A clip that has no usable one keeps ours."""
-        adopted = {i: _adopt(utterances[i], words) for i, words in self._read(utterances)}
+        adopted = {i: _adopt(utterances[i], pair) for i, pair in self._read(utterances)}
         return [adopted.get(i, utterance) for i, utterance in enumerate(utterances)]
 
     def differences(self, utterances: list[Utterance]) -> NDArray[np.float64]:
         """Seconds between phone onsets, over words with the same number of phones in both."""
         found = []
-        for i, theirs in self._read(utterances):
-            ours = words_of(utterances[i])
-            for a, b in ((ours[j].phones, theirs[k].phones) for j, k in _matches(ours, theirs)):
+        for _, (ours, theirs, matches) in self._read(utterances):
+            for a, b in ((ours[j].phones, theirs[k].phones) for j, k in matches):
                 if len(a) == len(b) and b[0][2] != UNKNOWN:
                     found += [x[0] - y[0] for x, y in zip(a, b, strict=True)]
         return np.array(found)
 
-    def _read(self, utterances: list[Utterance]) -> Iterator[tuple[int, list[AlignedWord]]]:
+    def _read(self, utterances: list[Utterance]) -> Iterator[tuple[int, Pair]]:
         faults = []
         for i, utterance in enumerate(utterances):
             try:
-                yield i, self._words(utterance)
+                yield i, self._pair(utterance)
             except InputError as error:
                 faults.append(f"the TextGrid of {utterance.clip.audio}: {error}")
         if len(faults) == len(utterances):
@@ -59,7 +67,7 @@ class Alignments:
         for fault in faults:
             log.warning("not using %s", fault)
 
-    def _words(self, utterance: Utterance) -> list[AlignedWord]:
+    def _pair(self, utterance: Utterance) -> Pair:
         clip = utterance.clip
         paths = self._paths.get(clip.name.casefold(), [])
         paths = [path for path in paths if path.parent.name == clip.speaker] or paths
@@ -68,13 +76,14 @@ class Alignments:
         theirs, ours = read_textgrid(paths[0]), words_of(utterance)
         if unknown := {p[2] for word in theirs for p in word.phones} - {*PHONEMES, UNKNOWN}:
             raise InputError(f"{min(unknown)!r} is not ARPAbet with stress digits")
+        matches = _matches(ours, theirs)
         unlisted = sum(word.phones[0][2] == UNKNOWN for word in theirs)
-        if not theirs or 2 * (len(_matches(ours, theirs)) + unlisted) < len(ours):
+        if not theirs or 2 * (len(matches) + unlisted) < len(ours):
             raise InputError("its words are not the transcript's")
         frames = int(utterance.durations.sum())
         if theirs[-1].end > frames * FRAME + SLACK or sum(len(w.phones) for w in theirs) > frames:
             raise InputError("it is longer than the clip")
-        return theirs
+        return Pair(ours, theirs, matches)
 
 
 def _matches(ours: list[AlignedWord], theirs: list[AlignedWord]) -> list[tuple[int, int]]:
@@ -82,10 +91,10 @@ def _matches(ours: list[AlignedWord], theirs: list[AlignedWord]) -> list[tuple[i
     return [(i + n, j + n) for i, j, size in matcher.get_matching_blocks() for n in range(size)]
 
 
-def _adopt(utterance: Utterance, theirs: list[AlignedWord]) -> Utterance:
+def _adopt(utterance: Utterance, pair: Pair) -> Utterance:
     """A TextGrid has no punctuation, so the kinds of gap come from the transcript."""
-    ours = words_of(utterance)
-    gaps = {j: ours[i].gap for i, j in _matches(ours, theirs)}
+    ours, theirs, matches = pair
+    gaps = {j: ours[i].gap for i, j in matches}
     words = [
         known
         for j, word in enumerate(theirs)

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from fastspeech2.audio.spectra import FRAME, Floats
 from fastspeech2.corpus import features
-from fastspeech2.corpus.aligner import Aligner, Ints, Sample, fits, observe
+from fastspeech2.corpus.aligner import Aligner, Ints, Sample, fits, norm_of, observe
 from fastspeech2.corpus.layout import Clip, read_corpus
 from fastspeech2.errors import InputError
 from fastspeech2.text import symbols_of
@@ -75,4 +75,4 @@ def _cepstra(path: Path) -> Floats:
 
 def _norm(paths: list[Path]) -> tuple[Floats, Floats]:
     cepstra = np.vstack([_cepstra(p) for p in random.Random(0).sample(paths, min(len(paths), 300))])
-    return cepstra.mean(0), cepstra.std(0) + 1e-3
+    return norm_of(cepstra)

@@ -5,7 +5,7 @@ import logging
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.errors import InputError
 from fastspeech2.speech import frames
-from fastspeech2.speech.renderer import start_of
+from fastspeech2.speech.renderer import end_of
 from fastspeech2.speech.score import RANGES, Sentence
 from fastspeech2.text.markup.notes import Cue
 
@@ -19,7 +19,7 @@ def fit_duration(sentences: list[Sentence], seconds: float) -> None:
     if any(sentence.start is not None for sentence in sentences):
         raise InputError("subtitles have their own times, and take no duration")
     slowest, fastest, _ = RANGES["speed"]
-    shortest, longest = (_end(sentences, 0, speed) / RATE for speed in (fastest, slowest))
+    shortest, longest = (end_of(sentences, 0, speed) / RATE for speed in (fastest, slowest))
     if not shortest <= seconds <= longest:
         raise InputError(
             f"this text can last from {shortest + 0.005:.2f} to {longest - 0.005:.2f} s, "
@@ -35,9 +35,9 @@ def fit_cue(sentences: list[Sentence], cue: Cue, clock: int, is_last: bool) -> i
     sentences[-1].rest.duration = sentences[-1].words[-1].segments[-1].duration = 0.0
     sentences[-1].words[-1].pause = 0.02  # enough to fade
     deadline = round(cue.end * RATE)
-    if _end(sentences, clock) > deadline:
+    if end_of(sentences, clock) > deadline:
         _hurry(sentences, clock, deadline, 1.0, HURRIED)
-    if (over := (_end(sentences, clock) - deadline) / RATE) > 0:
+    if (over := (end_of(sentences, clock) - deadline) / RATE) > 0:
         begins = "".join(word.caption for word in sentences[0].words[:5]).strip()
         log.warning(
             "the cue at %s (%r) does not fit its %.2f s: at %g times the speed it ends %.2f s late",
@@ -45,26 +45,20 @@ def fit_cue(sentences: list[Sentence], cue: Cue, clock: int, is_last: bool) -> i
         )
     if is_last:
         _pad(sentences, clock, round(min(cue.until, cue.start + frames.LONGEST - 1) * RATE))
-    return _end(sentences, clock)
-
-
-def _end(sentences: list[Sentence], clock: int, speed: float = 1.0) -> int:
-    for before, sentence in zip([None, *sentences], sentences, strict=False):
-        clock = start_of(sentence, clock) + frames.timing(sentence, before, speed).samples
-    return clock
+    return end_of(sentences, clock)
 
 
 def _hurry(sentences: list[Sentence], clock: int, end: int, slow: float, fast: float) -> None:
     """To the lowest speed at which they are over by `end`."""
     for _ in range(14):
         speed = (slow * fast) ** 0.5
-        slow, fast = (speed, fast) if _end(sentences, clock, speed) > end else (slow, speed)
+        slow, fast = (speed, fast) if end_of(sentences, clock, speed) > end else (slow, speed)
     for sentence in sentences:
         sentence.adjust(speed=fast)
 
 
 def _pad(sentences: list[Sentence], clock: int, end: int) -> None:
-    last, spare = sentences[-1], max(end - _end(sentences, clock), 0) / RATE
+    last, spare = sentences[-1], max(end - end_of(sentences, clock), 0) / RATE
     if last.words[-1].pause is None:
         last.rest.duration = round(last.rest.duration * RATE) / RATE + spare
     else:

@@ -9,8 +9,7 @@ import numpy as np
 from fastspeech2.audio import files, level, pitch, spectra
 from fastspeech2.audio.source_filter import fill_unvoiced
 from fastspeech2.audio.spectra import FRAME, Floats, hann
-from fastspeech2.corpus.aligner import Aligner, Sample, fits, observe
-from fastspeech2.corpus.search import STATES
+from fastspeech2.corpus.aligner import Aligner, Sample, fits, norm_of, observe
 from fastspeech2.errors import InputError
 from fastspeech2.speech.score import Segment, Sentence
 from fastspeech2.speech.voice_file import Tensors
@@ -39,13 +38,14 @@ def imitate(
     symbols += [segment.symbol for sentence in sentences for segment in sentence.segments[1:]]
     try:
         samples = level.normalise(files.read(recording, LONGEST))
-        durations = iter(_align(samples, symbols, Aligner(**aligner)))
+        energy = spectra.energy(samples)
+        durations = iter(_align(samples, energy, symbols, Aligner(**aligner)))
         hertz = pitch.track(samples)
         if not hertz.any():
             raise InputError("it has no voiced speech")
     except InputError as error:
         raise InputError(f"cannot copy {recording}: {error}") from error
-    melody, energy = _melody(hertz), spectra.energy(samples)
+    melody = _melody(hertz)
 
     start = 0
     for sentence in sentences:
@@ -59,22 +59,21 @@ def imitate(
         start = here.stop + rest
 
 
-def _align(samples: Floats, symbols: list[str], aligner: Aligner) -> list[int]:
+def _align(samples: Floats, energy: Floats, symbols: list[str], aligner: Aligner) -> list[int]:
     cepstra = spectra.cepstra(samples)
     if not fits(symbols, len(cepstra)):
         raise InputError("it is too short for the text")
     # The aligner knows speech with little silence, so long silences must not shift the mean.
-    loudness = spectra.energy(samples) - level.LEVEL
+    loudness = energy - level.LEVEL
     is_speech = (_smooth(loudness > -15, 24) > 0.01) & (loudness > -50)
-    mean, spread = cepstra[is_speech].mean(0), cepstra[is_speech].std(0) + 1e-3
-    frames = observe(cepstra, mean, spread)
+    frames = observe(cepstra, *norm_of(cepstra[is_speech]))
     frames[~is_speech] = aligner.means[0]  # every kind of silence becomes the one it knows
     # How well any text can fit depends on the room, so the same one backwards is the yardstick.
-    path, doubts = aligner.test(Sample(symbols, frames))
+    durations, doubts = aligner.test(Sample(symbols, frames))
     _, yardstick = aligner.test(Sample(symbols[::-1], frames))
     if doubts[is_speech].mean() > DOUBT * yardstick[is_speech].mean():
         raise InputError("it does not seem to say this text")
-    return np.bincount(path // STATES, minlength=len(symbols)).tolist()
+    return durations.tolist()
 
 
 def _melody(hertz: Floats) -> Floats:

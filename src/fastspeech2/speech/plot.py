@@ -11,7 +11,7 @@ from fastspeech2.audio import spectra
 from fastspeech2.audio.spectra import FRAME, HOP, RATE, Floats
 from fastspeech2.errors import InputError
 from fastspeech2.speech import frames
-from fastspeech2.speech.renderer import start_of
+from fastspeech2.speech.renderer import end_of
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.score import Score
 from fastspeech2.storage import replacing
@@ -25,11 +25,8 @@ TOP = 8000  # Hz
 def check(score: Score, path: str | os.PathLike[str]) -> None:
     if Path(path).suffix.lower()[1:] not in KINDS:
         raise InputError(f"cannot write {path}: a plot is .{', .'.join(KINDS)}")
-    clock = 0
-    for sentence in score.sentences:
-        clock = start_of(sentence, clock) + frames.timing(sentence, None).samples
-    if clock > LONGEST * RATE:
-        raise InputError(f"a plot shows {LONGEST} s at most, and this is {clock / RATE:.0f} s")
+    if (seconds := end_of(score.sentences, 0) / RATE) > LONGEST:
+        raise InputError(f"a plot shows {LONGEST} s at most, and this is {seconds:.0f} s")
 
 
 def save(score: Score, speech: Speech, path: str | os.PathLike[str]) -> None:

@@ -23,7 +23,7 @@ def render(
     clock, before = 0, None
     for sentence in sentences:
         frames.check(sentence)
-        start = start_of(sentence, clock)
+        start = _start_of(sentence, clock)
         for at in range(clock, start, SILENCE):
             yield Speech(np.zeros(min(start - at, SILENCE), np.float32), [])
         timing = frames.timing(sentence, before)
@@ -32,7 +32,14 @@ def render(
         clock, before = start + timing.samples, sentence
 
 
-def start_of(sentence: Sentence, clock: int) -> int:
+def end_of(sentences: list[Sentence], clock: int, speed: float = 1.0) -> int:
+    """Where `render` would end them, in samples, had they been adjusted by this speed."""
+    for before, sentence in zip([None, *sentences], sentences, strict=False):
+        clock = _start_of(sentence, clock) + frames.timing(sentence, before, speed).samples
+    return clock
+
+
+def _start_of(sentence: Sentence, clock: int) -> int:
     """In samples, if what came before it ends at `clock`."""
     return max(clock + round(sentence.delay * RATE), round((sentence.start or 0) * RATE))
 

@@ -41,33 +41,42 @@ def apply_styles(line: Line) -> None:
         contours.scale(segments, speed=_within("speed", speed))
     for energy, segments in _runs(line, lambda style: style.energy):
         contours.scale(segments, energy=_within("energy", energy))
-        for segment in segments if energy == -math.inf else ():
-            segment.pitch, segment.energy = [], []
+        if energy == -math.inf:
+            for segment in segments:
+                segment.pitch, segment.energy = [], []
 
 
 def apply_passages(lines: Iterable[Line]) -> Iterator[Sentence]:
     """Shapes and cues, for which the sentences that they span are held back."""
-    held: list[Line] = []
     clock = 0
+    for held, is_last in _passages(lines):
+        sentences = [line.sentence for line in held]
+        _apply_shapes(held)
+        if cue := held[0].styles[0].cue:
+            clock = fit_cue(sentences, cue, clock, is_last)
+        yield from sentences
+
+
+def _passages(lines: Iterable[Line]) -> Iterator[tuple[list[Line], bool]]:
+    """The lines that belong together, and whether the text ended while they were held."""
+    held: list[Line] = []
     for line in lines:
         if held and _passage(held[-1].styles[-1]) != _passage(line.styles[0]):
-            clock = _finish(held, clock, is_last=False)
-            yield from (sentence for sentence, _ in held)
+            yield held, False
             held = []
         held.append(line)
         if not _passage(line.styles[-1]):
-            _finish(held, clock, is_last=False)
-            yield from (sentence for sentence, _ in held)
+            yield held, False
             held = []
-    _finish(held, clock, is_last=True)
-    yield from (sentence for sentence, _ in held)
+    if held:
+        yield held, True
 
 
 def _passage(style: Style) -> object:
     return style.cue or style.shapes[:1]
 
 
-def _finish(lines: list[Line], clock: int, is_last: bool) -> int:
+def _apply_shapes(lines: list[Line]) -> None:
     shapes: dict[Shape, list[Segment]] = {}
     for sentence, styles in lines:
         for word, style in zip(sentence.words, styles, strict=True):
@@ -75,9 +84,6 @@ def _finish(lines: list[Line], clock: int, is_last: bool) -> int:
                 shapes.setdefault(shape, []).extend(_as_heard(sentence, word))
     for shape in sorted(shapes, key=lambda shape: len(shapes[shape])):  # the inner ones first
         _shape(shape, shapes[shape])
-    if lines and (cue := lines[0].styles[0].cue):
-        return fit_cue([sentence for sentence, _ in lines], cue, clock, is_last)
-    return clock
 
 
 def _as_heard(sentence: Sentence, word: Word) -> list[Segment]:

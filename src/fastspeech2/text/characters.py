@@ -46,6 +46,10 @@ def plain(character: str) -> str:
     return parts.translate(REPLACEMENTS)
 
 
+def plain_text(text: str) -> str:
+    return "".join(map(plain, text))
+
+
 def is_readable(character: str) -> bool:
     """False for what means something that English spelling cannot stand in for."""
     return not any(

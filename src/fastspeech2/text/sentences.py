@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from fastspeech2.text import heteronyms
-from fastspeech2.text.characters import plain
+from fastspeech2.text.characters import plain_text
 from fastspeech2.text.markup.notes import CLAUSE
 from fastspeech2.text.pronounce import by_accents
 from fastspeech2.text.symbols import SPACE
@@ -66,4 +66,4 @@ def _choice(words: list[TextWord], i: int) -> tuple[str, ...] | None:
 
 def _written(words: list[TextWord]) -> str:
     text = "".join(word.caption for word in words)
-    return text if text.isascii() else "".join(map(plain, text))
+    return text if text.isascii() else plain_text(text)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fastspeech2.errors import InputError
 from fastspeech2.text import markup, unreadable
-from fastspeech2.text.characters import is_readable, plain
+from fastspeech2.text.characters import is_readable, plain_text
 from fastspeech2.text.markup.notes import Fixed, place
 from fastspeech2.text.readings import scan
 from fastspeech2.text.stems import add_s
@@ -116,8 +116,8 @@ class Source:
                 yield Token(start, end, " ".join(written.split()), phonemes)
             said = spoken.split()
             for i in range(0, len(said), LONGEST_TOKEN):
-                part = " ".join(said[i : i + LONGEST_TOKEN]).strip(", ")
-                yield from [Token(end if i else start, end, part)] if part else ()
+                if part := " ".join(said[i : i + LONGEST_TOKEN]).strip(", "):
+                    yield Token(end if i else start, end, part)
             position = end
         yield from (Token(*span, spoken) for span, spoken in scan(self.plain, position))
 
@@ -129,4 +129,4 @@ def check_length(text: str) -> None:
 
 @lru_cache(maxsize=4096)
 def _plain(shown: str) -> str | None:
-    return "".join(map(plain, shown)) if all(map(is_readable, shown)) else None
+    return plain_text(shown) if all(map(is_readable, shown)) else None

@@ -65,7 +65,7 @@ class Lexicon:
             key: Key = (_normal(piece[0]),)
             start, position = piece.span()
             while piece and _fold(key) in self._beginnings:
-                if phonemes := self._entries.get(key) or self._any_case.get(_fold(key)):
+                if phonemes := self._get(key):
                     found = Fixed(start, piece.end(), phonemes=phonemes)
                 if piece := pattern.search(text, piece.end()):
                     key += (_normal(piece[0]),)
@@ -73,11 +73,12 @@ class Lexicon:
                 position = found.end
                 yield found
 
+    def _get(self, key: Key) -> tuple[str, ...] | None:
+        return self._entries.get(key) or self._any_case.get(_fold(key))
+
     def _plural(self, piece: re.Match[str]) -> Fixed | None:
         stem = (_normal(piece[0][:-1]),)
-        phonemes = piece[0][-1] == "s" and (
-            self._entries.get(stem) or self._any_case.get(_fold(stem))
-        )
+        phonemes = piece[0][-1] == "s" and self._get(stem)
         if phonemes and (stem[0].isupper() or not look_up(piece[0].lower())):  # "news" is no plural
             return Fixed(*piece.span(), phonemes=add_s(phonemes))
         return None

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.characters import is_readable, plain
+from fastspeech2.text.characters import is_readable, plain_text
 from fastspeech2.text.markup import prosody
 from fastspeech2.text.markup.notes import (
     PARAGRAPH,
@@ -162,14 +162,16 @@ class _Parser:
             sounds = parse_phonemes(_needed(attributes, tag, "ph"), written, alphabet == "ipa")
             self.markup.fixed.append(Fixed(start, end, phonemes=sounds))
         elif element.name == "sub":
-            alias = _simple(_needed(attributes, tag, "alias"))
-            self.markup.fixed.append(Fixed(start, end, " ".join(said for _, said in scan(alias))))
+            alias = _needed(attributes, tag, "alias")
+            check_readable(alias)
+            spoken = " ".join(said for _, said in scan(plain_text(alias)))
+            self.markup.fixed.append(Fixed(start, end, spoken))
         else:
             kind = _needed(attributes, tag, "interpret-as", "type").lower()
             if kind not in KINDS:
                 self._ignore(f"interpret-as={kind!r}")
             elif all(map(is_readable, written)):  # or else it is refused or skipped as any text is
-                spoken = say_as(kind, _simple(written), attributes.get("format"))
+                spoken = say_as(kind, plain_text(written), attributes.get("format"))
                 self.markup.fixed.append(Fixed(start, end, spoken))
 
     def _within(self, names: tuple[str, ...]) -> bool:
@@ -186,8 +188,3 @@ def _needed(attributes: dict[str, str], tag: str, *names: str) -> str:
         if name in attributes:
             return attributes[name]
     raise InputError(f"<{tag}> needs the attribute {names[0]}")
-
-
-def _simple(text: str) -> str:
-    check_readable(text)
-    return "".join(map(plain, text))
