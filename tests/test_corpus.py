@@ -68,7 +68,7 @@ def test_features_are_cached_until_the_audio_changes(folder, tmp_path, monkeypat
     samples, rate = soundfile.read(folder / "wavs/c0.wav")
     soundfile.write(folder / "wavs/c0.wav", samples[::-1], rate)
     calls, extract = [], features.extract
-    monkeypatch.setattr(features, "extract", lambda x: calls.append(x) or extract(x))
+    monkeypatch.setattr(features, "extract", lambda *x: calls.append(x) or extract(*x))
     second = {r.clip.name: r.features for r in prepare(folder, tmp_path / "cache")}
     assert len(calls) == 1
     assert [name for name in first if first[name] != second[name]] == ["c0"]

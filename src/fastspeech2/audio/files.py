@@ -35,19 +35,19 @@ MP3_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
 LONGEST_WAV = 24 * 3600 * RATE  # samples; its header cannot count much further
 
 
-def read(path: str | os.PathLike[str], longest: int) -> Floats:
-    """Mono, at RATE. longest: in seconds."""
+def read(path: str | os.PathLike[str], longest: int, rate: int = RATE) -> Floats:
+    """Mono, at `rate`. longest: in seconds."""
     try:
         with open(path, "rb") as data, soundfile.SoundFile(data.fileno(), closefd=False) as file:
-            rate = file.samplerate
-            channels = file.read(longest * rate + 1, "float32", always_2d=True)
+            own = file.samplerate
+            channels = file.read(longest * own + 1, "float32", always_2d=True)
     except (soundfile.SoundFileError, TypeError) as error:
         raise InputError("it is not audio that libsndfile reads") from error
-    if not rate // 20 <= len(channels) <= longest * rate:
+    if not own // 20 <= len(channels) <= longest * own:
         raise InputError(f"a clip must last from 0.05 to {longest} seconds")
     if not np.isfinite(channels).all():
         raise InputError("it has samples that are not finite")
-    return resample(channels.mean(1), rate, RATE)
+    return resample(channels.mean(1), own, rate)
 
 
 def choose(name: str | None, path: str | os.PathLike[str] | None = None) -> Format:

@@ -14,9 +14,9 @@ JUMP_COST = 0.6  # per octave between neighbouring frames
 SWITCH_COST = 0.2  # between voiced and unvoiced
 
 
-def track(samples: Floats) -> Floats:
+def track(samples: Floats, rate: int = RATE) -> Floats:
     """[frames]: F0 in Hz, and 0 where there is none."""
-    hertz, strength = _candidates(samples)
+    hertz, strength = _candidates(samples, rate)
     level = energy(samples)
     unvoiced = VOICING + np.clip((level.max() - 32 - level) / 20, 0, 1)
     pitch = _best_path(hertz, strength, unvoiced)
@@ -27,7 +27,7 @@ def track(samples: Floats) -> Floats:
     return pitch
 
 
-def glottal_phase(samples: Floats, pitch: Floats) -> NDArray[np.float64]:
+def glottal_phase(samples: Floats, pitch: Floats, rate: int = RATE) -> NDArray[np.float64]:
     """[frames]: how far, in cycles, the recording's pulses run ahead of those that `pitch` gives.
 
     With this added, a source has its pulses where the recording has them.
@@ -35,8 +35,8 @@ def glottal_phase(samples: Floats, pitch: Floats) -> NDArray[np.float64]:
     voiced = np.flatnonzero(pitch)
     if not len(voiced):
         return np.zeros(len(pitch))
-    turn = np.exp(-2j * np.pi * (phase_of(pitch) % 1).astype(np.float32))
-    periods = (np.arange(WINDOW) - WINDOW / 2).astype(np.float32) * pitch[voiced, None] / RATE
+    turn = np.exp(-2j * np.pi * (phase_of(pitch, rate) % 1).astype(np.float32))
+    periods = (np.arange(WINDOW) - WINDOW / 2).astype(np.float32) * pitch[voiced, None] / rate
     taper = np.cos(np.pi / 3 * periods.clip(-1.5, 1.5)) ** 2  # three periods reject harmonics
 
     def fundamental(signal: Floats) -> NDArray[np.complex64]:
@@ -49,22 +49,22 @@ def glottal_phase(samples: Floats, pitch: Floats) -> NDArray[np.float64]:
     return np.interp(np.arange(len(pitch)), voiced, np.unwrap(drift) + offset) / (2 * np.pi)
 
 
-def _candidates(samples: Floats) -> tuple[Floats, Floats]:
+def _candidates(samples: Floats, rate: int) -> tuple[Floats, Floats]:
     """[frames, CANDIDATES] each: the frequencies and heights of the autocorrelation's peaks."""
-    size, longest = 3 * WINDOW // 2, RATE // LOWEST + 2
+    size, longest = 3 * WINDOW // 2, rate // LOWEST + 2
     frames = windows(samples, WINDOW)
     power = np.abs(np.fft.rfft((frames - frames.mean(1, keepdims=True)) * hann(WINDOW), size)) ** 2
-    bins = np.fft.rfftfreq(size, 1 / RATE)
+    bins = np.fft.rfftfreq(size, 1 / rate)
     power *= np.interp(bins, [30, 60, 1000, 4000], [0, 1, 1, 0.05]).astype(np.float32)
     taper = np.fft.irfft(np.abs(np.fft.rfft(hann(WINDOW), size)) ** 2)[:longest]
     r = np.fft.irfft(power)[:, :longest] / taper
     r /= r[:, :1] + 1e-12
 
-    shortest = RATE // HIGHEST
+    shortest = rate // HIGHEST
     left, middle, right = r[:, shortest - 1 : -2], r[:, shortest:-1], r[:, shortest + 1 :]
     is_peak = (middle > left) & (middle >= right)
     shift = is_peak * (right - left) / np.maximum(2 * (2 * middle - left - right), 1e-9)
-    hertz = (RATE / (np.arange(shortest, longest - 1) + shift)).astype(np.float32)
+    hertz = (rate / (np.arange(shortest, longest - 1) + shift)).astype(np.float32)
     # Every multiple of the period is a peak too, so shorter ones are slightly preferred.
     strength = np.where(is_peak, middle.clip(max=1) + 0.02 * np.log2(hertz / 150), -9)
     best = np.argpartition(-strength, CANDIDATES, axis=1)[:, :CANDIDATES]

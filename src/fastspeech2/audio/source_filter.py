@@ -27,18 +27,18 @@ def to_samples(contour: np.ndarray) -> NDArray[np.float64]:
     return lines.ravel()[HOP // 2 : -HOP // 2]
 
 
-def phase_of(pitch: Floats) -> NDArray[np.float64]:
+def phase_of(pitch: Floats, rate: int = RATE) -> NDArray[np.float64]:
     """[samples], in cycles. Float32 would drift audibly within a sentence."""
-    return np.cumsum(to_samples(fill_unvoiced(pitch) / RATE))
+    return np.cumsum(to_samples(fill_unvoiced(pitch) / rate))
 
 
 def sources(
-    pitch: Floats, phase: NDArray[np.float64], rng: np.random.Generator
+    pitch: Floats, phase: NDArray[np.float64], rng: np.random.Generator, rate: int = RATE
 ) -> tuple[Floats, Floats]:
     """[samples] each, with power near 1 at any pitch: pulses, and noise that beats with them."""
     voiced = np.pad(pitch > 0, 1, "edge")
     gate = to_samples(voiced[:-2] | voiced[1:-1] | voiced[2:]).astype(np.float32)
-    harmonics = (RATE / 2 / fill_unvoiced(pitch)).astype(np.float32)
+    harmonics = (rate / 2 / fill_unvoiced(pitch)).astype(np.float32)
     count = (np.floor(harmonics) - 1).repeat(HOP)
     half = np.float32(np.pi) * (phase - np.rint(phase)).astype(np.float32)
     half[half == 0] = 1e-9

@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 RATE = 24_000  # Hz
+PAPER_RATE = 22_050  # of voices that take the paper's mel and energy
 HOP = 256  # samples
 FRAME = HOP / RATE  # seconds
 MELS = 80
+MEL_FLOOR = 1e-5  # silence in the paper's mel, before the log
 CEPSTRA = 13
 QUIETEST = -80.0  # dB of full scale
 
@@ -32,28 +34,53 @@ def stft(samples: Floats, size: int, hop: int = HOP) -> NDArray[np.complexfloati
 
 
 @cache
-def mel_filters(size: int, bands: int, top: float = RATE / 2) -> Floats:
+def mel_filters(size: int, bands: int, top: float = RATE / 2, rate: int = RATE) -> Floats:
     """[size / 2 + 1, bands]: triangles that each average the bins under them."""
     edges = 700 * np.expm1(np.linspace(0, np.log1p(top / 700), bands + 2))
-    hertz = np.fft.rfftfreq(size, 1 / RATE)
-    filters = np.stack([np.interp(hertz, edges[i : i + 3], [0, 1, 0]) for i in range(bands)], 1)
+    filters = _triangles(np.fft.rfftfreq(size, 1 / rate), edges)
     return (filters / filters.sum(0)).astype(np.float32)
 
 
-def log_mel(samples: Floats, size: int = 1024, bands: int = MELS, top: float = RATE / 2) -> Floats:
+def log_mel(
+    samples: Floats, size: int = 1024, bands: int = MELS, top: float = RATE / 2, rate: int = RATE
+) -> Floats:
     """[frames, bands]"""
-    return np.log(np.abs(stft(samples, size)) @ mel_filters(size, bands, top) + np.float32(1e-3))
+    filters = mel_filters(size, bands, top, rate)
+    return np.log(np.abs(stft(samples, size)) @ filters + np.float32(1e-3))
 
 
-def cepstra(samples: Floats) -> Floats:
+def paper_mel(samples: Floats) -> Floats:
+    """[frames, MELS], at PAPER_RATE: the log mel that HiFi-GAN's LJSpeech models take."""
+    padded = np.pad(samples, (1024 - HOP) // 2, "reflect")
+    frames = np.lib.stride_tricks.sliding_window_view(padded, 1024)[::HOP]
+    magnitudes = np.sqrt(np.abs(np.fft.rfft(frames * hann(1024))) ** 2 + np.float32(1e-9))
+    return np.log(np.maximum(magnitudes @ _slaney_filters(), np.float32(MEL_FLOOR)))
+
+
+@cache
+def _slaney_filters() -> Floats:
+    """[513, MELS], up to 8 kHz: triangles of equal area, evenly spaced in Hz below 1 kHz."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(8) / step, MELS + 2)
+    edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(step * (mels - 15)))
+    hertz = np.fft.rfftfreq(1024, 1 / PAPER_RATE)
+    return (2 * _triangles(hertz, edges) / (edges[2:] - edges[:-2])).astype(np.float32)
+
+
+def _triangles(hertz: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    bands = range(len(edges) - 2)
+    return np.stack([np.interp(hertz, edges[i : i + 3], [0, 1, 0]) for i in bands], 1)
+
+
+def cepstra(samples: Floats, rate: int = RATE) -> Floats:
     """[frames, CEPSTRA], for aligning."""
     # A short window keeps boundaries sharp, and stopping at 7.6 kHz suits 16 kHz recordings too.
     cosines = np.cos(np.pi / 26 * np.outer(np.arange(26) + 0.5, np.arange(CEPSTRA)))
-    return log_mel(samples, 512, 26, 7600) @ cosines
+    return log_mel(samples, 512, 26, 7600, rate) @ cosines
 
 
-def energy(samples: Floats) -> Floats:
+def energy(samples: Floats, size: int = 768) -> Floats:
     """[frames]: the L2 norm of each frame's spectrum, scaled to dB of full scale."""
-    weights = hann(768) ** 2
-    power = windows(samples**2, 768) @ (weights / weights.sum())
+    weights = hann(size) ** 2
+    power = windows(samples**2, size) @ (weights / weights.sum())
     return 10 * np.log10(power + 10 ** (QUIETEST / 10))

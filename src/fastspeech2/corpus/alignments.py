@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastspeech2.audio.spectra import FRAME
 from fastspeech2.corpus.prepare import Utterance
 from fastspeech2.corpus.textgrid import AlignedWord, read_textgrid, words_of
 from fastspeech2.errors import InputError
@@ -80,8 +79,8 @@ class Alignments:
         unlisted = sum(word.phones[0][2] == UNKNOWN for word in theirs)
         if not theirs or 2 * (len(matches) + unlisted) < len(ours):
             raise InputError("its words are not the transcript's")
-        frames = int(utterance.durations.sum())
-        if theirs[-1].end > frames * FRAME + SLACK or sum(len(w.phones) for w in theirs) > frames:
+        frames, phones = int(utterance.durations.sum()), sum(len(word.phones) for word in theirs)
+        if theirs[-1].end > frames * utterance.frame + SLACK or phones > frames:
             raise InputError("it is longer than the clip")
         return Pair(ours, theirs, matches)
 
@@ -110,7 +109,7 @@ def _adopt(utterance: Utterance, pair: Pair) -> Utterance:
     # that each must have is set aside first.
     total = int(utterance.durations.sum())
     needed = np.cumsum([0, *(symbol not in GAPS for symbol in symbols)])
-    edges = np.array([*np.round(np.array(starts) / FRAME), total], np.int64)
+    edges = np.array([*np.round(np.array(starts) / utterance.frame), total], np.int64)
     spare = np.maximum.accumulate(edges - needed).clip(0, total - needed[-1])
     return replace(utterance, symbols=symbols, durations=np.diff(spare + needed))
 

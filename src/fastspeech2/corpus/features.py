@@ -14,7 +14,7 @@ from tqdm import tqdm
 from fastspeech2.audio import files, pitch, spectra
 from fastspeech2.audio.level import normalise
 from fastspeech2.audio.source_filter import phase_of
-from fastspeech2.audio.spectra import CEPSTRA, HOP, MELS, Floats
+from fastspeech2.audio.spectra import CEPSTRA, HOP, MELS, PAPER_RATE, RATE, Floats
 from fastspeech2.corpus.layout import Clip
 from fastspeech2.errors import InputError
 from fastspeech2.storage import replacing
@@ -41,19 +41,24 @@ def load(path: Path) -> Features:
     return np.memmap(path, RECORD, "r")
 
 
-def extract(samples: Floats) -> Features:
+def extract(samples: Floats, rate: int = RATE) -> Features:
     samples = normalise(samples)
     features = np.zeros(len(samples) // HOP, RECORD)
     features["samples"] = samples.reshape(-1, HOP)
-    features["mel"] = spectra.log_mel(samples)
-    features["cepstrum"] = spectra.cepstra(samples)
-    features["pitch"] = hertz = pitch.track(samples)
-    features["energy"] = spectra.energy(samples)
-    features["phase"] = phase_of(hertz)[HOP // 2 :: HOP] + pitch.glottal_phase(samples, hertz)
+    if rate == PAPER_RATE:
+        features["mel"] = spectra.paper_mel(samples)
+        features["energy"] = spectra.energy(samples, 1024)
+    else:
+        features["mel"] = spectra.log_mel(samples)
+        features["energy"] = spectra.energy(samples)
+    features["cepstrum"] = spectra.cepstra(samples, rate)
+    features["pitch"] = hertz = pitch.track(samples, rate)
+    features["phase"] = phase_of(hertz, rate)[HOP // 2 :: HOP]
+    features["phase"] += pitch.glottal_phase(samples, hertz, rate)
     return features
 
 
-def cache_features(clips: list[Clip], cache: Path) -> list[tuple[Clip, Path]]:
+def cache_features(clips: list[Clip], cache: Path, rate: int = RATE) -> list[tuple[Clip, Path]]:
     """Each clip that can be used, with its features' file. The others are logged."""
     cache.mkdir(parents=True, exist_ok=True)
 
@@ -61,10 +66,10 @@ def cache_features(clips: list[Clip], cache: Path) -> list[tuple[Clip, Path]]:
         try:
             with clip.audio.open("rb") as audio:
                 digest = hashlib.file_digest(audio, lambda: hashlib.sha256(VERSION))
-            path = cache / digest.hexdigest()[:32]
+            path = cache / f"{digest.hexdigest()[:32]}-{rate}"
             if path.exists():
                 return path
-            features = extract(files.read(clip.audio, LONGEST))
+            features = extract(files.read(clip.audio, LONGEST, rate), rate)
         except (InputError, OSError) as error:
             log.warning("left out %s: %s", clip.audio, error)
             return None

@@ -1,6 +1,7 @@
 """Finding a corpus's clips: the LJSpeech layout, or a folder of those with one for each speaker."""
 
 import csv
+import hashlib
 import logging
 import re
 from dataclasses import dataclass
@@ -20,6 +21,12 @@ class Clip:
     speaker: str
     audio: Path
     words: list[TextWord]
+
+    @property
+    def digest(self) -> str:
+        """Names what is said, whatever the file is called and however the text is punctuated."""
+        spoken = " ".join(word.spoken for word in self.words)
+        return hashlib.sha256(spoken.encode()).hexdigest()[:10]
 
 
 def read_corpus(folder: Path) -> list[Clip]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from fastspeech2.audio.spectra import FRAME, Floats
+from fastspeech2.audio.spectra import FRAME, HOP, RATE, Floats
 from fastspeech2.corpus import features
 from fastspeech2.corpus.aligner import Aligner, Ints, Sample, fits, norm_of, observe
 from fastspeech2.corpus.layout import Clip, read_corpus
@@ -25,6 +25,7 @@ class Recording:
     features: Path
     frames: int
     norm: tuple[Floats, Floats]  # the mean and spread of its speaker's cepstra
+    rate: int
 
     def sample(self) -> Sample:
         return Sample(symbols_of(self.clip.words), observe(_cepstra(self.features), *self.norm))
@@ -36,22 +37,32 @@ class Utterance:
     features: Path
     symbols: list[str]
     durations: Ints  # [symbols], in frames
+    rate: int = RATE
+
+    @property
+    def frame(self) -> float:
+        """In seconds."""
+        return HOP / self.rate
 
 
-def prepare(folder: Path, cache: Path) -> list[Recording]:
+def prepare(folder: Path, cache: Path, rate: int = RATE) -> list[Recording]:
+    return prepare_clips(read_corpus(folder), cache, rate)
+
+
+def prepare_clips(clips: list[Clip], cache: Path, rate: int = RATE) -> list[Recording]:
     """The usable clips with their features, shortest first: neighbours are aligned together."""
     found = []
-    for clip, path in features.cache_features(read_corpus(folder), cache):
+    for clip, path in features.cache_features(clips, cache, rate):
         frames = len(features.load(path))
         if fits(symbols_of(clip.words), frames):
             found.append((clip, path, frames))
         else:
             log.warning("left out %s: it is too short for its transcript", clip.audio)
     if not found:
-        raise InputError(f"no clip in {folder} can be used")
+        raise InputError("no clip in the corpus can be used")
     speakers = {clip.speaker for clip, _, _ in found}
     norms = {name: _norm([p for c, p, _ in found if c.speaker == name]) for name in speakers}
-    recordings = (Recording(clip, path, n, norms[clip.speaker]) for clip, path, n in found)
+    recordings = (Recording(clip, path, n, norms[clip.speaker], rate) for clip, path, n in found)
     return sorted(recordings, key=lambda recording: recording.frames)
 
 
@@ -64,8 +75,8 @@ def align(recordings: list[Recording], aligner: Aligner) -> list[Utterance]:
     samples = (recording.sample() for recording in recordings)
     found = tqdm(aligner.durations(samples), "aligning", len(recordings), unit="clip")
     return [
-        Utterance(recording.clip, recording.features, symbols_of(recording.clip.words), durations)
-        for recording, durations in zip(recordings, found, strict=True)
+        Utterance(one.clip, one.features, symbols_of(one.clip.words), durations, one.rate)
+        for one, durations in zip(recordings, found, strict=True)
     ]
 
 

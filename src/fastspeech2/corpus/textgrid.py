@@ -8,7 +8,6 @@ import praatio.textgrid
 import soundfile
 
 from fastspeech2 import textgrid
-from fastspeech2.audio.spectra import FRAME
 from fastspeech2.corpus.prepare import Utterance
 from fastspeech2.errors import InputError
 from fastspeech2.text.symbols import GAPS, SPACE
@@ -33,7 +32,7 @@ class AlignedWord(NamedTuple):
 
 def words_of(utterance: Utterance) -> list[AlignedWord]:
     frames = accumulate(utterance.durations.tolist(), initial=0)
-    times = [round(frame * FRAME, 6) for frame in frames]
+    times = [round(frame * utterance.frame, 6) for frame in frames]
     timed = [(*span, s) for span, s in zip(pairwise(times), utterance.symbols, strict=True)]
     gaps = [i for i, symbol in enumerate(utterance.symbols) if symbol in GAPS]
     spoken = [said for word in utterance.clip.words for said in word.said]

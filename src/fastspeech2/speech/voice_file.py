@@ -11,10 +11,20 @@ from typing import Any, Self
 import numpy as np
 import safetensors.numpy
 
+from fastspeech2.audio.spectra import PAPER_RATE, RATE
 from fastspeech2.errors import InputError
 from fastspeech2.storage import replacing
 
-FORMAT = 1
+FORMAT = 2
+# What format 1, which knew one kind of model, left unsaid.
+ONLY_KIND = {
+    "blocks": "light",
+    "route": "direct",
+    "generator": "source-filter",
+    "pitch": "frame",
+    "energy": "frame",
+    "sample_rate": RATE,
+}
 BUNDLED = Path(__file__).parents[1] / "voices"
 DEFAULT = "en"
 LARGEST = 2**30  # bytes, unpacked
@@ -43,6 +53,11 @@ class VoiceFile:
     weights: Tensors
     aligner: Tensors
     graphs: dict[str, Graph]
+    heard: list[str] | None = None  # the digests of the transcripts it learned from, if known
+
+    @property
+    def sample_rate(self) -> int:
+        return self.config["sample_rate"]
 
     def save(self, path: Path) -> None:
         header = {
@@ -52,6 +67,7 @@ class VoiceFile:
             "symbols": self.symbols,
             "speakers": [asdict(speaker) for speaker in self.speakers],
             "graphs": {name: graph.weights for name, graph in self.graphs.items()},
+            "heard": self.heard,
         }
         members = {
             "voice.json": json.dumps(header, indent=1).encode(),
@@ -87,16 +103,18 @@ class VoiceFile:
         header = json.loads(archive.read("voice.json"))
         if header["format"] > FORMAT:
             raise InputError(f"{name} is in voice format {header['format']}: upgrade fastspeech2")
-        if not header["speakers"]:
-            raise ValueError("no speakers")
+        config, heard = ONLY_KIND | header["config"], header.get("heard")
+        if not header["speakers"] or config["sample_rate"] not in (RATE, PAPER_RATE):
+            raise ValueError("no speakers, or no such rate")
         return cls(
             dict(header["card"]),
-            dict(header["config"]),
+            config,
             list(header["symbols"]),
             [Speaker(str(s["name"]), float(s["pitch"])) for s in header["speakers"]],
             safetensors.numpy.load(archive.read("weights.safetensors")),
             safetensors.numpy.load(archive.read("aligner.safetensors")),
             {n: Graph(archive.read(f"{n}.onnx"), w) for n, w in header["graphs"].items()},
+            None if heard is None else list(heard),
         )
 
 
