@@ -128,6 +128,13 @@ def test_a_file_for_each_part(tmp_path, split, text, firsts):
         )
 
 
+def test_a_parts_omissions_count_from_the_start_of_the_text(tmp_path, caplog):
+    say(
+        "One.\nTwo 你好.\n世界", "--split", "line", "--unreadable", "skip", "-o", tmp_path / "a.wav"
+    )
+    assert sorted(record.args for record in caplog.records) == [("世界", 13), ("你好", 9)]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

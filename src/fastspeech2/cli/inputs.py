@@ -64,7 +64,8 @@ def text(args: Namespace) -> str | Score:
 
 def check_apart(args: Namespace, outputs: list[str | None]) -> None:
     """No output may take the place of an input, or of another output."""
-    inputs = [args.input, args.score, args.lexicon, args.like, args.voice, "/dev/stdin"]
+    names = ("input", "score", "lexicon", "like", "voice", "vocoder")
+    inputs = [*map(vars(args).get, names), "/dev/stdin"]
     taken = {os.path.realpath(path) for path in inputs if path and os.path.isfile(path)}
     for path in outputs:
         if path not in (None, "-"):

@@ -2,23 +2,23 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from fastspeech2.audio import files, playback
-from fastspeech2.audio.spectra import RATE, Floats
+from fastspeech2.audio.spectra import Floats
 from fastspeech2.cli import inputs
 from fastspeech2.errors import InputError
-from fastspeech2.speech import timestamps
+from fastspeech2.speech import mels, timestamps
 from fastspeech2.speech.options import Keywords
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.score import Score
 from fastspeech2.speech.voice import Voice
-from fastspeech2.text import Lexicon, parts
+from fastspeech2.text import Excerpt, Lexicon, parts
 from fastspeech2.text.markup import tidy
 from fastspeech2.text.source import Source
 
@@ -27,10 +27,10 @@ SPLITS = {"line": parts.lines, "chapter": parts.chapters}
 
 
 class Job(NamedTuple):
-    text: str | Score
-    offset: int  # in the whole text
+    text: str | Excerpt | Score
     output: str | None
     timestamps: str | None
+    mel: str | None
 
 
 def say(args: Namespace) -> None:
@@ -39,23 +39,21 @@ def say(args: Namespace) -> None:
         raise InputError("-o - writes sound: send it to a pipe or a file")
     if args.timestamps is not None:
         timestamps.check(args.timestamps)
+    if args.mel is not None:
+        mels.check(args.mel)
     rate, options = _rate(args), inputs.options(args)
-    voice, text = Voice.load(args.voice), inputs.text(args)
-    jobs = (
-        _split(text, args, options) if args.split else [Job(text, 0, args.output, args.timestamps)]
-    )
-    inputs.check_apart(args, [path for job in jobs for path in (job.output, job.timestamps)])
+    voice, text = Voice.load(args.voice, vocoder=args.vocoder), inputs.text(args)
+    whole = Job(text, args.output, args.timestamps, args.mel)
+    jobs = _split(whole, args, options) if args.split else [whole]
+    inputs.check_apart(args, [path for job in jobs for path in job[1:]])
 
+    mel = args.mel is not None
+    sound = args.output is not None or not mel
     size = len(text) if isinstance(text, str) else max((w.span[1] for w in text.words), default=0)
-    with _progress(size if args.output else 0) as reached:
+    with _progress(size if args.output or mel else 0) as reached:
         for job in jobs:
-            speech = voice.stream(job.text, sample_rate=rate, **options)
-            timeline = timestamps.Timeline()
-            # The first sentence is made first, so bad text is reported before anything is opened.
-            chunks = _watch(chain([next(speech)], speech), job, timeline, reached)
-            _deliver(chunks, rate, job.output, args.format)
-            if job.timestamps:
-                timestamps.save(timeline, job.timestamps)
+            speech = voice.stream(job.text, sample_rate=rate, mel=mel, sound=sound, **options)
+            _write(speech, job, args.format, reached)
         reached(size)
 
 
@@ -69,8 +67,10 @@ def _say_options(parser: ArgumentParser) -> None:
         help=f".{', .'.join(files.FORMATS)}, or - for standard output; default: play it",
     )
     out.add_argument("--format", choices=files.FORMATS, help="default: the extension's, or wav")
-    out.add_argument("--sample-rate", type=int, metavar="HZ", help=f"default: {RATE}")
+    out.add_argument("--sample-rate", type=int, metavar="HZ", help="default: the voice's own")
     out.add_argument("--timestamps", metavar="FILE", help=".json, .srt, .vtt or .TextGrid")
+    out.add_argument("--mel", metavar="FILE", help="the log mel as .npy; without -o, only that")
+    out.add_argument("--vocoder", metavar="FILE", help="speak through this ONNX mel vocoder")
     out.add_argument("--split", choices=SPLITS, help="a numbered file for each")
 
 
@@ -78,22 +78,23 @@ def _is_pipe(output: str) -> bool:
     return output in ("-", "/dev/stdout") or Path(output).is_fifo() or Path(output).is_char_device()
 
 
-def _rate(args: Namespace) -> int:
+def _rate(args: Namespace) -> int | None:
     if args.output is None and args.format:
         raise InputError("--format needs -o FILE, or -o - for a pipe")
     path = None if args.output is None or _is_pipe(args.output) else args.output
     if files.choose(args.format, path).encoding != "ULAW":
-        return RATE if args.sample_rate is None else int(args.sample_rate)
+        return None if args.sample_rate is None else int(args.sample_rate)
     if args.sample_rate not in (None, files.TELEPHONE):
         raise InputError(f"µ-law is for telephones, and always {files.TELEPHONE} Hz")
     return files.TELEPHONE
 
 
-def _split(text: str | Score, args: Namespace, options: Keywords) -> list[Job]:
+def _split(whole: Job, args: Namespace, options: Keywords) -> list[Job]:
     """Every part is read before the first is spoken, so that none can fail later."""
-    if args.output is None or _is_pipe(args.output) or not Path(args.output).suffix:
+    text, name = whole.text, whole.mel if whole.output is None else whole.output
+    if name is None or _is_pipe(name) or not Path(name).suffix:
         raise InputError("--split needs -o FILE, such as part.wav, to which it adds numbers")
-    if isinstance(text, Score) or args.like or args.duration is not None:
+    if not isinstance(text, str) or args.like or args.duration is not None:
         raise InputError("--split does not go with --score, --like or --duration")
     lexicon, spans = options.get("lexicon"), []
     assert lexicon is None or isinstance(lexicon, Lexicon)
@@ -108,32 +109,42 @@ def _split(text: str | Score, args: Namespace, options: Keywords) -> list[Job]:
         else:
             source.report(start)
     if not spans:
-        return [Job(text[:0], 0, args.output, None)]  # which is the usual error
+        return [whole._replace(text="")]  # which is the usual error
 
     def numbered(name: str | None, number: int) -> str | None:
         digits = max(len(str(len(spans))), 3)
         return name and str(Path(name).with_stem(f"{Path(name).stem}-{number:0{digits}}"))
 
     return [
-        Job(text[start:end], start, numbered(args.output, n), numbered(args.timestamps, n))
+        Job(Excerpt(text[start:end], start), *(numbered(name, n) for name in whole[1:]))
         for n, (start, end) in enumerate(spans, 1)
     ]
 
 
-def _watch(
-    speech: Iterator[Speech],
-    job: Job,
-    timeline: timestamps.Timeline,
-    reached: Callable[[int], None],
-) -> Iterator[Floats]:
-    for chunk in speech:
-        n = job.offset
-        if job.timestamps:
-            words = [replace(w, span=(w.span[0] + n, w.span[1] + n)) for w in chunk.words]
-            timeline.add(replace(chunk, words=words))
-        if chunk.words:
-            reached(chunk.words[-1].span[1] + n)
-        yield chunk.samples
+def _write(
+    speech: Iterator[Speech], job: Job, kind: str | None, reached: Callable[[int], None]
+) -> None:
+    first = next(speech)  # so that bad text is reported before anything is opened
+    timeline, mel = timestamps.Timeline(), []
+
+    def samples() -> Iterator[Floats]:
+        for chunk in chain([first], speech):
+            if job.timestamps:
+                timeline.add(chunk)
+            if chunk.mel is not None:
+                mel.append(chunk.mel)
+            if chunk.words:
+                reached(chunk.words[-1].span[1])
+            yield chunk.samples
+
+    if job.mel and job.output is None:
+        deque(samples(), 0)  # they are silence
+    else:
+        _deliver(samples(), first.sample_rate, job.output, kind)
+    if job.mel:
+        mels.save(mel, job.mel)
+    if job.timestamps:
+        timestamps.save(timeline, job.timestamps)
 
 
 def _deliver(chunks: Iterator[Floats], rate: int, output: str | None, kind: str | None) -> None:

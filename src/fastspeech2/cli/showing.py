@@ -19,7 +19,7 @@ def plan(args: Namespace) -> None:
     if args.plot is not None:
         from fastspeech2.speech import plot
 
-        plot.check(score, args.plot)
+        plot.check(score, voice.sample_rate, args.plot)
         plot.save(score, voice.speak(score), args.plot)
     if args.output == "-":
         sys.stdout.buffer.write(score.to_json().encode())

@@ -60,14 +60,14 @@ class Director:
         self._index(self.speaker)
 
     def sentences(self) -> Iterator[Sentence]:
-        options = self._options
+        options, rate = self._options, self._network.rate
         lines: Iterable[Line] = _not_empty(self._lines)
         if options.like is not None:
             lines = self._imitate(lines, options.like)
-        sentences: Iterable[Sentence] = apply_passages(self._adjust(lines))
+        sentences: Iterable[Sentence] = apply_passages(self._adjust(lines), rate)
         if options.duration is not None:
             sentences = list(sentences)
-            fit_duration(sentences, options.duration)
+            fit_duration(sentences, options.duration, rate)
         yield from sentences
 
     def speaker_of(self, sentence: Sentence) -> int:
@@ -102,16 +102,15 @@ class Director:
         from fastspeech2.speech import imitation  # with the aligner, it is slow to import
 
         def predict(sentence: Sentence, durations: list[int]) -> list[Segment]:
-            symbols = [segment.symbol for segment in sentence.segments]
+            symbols = list(sentence.symbols)
             return planner.predict(self._network, self.speaker_of(sentence), symbols, durations)
 
         def median(sentence: Sentence) -> float:
             return self._speakers[sentence.speaker or self.speaker].pitch
 
         lines = list(lines)
-        imitation.imitate(
-            [line.sentence for line in lines], recording, self._aligner, predict, median
-        )
+        sentences = [line.sentence for line in lines]
+        imitation.imitate(sentences, recording, self._aligner, self._network.rate, predict, median)
         return lines
 
     def _adjust(self, lines: Iterable[Line]) -> Iterator[Line]:

@@ -6,7 +6,7 @@ from itertools import accumulate, chain, pairwise
 import numpy as np
 
 from fastspeech2.audio.source_filter import fill_unvoiced
-from fastspeech2.audio.spectra import FRAME, HOP, QUIETEST, RATE, Floats
+from fastspeech2.audio.spectra import HOP, QUIETEST, RATE, Floats
 from fastspeech2.errors import InputError
 from fastspeech2.speech.contours import HIGHEST, LOWEST
 from fastspeech2.speech.score import Segment, Sentence, Word
@@ -58,20 +58,23 @@ def check(sentence: Sentence) -> None:
         raise InputError(where + broken[0])
 
 
-def timing(sentence: Sentence, before: Sentence | None, speed: float = 1.0) -> Timing:
+def timing(
+    sentence: Sentence, before: Sentence | None, rate: int = RATE, speed: float = 1.0
+) -> Timing:
     """speed: as if the sentence had been adjusted by this."""
+    frame = HOP / rate
     is_timed = sentence.delay or sentence.start is not None
     is_exact = is_timed or (before is not None and before.words[-1].pause is not None)
-    durations = [0] if is_exact else _frames([sentence.lead], speed)
+    durations = [0] if is_exact else _frames([sentence.lead], frame, speed)
     silences = []
     for word in sentence.words:
-        durations += _frames(word.segments, speed)
+        durations += _frames(word.segments, frame, speed)
         silences.append(0)
         if word.pause is not None:
-            durations[-1] = min(int(word.pause / FRAME), len(FADE))
-            silences[-1] = round(word.pause * RATE) - HOP * durations[-1]
+            durations[-1] = min(int(word.pause / frame), len(FADE))
+            silences[-1] = round(word.pause * rate) - HOP * durations[-1]
     if sentence.words[-1].pause is None:
-        silences[-1] = round(_seconds([sentence.rest], speed)[0] * RATE)
+        silences[-1] = round(_seconds([sentence.rest], speed)[0] * rate)
     return Timing(durations, silences)
 
 
@@ -97,11 +100,11 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
     return pitch, energy
 
 
-def _frames(segments: list[Segment], speed: float) -> list[int]:
+def _frames(segments: list[Segment], frame: float, speed: float) -> list[int]:
     """Rounding is carried within a word but no further, so an edit leaves the others alone."""
     durations, owed = [], 0.0
     for segment, seconds in zip(segments, _seconds(segments, speed), strict=True):
-        owed += seconds / FRAME
+        owed += seconds / frame
         least = 0 if segment.symbol in GAPS else 1
         durations.append(max(round(owed) if seconds else 0, least))
         owed -= durations[-1]

@@ -8,7 +8,7 @@ import numpy as np
 
 from fastspeech2.audio import files, level, pitch, spectra
 from fastspeech2.audio.source_filter import fill_unvoiced
-from fastspeech2.audio.spectra import FRAME, Floats, hann
+from fastspeech2.audio.spectra import HOP, Floats, hann
 from fastspeech2.corpus.aligner import Aligner, Sample, fits, norm_of, observe
 from fastspeech2.errors import InputError
 from fastspeech2.speech.score import Segment, Sentence
@@ -30,6 +30,7 @@ def imitate(
     sentences: list[Sentence],
     recording: str | os.PathLike[str],
     aligner: Tensors,
+    rate: int,
     predict: Predict,
     median: Callable[[Sentence], float],
 ) -> None:
@@ -37,10 +38,12 @@ def imitate(
     symbols = [sentences[0].lead.symbol]
     symbols += [segment.symbol for sentence in sentences for segment in sentence.segments[1:]]
     try:
-        samples = level.normalise(files.read(recording, LONGEST))
+        samples = level.normalise(files.read(recording, LONGEST, rate))
         energy = spectra.energy(samples)
-        durations = iter(_align(samples, energy, symbols, Aligner(**aligner)))
-        hertz = pitch.track(samples)
+        durations = iter(
+            _align(spectra.cepstra(samples, rate), energy, symbols, Aligner(**aligner))
+        )
+        hertz = pitch.track(samples, rate)
         if not hertz.any():
             raise InputError("it has no voiced speech")
     except InputError as error:
@@ -55,12 +58,11 @@ def imitate(
         here = slice(start, start + sum(counts))
         tune = median(sentence) * 2 ** (melody[here] / 12)
         _copy(sentence, predict(sentence, counts), tune, hertz[here] > 0, energy[here])
-        sentence.rest.duration = rest * FRAME
+        sentence.rest.duration = rest * (HOP / rate)
         start = here.stop + rest
 
 
-def _align(samples: Floats, energy: Floats, symbols: list[str], aligner: Aligner) -> list[int]:
-    cepstra = spectra.cepstra(samples)
+def _align(cepstra: Floats, energy: Floats, symbols: list[str], aligner: Aligner) -> list[int]:
     if not fits(symbols, len(cepstra)):
         raise InputError("it is too short for the text")
     # The aligner knows speech with little silence, so long silences must not shift the mean.

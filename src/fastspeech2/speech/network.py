@@ -1,51 +1,77 @@
-"""The exported model, on ONNX Runtime. Its methods are those of `model.fastspeech.FastSpeech2`."""
+"""The exported model, on ONNX Runtime. docs/voice-file.md describes its graphs."""
 
 from functools import lru_cache
 
 import numpy as np
 import onnxruntime
+from numpy.typing import ArrayLike
 
+from fastspeech2.audio.source_filter import fill_unvoiced
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
 from fastspeech2.speech.voice_file import VoiceFile
 
+GRAPHS = ("decode", "encode", "predict", "vocode")
+PROVIDERS = ["CPUExecutionProvider"]
+
 
 class Network:
     def __init__(self, file: VoiceFile, threads: int):
+        self.rate, self.config = file.sample_rate, file.config
+        self.has_vocoder = "vocode" in file.graphs
         self._ids = {symbol: i for i, symbol in enumerate(file.symbols)}
         # The largest first, so that the others fit into what its loading frees.
-        self._sessions = {n: _session(file, n, threads) for n in ("decode", "encode", "predict")}
+        names = GRAPHS if self.has_vocoder else GRAPHS[:-1]
+        self._sessions = {name: _session(file, name, threads) for name in names}
         # A sentence is encoded to plan it, and again moments later to voice it.
         self.encode = lru_cache(maxsize=4)(self._encode)
 
     def _encode(self, symbols: tuple[str, ...], speaker: int) -> list[Floats]:
         if unknown := set(symbols) - self._ids.keys():
             raise InputError(f"this voice has no symbol {min(unknown)!r}")
-        return self._run("encode", speaker, symbols=np.array([self._ids[s] for s in symbols]))
+        return self._run("encode", speaker=speaker, symbols=[self._ids[s] for s in symbols])
 
     def predict(self, states: Floats, speaker: int, durations: list[int]) -> list[Floats]:
-        return self._run("predict", speaker, states=states, **_timing(durations))
+        return self._run("predict", states=states, speaker=speaker, **_timing(durations))
 
     def decode(
-        self, states: Floats, speaker: int, durations: list[int], **contours: Floats
+        self, states: Floats, speaker: int, durations: list[int], pitch: Floats, energy: Floats
     ) -> list[Floats]:
-        return self._run("decode", speaker, states=states, **_timing(durations), **contours)
+        """The three filters, or if the voice has a vocoder, its features: [frames, width]."""
+        frames = _timing(durations) | _melody(pitch)
+        return self._run("decode", states=states, speaker=speaker, energy=energy, **frames)
 
-    def _run(self, graph: str, speaker: int, **inputs: np.ndarray) -> list[Floats]:
-        feed = {name: value[None] for name, value in inputs.items()}
-        outputs = self._sessions[graph].run(None, feed | {"speaker": np.array([speaker])})
-        return [output[0] for output in outputs]
+    def filters(self, features: Floats, pitch: Floats) -> list[Floats]:
+        return self._run("vocode", features=features, **_melody(pitch))
+
+    def wavenet(self, features: Floats, noise: Floats) -> Floats:
+        return self._run("vocode", features=features, noise=noise)[0]
+
+    def _run(self, graph: str, **inputs: ArrayLike) -> list[Floats]:
+        session = self._sessions[graph]
+        # An export drops the inputs that its model does not use.
+        feed = {one.name: np.asarray(inputs[one.name])[None] for one in session.get_inputs()}
+        return [output[0] for output in session.run(None, feed)]
+
+
+def session_options(threads: int) -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4  # failures are raised
+    options.enable_mem_pattern = False  # it would keep a plan for every sentence length
+    return options
 
 
 def _timing(durations: list[int]) -> dict[str, np.ndarray]:
     return {"durations": np.array(durations), "frames": np.arange(sum(durations))}
 
 
+def _melody(pitch: Floats) -> dict[str, np.ndarray]:
+    return {"pitch": fill_unvoiced(pitch), "voicing": (pitch > 0).astype(np.float32)}
+
+
 def _session(file: VoiceFile, name: str, threads: int) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 4  # failures are raised
-    options.enable_mem_pattern = False  # it would keep a plan for every sentence length
+    options = session_options(threads)
     # A graph may name files to read weights from. Under a plain file, there are none to find.
     options.add_session_config_entry(
         "session.model_external_initializers_file_folder_path", __file__
@@ -54,6 +80,4 @@ def _session(file: VoiceFile, name: str, threads: int) -> onnxruntime.InferenceS
     arrays = [file.weights[weight].astype(np.float32) for weight in graph.weights]
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays]
     options.add_external_initializers(graph.weights, values)
-    return onnxruntime.InferenceSession(
-        graph.onnx, options, ["CPUExecutionProvider"], enable_fallback=False
-    )
+    return onnxruntime.InferenceSession(graph.onnx, options, PROVIDERS, enable_fallback=False)

@@ -4,7 +4,7 @@ from itertools import accumulate, islice
 
 import numpy as np
 
-from fastspeech2.audio.spectra import FRAME
+from fastspeech2.audio.spectra import HOP
 from fastspeech2.speech.network import Network
 from fastspeech2.speech.score import Segment, Sentence, Word
 from fastspeech2.text import TextWord, symbols_of
@@ -28,7 +28,7 @@ def plan(network: Network, speaker: int, words: list[TextWord]) -> Sentence:
         after = word.after
         silence = after.rest if after.pause is None else min(after.pause, PAUSE)
         least[gap] = 0 if word is words[-1] else silence
-    wanted = np.maximum(wanted.clip(0, LONGEST), np.array(least) / FRAME)
+    wanted = np.maximum(wanted.clip(0, LONGEST), np.array(least) / (HOP / network.rate))
     durations = [
         0 if symbol in GAPS and frames < SHORTEST else max(frames, SHORTEST)
         for symbol, frames in zip(symbols, map(round, wanted.tolist()), strict=True)
@@ -50,8 +50,9 @@ def predict(
     hertz, voicing, level = network.predict(states, speaker, durations)
     pitch = iter(np.round(hertz.astype(float) * (voicing > VOICED), 1).tolist())
     energy = iter(np.round(level.astype(float), 1).tolist())
+    frame = HOP / network.rate
     return [
-        Segment(symbol, frames * FRAME, [*islice(pitch, frames)], [*islice(energy, frames)])
+        Segment(symbol, frames * frame, [*islice(pitch, frames)], [*islice(energy, frames)])
         for symbol, frames in zip(symbols, durations, strict=True)
     ]
 

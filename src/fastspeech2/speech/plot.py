@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from fastspeech2.audio import spectra
-from fastspeech2.audio.spectra import FRAME, HOP, RATE, Floats
+from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError
 from fastspeech2.speech import frames
 from fastspeech2.speech.renderer import end_of
@@ -22,16 +22,17 @@ ROW = 6  # seconds
 TOP = 8000  # Hz
 
 
-def check(score: Score, path: str | os.PathLike[str]) -> None:
+def check(score: Score, rate: int, path: str | os.PathLike[str]) -> None:
     if Path(path).suffix.lower()[1:] not in KINDS:
         raise InputError(f"cannot write {path}: a plot is .{', .'.join(KINDS)}")
-    if (seconds := end_of(score.sentences, 0) / RATE) > LONGEST:
+    if (seconds := end_of(score.sentences, 0, rate) / rate) > LONGEST:
         raise InputError(f"a plot shows {LONGEST} s at most, and this is {seconds:.0f} s")
 
 
 def save(score: Score, speech: Speech, path: str | os.PathLike[str]) -> None:
+    frame = HOP / speech.sample_rate
     samples = np.pad(speech.samples, (0, -len(speech.samples) % HOP))
-    spectrum = np.abs(spectra.stft(samples, 1024))[:, : 1024 * TOP // RATE]
+    spectrum = np.abs(spectra.stft(samples, 1024))[:, : 1024 * TOP // speech.sample_rate]
     decibels = 20 * np.log10(spectrum.T / spectrum.max() + 1e-6)
     times, pitch, energy = _contours(score, speech)
 
@@ -41,7 +42,7 @@ def save(score: Score, speech: Speech, path: str | os.PathLike[str]) -> None:
     grid = figure.subplots(4 * rows, height_ratios=[3, 1.5, 1.2, 1] * rows).reshape(rows, 4)
     for row, (top, tune, loudness, labels) in enumerate(grid):
         start, end = row * width, (row + 1) * width
-        shown = decibels[:, int(start / FRAME) : int(end / FRAME) + 1]
+        shown = decibels[:, int(start / frame) : int(end / frame) + 1]
         extent = (start, end, 0, TOP / 1000)
         top.imshow(shown, "magma", vmin=-80, vmax=0, origin="lower", aspect="auto", extent=extent)
         tune.plot(times, pitch, "C0")
@@ -57,16 +58,17 @@ def save(score: Score, speech: Speech, path: str | os.PathLike[str]) -> None:
 
 def _contours(score: Score, speech: Speech) -> tuple[Floats, Floats, Floats]:
     """Times, pitch and energy of each phoneme's points, with NaN where a line breaks."""
+    frame = HOP / speech.sample_rate
     points: list[np.ndarray] = []
     for word, timed in zip(score.words, speech.words, strict=True):
         sounds = [segment for segment in word.segments if segment.symbol in word.phonemes]
         for segment, (start, end) in zip(sounds, timed.phoneme_times, strict=True):
-            count = max(round((end - start) / FRAME), 1)
-            if points and start - points[-1][0, -1] > FRAME:
+            count = max(round((end - start) / frame), 1)
+            if points and start - points[-1][0, -1] > frame:
                 points.append(np.full((3, 1), np.nan))
             pitch = frames.stretch_pitch(np.array(segment.pitch, np.float32), count)
             energy = frames.stretch_energy(np.array(segment.energy), count)
-            times = start + FRAME * (np.arange(count) + 0.5)
+            times = start + frame * (np.arange(count) + 0.5)
             points.append(np.array([times, np.where(pitch > 0, pitch, np.nan), energy]))
     times, pitch, energy = np.hstack(points)
     return times, pitch, energy

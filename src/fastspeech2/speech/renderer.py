@@ -5,69 +5,56 @@ from itertools import accumulate
 
 import numpy as np
 
-from fastspeech2.audio import level
-from fastspeech2.audio.source_filter import fill_unvoiced, phase_of, sources, synthesise
-from fastspeech2.audio.spectra import HOP, RATE, Floats
-from fastspeech2.speech import frames
-from fastspeech2.speech.network import Network
+from fastspeech2.audio.spectra import HOP
+from fastspeech2.speech import frames, mels
 from fastspeech2.speech.result import Speech, TimedMark, TimedWord
 from fastspeech2.speech.score import Sentence
+from fastspeech2.speech.sound import Sound, Sounder
 from fastspeech2.text.symbols import GAPS
 
-SILENCE = 10 * RATE  # samples in one chunk, at most, while waiting for a sentence's start
+SILENCE = 10  # seconds in one chunk, at most, while waiting for a sentence's start
 
 
 def render(
-    network: Network, sentences: Iterable[Sentence], speaker_of: Callable[[Sentence], int]
+    sounder: Sounder, sentences: Iterable[Sentence], speaker_of: Callable[[Sentence], int]
 ) -> Iterator[Speech]:
-    clock, before = 0, None
+    clock, before, rate = 0, None, sounder.rate
     for sentence in sentences:
         frames.check(sentence)
-        start = _start_of(sentence, clock)
-        for at in range(clock, start, SILENCE):
-            yield Speech(np.zeros(min(start - at, SILENCE), np.float32), [])
-        timing = frames.timing(sentence, before)
-        samples = _sound(network, speaker_of(sentence), sentence, timing.durations)
-        yield _with_silences(sentence, timing, samples, start)
+        start = _start_of(sentence, clock, rate)
+        for at in range(clock, start, SILENCE * rate):
+            end = min(start, at + SILENCE * rate)
+            mel = mels.lay([], at, end) if sounder.gives_mel else None
+            yield Speech(np.zeros(end - at, np.float32), [], [], rate, mel)
+        timing = frames.timing(sentence, before, rate)
+        sound = sounder(speaker_of(sentence), sentence, timing.durations)
+        yield _with_silences(sentence, timing, sound, start, rate)
         clock, before = start + timing.samples, sentence
 
 
-def end_of(sentences: list[Sentence], clock: int, speed: float = 1.0) -> int:
+def end_of(sentences: list[Sentence], clock: int, rate: int, speed: float = 1.0) -> int:
     """Where `render` would end them, in samples, had they been adjusted by this speed."""
     for before, sentence in zip([None, *sentences], sentences, strict=False):
-        clock = _start_of(sentence, clock) + frames.timing(sentence, before, speed).samples
+        timing = frames.timing(sentence, before, rate, speed)
+        clock = _start_of(sentence, clock, rate) + timing.samples
     return clock
 
 
-def _start_of(sentence: Sentence, clock: int) -> int:
+def _start_of(sentence: Sentence, clock: int, rate: int) -> int:
     """In samples, if what came before it ends at `clock`."""
-    return max(clock + round(sentence.delay * RATE), round((sentence.start or 0) * RATE))
+    return max(clock + round(sentence.delay * rate), round((sentence.start or 0) * rate))
 
 
-def _sound(network: Network, speaker: int, sentence: Sentence, durations: list[int]) -> Floats:
-    pitch, energy = frames.contours(sentence, durations)
-    states, _ = network.encode(tuple(segment.symbol for segment in sentence.segments), speaker)
-    filters = network.decode(
-        states,
-        speaker,
-        durations,
-        pitch=fill_unvoiced(pitch),
-        voicing=(pitch > 0).astype(np.float32),
-        energy=energy,
-    )
-    rng = np.random.default_rng(0)  # the same input gives the same samples
-    samples = synthesise(*sources(pitch, phase_of(pitch), rng), *filters)
-    return level.limit(level.follow(samples, energy))
-
-
-def _with_silences(sentence: Sentence, timing: frames.Timing, sound: Floats, start: int) -> Speech:
+def _with_silences(
+    sentence: Sentence, timing: frames.Timing, sound: Sound, start: int, rate: int
+) -> Speech:
     edges = [HOP * n for n in accumulate(timing.durations, initial=0)]
     samples = np.zeros(timing.samples, np.float32)
-    words, marks = [], []
+    words, marks, runs = [], [], []
     first, done, shift = 1, 0, 0  # the word's first segment; the samples copied, and put in
 
     def seconds(edge: int) -> float:
-        return (start + shift + edges[edge]) * 10_000 // RATE / 10_000
+        return (start + shift + edges[edge]) * 10_000 // rate / 10_000
 
     for word, silence in zip(sentence.words, timing.silences, strict=True):
         gap = first + len(word.segments) - 1
@@ -82,6 +69,10 @@ def _with_silences(sentence: Sentence, timing: frames.Timing, sound: Floats, sta
         ]
         # Silence goes into the middle of a gap, where it is quietest, or else after the sentence.
         cut = edges[-1] if is_last else (edges[gap] + edges[gap + 1]) // 2
-        samples[done + shift : cut + shift] = sound[done:cut]
+        samples[done + shift : cut + shift] = sound.samples[done:cut]
+        if sound.mel is not None:
+            a, b = done // HOP, cut // HOP
+            runs.append((start + shift + a * HOP, sound.mel[a:b]))
         first, done, shift = gap + 1, cut, shift + silence
-    return Speech(samples, words, marks)
+    mel = mels.lay(runs, start, start + len(samples)) if runs else None
+    return Speech(samples, words, marks, rate, mel)

@@ -38,6 +38,7 @@ class Speech:
     words: list[TimedWord]
     marks: list[TimedMark] = field(default_factory=list)
     sample_rate: int = RATE
+    mel: Floats | None = None  # [1, MELS, frames], if it was asked for
 
     @property
     def duration(self) -> float:
@@ -62,11 +63,13 @@ class Speech:
     @classmethod
     def join(cls, chunks: Iterable["Speech"]) -> Self:
         parts = list(chunks)
+        mels = [part.mel for part in parts if part.mel is not None]
         return cls(
             np.concatenate([part.samples for part in parts]),
             [word for part in parts for word in part.words],
             [mark for part in parts for mark in part.marks],
             parts[0].sample_rate,
+            np.concatenate(mels, axis=2) if mels else None,
         )
 
 

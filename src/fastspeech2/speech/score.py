@@ -108,6 +108,10 @@ class Sentence(Adjustable):
         """Those that the model voices."""
         return [self.lead, *(segment for word in self.words for segment in word.segments)]
 
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return tuple(segment.symbol for segment in self.segments)
+
     def _phrases(self) -> list[list[Segment]]:
         return [[*self.segments, self.rest]]
 

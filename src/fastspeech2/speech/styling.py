@@ -46,14 +46,14 @@ def apply_styles(line: Line) -> None:
                 segment.pitch, segment.energy = [], []
 
 
-def apply_passages(lines: Iterable[Line]) -> Iterator[Sentence]:
+def apply_passages(lines: Iterable[Line], rate: int) -> Iterator[Sentence]:
     """Shapes and cues, for which the sentences that they span are held back."""
     clock = 0
     for held, is_last in _passages(lines):
         sentences = [line.sentence for line in held]
         _apply_shapes(held)
         if cue := held[0].styles[0].cue:
-            clock = fit_cue(sentences, cue, clock, is_last)
+            clock = fit_cue(sentences, cue, clock, is_last, rate)
         yield from sentences
 
 

@@ -1,17 +1,18 @@
 """The public face of speaking."""
 
-import os
 from collections.abc import Iterator
 from typing import Self, Unpack
 
-from fastspeech2.audio.spectra import RATE
 from fastspeech2.errors import InputError
+from fastspeech2.speech import mels
 from fastspeech2.speech.director import Director
 from fastspeech2.speech.network import Network
-from fastspeech2.speech.options import Keywords, Options
+from fastspeech2.speech.options import File, Keywords, Options
 from fastspeech2.speech.renderer import render
 from fastspeech2.speech.result import Speech, at_rate
 from fastspeech2.speech.score import Score
+from fastspeech2.speech.sound import Sounder
+from fastspeech2.speech.vocoder import Vocoder
 from fastspeech2.speech.voice_file import DEFAULT, VoiceFile
 from fastspeech2.text import Text
 
@@ -24,22 +25,28 @@ class Voice:
     A text is plain, Markdown, SSML, SRT or WebVTT. docs/speaking.md lists the options.
     """
 
-    sample_rate = RATE
-
-    def __init__(self, file: VoiceFile, threads: int = 1):
-        self.card = file.card
+    def __init__(self, file: VoiceFile, threads: int = 1, vocoder: File | None = None):
+        self.card, self.sample_rate = file.card, file.sample_rate
         self.speakers = [speaker.name for speaker in file.speakers]
         self._network = Network(file, threads)
         self._aligner, self._speakers = file.aligner, file.speakers
+        self._vocoder = None
+        if vocoder is not None:
+            mels.check_voice(self._network, "an outside vocoder")
+            self._vocoder = Vocoder(vocoder, threads)
 
     @classmethod
-    def load(cls, voice: str | os.PathLike[str] | None = None, threads: int = 1) -> Self:
-        """A bundled voice by name, or a voice file."""
+    def load(
+        cls, voice: File | None = None, threads: int = 1, *, vocoder: File | None = None
+    ) -> Self:
+        """A bundled voice by name, or a voice file. vocoder: an ONNX file to replace its own."""
         if not 1 <= threads <= 256:
             raise InputError(f"threads must be from 1 to 256, not {threads}")
         file = VoiceFile.load(DEFAULT if voice is None else voice)
         try:
-            return cls(file, threads)
+            return cls(file, threads, vocoder)
+        except InputError:
+            raise
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise InputError(f"{voice} is damaged: its model does not load") from error
 
@@ -49,19 +56,39 @@ class Voice:
         return Score(director.speaker, list(director.sentences()))
 
     def speak(
-        self, text: str | Score, *, sample_rate: int = RATE, **options: Unpack[Keywords]
+        self,
+        text: str | Score,
+        *,
+        sample_rate: int | None = None,
+        mel: bool = False,
+        sound: bool = True,
+        **options: Unpack[Keywords],
     ) -> Speech:
-        return Speech.join(self.stream(text, sample_rate=sample_rate, **options))
+        """mel: also give the log mel. Without `sound`, no vocoder runs: the samples are silence."""
+        chunks = self.stream(text, sample_rate=sample_rate, mel=mel, sound=sound, **options)
+        return Speech.join(chunks)
 
     def stream(
-        self, text: Text | Score, *, sample_rate: int = RATE, **options: Unpack[Keywords]
+        self,
+        text: Text | Score,
+        *,
+        sample_rate: int | None = None,
+        mel: bool = False,
+        sound: bool = True,
+        **options: Unpack[Keywords],
     ) -> Iterator[Speech]:
         """The samples of `speak`, a sentence at a time. The text may arrive in fragments."""
-        if sample_rate not in RATES:
-            raise InputError(f"the sample rate must be from 8000 to 192000 Hz, not {sample_rate}")
+        rate = self.sample_rate if sample_rate is None else sample_rate
+        if rate not in RATES:
+            raise InputError(f"the sample rate must be from 8000 to 192000 Hz, not {rate}")
+        if mel:
+            mels.check_voice(self._network, "a mel")
+        elif not sound:
+            raise InputError("sound=False leaves nothing to make: add mel=True")
         director = self._director(text, Options(**options))
-        chunks = render(self._network, director.sentences(), director.speaker_of)
-        return chunks if sample_rate == RATE else at_rate(chunks, int(sample_rate))
+        sounder = Sounder(self._network, self._vocoder, sound, mel)
+        chunks = render(sounder, director.sentences(), director.speaker_of)
+        return chunks if rate == self.sample_rate else at_rate(chunks, int(rate))
 
     def _director(self, text: Text | Score, options: Options) -> Director:
         return Director(self._network, self._aligner, self._speakers, text, options)

@@ -1,7 +1,16 @@
 """Written English to words with source spans, and on to phonemes."""
 
-from fastspeech2.text.reader import FLUSH, Text, read, read_sentences
+from fastspeech2.text.reader import FLUSH, Excerpt, Text, read, read_sentences
 from fastspeech2.text.user_lexicon import Lexicon
 from fastspeech2.text.words import TextWord, symbols_of
 
-__all__ = ["FLUSH", "Lexicon", "Text", "TextWord", "read", "read_sentences", "symbols_of"]
+__all__ = [
+    "FLUSH",
+    "Excerpt",
+    "Lexicon",
+    "Text",
+    "TextWord",
+    "read",
+    "read_sentences",
+    "symbols_of",
+]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from enum import Enum
 from itertools import chain
 
@@ -19,7 +20,16 @@ class Signal(Enum):
 FLUSH = Signal.FLUSH
 """Among fragments: speak what is pending, as if the text ended here."""
 
-Text = str | Iterable[str | Signal | None]
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Read as a text of its own, but its spans and omissions count from the start of the whole."""
+
+    text: str
+    offset: int
+
+
+Text = str | Excerpt | Iterable[str | Signal | None]
 
 
 def read(text: str) -> list[TextWord]:
@@ -34,11 +44,13 @@ def read_sentences(
 
     With `skip`, what cannot be read is logged, and is no error.
     """
+    if isinstance(text, str):
+        text = Excerpt(text, 0)
+    if isinstance(text, Excerpt):
+        yield from _Reader(lexicon, skip, text.offset, text.text).finish()
+        return
     if isinstance(text, bytes) or not isinstance(text, Iterable):
         raise TypeError(f"expected a string, or strings, not {type(text).__name__}")
-    if isinstance(text, str):
-        yield from _Reader(lexicon, skip, 0, text).finish()
-        return
     reader = _Reader(lexicon, skip, 0)
     for fragment in text:
         if isinstance(fragment, Signal):

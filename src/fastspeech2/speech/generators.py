@@ -1,0 +1,26 @@
+"""A voice's own generators. Their noise is seeded, so the same input gives the same samples."""
+
+import numpy as np
+
+from fastspeech2.audio.source_filter import phase_of, sources, synthesise
+from fastspeech2.audio.spectra import HOP, Floats
+from fastspeech2.speech.network import Network
+
+PIECE = 192  # frames that WaveNet makes at once: each takes over a megabyte
+CONTEXT = 16  # frames on each side, beyond which a sample depends on nothing
+
+
+def source_filter(filters: list[Floats], pitch: Floats, rate: int) -> Floats:
+    rng = np.random.default_rng(0)
+    return synthesise(*sources(pitch, phase_of(pitch, rate), rng, rate), *filters)
+
+
+def wavenet(network: Network, features: Floats) -> Floats:
+    """[frames, width] to [frames * HOP], in pieces that join as if it had run on the whole."""
+    noise = np.random.default_rng(0).standard_normal(len(features) * HOP, np.float32)
+    pieces = []
+    for start in range(0, len(features), PIECE):
+        first, end = max(start - CONTEXT, 0), start + PIECE + CONTEXT
+        samples = network.wavenet(features[first:end], noise[first * HOP : end * HOP])
+        pieces.append(samples[(start - first) * HOP :][: PIECE * HOP])
+    return np.concatenate(pieces)
