@@ -106,7 +106,7 @@ def main():
     audio, seconds = time_speaking(speakers, lines, args.rounds)
     start_up, memory = time_processes(commands)
 
-    import judges  # only now, so that PyTorch's threads disturb no timing
+    from fastspeech2.evaluation import judges  # only now: PyTorch's threads disturb timings
 
     scores = [mean(judges.naturalness(*clip) for clip in clips) for clips in audio]
     heard = [[judges.transcribe(*clip) for clip in clips] for clips in audio]

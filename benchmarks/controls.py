@@ -85,7 +85,7 @@ def measure(voice, lines, speaker):
 
 
 def variation(voice, lines, speaker):
-    import judges
+    from fastspeech2.evaluation import judges
 
     distances, scores = [], []
     for number, line in enumerate(lines):

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-import judges
 import numpy as np
 import soundfile
 from controls import track
 
 from fastspeech2 import InputError, Voice
+from fastspeech2.evaluation import judges
 
 
 def main():

@@ -6,7 +6,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import judges
 import numpy as np
 import pytest
 from measures import cut, level
@@ -15,6 +14,7 @@ import fastspeech2
 from fastspeech2 import InputError, Voice
 from fastspeech2.audio import pitch
 from fastspeech2.audio.spectra import FRAME
+from fastspeech2.evaluation import judges
 
 TEXT = "I never said that. It costs $38.50, or so they say!"
 LINE = "We all know the long way around the yellow barn."

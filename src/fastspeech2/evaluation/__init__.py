@@ -1,0 +1,1 @@
+"""Measuring a voice against recordings, by figures and by listeners. It needs `evaluate`."""

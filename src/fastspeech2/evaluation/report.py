@@ -1,0 +1,38 @@
+"""An evaluation as one page, with paired audio and plots."""
+
+from fastspeech2.audio import files, level
+from fastspeech2.evaluation import figures, page, plots
+from fastspeech2.evaluation.clips import text_of
+from fastspeech2.evaluation.evaluate import Evaluation
+from fastspeech2.evaluation.measures import levelled
+from fastspeech2.evaluation.trial import Take, Trial
+
+PAIRS = 12  # clips with audio and plots, at about 1 MB each
+COLUMNS = ("pitch_dtw", "energy_mae", "mcd", "word_errors", "predicted_mos")
+
+
+def report(evaluation: Evaluation) -> bytes:
+    trials = evaluation.trials
+    columns = {name: figures.KINDS[name] for name in COLUMNS if name in evaluation.voice}
+
+    def cells(trial: Trial) -> list[str]:
+        found = figures.of_voice([trial])
+        return [found[name].show(kind.style) for name, kind in columns.items()]
+
+    return page.render(
+        "report.html",
+        evaluation=evaluation,
+        distribution=page.embed(plots.pitch_distribution(trials), "image/png"),
+        pairs=[(trial, page.embed(plots.pair(trial), "image/png")) for trial in trials[:PAIRS]],
+        columns=columns.values(),
+        cells=cells,
+        audio=_audio,
+        text_of=text_of,
+    )
+
+
+def _audio(take: Take) -> str:
+    """At one level, because the louder of two sounds seems the better."""
+    rate = take.sound.rate
+    samples = level.limit(levelled(take.sound, rate))
+    return page.embed(files.encode(samples, rate, "flac"), "audio/flac")
