@@ -11,9 +11,9 @@ from typing import Any
 
 import jiwer
 import numpy as np
+import soxr
 import torch
 
-from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
 from fastspeech2.text.numbers import digits
@@ -24,7 +24,7 @@ RECOGNISER = "facebook/wav2vec2-base-960h"
 
 def naturalness(samples: Floats, rate: int) -> float:
     """Distill-MOS, from 1 to 5."""
-    samples = resample(samples, rate, RATE)
+    samples = soxr.resample(samples, rate, RATE)  # another filter moves a score by up to 0.06
     samples = samples * np.float32(0.05 / (np.sqrt(np.mean(samples**2)) + 1e-12))
     with torch.inference_mode():
         return _distillmos()(torch.from_numpy(samples)[None]).item()
@@ -33,7 +33,7 @@ def naturalness(samples: Floats, rate: int) -> float:
 def transcribe(samples: Floats, rate: int) -> str:
     """Greedy decoding, with no language model to hide slurring."""
     processor, model = _recogniser()
-    samples = np.pad(resample(samples, rate, RATE), RATE // 5)
+    samples = np.pad(soxr.resample(samples, rate, RATE), RATE // 5)
     with torch.inference_mode():
         logits = model(**processor(samples, sampling_rate=RATE, return_tensors="pt")).logits
     return processor.decode(logits[0].argmax(-1)).lower()
