@@ -2,17 +2,22 @@
 
 import logging
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fastspeech2.cli.learning import CORPUS
 from fastspeech2.errors import InputError
 from fastspeech2.storage import check_writable, replacing
 
+if TYPE_CHECKING:
+    from fastspeech2.evaluation.evaluate import Evaluation
+    from fastspeech2.evaluation.opinion import Opinions
+
 log = logging.getLogger(__name__)
 
 VOICE = "a bundled voice's name, or a voice file"
 FIGURES, REPORT = "evaluation.json", "report.html"
+PAGE, KEY = "for-raters/listening-test.html", "key.json"
 
 
 def evaluate(args: Namespace) -> None:
@@ -27,10 +32,7 @@ def evaluate(args: Namespace) -> None:
         from fastspeech2.evaluation.report import report
 
     found = evaluate(args.voice, args.corpus, args.clips, args.speaker, not args.no_judges)
-    if args.json:
-        print(found.to_json(), end="")
-    else:
-        _print_table(found.table(), found.notes())
+    _print(found, args.json)
     for name in names:
         _write(folder / name, report(found) if name == REPORT else found.to_json().encode())
 
@@ -47,6 +49,48 @@ def _evaluate_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-judges", action="store_true", help="leave out word errors and predicted MOS"
     )
+
+
+def listen(args: Namespace) -> None:
+    """Write a blind listening test: one page for people to rate, and its key for you to keep."""
+    from fastspeech2.evaluation.listening import listening_test
+
+    folder = args.output or Path(f"{args.test}-test")
+    _check_outputs([folder / KEY, folder / PAGE], args)
+    page, key = listening_test(
+        args.voices, args.corpus, args.test, args.clips, args.speaker, not args.no_recordings
+    )
+    _write(folder / KEY, key.model_dump_json(indent=1).encode())
+    _write(folder / PAGE, page)
+    log.info("send raters only the page, and give their files to `ratings` with the key")
+
+
+def _listen_options(parser: ArgumentParser) -> None:
+    parser.add_argument("voices", nargs="+", metavar="voice", help=VOICE)
+    _clip_options(parser, 20, "mos-test or cmos-test")
+    parser.add_argument(
+        "--test",
+        choices=["mos", "cmos"],
+        default="mos",
+        help="rate each sample alone (the default), or compare pairs",
+    )
+    parser.add_argument("--no-recordings", action="store_true", help="test only the voices")
+
+
+def ratings(args: Namespace) -> None:
+    """Score the files that the raters of a listening test sent back, with their intervals."""
+    from fastspeech2.evaluation.key import Key
+    from fastspeech2.evaluation.opinion import Opinions
+    from fastspeech2.evaluation.ratings import read_ratings
+
+    key = Key.load(args.key)
+    _print(Opinions.of(read_ratings(args.files, key), key), args.json)
+
+
+def _ratings_options(parser: ArgumentParser) -> None:
+    parser.add_argument("key", type=Path, help=f"the test's {KEY}")
+    parser.add_argument("files", nargs="+", type=Path, metavar="file", help="a rater's CSV file")
+    parser.add_argument("--json", action="store_true", help="print JSON instead of the table")
 
 
 def _clip_options(parser: ArgumentParser, clips: int, folder: str) -> None:
@@ -82,10 +126,14 @@ def _write(path: Path, data: bytes) -> None:
     log.info("wrote %s", path)
 
 
-def _print_table(rows: Sequence[Sequence[str]], notes: list[str]) -> None:
+def _print(result: "Evaluation | Opinions", as_json: bool) -> None:
+    if as_json:
+        print(result.to_json(), end="")
+        return
+    rows, notes = result.table(), result.notes()
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    print(*lines, "", *notes, sep="\n")
+    print(*lines, *(["", *notes] if notes else []), sep="\n")
 
 
-COMMANDS = [(evaluate, _evaluate_options)]
+COMMANDS = [(evaluate, _evaluate_options), (listen, _listen_options), (ratings, _ratings_options)]

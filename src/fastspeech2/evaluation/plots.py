@@ -1,4 +1,4 @@
-"""The report's pictures, as PNG."""
+"""The report's pictures, as PNG files."""
 
 import io
 

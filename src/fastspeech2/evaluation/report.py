@@ -7,7 +7,7 @@ from fastspeech2.evaluation.evaluate import Evaluation
 from fastspeech2.evaluation.measures import levelled
 from fastspeech2.evaluation.trial import Take, Trial
 
-PAIRS = 12  # clips with audio and plots, at about 1 MB each
+PAIRS = 12  # clips with audio and plots, at up to 1 MB each
 COLUMNS = ("pitch_dtw", "energy_mae", "mcd", "word_errors", "predicted_mos")
 
 
