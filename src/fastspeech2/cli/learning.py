@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from fastspeech2.errors import InputError
-from fastspeech2.model.config import PRESETS
+from fastspeech2.model.config import PRESETS, Architecture, Config
 from fastspeech2.speech.voice_file import VoiceFile
 from fastspeech2.storage import check_writable
 
@@ -21,21 +21,38 @@ def train(args: Namespace) -> None:
     check_writable(args.output)
     if args.output.exists() and not args.overwrite:
         raise InputError(f"{args.output} exists already: add --overwrite to replace it")
-    start = PRESETS[args.preset] if args.base == "scratch" else VoiceFile.load(args.base)
+    base = None if args.base == "scratch" else VoiceFile.load(args.base)
+    config = _config(args, base)
 
     from fastspeech2.corpus.alignments import Alignments
-    from fastspeech2.training.train import train
+    from fastspeech2.training.train import Job, train
 
     alignments = args.alignments and Alignments(args.alignments)
-    card = args.about, args.licence
-    train(args.corpus, args.output, start, args.minutes, args.steps, *card, alignments)
+    rest = args.minutes, args.steps, base, alignments, args.about, args.licence, args.device
+    train(Job(args.corpus, args.output, config, *rest))
+
+
+def _config(args: Namespace, base: VoiceFile | None) -> Config:
+    from fastspeech2.training.settings import configure, differences
+
+    own = Config(**base.config) if base else PRESETS["fast"]
+    config = configure(PRESETS.get(args.preset, own), args.config, args.set)
+    if base and (keys := differences(own, config, Architecture)):
+        has = f"{keys[0]} = {getattr(own, keys[0])}"
+        raise InputError(f"{args.base} has {has}, and another model must start --from scratch")
+    return config
 
 
 def _train_options(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path, help=CORPUS)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
     parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
-    parser.add_argument("--preset", choices=PRESETS, default="fast")
+    parser.add_argument("--preset", choices=PRESETS, help="default: fast, or that of --from")
+    parser.add_argument("--config", type=Path, metavar="FILE", help="changes to it, in TOML")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="a change to it"
+    )
+    parser.add_argument("--device", choices=["cuda", "mps", "cpu"], help="default: the best")
     parser.add_argument(
         "--from", dest="base", default="scratch", metavar="VOICE", help="a voice to start from"
     )

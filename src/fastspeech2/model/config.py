@@ -30,6 +30,10 @@ class Architecture:
     wavenet_width: int = 64
     sample_rate: int = RATE
 
+    @property
+    def decodes_filters(self) -> bool:
+        return self.route == "direct" and self.generator == "source-filter"
+
 
 @dataclass(frozen=True)
 class Config(Architecture):

@@ -1,46 +1,42 @@
-"""Frame states to the generator's filters, and to mels for an extra loss."""
-
-import math
+"""Frame states to mels and, on the direct route, to the source-filter generator's filters."""
 
 import torch
 from torch import Tensor, nn
 
-from fastspeech2.audio.source_filter import STEP
-from fastspeech2.audio.spectra import HOP, MELS
-from fastspeech2.model.blocks import conv_stack
+from fastspeech2.audio.spectra import MELS, PAPER_RATE
 from fastspeech2.model.config import Config
-from fastspeech2.model.generator import GAINS, NOISES, PHASES, POINTS
-
-NEPERS = math.log(10) / 20  # in a dB
+from fastspeech2.model.fft_block import FFTStack
+from fastspeech2.model.generator import FilterHead
+from fastspeech2.model.light_blocks import conv_stack
 
 
 class Decoder(nn.Module):
-    is_gain: Tensor
-
     def __init__(self, config: Config, speakers: int):
         super().__init__()
-        width = config.decoder_width
+        width, kernel, blocks = config.decoder_width, config.decoder_kernel, config.decoder_blocks
         self.speaker = nn.Embedding(speakers, width)
-        self.stack = conv_stack(width, config.decoder_kernel, config.decoder_blocks)
-        self.filter_head = nn.Linear(width, HOP // STEP * POINTS)
-        self.mel_head = nn.Linear(width, MELS)
-        is_gain = torch.cat([torch.ones(GAINS), torch.zeros(PHASES), torch.ones(NOISES)])
-        self.register_buffer("is_gain", is_gain, persistent=False)
-
-        # Start from the slope of an average speech spectrum.
-        slope = [torch.linspace(2, -3, GAINS), torch.zeros(PHASES), torch.linspace(0, -2, NOISES)]
-        self.filter_head.bias.data = torch.cat(slope).repeat(HOP // STEP)
-        self.mel_head.bias.data = torch.linspace(3, 0, MELS)
-        for weight in (self.speaker.weight, self.filter_head.weight):
-            weight.data *= 0.1
+        self.speaker.weight.data *= 0.1
+        self.stack = (
+            FFTStack(width, kernel, config.heads, blocks)
+            if config.blocks == "fft"
+            else conv_stack(width, kernel, blocks)
+        )
+        self.filter_head = FilterHead(width) if config.decodes_filters else None
+        self.mel_head = nn.Linear(width, MELS) if config.mel_decoder else None
+        if self.mel_head:  # start from an average spectrum, in the mel's own scale
+            self.mel_head.bias.data = torch.linspace(3, 0, MELS) + mel_offset(config)
 
     def forward(
-        self, x: Tensor, speaker: Tensor, energy: Tensor, mask: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
-        """Filters of [batch, frames * HOP / STEP, POINTS], and mels of [batch, frames, MELS]."""
+        self, x: Tensor, speaker: Tensor, level: Tensor, mask: Tensor | None
+    ) -> tuple[Tensor | None, Tensor | None]:
+        """Filters of [batch, frames, HOP / STEP, POINTS], and mels of [batch, frames, MELS]."""
         x = self.stack(x + self.speaker(speaker)[:, None], mask)
-        level = NEPERS * energy[..., None]
-        filters = (
-            self.filter_head(x).unflatten(2, (-1, POINTS)) + (level * self.is_gain)[:, :, None]
+        return (
+            self.filter_head.at(x, level) if self.filter_head else None,
+            self.mel_head(x) + level if self.mel_head else None,
         )
-        return filters.flatten(1, 2), self.mel_head(x) + level
+
+
+def mel_offset(config: Config) -> float:
+    """The paper's mel bands are densities for each Hz, and ours are means over bins of 22 Hz."""
+    return -3.0 if config.sample_rate == PAPER_RATE else 0.0

@@ -3,8 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from fastspeech2.model.blocks import Attention, ConvBlock, Stack
 from fastspeech2.model.config import Config
+from fastspeech2.model.fft_block import FFTStack
+from fastspeech2.model.layers import Stack
+from fastspeech2.model.light_blocks import Attention, ConvBlock
 
 
 class Encoder(nn.Module):
@@ -20,21 +22,26 @@ class Encoder(nn.Module):
         self.register_buffer("parts", parts, persistent=False)
         self.symbol = nn.Embedding(len(names), width)
         self.speaker = nn.Embedding(speakers, width)
-        self.position = nn.Linear(3, width)
         for embedding in (self.symbol, self.speaker):
             nn.init.normal_(embedding.weight, std=0.4)
-        blocks: list[nn.Module] = [
-            ConvBlock(width, config.encoder_kernel)
-            if kind == "c"
-            else Attention(width, config.heads)
-            for kind in config.encoder_layers
-        ]
-        self.stack = Stack(width, blocks)
+        kernel, layers = config.encoder_kernel, config.encoder_layers
+        if config.blocks == "fft":
+            self.position = None
+            self.stack: Stack = FFTStack(width, kernel, config.heads, len(layers))
+        else:
+            self.position = nn.Linear(3, width)
+            blocks: list[nn.Module] = [
+                ConvBlock(width, kernel) if kind == "c" else Attention(width, config.heads)
+                for kind in layers
+            ]
+            self.stack = Stack(blocks, nn.LayerNorm(width))
 
     def forward(self, symbols: Tensor, speaker: Tensor, mask: Tensor | None) -> Tensor:
         """[batch, symbols] and [batch] to [batch, symbols, width]"""
-        real = torch.ones_like(symbols, dtype=torch.float32) if mask is None else mask[..., 0]
-        done, total = real.cumsum(1), real.sum(1, keepdim=True)
-        position = torch.stack([done / total, (-done / 10).exp(), ((done - total) / 10).exp()], 2)
-        x = self.symbol(self.parts[symbols]).sum(2) + self.position(position)
+        x = self.symbol(self.parts[symbols]).sum(2)
+        if self.position:
+            real = torch.ones_like(symbols, dtype=torch.float32) if mask is None else mask[..., 0]
+            done, total = real.cumsum(1), real.sum(1, keepdim=True)
+            cues = [done / total, (-done / 10).exp(), ((done - total) / 10).exp()]
+            x = x + self.position(torch.stack(cues, 2))
         return self.stack(x + self.speaker(speaker)[:, None], mask)

@@ -1,20 +1,26 @@
-"""The whole model. `forward` is the paper's figure; speaking runs it in three parts."""
+"""The whole model. `forward` is the paper's figure; speaking runs it in parts."""
 
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from fastspeech2.audio.spectra import HOP
 from fastspeech2.model.config import Config
+from fastspeech2.model.contours import Contours, Variances
 from fastspeech2.model.decoder import Decoder
+from fastspeech2.model.discriminator import Discriminator
 from fastspeech2.model.encoder import Encoder
 from fastspeech2.model.generator import Generator
+from fastspeech2.model.length_regulator import Grid, pick
 from fastspeech2.model.postfilter import Postfilter
-from fastspeech2.model.variance_adaptor import Contours, VarianceAdaptor
+from fastspeech2.model.variance_adaptor import VarianceAdaptor
+from fastspeech2.model.vocoder import Vocoder
+from fastspeech2.model.wavenet import WaveNet
 
 
 class Inputs(NamedTuple):
-    """Whole sentences for the encoder, and slices of them for all that follows."""
+    """Whole sentences for the encoder, slices for the decoder, and a window of each for sound."""
 
     symbols: Tensor  # [sentences, symbols]
     symbol_mask: Tensor  # [sentences, symbols, 1]
@@ -24,15 +30,18 @@ class Inputs(NamedTuple):
     frames: Tensor  # [slices, frames]: which of its frames
     frame_mask: Tensor  # [slices, frames, 1]
     contours: Contours
-    pulses: Tensor  # [slices, samples]
-    noise: Tensor  # [slices, samples]
+    mel: Tensor  # [slices, frames, MELS]
+    window: Tensor  # [slices, window]: which of the slice's frames
+    window_mask: Tensor  # [slices, window, 1]
+    pulses: Tensor  # [slices, window * HOP]
+    noise: Tensor  # [slices, window * HOP]
 
 
 class Outputs(NamedTuple):
     log_durations: Tensor  # [sentences, symbols]
-    contours: Contours
-    mel: Tensor  # [slices, frames, MELS]
-    samples: Tensor  # [slices, samples]
+    variances: Variances
+    mel: Tensor | None  # [slices, frames, MELS]
+    samples: Tensor  # [slices, window * HOP]
 
 
 class FastSpeech2(nn.Module):
@@ -40,38 +49,52 @@ class FastSpeech2(nn.Module):
 
     def __init__(self, config: Config, symbols: list[str], centres: list[float]):
         super().__init__()
+        self.config, has_decoder = config, config.mel_decoder or config.decodes_filters
         self.encoder = Encoder(config, symbols, len(centres))
         self.adaptor = VarianceAdaptor(config)
-        self.decoder = Decoder(config, len(centres))
-        self.postfilter = Postfilter()
-        self.generator = Generator()
+        self.decoder = Decoder(config, len(centres)) if has_decoder else None
+        if config.generator == "wavenet":
+            self.wavenet, self.discriminator = WaveNet(config), Discriminator()
+        else:
+            self.postfilter, self.generator = Postfilter(), Generator()
+            if config.route == "mel":
+                self.vocoder = Vocoder(config)
         self.register_buffer("centres", torch.tensor(centres), persistent=False)
 
     def forward(self, x: Inputs) -> Outputs:
         """For training: later stages are given the true variances, not the predicted ones."""
         states = self.encoder(x.symbols, x.speaker, x.symbol_mask)
-        log_durations = self.adaptor.duration_predictor(states, x.symbol_mask)
+        log_durations = self.adaptor.log_durations(states, x.symbol_mask)
 
-        states, durations, speaker = (t[x.sentence] for t in (states, x.durations, x.speaker))
-        centre, mask = self.centres[speaker], x.frame_mask
-        contours = self.adaptor.contour_predictor(states, durations, x.frames, centre, mask)
-        hidden = self.adaptor(states, durations, x.frames, x.contours, centre, mask)
-        filters, mel = self.decoder(hidden, speaker, x.contours.energy, mask)
-        filters = self.postfilter(filters, x.contours.voicing)
-        samples = self.generator(x.pulses, x.noise, filters, mask)
-        return Outputs(log_durations, contours, mel, samples)
+        states, speaker, mask = states[x.sentence], x.speaker[x.sentence], x.frame_mask
+        grid = Grid(x.durations[x.sentence], x.frames, x.symbol_mask[x.sentence], mask)
+        variances = self.adaptor.predict(states, grid)
+        hidden, level = self.adaptor(states, grid, x.contours, self.centres[speaker])
+        filters, mel = self.decoder(hidden, speaker, level, mask) if self.decoder else (None, None)
+
+        if self.config.generator == "wavenet":  # as a vocoder it learns from the true mels
+            features = pick(x.mel if self.config.route == "mel" else hidden, x.window)
+            samples = self.wavenet(features * x.window_mask, x.noise)
+            samples = samples * x.window_mask[..., 0].repeat_interleave(HOP, 1)
+        else:
+            if self.config.route == "mel":  # this one learns from the mels that it will be given
+                filters = self.vocoder(mel.detach(), x.contours.pitch, x.contours.voicing, mask)
+            filters = self.postfilter(filters, x.contours.voicing)
+            filters = pick(filters.flatten(2), x.window).reshape(len(mask), -1, filters.shape[3])
+            samples = self.generator(x.pulses, x.noise, filters, x.window_mask)
+        return Outputs(log_durations, variances, mel, samples)
 
     def encode(self, symbols: Tensor, speaker: Tensor) -> tuple[Tensor, Tensor]:
         """One sentence's states, and its durations in fractional frames."""
         states = self.encoder(symbols, speaker, None)
-        return states, self.adaptor.duration_predictor(states, None).exp() - 1
+        return states, self.adaptor.log_durations(states, None).exp() - 1
 
     def predict(
         self, states: Tensor, speaker: Tensor, durations: Tensor, frames: Tensor
     ) -> tuple[Tensor, ...]:
         """Its pitch, voicing and energy."""
-        centre = self.centres[speaker]
-        return tuple(self.adaptor.contour_predictor(states, durations, frames, centre, None))
+        variances = self.adaptor.predict(states, Grid(durations, frames))
+        return tuple(self.adaptor.contours(variances, self.centres[speaker]))
 
     def decode(
         self,
@@ -83,8 +106,22 @@ class FastSpeech2(nn.Module):
         voicing: Tensor,
         energy: Tensor,
     ) -> tuple[Tensor, ...]:
-        """Its filters, for `audio.source_filter.synthesise`."""
-        contours = Contours(pitch, voicing, energy)
-        hidden = self.adaptor(states, durations, frames, contours, self.centres[speaker], None)
-        filters, _ = self.decoder(hidden, speaker, energy, None)
-        return self.generator.responses(self.postfilter(filters, voicing))
+        """Its filters, for `audio.source_filter.synthesise`, or else features for the next two."""
+        grid, contours = Grid(durations, frames), Contours(pitch, voicing, energy)
+        hidden, level = self.adaptor(states, grid, contours, self.centres[speaker])
+        if self.config.route == "direct" and self.config.generator == "wavenet":
+            return (hidden,)
+        assert self.decoder
+        filters, mel = self.decoder(hidden, speaker, level, None)
+        return (mel,) if filters is None else self._responses(filters, voicing)
+
+    def vocode(self, features: Tensor, pitch: Tensor, voicing: Tensor) -> tuple[Tensor, ...]:
+        """Its filters, from its mels."""
+        return self._responses(self.vocoder(features, pitch, voicing, None), voicing)
+
+    def generate(self, features: Tensor, noise: Tensor) -> tuple[Tensor]:
+        """Its samples, from the WaveNet."""
+        return (self.wavenet(features, noise),)
+
+    def _responses(self, filters: Tensor, voicing: Tensor) -> tuple[Tensor, ...]:
+        return self.generator.responses(self.postfilter(filters, voicing).flatten(1, 2))

@@ -19,6 +19,25 @@ def stft(samples: Tensor, size: int, hop: int) -> Tensor:
     return torch.fft.rfft(frames * torch.hann_window(size, device=samples.device))
 
 
+class FilterHead(nn.Linear):
+    """Frame states to the generator's filters."""
+
+    is_gain: Tensor
+
+    def __init__(self, width: int):
+        super().__init__(width, HOP // STEP * POINTS)
+        is_gain = torch.cat([torch.ones(GAINS), torch.zeros(PHASES), torch.ones(NOISES)])
+        self.register_buffer("is_gain", is_gain, persistent=False)
+        # Start from the slope of an average speech spectrum.
+        slope = [torch.linspace(2, -3, GAINS), torch.zeros(PHASES), torch.linspace(0, -2, NOISES)]
+        self.bias.data = torch.cat(slope).repeat(HOP // STEP)
+        self.weight.data *= 0.1
+
+    def at(self, x: Tensor, level: Tensor) -> Tensor:
+        """With a log gain of [batch, frames, 1], to [batch, frames, HOP / STEP, POINTS]."""
+        return self(x).unflatten(2, (-1, POINTS)) + (level * self.is_gain)[:, :, None]
+
+
 class Generator(nn.Module):
     """It has no weights, and no layers at the sample rate."""
 

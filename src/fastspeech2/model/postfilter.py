@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from fastspeech2.audio.source_filter import SIZE, STEP
-from fastspeech2.audio.spectra import HOP, RATE
+from fastspeech2.audio.source_filter import SIZE
+from fastspeech2.audio.spectra import RATE
 from fastspeech2.model.generator import GAINS, NOISES, PHASES, spread
 
 HERTZ = np.fft.rfftfreq(SIZE, 1 / RATE)
@@ -40,8 +40,9 @@ class Postfilter(nn.Module):
         self.register_buffer("amount", torch.zeros(1))
 
     def forward(self, filters: Tensor, voicing: Tensor) -> Tensor:
-        """filters: [batch, steps, POINTS]; voicing: [batch, frames]."""
+        """filters: [batch, frames, HOP / STEP, POINTS]; voicing: [batch, frames]."""
         if self.training:
             return filters
-        amount = (self.amount * voicing)[..., None].expand(-1, -1, HOP // STEP).flatten(1)
-        return filters + amount[..., None] * (filters[..., :GAINS] @ self.ripple)
+        return filters + (self.amount * voicing)[..., None, None] * (
+            filters[..., :GAINS] @ self.ripple
+        )

@@ -1,91 +1,117 @@
 """What the text leaves open: predicting duration, pitch and energy, and adding them back."""
 
-from typing import NamedTuple
-
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from fastspeech2.model.blocks import conv_stack
+from fastspeech2.audio.level import LEVEL
+from fastspeech2.audio.pitch import HIGHEST, LOWEST
+from fastspeech2.model import wavelets
 from fastspeech2.model.config import Config
-from fastspeech2.model.length_regulator import LengthRegulator
+from fastspeech2.model.contours import (
+    ENERGY_MIDDLE,
+    ENERGY_UNIT,
+    NEPERS,
+    OCTAVE,
+    Contours,
+    Variances,
+)
+from fastspeech2.model.embeddings import Bins, Cues, moving_mean
+from fastspeech2.model.layers import masked
+from fastspeech2.model.length_regulator import Grid
+from fastspeech2.model.predictors import (
+    FramePredictor,
+    PhonemePredictor,
+    SymbolPredictor,
+    regulator,
+)
 
-OCTAVE = 3.0  # in the network's units
-ENERGY_MIDDLE, ENERGY_UNIT = -30.0, 12.0  # dB
-
-
-class Contours(NamedTuple):
-    """[batch, frames] each."""
-
-    pitch: Tensor  # Hz, drawn across unvoiced frames too
-    voicing: Tensor  # 0 to 1
-    energy: Tensor  # dB
-
-
-class DurationPredictor(nn.Module):
-    def __init__(self, config: Config):
-        super().__init__()
-        self.dropout = nn.Dropout(config.dropout)
-        self.project = nn.Linear(config.encoder_width, config.predictor_width)
-        self.stack = conv_stack(config.predictor_width, config.encoder_kernel, 2)
-        self.head = nn.Linear(config.predictor_width, 1)
-
-    def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        """[batch, symbols]: log(1 + frames)"""
-        return self.head(self.stack(self.project(self.dropout(states)), mask))[..., 0] + 1.5
-
-
-class ContourPredictor(nn.Module):
-    """The paper's pitch and energy predictors, as one network."""
-
-    def __init__(self, config: Config):
-        super().__init__()
-        width = config.predictor_width
-        self.dropout = nn.Dropout(config.dropout)
-        self.regulator = LengthRegulator(config.encoder_width, width)
-        self.stack = conv_stack(width, config.predictor_kernel, config.predictor_blocks)
-        self.head = nn.Linear(width, 3)
-
-    def forward(
-        self, states: Tensor, durations: Tensor, frames: Tensor, centre: Tensor, mask: Tensor | None
-    ) -> Contours:
-        """centre: [batch], the speaker's median pitch."""
-        x = self.regulator(self.dropout(states), durations, frames)
-        pitch, voicing, energy = self.head(self.stack(x, mask)).unbind(2)
-        return Contours(
-            centre[:, None] * 2 ** (pitch / OCTAVE),
-            (2 * voicing).sigmoid(),
-            ENERGY_MIDDLE + ENERGY_UNIT * energy,
-        )
+GLIDE = 7  # frames over which a source moves from one phoneme's pitch to the next
 
 
 class VarianceAdaptor(nn.Module):
+    """Throughout, `centre` is [batch]: each speaker's median pitch in Hz."""
+
     def __init__(self, config: Config):
         super().__init__()
-        self.duration_predictor = DurationPredictor(config)
-        self.contour_predictor = ContourPredictor(config)
-        self.regulator = LengthRegulator(config.encoder_width, config.decoder_width)
-        self.embed = nn.Linear(4, config.decoder_width)
+        self.config, is_light = config, config.blocks == "light"
+        # Of pitch, its moments, and voicing.
+        self.sizes = [wavelets.SCALES, 2, 1] if config.pitch == "wavelet" else [1, 0, 1]
+        is_shared = is_light and config.pitch in ("frame", "wavelet") and config.energy == "frame"
+
+        def predictor(kind: str, outputs: int) -> nn.Module:
+            return (PhonemePredictor if kind == "phoneme" else FramePredictor)(config, outputs)
+
+        self.duration_predictor = SymbolPredictor(config, 1)
+        self.contour_predictor = predictor(config.pitch, sum(self.sizes) + is_shared)
+        self.energy_predictor = None if is_shared else predictor(config.energy, 1)
+        self.regulator = regulator(config, config.decoder_width)
+        self.embed = Cues(config) if is_light else Bins(config)
 
     def forward(
-        self,
-        states: Tensor,
-        durations: Tensor,
-        frames: Tensor,
-        contours: Contours,
-        centre: Tensor,
-        mask: Tensor | None,
-    ) -> Tensor:
-        """[batch, frames, decoder width]"""
-        pitch = (OCTAVE * (contours.pitch / centre[:, None]).log2()).clamp(-OCTAVE, OCTAVE)
-        # The decoder sees only how energy moves, and the generator applies its level. So asking for
-        # another level changes the loudness by just that, and not the sound of the voice.
-        real = torch.ones_like(pitch) if mask is None else mask[..., 0]
-        rises = [_above_neighbours(contours.energy / ENERGY_UNIT, real, n) for n in (3, 17)]
-        cues = torch.stack([pitch, contours.voicing - 0.5, 4 * rises[0], rises[1]], 2)
-        return self.regulator(states, durations, frames) + self.embed(cues)
+        self, states: Tensor, grid: Grid, contours: Contours, centre: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """[batch, frames, decoder width], and the log gain for its sound, [batch, frames, 1]."""
+        config, (pitch, voicing, energy) = self.config, contours
+        if config.pitch == "phoneme":
+            pitch, voicing = _by_phoneme(pitch.log(), grid).exp(), torch.ones_like(voicing)
+        if config.energy == "phoneme":
+            energy = _by_phoneme(energy, grid)
+        added = self.embed.of(Contours(pitch, voicing, energy), centre, grid.frame_mask)
+        if config.energy == "none" or config.blocks == "fft":
+            energy = torch.full_like(energy, ENERGY_MIDDLE)
+        return self.regulator(states, grid) + added, NEPERS * energy[..., None]
+
+    def log_durations(self, states: Tensor, mask: Tensor | None) -> Tensor:
+        """[batch, symbols]: log(1 + frames)"""
+        return self.duration_predictor(states, mask)[..., 0] + 1.5
+
+    def predict(self, states: Tensor, grid: Grid) -> Variances:
+        # A Score needs both contours. So one that is switched off is still predicted, but it
+        # teaches the encoder nothing, and the decoder is not told.
+        def read_by(kind: str) -> Tensor:
+            return states.detach() if kind == "none" else states
+
+        x = self.contour_predictor(read_by(self.config.pitch), grid)
+        if self.energy_predictor:
+            x = torch.cat([x, self.energy_predictor(read_by(self.config.energy), grid)], 2)
+        pitch, moments, voicing, energy = x.split([*self.sizes, 1], 2)
+        real = masked(torch.ones_like(energy), grid.frame_mask)
+        moments = (moments * real).sum(1) / real.sum(1)
+        return Variances(pitch, moments, (2 * voicing[..., 0]).sigmoid(), energy[..., 0])
+
+    def targets(
+        self, contours: Contours, components: Tensor, moments: Tensor, centre: Tensor
+    ) -> Variances:
+        """What `predict` should give. The components and moments are the whole utterance's."""
+        if self.config.pitch == "wavelet":
+            origin = torch.stack([centre.log2(), torch.zeros_like(centre)], 1)
+            pitch, moments = components, OCTAVE * (moments - origin)
+        else:
+            pitch = OCTAVE * (contours.pitch / centre[:, None]).log2()[..., None]
+        if self.config.blocks == "fft":  # the paper's energy is not in dB
+            energy = (NEPERS * (contours.energy - LEVEL)).exp()
+        else:
+            energy = (contours.energy - ENERGY_MIDDLE) / ENERGY_UNIT
+        return Variances(pitch, moments, contours.voicing, energy)
+
+    def contours(self, variances: Variances, centre: Tensor) -> Contours:
+        """The reverse of `targets`, for whole utterances."""
+        config, pitch = self.config, variances.pitch[..., 0]
+        if config.pitch == "wavelet":
+            pitch = wavelets.invert(variances.pitch, variances.moments)
+        elif config.pitch == "phoneme" and config.generator == "source-filter":
+            pitch = moving_mean(pitch, torch.ones_like(pitch), GLIDE)
+        if config.blocks == "fft":
+            energy = LEVEL + variances.energy.clamp(min=0.005).log() / NEPERS
+        else:
+            energy = ENERGY_MIDDLE + ENERGY_UNIT * variances.energy
+        hertz = (centre[:, None] * 2 ** (pitch / OCTAVE)).clamp(LOWEST / 1.5, HIGHEST * 1.5)
+        return Contours(hertz, variances.voicing, energy)
 
 
-def _above_neighbours(x: Tensor, real: Tensor, size: int) -> Tensor:
-    pooled = functional.avg_pool1d(torch.stack([x * real, real], 1), size, 1, size // 2)
-    return x - pooled[:, 0] / pooled[:, 1].clamp(min=1 / size)
+def _by_phoneme(x: Tensor, grid: Grid) -> Tensor:
+    """[batch, frames], with each symbol's mean in all its frames."""
+    places = torch.arange(grid.durations.shape[1], device=x.device)
+    member = masked((grid.owners()[..., None] == places).float(), grid.frame_mask)
+    means = (x[:, None] @ member) / member.sum(1, keepdim=True).clamp(min=1)
+    return (member @ means.mT)[..., 0]

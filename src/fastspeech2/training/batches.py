@@ -1,94 +1,149 @@
-"""Utterances to batches: whole sentences as symbols, and short slices of their frames."""
+"""Utterances to batches: whole sentences as symbols, and slices of their frames."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
+from torch.utils.data import Dataset
 
 from fastspeech2.audio.source_filter import fill_unvoiced, phase_of, sources, to_samples
 from fastspeech2.audio.spectra import HOP, QUIETEST
 from fastspeech2.corpus import features
 from fastspeech2.corpus.prepare import Utterance
+from fastspeech2.model import wavelets
+from fastspeech2.model.config import Config
+from fastspeech2.model.contours import Contours
 from fastspeech2.model.fastspeech import Inputs
-from fastspeech2.model.variance_adaptor import Contours
 
-SLICE = 112  # frames
-SLICES = 7  # in a batch
 COVERED = 300  # frames of a sentence for each slice that is taken from it
-POOL = 128  # sentences that are sorted by length together, to save padding
+POOL = 18  # batches whose sentences are sorted by length together, to save padding
+ROUND = 16  # lengths are padded to its multiples: a CPU compiles kernels anew for every shape
+
+Plan = tuple[list[int], int]  # the places of a batch's utterances, and the seed of its slices
 
 
 class Batch(NamedTuple):
     inputs: Inputs
-    mel: Tensor  # [slices, frames, MELS]
-    samples: Tensor  # [slices, samples]
+    components: Tensor  # [slices, frames, SCALES]; like the next, empty without wavelets
+    moments: Tensor  # [slices, 2]
+    samples: Tensor  # [slices, window * HOP]
+
+    def to(self, device: torch.device) -> "Batch":
+        def move(x: Tensor | tuple[Tensor, ...]) -> Tensor | tuple[Tensor, ...]:
+            return x.to(device) if isinstance(x, Tensor) else type(x)(*map(move, x))
+
+        return move(self)  # type: ignore[arg-type, return-value]
 
 
-def groups(utterances: list[Utterance], rng: np.random.Generator) -> Iterator[list[Utterance]]:
-    """One pass over the corpus, as the sentences of each batch."""
-    order = rng.permutation(len(utterances))
-    for start in range(0, len(order), POOL):
-        pool = [utterances[i] for i in order[start : start + POOL]]
-        found: list[list[Utterance]] = [[]]
-        for utterance in sorted(pool, key=lambda u: len(u.symbols)):
-            if sum(map(_slice_count, found[-1])) >= SLICES:
-                found.append([])
-            found[-1].append(utterance)
-        if len(found) > 1 and 2 * sum(map(_slice_count, found[-1])) < SLICES:
-            found[-2:] = [found[-2] + found[-1]]
-        yield from (found[i] for i in rng.permutation(len(found)))
+@dataclass(frozen=True)
+class Batches(Dataset[Batch]):
+    """Reads from disk only the frames that a batch needs."""
+
+    utterances: list[Utterance]
+    config: Config
+    symbols: list[str]
+    speakers: list[str]
+
+    def plans(self, slices: int, rng: np.random.Generator) -> Iterator[Plan]:
+        """One pass over the corpus, in batches of at least so many slices."""
+        counts = [self._count(utterance) for utterance in self.utterances]
+        order, size = rng.permutation(len(counts)).tolist(), POOL * slices
+        for start in range(0, len(order), size):
+            found: list[list[int]] = [[]]
+            for i in sorted(order[start : start + size], key=self._frames):
+                if sum(counts[j] for j in found[-1]) >= slices:
+                    found.append([])
+                found[-1].append(i)
+            if len(found) > 1 and 2 * sum(counts[j] for j in found[-1]) < slices:
+                found[-2:] = [found[-2] + found[-1]]
+            yield from ((found[i], int(rng.integers(2**32))) for i in rng.permutation(len(found)))
+
+    def __getitem__(self, plan: Plan) -> Batch:
+        group, rng = [self.utterances[i] for i in plan[0]], np.random.default_rng(plan[1])
+        owners = [i for i, utterance in enumerate(group) for _ in range(self._count(utterance))]
+        slices = [self._slice(group[i], rng) for i in owners]
+
+        def stack(name: str, padding: float = 0, unit: int = ROUND) -> Tensor:
+            return _pad([one[name] for one in slices], padding, unit)
+
+        ids = [np.array([self.symbols.index(symbol) for symbol in u.symbols]) for u in group]
+        inputs = Inputs(
+            symbols=_pad(ids),
+            symbol_mask=_pad([_real(len(row)) for row in ids]),
+            speaker=torch.tensor([self.speakers.index(u.clip.speaker) for u in group]),
+            durations=_pad([u.durations for u in group]),
+            sentence=torch.tensor(owners),
+            frames=stack("frames"),
+            frame_mask=stack("frame_mask"),
+            contours=Contours(stack("pitch", 150), stack("voicing"), stack("energy", QUIETEST)),
+            mel=stack("mel"),
+            window=stack("window"),
+            window_mask=stack("window_mask"),
+            pulses=stack("pulses", unit=ROUND * HOP),
+            noise=stack("noise", unit=ROUND * HOP),
+        )
+        samples = stack("samples", unit=ROUND * HOP)
+        return Batch(inputs, stack("components"), stack("moments", unit=1), samples)
+
+    def _frames(self, place: int) -> int:
+        return int(self.utterances[place].durations.sum())
+
+    def _count(self, utterance: Utterance) -> int:
+        is_sliced = self.config.slice_frames > 0
+        return max(1, is_sliced * round(int(utterance.durations.sum()) / COVERED))
+
+    def _slice(self, utterance: Utterance, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        config, whole = self.config, features.load(utterance.features)
+        frames = _span(len(whole), config.slice_frames, rng)
+        window = _span(len(frames), config.wave_frames, rng)
+        part, filled = np.array(whole[frames]), fill_unvoiced(whole["pitch"])
+        components, moments = torch.zeros(len(whole), 0), torch.zeros(0)
+        if config.pitch == "wavelet":
+            components, moments = wavelets.transform(torch.tensor(filled).log2(), utterance.frame)
+        return {
+            "frames": frames,
+            "frame_mask": _real(len(frames)),
+            "pitch": filled[frames],
+            "voicing": (part["pitch"] > 0).astype(np.float32),
+            "energy": part["energy"].copy(),
+            "mel": part["mel"].astype(np.float32),
+            "components": components.numpy()[frames],
+            "moments": moments.numpy(),
+            "window": window,
+            "window_mask": _real(len(window)),
+            **self._sound(part[window], rng),
+        }
+
+    def _sound(self, part: features.Features, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        samples, rate = part["samples"].astype(np.float32).ravel(), self.config.sample_rate
+        if self.config.generator == "wavenet":
+            pulses, noise = np.zeros_like(samples), rng.standard_normal(len(samples), np.float32)
+        else:
+            pitch = part["pitch"].copy()
+            phase = phase_of(pitch, rate)
+            phase += to_samples(part["phase"] - phase[HOP // 2 :: HOP])
+            pulses, noise = sources(pitch, phase, rng, rate)
+        return {"samples": samples, "pulses": pulses, "noise": noise}
 
 
-def collate(
-    group: list[Utterance], symbols: list[str], speakers: list[str], rng: np.random.Generator
-) -> Batch:
-    owners = [i for i, utterance in enumerate(group) for _ in range(_slice_count(utterance))]
-    slices = [_slice(group[i], rng) for i in owners]
-
-    def stack(name: str, padding: float = 0) -> Tensor:
-        return pad_sequence([torch.from_numpy(s[name]) for s in slices], True, padding)
-
-    ids = [torch.tensor([symbols.index(symbol) for symbol in u.symbols]) for u in group]
-    inputs = Inputs(
-        symbols=pad_sequence(ids, True),
-        symbol_mask=pad_sequence([torch.ones(len(row), 1) for row in ids], True),
-        speaker=torch.tensor([speakers.index(u.clip.speaker) for u in group]),
-        durations=pad_sequence([torch.from_numpy(u.durations) for u in group], True),
-        sentence=torch.tensor(owners),
-        frames=stack("frames"),
-        frame_mask=stack("mask"),
-        contours=Contours(stack("pitch", 150), stack("voicing"), stack("energy", QUIETEST)),
-        pulses=stack("pulses"),
-        noise=stack("noise"),
-    )
-    return Batch(inputs, stack("mel"), stack("samples"))
-
-
-def _slice_count(utterance: Utterance) -> int:
-    return max(1, round(int(utterance.durations.sum()) / COVERED))
-
-
-def _slice(utterance: Utterance, rng: np.random.Generator) -> dict[str, np.ndarray]:
-    whole = features.load(utterance.features)
+def _span(frames: int, wanted: int, rng: np.random.Generator) -> np.ndarray:
+    """So many neighbouring frames at random, or all of them if 0 are wanted."""
+    size = min(wanted or frames, frames)
     # Starts are drawn from beyond both ends, or a sentence's edges would hardly ever be seen.
-    spare = max(len(whole) - SLICE, 0)
-    start = int(np.clip(rng.integers(-SLICE // 2, spare + SLICE // 2), 0, spare))
-    part = np.array(whole[start : start + SLICE])
-    pitch = part["pitch"].copy()
-    phase = phase_of(pitch)
-    phase += to_samples(part["phase"] - phase[HOP // 2 :: HOP])
-    pulses, noise = sources(pitch, phase, rng)
-    return {
-        "frames": np.arange(start, start + len(part)),
-        "mask": np.ones((len(part), 1), np.float32),
-        "pitch": fill_unvoiced(whole["pitch"])[start : start + SLICE],
-        "voicing": (pitch > 0).astype(np.float32),
-        "energy": part["energy"].copy(),
-        "mel": part["mel"].astype(np.float32),
-        "samples": part["samples"].astype(np.float32).ravel(),
-        "pulses": pulses,
-        "noise": noise,
-    }
+    start = np.clip(rng.integers(-size // 2, frames - size // 2), 0, frames - size)
+    return np.arange(start, start + size)
+
+
+def _real(size: int) -> np.ndarray:
+    return np.ones((size, 1), np.float32)
+
+
+def _pad(rows: list[np.ndarray], value: float = 0, unit: int = ROUND) -> Tensor:
+    size = -(-max(map(len, rows)) // unit) * unit
+    out = np.full((len(rows), size, *rows[0].shape[1:]), value, rows[0].dtype)
+    for padded, row in zip(out, rows, strict=True):
+        padded[: len(row)] = row
+    return torch.from_numpy(out)

@@ -33,6 +33,8 @@ def contrast(sounds: Iterable[tuple[Tensor, Batch]]) -> float:
     ripple = torch.tensor(formants()[:, HERTZ < 5000]).float()
     rows = []
     for samples, batch in sounds:
-        power = stft(samples, SIZE, HOP)[batch.inputs.contours.voicing > 0].abs() ** 2
+        given = batch.inputs
+        is_voiced = given.contours.voicing.gather(1, given.window) * given.window_mask[..., 0] > 0
+        power = stft(samples, SIZE, HOP)[is_voiced].abs() ** 2
         rows.append((power @ over_harmonics + 1e-6).log() @ ripple)
     return torch.cat(rows).square().mean().sqrt().nan_to_num().item()

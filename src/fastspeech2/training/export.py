@@ -1,13 +1,16 @@
 """A trained model to the graphs and weights of a voice file."""
 
+import inspect
 import logging
 import warnings
+from collections.abc import Callable
 
 import onnx
 import onnxscript.optimizer
 import torch
 from torch import Tensor, nn
 
+from fastspeech2.audio.spectra import HOP, MELS
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.speech.voice_file import Graph, Tensors
 
@@ -18,28 +21,34 @@ def export_weights(model: FastSpeech2) -> Tensors:
 
 
 def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
-    symbols, frames = {1: torch.export.Dim("symbols")}, {1: torch.export.Dim("frames")}
+    config, length = model.config, torch.export.Dim("frames")
+    symbols, frames = {1: torch.export.Dim("symbols")}, {1: length}
+    width = MELS if config.route == "mel" else config.decoder_width
     inputs = {
         "symbols": (torch.zeros(1, 7, dtype=torch.long), symbols),
-        "states": (torch.zeros(1, 7, model.encoder.symbol.embedding_dim), symbols),
+        "states": (torch.zeros(1, 7, config.encoder_width), symbols),
         "speaker": (torch.tensor([0]), None),
         "durations": (torch.full((1, 7), 5), symbols),
         "frames": (torch.arange(35)[None], frames),
         **{name: (torch.ones(1, 35), frames) for name in ("pitch", "voicing", "energy")},
+        "features": (torch.zeros(1, 35, width), frames),
+        "noise": (torch.zeros(1, 35 * HOP), {1: HOP * length}),
     }
-    timed = ["states", "speaker", "durations", "frames"]
-    methods = {
-        "encode": ["symbols", "speaker"],
-        "predict": timed,
-        "decode": [*timed, "pitch", "voicing", "energy"],
+    methods: dict[str, Callable[..., tuple[Tensor, ...]]] = {
+        "encode": model.encode,
+        "predict": model.predict,
+        "decode": model.decode,
     }
+    if not config.decodes_filters:
+        methods["vocode"] = model.generate if config.generator == "wavenet" else model.vocode
     graphs = {}
-    for method, names in methods.items():
+    for graph, method in methods.items():
+        names = list(inspect.signature(method).parameters)
         examples, shapes = zip(*(inputs[name] for name in names), strict=True)
         logging.getLogger("torch.onnx").setLevel(logging.ERROR)
         with warnings.catch_warnings(action="ignore"), torch.no_grad():
             program = torch.onnx.export(
-                _Method(model, method).eval(),
+                _Method(model, method.__name__).eval(),
                 examples,
                 input_names=names,
                 dynamic_shapes=(shapes,),
@@ -49,7 +58,7 @@ def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
                 verbose=False,
             )
         assert program is not None
-        graphs[method] = _without_weights(program.model_proto, model)
+        graphs[graph] = _without_weights(program.model_proto, model)
     return graphs
 
 

@@ -2,92 +2,105 @@
 
 import time
 from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import islice
+from concurrent.futures import Executor
+from itertools import chain, islice, repeat
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import nn
+from torch.utils.data import DataLoader
 from tqdm import tqdm
 
-from fastspeech2.corpus.prepare import Utterance
 from fastspeech2.errors import InputError
-from fastspeech2.training.batches import Batch, collate, groups
-from fastspeech2.training.losses import losses, total
+from fastspeech2.training.batches import Batch, Batches
+from fastspeech2.training.board import Board
+from fastspeech2.training.engine import Engine
+from fastspeech2.training.losses import Objective
 from fastspeech2.training.run import Run
 
-# Batches in a step, each on a thread of its own. The tensors are too small for PyTorch to share
-# one batch well between cores.
-LANES = 2
-SAVE_EVERY = 30  # seconds
+SAVE_EVERY = 30  # seconds, or longer if saving would take over a thirtieth of the time
+LOG_EVERY = 10  # steps
+EXAMPLES = 5  # in a run
+LOADERS = 4  # processes that make batches for an accelerator
 BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 
 
-def fit(
-    run: Run, utterances: list[Utterance], checkpoint: Path, seconds: float, steps: int | None
-) -> None:
-    """Trains for `seconds` more, or else until step `steps`, with the rate reaching 0 just then."""
-    run.model.train()
-    stream = batches(run, utterances)
-    begun, first_step, first_progress, spent = time.monotonic(), run.step, run.progress, run.seconds
-    saved, shown, failures = begun, 0.0, 0
-    bar = tqdm(desc="training", total=1, initial=run.progress, bar_format=BAR, mininterval=1)
-    with bar, _lanes() as pool:
-        while run.progress < 1 and (steps is None or run.step < steps):
-            loss = _step(run, list(islice(stream, LANES)), pool)
-            if loss is not None:
-                shown += (loss - shown) / min(run.step - first_step + 1, 100)
-                failures = 0
-            elif (failures := failures + 1) == 20:
-                raise InputError("training has failed: the loss is no longer finite")
+class Clock:
+    """How much of a run has passed. It ends after `seconds` more, or else at step `steps`."""
 
-            now = time.monotonic()
-            run.step, run.seconds = run.step + 1, spent + now - begun
-            done = (now - begun) / seconds
-            if steps is not None:
-                done = (run.step - first_step) / (steps - first_step)
-            run.progress = 1.0 if done >= 1 else first_progress + (1 - first_progress) * done
+    def __init__(self, run: Run, seconds: float, steps: int | None):
+        self._run, self._seconds, self._steps = run, seconds, steps
+        self._begun, self._first = time.monotonic(), (run.step, run.seconds, run.progress)
+
+    def read(self) -> tuple[float, float]:
+        """The run's seconds and progress."""
+        (step, seconds, progress), passed = self._first, time.monotonic() - self._begun
+        done = passed / self._seconds
+        if self._steps is not None:
+            done = (self._run.step - step) / (self._steps - step) if self._steps > step else 1
+        return seconds + passed, 1.0 if done >= 1 else progress + (1 - progress) * done
+
+
+def fit(
+    run: Run, batches: Batches, engine: Engine, clock: Clock, checkpoint: Path, board: Board | None
+) -> None:
+    """Only the process that has the board reports and saves."""
+    config, lanes = run.config, engine.lanes
+    objective = engine.wrap(Objective(run.model.train()), config.mixed_precision)
+    stream = _stream(run, batches, engine)
+    due, shown, steps, failures = 0.0, 0.0, 0, 0
+    bar = tqdm(None, "training", 1, initial=run.progress, bar_format=BAR, disable=not board)
+    bar.mininterval = 1
+    with bar, engine.threads() as pool:
+        while run.progress < 1:
+            rate, before = run.optimiser.rate(run.step, run.progress), run.progress
+            is_adversarial = run.progress >= config.adversarial_start
+            losses = _gradients(objective, list(islice(stream, lanes)), is_adversarial, pool)
+            failures = 0 if run.optimiser.step(rate, pool) else failures + 1
+            if failures == 20:
+                raise InputError("training has failed: the loss is no longer finite")
+            run.step += 1
+            run.seconds, run.progress = engine.from_first(clock.read)
+            if not board:
+                continue
+
+            if not failures:
+                steps += 1
+                shown += (losses["total"] - shown) / min(steps, 100)
+                board.add(losses)
             bar.set_postfix_str(f"step {run.step}, loss {shown:.3f}", refresh=False)
             bar.update(run.progress - bar.n)
-            if now - saved > SAVE_EVERY or run.progress >= 1 or run.step == 1:
+            if run.step % LOG_EVERY == 0 or run.step == 1 or run.progress >= 1:
+                board.write_losses(rate)
+            if int(EXAMPLES * run.progress) > int(EXAMPLES * before):
+                board.write_example()
+            if (now := time.monotonic()) > due or run.progress >= 1:
                 run.save(checkpoint)
-                saved = now
+                due = now + SAVE_EVERY * max(1, time.monotonic() - now)
 
 
-def batches(run: Run, utterances: list[Utterance]) -> Iterator[Batch]:
-    """Without end, and different ones after each resumption."""
-    rng = np.random.default_rng(run.step)
-    speakers = [speaker.name for speaker in run.speakers]
-    while True:
-        for group in groups(utterances, rng):
-            yield collate(group, run.symbols, speakers, rng)
+def _stream(run: Run, batches: Batches, engine: Engine) -> Iterator[Batch]:
+    """This process's share, without end, and different ones after each resumption."""
+    config, is_cpu = run.config, engine.device.type == "cpu"
+    slices = -(-(config.cpu_batch if is_cpu else config.batch) // (engine.lanes * engine.processes))
+    rng = np.random.default_rng([config.seed, run.step])
+    plans = chain.from_iterable(map(batches.plans, repeat(slices), repeat(rng)))
+    share = islice(plans, engine.rank, None, engine.processes)
+    loader = DataLoader(batches, None, sampler=share, num_workers=0 if is_cpu else LOADERS)
+    return (batch.to(engine.device) for batch in loader)
 
 
-def _step(run: Run, lanes: list[Batch], pool: Executor) -> float | None:
-    """The loss, or None if it was not finite and the weights were left alone."""
-    parameters = list(run.model.parameters())
+def _gradients(
+    objective: nn.Module, lanes: list[Batch], is_adversarial: bool, pool: Executor
+) -> dict[str, float]:
+    """Leaves them on the weights, and returns the losses."""
 
-    def gradients(batch: Batch) -> tuple[float, tuple[Tensor, ...]]:
-        loss = total(losses(run.model(batch.inputs), batch)) / len(lanes)
-        return loss.item(), torch.autograd.grad(loss, parameters)
+    def backward(batch: Batch) -> dict[str, float]:
+        losses = objective(batch, is_adversarial)
+        (losses["total"] / len(lanes)).backward()
+        return dict(zip(losses, torch.stack([*losses.values()]).tolist(), strict=True))
 
-    shares, grads = zip(*pool.map(gradients, lanes), strict=True)
-    for parameter, *parts in zip(parameters, *grads, strict=True):
-        parameter.grad = sum(parts, torch.zeros_like(parameter))
-    if not torch.nn.utils.clip_grad_norm_(parameters, 2.0).isfinite():
-        return None
-    run.optimiser.step(run.step, run.progress, pool)
-    return sum(shares)
-
-
-@contextmanager
-def _lanes() -> Iterator[Executor]:
-    threads = torch.get_num_threads()
-    torch.set_num_threads(max(1, threads // LANES))
-    try:
-        with ThreadPoolExecutor(min(threads, LANES), "", torch.set_flush_denormal, (True,)) as pool:
-            yield pool
-    finally:
-        torch.set_num_threads(threads)
+    objective.zero_grad()
+    found = list(pool.map(backward, lanes))
+    return {name: sum(losses[name] for losses in found) / len(found) for name in found[0]}

@@ -1,18 +1,23 @@
-"""Muon (Jordan et al., 2024) for the blocks' weight matrices, and AdamW for the rest.
+"""The paper's Adam, or Muon (Jordan et al., 2024) for the blocks' matrices and Adam for the rest.
 
 PyTorch's own Muon always multiplies in bfloat16, which many processors only emulate.
 """
 
+import math
 from concurrent.futures import Executor
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-MUON_RATE, ADAM_RATE = 4e-3, 4e-3
+from fastspeech2.model.fastspeech import FastSpeech2
+
 MOMENTUM, DECAY = 0.95, 0.03
 WARM_UP = 60  # steps
 COOL_DOWN = 0.7  # the share of the run over which the rate falls to nothing
+PEAK = 4000 / 160_000  # the share of the run after which the paper's rate is highest
+CLIP = 2.0  # the largest norm of a gradient
+APART = ("vocoder", "wavenet", "discriminator")  # clipped by themselves: their scales differ
 
 
 def orthogonalise(x: Tensor) -> Tensor:
@@ -37,29 +42,47 @@ def _quintic(gram: Tensor) -> Tensor:
 
 
 class Optimiser:
-    def __init__(self, model: nn.Module):
-        named = dict(model.named_parameters())
-        self.matrices = [p for name, p in named.items() if ".blocks." in name and p.ndim == 2]
+    def __init__(self, model: FastSpeech2):
+        self.config, self.matrices, others = model.config, [], []
+        self.parts: dict[str, list[Tensor]] = {}
+        is_muon = self.config.optimiser == "muon"
+        for name, p in model.named_parameters():
+            is_matrix = ".blocks." in name and p.ndim > 1 and p.shape[1] > 1
+            (self.matrices if is_muon and is_matrix else others).append(p)
+            part = name.partition(".")[0]
+            self.parts.setdefault(part if part in APART else "", []).append(p)
         self.momenta = [torch.zeros_like(matrix) for matrix in self.matrices]
-        others = [p for name, p in named.items() if ".blocks." not in name or p.ndim != 2]
-        self.adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+        self.adam = torch.optim.AdamW(
+            others, betas=(0.9, 0.98), eps=1e-8 if is_muon else 1e-9, weight_decay=0.0, fused=True
+        )
 
-    def step(self, step: int, progress: float, pool: Executor) -> None:
+    def rate(self, step: int, progress: float) -> float:
         """progress: how much of the run has passed, from 0 to 1."""
-        scale = min((step + 1) / WARM_UP, (1 - progress) / COOL_DOWN, 1)
-        self.adam.param_groups[0]["lr"] = ADAM_RATE * scale
+        if self.config.optimiser == "muon":
+            scale = min((1 - progress) / COOL_DOWN, 1)
+        else:  # the Transformer's schedule, stretched to the length of the run
+            scale = progress / PEAK if progress < PEAK else math.sqrt(PEAK / progress)
+        return self.config.learning_rate * min((step + 1) / WARM_UP, scale)
+
+    def step(self, rate: float, pool: Executor) -> bool:
+        """False if the gradient was not finite, and the weights were left alone."""
+        norms = [torch.nn.utils.clip_grad_norm_(part, CLIP).item() for part in self.parts.values()]
+        if not math.isfinite(sum(norms)):
+            return False
+        self.adam.param_groups[0]["lr"] = rate
         self.adam.step()
 
         @torch.no_grad()
         def muon(matrix: Tensor, momentum: Tensor) -> None:
             assert matrix.grad is not None
             momentum.lerp_(matrix.grad, 1 - MOMENTUM)
-            update = orthogonalise(matrix.grad.lerp(momentum, MOMENTUM))
-            matrix.mul_(1 - MUON_RATE * scale * DECAY)
-            # Scaled to the size that AdamW's updates have.
-            matrix.sub_(update, alpha=MUON_RATE * scale * 0.2 * max(matrix.shape) ** 0.5)
+            update = orthogonalise(matrix.grad.lerp(momentum, MOMENTUM).flatten(1))
+            matrix.mul_(1 - rate * DECAY)
+            # Scaled to the size that Adam's updates have.
+            matrix.sub_(update.reshape(matrix.shape), alpha=rate * 0.2 * max(update.shape) ** 0.5)
 
         list(pool.map(muon, self.matrices, self.momenta))
+        return True
 
     def state_dict(self) -> dict[str, Any]:
         return {"momenta": self.momenta, "adam": self.adam.state_dict()}

@@ -15,7 +15,8 @@ from fastspeech2.speech.voice_file import Speaker, VoiceFile
 from fastspeech2.storage import replacing
 from fastspeech2.training.optimiser import Optimiser
 
-FORMAT = 1  # of checkpoints
+FORMAT = 2  # of checkpoints
+CPU = torch.device("cpu")
 
 
 @dataclass
@@ -28,27 +29,27 @@ class Run:
     step: int = 0
     seconds: float = 0.0
     progress: float = 0.0  # from 0 to 1
+    heard: list[str] | None = None  # as in a voice file
+    device: torch.device = CPU
     model: FastSpeech2 = field(init=False)
     optimiser: Optimiser = field(init=False)
 
     def __post_init__(self) -> None:
         self.model = FastSpeech2(self.config, self.symbols, [s.pitch for s in self.speakers])
-        self.optimiser = Optimiser(self.model)
+        self.optimiser = Optimiser(self.model.to(self.device))
 
-    @classmethod
-    def from_voice(cls, voice: VoiceFile, speakers: list[Speaker], aligner: Aligner) -> Self:
+    def start_from(self, voice: VoiceFile) -> None:
         """Each speaker starts as their namesake in the voice, or else as the nearest in pitch."""
 
         def nearest(new: Speaker) -> int:
             ranks = [(s.name != new.name, abs(s.pitch - new.pitch)) for s in voice.speakers]
             return ranks.index(min(ranks))
 
-        run = cls(Config(**voice.config), voice.symbols, speakers, aligner, voice.card)
+        self.base, self.heard = voice.card, voice.heard or []
         weights = {name: torch.tensor(value) for name, value in voice.weights.items()}
-        for name in ("encoder.speaker.weight", "decoder.speaker.weight"):
-            weights[name] = weights[name][[nearest(speaker) for speaker in speakers]]
-        run.model.load_state_dict(weights)
-        return run
+        for name in weights.keys() & {"encoder.speaker.weight", "decoder.speaker.weight"}:
+            weights[name] = weights[name][[nearest(speaker) for speaker in self.speakers]]
+        self.model.load_state_dict(weights)
 
     def save(self, path: Path) -> None:
         state = {
@@ -58,6 +59,7 @@ class Run:
             "speakers": [asdict(speaker) for speaker in self.speakers],
             "aligner": {name: torch.tensor(x) for name, x in self.aligner.tensors.items()},
             "position": [self.base, self.step, self.seconds, self.progress],
+            "heard": self.heard,
             "model": self.model.state_dict(),
             "optimiser": self.optimiser.state_dict(),
         }
@@ -66,9 +68,9 @@ class Run:
             file.write(data.getbuffer())
 
     @classmethod
-    def load(cls, path: Path) -> Self:
+    def load(cls, path: Path, device: torch.device = CPU) -> Self:
         try:
-            state = torch.load(path, weights_only=True)
+            state = torch.load(path, device, weights_only=True)
         except Exception as error:  # PyTorch raises many kinds, by where the damage lies
             raise InputError(f"{path} is damaged: delete it to start again") from error
         if state["format"] > FORMAT:
@@ -77,8 +79,10 @@ class Run:
             Config(**state["config"]),
             state["symbols"],
             [Speaker(**speaker) for speaker in state["speakers"]],
-            Aligner(**{name: x.numpy() for name, x in state["aligner"].items()}),
+            Aligner(**{name: x.cpu().numpy() for name, x in state["aligner"].items()}),
             *state["position"],
+            heard=state.get("heard"),
+            device=device,
         )
         run.model.load_state_dict(state["model"])
         run.optimiser.load_state_dict(state["optimiser"])

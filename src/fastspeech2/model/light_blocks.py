@@ -1,12 +1,10 @@
-"""Light stand-ins for the paper's FFT block.
-
-Each maps [batch, time, width] to the same. Its mask is [batch, time, 1], 1 on real steps and 0 on
-padding, or None if there is no padding. What padding holds never reaches a real step.
-"""
+"""Light stand-ins for the paper's FFT block. Each maps [batch, time, width] to the same."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from fastspeech2.model.layers import Conv, Stack, masked
 
 
 class ConvBlock(nn.Module):
@@ -14,15 +12,13 @@ class ConvBlock(nn.Module):
 
     def __init__(self, width: int, kernel: int):
         super().__init__()
-        self.conv = nn.Conv2d(width, width, (1, kernel), padding=(0, kernel // 2), groups=width)
+        self.conv = Conv(width, width, kernel, groups=width)
         self.norm = nn.LayerNorm(width)
         self.expand = nn.Linear(width, 3 * width)
         self.reduce = nn.Linear(3 * width, width)
 
     def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
-        h = x if mask is None else x * mask
-        # As an image of one row, the tensor is already channels-last: the fast layout, uncopied.
-        h = self.conv(h.unsqueeze(1).permute(0, 3, 1, 2)).permute(0, 2, 3, 1).squeeze(1)
+        h = self.conv(masked(x, mask))
         return x + self.reduce(functional.gelu(self.expand(self.norm(h))))
 
 
@@ -50,19 +46,5 @@ class Attention(nn.Module):
         return x + self.out((weights @ value).transpose(1, 2).flatten(2))
 
 
-class Stack(nn.Module):
-    """Blocks in a row, and a last normalisation."""
-
-    def __init__(self, width: int, blocks: list[nn.Module]):
-        super().__init__()
-        self.blocks = nn.ModuleList(blocks)
-        self.norm = nn.LayerNorm(width)
-
-    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
-        for block in self.blocks:
-            x = block(x, mask)
-        return self.norm(x)
-
-
 def conv_stack(width: int, kernel: int, blocks: int) -> Stack:
-    return Stack(width, [ConvBlock(width, kernel) for _ in range(blocks)])
+    return Stack([ConvBlock(width, kernel) for _ in range(blocks)], nn.LayerNorm(width))

@@ -1,0 +1,71 @@
+"""Pitch and energy as vectors, to be added to the frames' states."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from fastspeech2.audio.pitch import HIGHEST, LOWEST
+from fastspeech2.model.config import Config
+from fastspeech2.model.contours import ENERGY_UNIT, NEPERS, OCTAVE, Contours
+
+BINS = 256
+LOUDEST = -10.0  # dB: the top of the energy bins, for speech at `level.LEVEL`
+
+
+class Bins(nn.Module):
+    """The paper's: F0 in log-spaced bins, the first for no voice, and energy in uniform ones."""
+
+    def __init__(self, config: Config):
+        super().__init__()
+        self.pitch = None if config.pitch == "none" else _smooth_table(config.decoder_width)
+        self.energy = None if config.energy == "none" else _smooth_table(config.decoder_width)
+
+    def of(self, contours: Contours, centre: Tensor, mask: Tensor | None) -> Tensor:
+        x = torch.zeros_like(contours.pitch)[..., None]
+        if self.pitch:
+            share = (contours.pitch / LOWEST).log() / math.log(HIGHEST / LOWEST)
+            x = x + self.pitch(_bin(share).clamp(min=1) * (contours.voicing >= 0.5).long())
+        if self.energy:
+            x = x + self.energy(_bin((NEPERS * (contours.energy - LOUDEST)).exp()))
+        return x
+
+
+class Cues(nn.Linear):
+    """The light model's: a linear layer, so that any value has a meaning, seen or not."""
+
+    given: Tensor
+
+    def __init__(self, config: Config):
+        super().__init__(4, config.decoder_width)
+        given = [config.pitch != "none"] * 2 + [config.energy != "none"] * 2
+        self.register_buffer("given", torch.tensor(given).float(), persistent=False)
+
+    def of(self, contours: Contours, centre: Tensor, mask: Tensor | None) -> Tensor:
+        pitch = (OCTAVE * (contours.pitch / centre[:, None]).log2()).clamp(-OCTAVE, OCTAVE)
+        # The decoder sees only how energy moves, and its level is applied afterwards. So asking for
+        # another level changes the loudness by just that, and not the sound of the voice.
+        real = torch.ones_like(pitch) if mask is None else mask[..., 0]
+        energy = contours.energy / ENERGY_UNIT
+        rises = [energy - moving_mean(energy, real, size) for size in (3, 17)]
+        cues = torch.stack([pitch, contours.voicing - 0.5, 4 * rises[0], rises[1]], 2)
+        return self(cues * self.given)
+
+
+def moving_mean(x: Tensor, real: Tensor, size: int) -> Tensor:
+    """Over those of `size` neighbouring frames that are real. All are [batch, frames]."""
+    pooled = functional.avg_pool1d(torch.stack([x * real, real], 1), size, 1, size // 2)
+    return pooled[:, 0] / pooled[:, 1].clamp(min=1 / size)
+
+
+def _bin(share: Tensor) -> Tensor:
+    return (share * BINS).clamp(0, BINS - 1).long()
+
+
+def _smooth_table(width: int) -> nn.Embedding:
+    """Neighbouring bins start alike, so a control that reaches a rare bin still gets speech."""
+    table = nn.Embedding(BINS, width)
+    turns = torch.linspace(0, 1, BINS)[:, None] * 4 * torch.randn(width) + torch.rand(width)
+    table.weight.data = 0.5 * (2 * math.pi * turns).sin()
+    return table

@@ -1,0 +1,56 @@
+"""What every kind of block is built from. Tensors are [batch, time, channels].
+
+A mask is [batch, time, 1], 1 on real steps and 0 on padding, or None if there is no padding.
+"""
+
+from contextlib import AbstractContextManager, nullcontext
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+def masked(x: Tensor, mask: Tensor | None) -> Tensor:
+    return x if mask is None else x * mask
+
+
+class Conv(nn.Conv2d):
+    """A convolution over time that keeps the length."""
+
+    def __init__(self, width_in: int, width: int, kernel: int, dilation: int = 1, groups: int = 1):
+        padding = 0, dilation * (kernel // 2)
+        super().__init__(width_in, width, (1, kernel), 1, padding, (1, dilation), groups)
+
+    def forward(self, x: Tensor, frozen: bool = False) -> Tensor:
+        """frozen: gradients pass through it, but do not reach its weights."""
+        weight, bias = (p.detach() if frozen else p for p in self.parameters())
+        # As an image of one row, the tensor is already channels-last: the fast layout, uncopied.
+        x = x.unsqueeze(1).permute(0, 3, 1, 2)
+        x = functional.conv2d(x, weight, bias, 1, self.padding, self.dilation, self.groups)
+        return x.permute(0, 2, 3, 1).squeeze(1)
+
+
+class Mixed(nn.Module):
+    """A part that can train in bfloat16. Heads, spectra and losses never do: it is too coarse."""
+
+    is_mixed = False  # the training engine sets it
+
+    def precision(self, x: Tensor) -> AbstractContextManager[object]:
+        if self.is_mixed and self.training:
+            return torch.autocast(x.device.type, torch.bfloat16)
+        return nullcontext()
+
+
+class Stack(Mixed):
+    """Blocks in a row. What padding holds never reaches a real step."""
+
+    def __init__(self, blocks: list[nn.Module], norm: nn.Module | None = None):
+        super().__init__()
+        self.blocks = nn.ModuleList(blocks)
+        self.norm = norm or nn.Identity()
+
+    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
+        with self.precision(x):
+            for block in self.blocks:
+                x = block(x, mask)
+        return self.norm(x.float())

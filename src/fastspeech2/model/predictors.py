@@ -1,0 +1,73 @@
+"""The networks that predict duration, pitch and energy from the encoder's states."""
+
+from torch import Tensor, nn
+
+from fastspeech2.model.config import Config
+from fastspeech2.model.layers import Conv, Stack, masked
+from fastspeech2.model.length_regulator import CuedRegulator, Grid, LengthRegulator, pick
+from fastspeech2.model.light_blocks import conv_stack
+
+
+class PredictorLayer(nn.Module):
+    """The paper's predictors have two of these."""
+
+    def __init__(self, config: Config):
+        super().__init__()
+        width = config.predictor_width
+        self.conv = Conv(width, width, config.predictor_kernel)
+        self.norm, self.dropout = nn.LayerNorm(width), nn.Dropout(config.dropout)
+
+    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
+        return self.dropout(self.norm(self.conv(masked(x, mask)).relu().float()))
+
+
+class SymbolPredictor(nn.Module):
+    """[batch, symbols, outputs]"""
+
+    def __init__(self, config: Config, outputs: int):
+        super().__init__()
+        width, is_light = config.predictor_width, config.blocks == "light"
+        self.dropout = nn.Dropout(config.dropout * is_light)
+        self.project = nn.Linear(config.encoder_width, width) if is_light else nn.Identity()
+        self.stack = conv_stack(width, config.encoder_kernel, 2) if is_light else _layers(config)
+        self.head = nn.Linear(width, outputs)
+
+    def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
+        return self.head(self.stack(self.project(self.dropout(states)), mask))
+
+
+class PhonemePredictor(nn.Module):
+    """[batch, frames, outputs], the same throughout each symbol, as in FastPitch."""
+
+    def __init__(self, config: Config, outputs: int):
+        super().__init__()
+        self.predictor = SymbolPredictor(config, outputs)
+
+    def forward(self, states: Tensor, grid: Grid) -> Tensor:
+        return pick(self.predictor(states, grid.symbol_mask), grid.owners())
+
+
+class FramePredictor(nn.Module):
+    """[batch, frames, outputs]"""
+
+    def __init__(self, config: Config, outputs: int):
+        super().__init__()
+        width, is_light = config.predictor_width, config.blocks == "light"
+        kernel, blocks = config.predictor_kernel, config.predictor_blocks
+        self.dropout = nn.Dropout(config.dropout * is_light)
+        self.regulator = regulator(config, width)
+        self.stack = conv_stack(width, kernel, blocks) if is_light else _layers(config)
+        self.head = nn.Linear(width, outputs)
+
+    def forward(self, states: Tensor, grid: Grid) -> Tensor:
+        x = self.regulator(self.dropout(states), grid)
+        return self.head(self.stack(x, grid.frame_mask))
+
+
+def regulator(config: Config, width: int) -> nn.Module:
+    is_light = config.blocks == "light"
+    return CuedRegulator(config.encoder_width, width) if is_light else LengthRegulator()
+
+
+def _layers(config: Config) -> Stack:
+    return Stack([PredictorLayer(config) for _ in range(config.predictor_blocks)])

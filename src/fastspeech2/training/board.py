@@ -1,0 +1,56 @@
+"""What TensorBoard shows of a run."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.utils.tensorboard import SummaryWriter
+
+from fastspeech2.audio.spectra import HOP, log_mel
+from fastspeech2.training.batches import Batches
+from fastspeech2.training.run import Run
+
+RANGE = 8.0  # nepers, from black to white
+
+
+class Board:
+    def __init__(self, writer: SummaryWriter, run: Run, examples: Batches):
+        self._writer, self._run, self._losses = writer, run, list[dict[str, float]]()
+        whole = replace(examples, config=replace(run.config, slice_frames=0, wave_frames=0))
+        # They are in order of length, and a WaveNet is slow on a long one.
+        self._example = whole[[len(whole.utterances) // 4], 0].to(run.device)
+        self._size = HOP * int(self._example.inputs.window_mask.sum())
+        self._show("recorded", self._example.samples)
+
+    def add(self, losses: dict[str, float]) -> None:
+        self._losses.append(losses)
+
+    def write_losses(self, rate: float) -> None:
+        """The mean of each, since the last call."""
+        for name in self._losses[-1] if self._losses else ():
+            mean = np.mean([losses[name] for losses in self._losses if name in losses])
+            self._writer.add_scalar(f"loss/{name}", mean, self._run.step)
+        self._writer.add_scalar("rate", rate, self._run.step)
+        self._losses.clear()
+
+    @torch.no_grad()
+    def write_example(self) -> None:
+        """One clip, spoken with its own durations, pitch and energy."""
+        model, given = self._run.model.eval(), self._example.inputs
+        out = model(given)
+        if out.mel is not None:
+            self._image("mel/predicted", out.mel[0, : self._size // HOP].cpu().numpy())
+        self._show("generated", out.samples)
+        model.train()
+
+    def _show(self, name: str, batch: Tensor) -> None:
+        samples = batch[0, : self._size].nan_to_num().clamp(-1, 1).cpu().numpy()
+        self._writer.add_audio(
+            f"audio/{name}", samples, self._run.step, self._run.config.sample_rate
+        )
+        self._image(f"spectrogram/{name}", log_mel(samples))
+
+    def _image(self, name: str, mel: np.ndarray) -> None:
+        image = np.nan_to_num(1 + (mel - mel.max()) / RANGE).clip(0, 1).T[::-1]
+        self._writer.add_image(name, image, self._run.step, dataformats="HW")

@@ -1,0 +1,108 @@
+"""A config from a preset or a voice, with a TOML file's changes and the command line's."""
+
+import difflib
+import tomllib
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from fastspeech2.audio.spectra import PAPER_RATE, RATE
+from fastspeech2.errors import InputError
+from fastspeech2.model.config import Architecture, Config
+from fastspeech2.textfile import decode
+
+KEYS = {field.name: field.type for field in fields(Config)}
+RANGES = {  # of numbers; any other is a size
+    "dropout": (0, 0.9),
+    "learning_rate": (1e-7, 0.1),
+    "adversarial_start": (0, 1),
+    "slice_frames": (0, 10_000),
+    "wave_frames": (16, 10_000),
+    "held_out": (0, 100_000),
+    "seed": (0, 2**32 - 1),
+    "sample_rate": (PAPER_RATE, RATE),
+    "wavenet_layers": (1, 30),  # speaking gives it the context of no more
+    "predictor_blocks": (1, 32),
+    "decoder_blocks": (1, 32),
+}
+SIZE = 1, 2048
+
+
+def configure(start: Config, file: Path | None, overrides: list[str]) -> Config:
+    """overrides: each is key=value, and they win over the file."""
+    changes = _read(file) if file else {}
+    for override in overrides:
+        key, equals, value = override.partition("=")
+        if not equals:
+            raise InputError(f"--set takes key=value, not {override!r}")
+        changes[_key(key)] = value.strip().strip("\"'")
+    config = Config(**asdict(start) | {key: _value(key, x) for key, x in changes.items()})
+    _check(config)
+    return config
+
+
+def differences(a: Config, b: Config, kind: type[Architecture] = Config) -> list[str]:
+    """The keys of that kind whose values differ."""
+    return [f.name for f in fields(kind) if getattr(a, f.name) != getattr(b, f.name)]
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(decode(file.read_bytes(), file))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{file} is not TOML: {error}") from error
+    if tables := [key for key, value in table.items() if isinstance(value, dict)]:
+        raise InputError(f"{file} has the table [{tables[0]}]: write its keys without it")
+    changes = {_key(key): value for key, value in table.items()}
+    if len(changes) < len(table):
+        raise InputError(f"{file} has a key twice")
+    return changes
+
+
+def _key(written: str) -> str:
+    key = written.strip().lower().replace("-", "_")
+    if key not in KEYS:
+        near = difflib.get_close_matches(key, KEYS, 1)
+        hint = f"did you mean {near[0]}?" if near else f"the keys are {', '.join(KEYS)}"
+        raise InputError(f"there is no config key {written!r}: {hint}")
+    return key
+
+
+def _value(key: str, written: Any) -> Any:
+    is_text = isinstance(written, str)
+    adapter: TypeAdapter[Any] = TypeAdapter(KEYS[key])
+    try:
+        value = adapter.validate_python(written.lower() if is_text else written, strict=not is_text)
+    except ValidationError as error:
+        raise InputError(f"{key} = {written!r}: {error.errors()[0]['msg'].lower()}") from error
+    low, high = RANGES.get(key, SIZE)
+    if KEYS[key] in (int, float) and not low <= value <= high:
+        raise InputError(f"{key} must be from {low} to {high}, not {value}")
+    return value
+
+
+def _check(config: Config) -> None:
+    is_fft, layers = config.blocks == "fft", config.encoder_layers
+    widths = {config.encoder_width, config.predictor_width, config.decoder_width}
+    kernels = config.encoder_kernel, config.predictor_kernel, config.decoder_kernel
+    rules = {
+        f"sample_rate must be {RATE} or {PAPER_RATE}": config.sample_rate in (RATE, PAPER_RATE),
+        "encoder_layers must be up to 32 of f for FFT blocks, or of c and a for light ones": (
+            0 < len(layers) <= 32 and set(layers) <= set("f" if is_fft else "ca")
+        ),
+        "kernels must be odd, and under 100": all(
+            kernel % 2 and kernel < 100 for kernel in kernels
+        ),
+        "encoder_width must be a multiple of twice the heads": (
+            config.encoder_width % (2 * config.heads) == 0
+        ),
+        "with FFT blocks, the three widths must be equal": not is_fft or len(widths) == 1,
+        "FFT blocks attend over the whole sentence, so slice_frames must be 0": (
+            not is_fft or config.slice_frames == 0
+        ),
+        "the mel route needs its mel_decoder": config.mel_decoder or config.route == "direct",
+    }
+    if broken := [rule for rule, holds in rules.items() if not holds]:
+        raise InputError(broken[0])
