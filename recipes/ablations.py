@@ -47,7 +47,9 @@ def measure(corpus: Path, folder: Path, name: str, steps: int) -> None:
 
 
 def row(name: str, figures: dict) -> str:
-    cells = (format(figures[key]["value"], f) if key in figures else "" for key, f in COLUMNS.items())
+    cells = (
+        format(figures[key]["value"], f) if key in figures else "" for key, f in COLUMNS.items()
+    )
     return f"| {name} | {' | '.join(cells)} |"
 
 
@@ -64,7 +66,9 @@ def main() -> None:
         measure(args.corpus, args.folder, name, args.steps)
 
     paths = {name: args.folder / f"{name}.json" for name in SYSTEMS}
-    done = {name: json.loads(path.read_text()) for name, path in paths.items() if path.exists()}
+    done = {
+        n: json.loads(path.read_text())["figures"] for n, path in paths.items() if path.exists()
+    }
     print(f"| system | {' | '.join(COLUMNS)} |")
     for number, (name, found) in enumerate(done.items()):
         if not number:

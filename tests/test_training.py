@@ -1,22 +1,31 @@
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
 from conftest import SENTENCES
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tiny import FAST
 
 from fastspeech2 import InputError, Voice
 from fastspeech2.audio import pitch
 from fastspeech2.cli import main
 from fastspeech2.corpus.aligner import Aligner
-from fastspeech2.corpus.prepare import align, prepare
-from fastspeech2.model.config import Config
+from fastspeech2.corpus.layout import Clip
+from fastspeech2.corpus.prepare import Utterance, align, prepare
+from fastspeech2.model.config import PRESETS, Config
 from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.text import read
 from fastspeech2.training import loop
-from fastspeech2.training.batches import collate, groups
-from fastspeech2.training.losses import losses
+from fastspeech2.training.batches import Batches
+from fastspeech2.training.board import Board
 from fastspeech2.training.run import Run
-from fastspeech2.training.train import train
+from fastspeech2.training.train import Job, hold_out, train
 
-TINY = Config(48, "ca", 5, 2, 32, 1, 15, 64, 2, 7)
+TESTS = Path(__file__).parent
 
 
 def median_pitch(speech):
@@ -28,30 +37,36 @@ def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
     voice, corpus, tmp_path, monkeypatch
 ):
     output, checkpoint = tmp_path / "tiny.voice", tmp_path / "tiny.voice.run/checkpoint.pt"
-    seen = []
+    job, seen, add = Job(corpus, output, FAST, steps=200), [], Board.add
 
-    def watched(out, batch):
-        parts = losses(out, batch)
-        seen.append({name: loss.item() for name, loss in parts.items()})
-        if len(seen) == 30 * loop.LANES + 1:
+    def watched(board, losses):
+        seen.append(losses)
+        if len(seen) == 31:
             raise KeyboardInterrupt
-        return parts
+        add(board, losses)
 
-    monkeypatch.setattr(loop, "losses", watched)
+    monkeypatch.setattr(Board, "add", watched)
     monkeypatch.setattr(loop, "SAVE_EVERY", 0)
     with pytest.raises(KeyboardInterrupt):
-        train(corpus, output, TINY, 30, steps=200)
+        train(job)
     assert not output.exists()
     assert Run.load(checkpoint).step == 30
-    with pytest.raises(InputError, match="another --from"):
-        train(corpus, output, VoiceFile.load("en"), 30, steps=200)
-    with pytest.raises(InputError, match="other speakers"):
-        train(corpus / "low", output, TINY, 30, steps=200)
+    for change, cause in [
+        ({"base": VoiceFile.load("en")}, "another --from"),
+        ({"corpus": corpus / "low"}, "other speakers"),
+        ({"config": replace(FAST, pitch="wavelet")}, "a run with pitch = frame"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            train(replace(job, **change))
 
     monkeypatch.setattr(loop, "SAVE_EVERY", 30)
-    train(corpus, output, TINY, 30, steps=200)
-    assert 200 < len(seen) / loop.LANES <= 201
+    train(replace(job, config=replace(FAST, batch=8)))
+    assert len(seen) == 201
     assert not checkpoint.exists()
+    logged = EventAccumulator(str(job.folder / "tensorboard")).Reload()
+    assert [event.step for event in logged.Scalars("loss/mel")] == [1, *range(10, 201, 10)]
+    assert {"mel/predicted", "spectrogram/generated"} < set(logged.Tags()["images"])
+    assert logged.Audio("audio/generated")[-1].length_frames > 24_000
     for name in ("duration", "pitch", "energy", "mel", "bands"):
         assert seen[-1][name] < 0.5 * seen[0][name], name
 
@@ -81,11 +96,78 @@ def test_training_goes_on_from_the_bundled_voice(voice, corpus, tmp_path):
 def test_batches_hold_every_clip_and_slices_match_their_frames(corpus, tmp_path):
     file = VoiceFile.load("en")
     utterances = align(prepare(corpus, tmp_path), Aligner(**file.aligner)) * 20
-    rng = np.random.default_rng(0)
-    found = list(groups(utterances, rng))
-    assert sorted(id(u) for group in found for u in group) == sorted(map(id, utterances))
-    given = collate(found[0], file.symbols, ["high", "low"], rng).inputs
+    batches = Batches(utterances, FAST, file.symbols, ["high", "low"])
+    plans = list(batches.plans(7, np.random.default_rng(0)))
+    assert sorted(i for places, _ in plans for i in places) == list(range(len(utterances)))
+    given = batches[plans[0]].inputs
     assert torch.all(given.frames < given.durations.sum(1)[given.sentence, None])
+
+
+def test_the_papers_decoder_gets_whole_sentences_and_its_wavenet_20480_samples(corpus, tmp_path):
+    file = VoiceFile.load("en")
+    utterances = align(prepare(corpus, tmp_path, 22_050), Aligner(**file.aligner))
+    batch = Batches(utterances, PRESETS["paper-2s"], file.symbols, ["high", "low"])[[3, 8], 0]
+    given = batch.inputs
+    assert given.frame_mask.sum((1, 2)).tolist() == given.durations.sum(1).tolist()
+    assert batch.samples.shape == (2, 20_480)
+    # The samples are those of the window's frames, which their energy shows.
+    heard = 10 * np.log10(batch.samples.square().reshape(2, 20, -1).mean(2).numpy() + 1e-8)
+    energy = given.contours.energy.gather(1, given.window).reshape(2, 20, -1).mean(2)
+    assert np.corrcoef(heard.ravel(), energy.ravel())[0, 1] > 0.95
+
+
+def test_held_out_texts_are_never_learned_from_and_no_speaker_is_lost():
+    def said(speaker, number):
+        return Utterance(Clip("", speaker, Path(), read(f"Number {number}.")), Path(), [], None)
+
+    clips = [
+        said(name, n) for name, size in [("a", 200), ("b", 200), ("c", 19)] for n in range(size)
+    ]
+    learned, held = hold_out(clips, 50)
+    assert (len(learned), len(held)) == (399, 20)
+    assert not {u.clip.digest for u in learned} & {u.clip.digest for u in held}
+    assert {u.clip.speaker for u in held} == {"a", "b"}
+    assert [len(hold_out(clips, most)[1]) for most in (0, 7)] == [0, 6]
+    assert hold_out(clips[::-1], 50)[1] == held[::-1]
+
+
+def test_the_minutes_end_a_run_and_the_papers_rate_follows_them(monkeypatch):
+    run = Run.load(TESTS / "checkpoint-1.pt")  # a quarter done, in 2 s
+    monkeypatch.setattr(loop.time, "monotonic", iter([100, 130, 161]).__next__)
+    clock = loop.Clock(run, 60, None)
+    assert [clock.read(), clock.read()] == [(32, 0.625), (63, 1)]
+    run.optimiser.config = PRESETS["paper"]
+    for step in (1000, 4000, 50_000, 160_000):
+        transformer = 256**-0.5 * min(step**-0.5, step * 4000**-1.5)
+        assert run.optimiser.rate(step, step / 160_000) == pytest.approx(transformer, rel=0.02)
+
+
+def test_a_checkpoint_of_format_1_opens_whole():
+    state, run = torch.load(TESTS / "checkpoint-1.pt"), Run.load(TESTS / "checkpoint-1.pt")
+    assert run.config == Config(8, "ca", 5, 2, 8, 1, 15, 8, 1, 7)
+    assert (run.step, run.seconds, run.progress, run.heard) == (1, 2, 0.25, None)
+    torch.testing.assert_close(dict(run.model.state_dict()), dict(state["model"]))
+    # The optimiser finds its moments by their order.
+    assert [*run.model.state_dict()] == [*state["model"]]
+    optimiser = run.optimiser
+    assert [m.shape for m in optimiser.momenta] == [m.shape for m in optimiser.matrices]
+    for weight in optimiser.adam.param_groups[0]["params"]:
+        assert optimiser.adam.state[weight]["exp_avg"].shape == weight.shape
+
+
+def test_two_processes_end_with_the_same_weights(corpus, tmp_path):
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
+    address = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    subprocess.run([*torchrun, *address, TESTS / "ranks.py", corpus, tmp_path], check=True)
+    first, second = (torch.load(tmp_path / f"{rank}.pt") for rank in (0, 1))
+    torch.testing.assert_close(first["weights"], second["weights"], atol=0, rtol=0)
+    assert len(first["plans"]) == len(second["plans"]) == 6
+    assert not set(first["plans"]) & set(second["plans"])
+    saved = VoiceFile.load(tmp_path / "two.voice")
+    assert saved.card["steps"] == 6
+    assert np.array_equal(
+        saved.weights["wavenet.first.bias"], second["weights"]["wavenet.first.bias"].half()
+    )
 
 
 def test_train_refuses_before_it_starts(corpus, tmp_path, fails):
@@ -94,4 +176,6 @@ def test_train_refuses_before_it_starts(corpus, tmp_path, fails):
     assert (tmp_path / "old.voice").read_text() == "precious"
     assert "cannot write" in fails("train", corpus, "-o", tmp_path / "no/new.voice")
     assert "above 0" in fails("train", corpus, "-o", tmp_path / "new.voice", "--minutes", "0")
+    other = ["-o", tmp_path / "new.voice", "--from", "en", "--preset", "fast-mel"]
+    assert "en has route = direct" in fails("train", corpus, *other)
     assert "not a folder" in fails("train", tmp_path / "no", "-o", tmp_path / "new.voice")

@@ -78,6 +78,7 @@ class FastSpeech2(nn.Module):
             samples = samples * x.window_mask[..., 0].repeat_interleave(HOP, 1)
         else:
             if self.config.route == "mel":  # this one learns from the mels that it will be given
+                assert mel is not None
                 filters = self.vocoder(mel.detach(), x.contours.pitch, x.contours.voicing, mask)
             filters = self.postfilter(filters, x.contours.voicing)
             filters = pick(filters.flatten(2), x.window).reshape(len(mask), -1, filters.shape[3])

@@ -94,12 +94,13 @@ def start(wanted: str | None = None) -> Iterator[Engine]:
     if kind == "cuda":
         device = torch.device(kind, int(os.environ.get("LOCAL_RANK", 0)))
         torch.cuda.set_device(device)
-    if processes == 1:
-        yield Engine(device)
-        return
-    backend = "cpu:gloo,cuda:nccl" if kind == "cuda" else "gloo"
-    distributed.init_process_group(backend, timeout=PATIENCE)
+    if processes > 1:
+        backend = "cpu:gloo,cuda:nccl" if kind == "cuda" else "gloo"
+        distributed.init_process_group(backend, timeout=PATIENCE)
     try:
-        yield Engine(device, distributed.get_rank(), processes)
+        yield Engine(device, distributed.get_rank() if processes > 1 else 0, processes)
+    except torch.OutOfMemoryError as error:
+        raise InputError(f"the {kind} device is out of memory: try --set batch=8") from error
     finally:
-        distributed.destroy_process_group()
+        if processes > 1:
+            distributed.destroy_process_group()

@@ -43,7 +43,9 @@ def _quintic(gram: Tensor) -> Tensor:
 
 class Optimiser:
     def __init__(self, model: FastSpeech2):
-        self.config, self.matrices, others = model.config, [], []
+        self.config = model.config
+        self.matrices: list[Tensor] = []
+        others: list[Tensor] = []
         self.parts: dict[str, list[Tensor]] = {}
         is_muon = self.config.optimiser == "muon"
         for name, p in model.named_parameters():

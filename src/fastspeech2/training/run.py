@@ -80,10 +80,10 @@ class Run:
             state["symbols"],
             [Speaker(**speaker) for speaker in state["speakers"]],
             Aligner(**{name: x.cpu().numpy() for name, x in state["aligner"].items()}),
-            *state["position"],
             heard=state.get("heard"),
             device=device,
         )
+        run.base, run.step, run.seconds, run.progress = state["position"]
         run.model.load_state_dict(state["model"])
         run.optimiser.load_state_dict(state["optimiser"])
         return run

@@ -4,7 +4,7 @@ import difflib
 import tomllib
 from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -13,7 +13,7 @@ from fastspeech2.errors import InputError
 from fastspeech2.model.config import Architecture, Config
 from fastspeech2.textfile import decode
 
-KEYS = {field.name: field.type for field in fields(Config)}
+KEYS = get_type_hints(Config)
 RANGES = {  # of numbers; any other is a size
     "dropout": (0, 0.9),
     "learning_rate": (1e-7, 0.1),
@@ -66,7 +66,7 @@ def _key(written: str) -> str:
     if key not in KEYS:
         near = difflib.get_close_matches(key, KEYS, 1)
         hint = f"did you mean {near[0]}?" if near else f"the keys are {', '.join(KEYS)}"
-        raise InputError(f"there is no config key {written!r}: {hint}")
+        raise InputError(f"there is no config key {written.strip()!r}: {hint}")
     return key
 
 

@@ -32,6 +32,7 @@ from fastspeech2.training.settings import differences
 log = logging.getLogger(__name__)
 
 SPARE = 20  # of so many clips, one at most is held out
+MACHINE = ("batch", "cpu_batch", "mixed_precision")  # keys that may change when a run resumes
 
 
 @dataclass(frozen=True)
@@ -102,14 +103,16 @@ def _prepare(job: Job) -> tuple[list[Utterance], list[Utterance]]:
 
     if run and run.base != (base and base.card):
         raise refuse("a run with another --from")
-    if run and (keys := differences(run.config, config)):
+    if run and (keys := [key for key in differences(run.config, config) if key not in MACHINE]):
         raise refuse(f"a run with {keys[0]} = {getattr(run.config, keys[0])}")
     recordings = prepare(job.corpus, job.folder / "features", config.sample_rate)
     if run:
         if {r.clip.speaker for r in recordings} != {speaker.name for speaker in run.speakers}:
             raise refuse("other speakers")
+        run.config = config
         log.info("resuming from step %d", run.step)
-    aligner = run.aligner if run else learn_aligner(recordings, base and Aligner(**base.aligner))
+    known = Aligner(**base.aligner) if base else None
+    aligner = run.aligner if run else learn_aligner(recordings, known)
     utterances = align(recordings, aligner)
     if job.alignments:
         utterances = job.alignments.adopt(utterances)
