@@ -47,6 +47,17 @@ def test_an_ambiguous_row_is_named(folder, caplog, row):
     assert "write name|text" in caplog.text
 
 
+def test_festvox_layout(folder, caplog):
+    (folder / "metadata.csv").unlink()
+    (folder / "wavs").rename(folder / "wav")
+    (folder / "etc").mkdir()
+    rows = ['( c0 "One, \\"two\\"" )', "", '(c1 "Tea time")', "( c2 Unquoted )"]
+    (folder / "etc/txt.done.data").write_text("\r\n".join(rows), "utf-8-sig")
+    assert transcripts(folder) == transcripts(folder.parent) == {"c0": "one two", "c1": "tea time"}
+    assert read_corpus(folder)[0].speaker == "mine"
+    assert "line 4" in caplog.text
+
+
 def test_a_folder_for_each_speaker(corpus):
     assert [clip.speaker for clip in read_corpus(corpus)] == ["high"] * 6 + ["low"] * 3
 

@@ -94,9 +94,8 @@ def test_each_wavelet_is_the_papers():
 
 def test_the_papers_mel_is_hifigans(voice):
     samples = np.pad(voice.speak("Check this.", sample_rate=22_050).samples, (0, 5000))
-    spectrum = librosa.stft(
-        np.pad(samples, 384, "reflect"), n_fft=1024, hop_length=256, center=False
-    )
+    padded, window = torch.tensor(np.pad(samples, 384, "reflect")), torch.hann_window(1024)
+    spectrum = torch.stft(padded, 1024, 256, 1024, window, False, return_complex=True).numpy()
     filters = librosa.filters.mel(sr=22_050, n_fft=1024, n_mels=80, fmin=0, fmax=8000)
     wanted = np.log(np.maximum(filters @ np.sqrt(np.abs(spectrum) ** 2 + 1e-9), 1e-5))
     np.testing.assert_allclose(spectra.paper_mel(samples), wanted.T, atol=1e-3)

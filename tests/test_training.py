@@ -22,6 +22,7 @@ from fastspeech2.text import read
 from fastspeech2.training import loop
 from fastspeech2.training.batches import Batches
 from fastspeech2.training.board import Board
+from fastspeech2.training.engine import Engine
 from fastspeech2.training.run import Run
 from fastspeech2.training.train import Job, hold_out, train
 
@@ -101,6 +102,15 @@ def test_batches_hold_every_clip_and_slices_match_their_frames(corpus, tmp_path)
     assert sorted(i for places, _ in plans for i in places) == list(range(len(utterances)))
     given = batches[plans[0]].inputs
     assert torch.all(given.frames < given.durations.sum(1)[given.sentence, None])
+
+
+def test_an_accelerator_gets_its_own_batch_size_from_other_processes(corpus, tmp_path):
+    aligner, run = Aligner(**VoiceFile.load("en").aligner), Run.load(TESTS / "checkpoint-1.pt")
+    run.config = replace(run.config, batch=3, cpu_batch=1)
+    utterances = align(prepare(corpus / "high", tmp_path), aligner)
+    batches = Batches(utterances, run.config, run.symbols, ["high"])
+    batch = next(loop._stream(run, batches, Engine(torch.device("meta"))))
+    assert (batch.inputs.contours.pitch.device.type, len(batch.samples)) == ("meta", 3)
 
 
 def test_the_papers_decoder_gets_whole_sentences_and_its_wavenet_20480_samples(corpus, tmp_path):

@@ -1,4 +1,4 @@
-"""Finding a corpus's clips: the LJSpeech layout, or a folder of those with one for each speaker."""
+"""Finding a corpus's clips: LJSpeech's or festvox's layout, or one of those for each speaker."""
 
 import csv
 import hashlib
@@ -12,6 +12,7 @@ from fastspeech2.text import TextWord, read
 from fastspeech2.textfile import decode
 
 log = logging.getLogger(__name__)
+FESTVOX = "txt.done.data"
 NOT_AUDIO = (".txt", ".lab", ".textgrid", ".json", ".csv", ".npy", ".pt", ".asd", ".pkf")
 
 
@@ -33,8 +34,7 @@ def read_corpus(folder: Path) -> list[Clip]:
     """Every usable clip. Each row that is left out is logged, with the reason."""
     if not folder.is_dir():
         raise InputError(f"the corpus {folder} is not a folder")
-    tables = [path for path in folder.iterdir() if _is_table(path)]
-    tables = tables or sorted(filter(_is_table, folder.glob("*/*")))
+    tables = _tables(folder) or [t for one in sorted(folder.glob("*/")) for t in _tables(one)]
     if not tables:
         raise InputError(f"there is no metadata.csv in {folder} or in the folders directly in it")
     clips = [clip for table in tables for clip in _read_speaker(table)]
@@ -43,13 +43,16 @@ def read_corpus(folder: Path) -> list[Clip]:
     return clips
 
 
-def _is_table(path: Path) -> bool:
-    return path.name.lower() == "metadata.csv"
+def _tables(folder: Path) -> list[Path]:
+    found = [path for path in folder.glob("*") if path.name.lower() == "metadata.csv"]
+    return found or list(folder.glob(f"etc/{FESTVOX}"))
 
 
 def _read_speaker(table: Path) -> list[Clip]:
-    speaker = table.absolute().parent.resolve().name
-    files = sorted(path for path in table.parent.glob("[Ww][Aa][Vv][Ss]/*") if path.is_file())
+    is_festvox = table.name == FESTVOX
+    home, sounds = (table.parents[1], "wav") if is_festvox else (table.parent, "wavs")
+    speaker = home.resolve().name
+    files = sorted(p for p in home.glob("*/*") if p.parent.name.lower() == sounds and p.is_file())
     files = [path for path in files if path.suffix.lower() not in NOT_AUDIO]
     audio = {key.casefold(): path for path in files for key in (path.stem, path.name)}
     audio |= {key: path for path in files for key in (path.stem, path.name)}
@@ -59,10 +62,10 @@ def _read_speaker(table: Path) -> list[Clip]:
         if not line.strip('|,;"\t \x1a'):
             continue
         try:
-            name, texts = _split(line)
+            name, texts = _split_festvox(line) if is_festvox else _split(line)
             path = audio.get(name) or audio.get(name.casefold())
             if not path:
-                raise InputError(f"wavs/ has no audio called {name!r}")
+                raise InputError(f"{sounds}/ has no audio called {name!r}")
             if path.stem in clips:
                 raise InputError(f"{name} is listed twice")
             clips[path.stem] = Clip(path.stem, speaker, path, _transcript(texts))
@@ -82,6 +85,12 @@ def _split(line: str) -> tuple[str, list[str]]:
         if any(cell.startswith(" ") for cell in cells[2:]) or any(cells[3:]):
             raise InputError("its transcript is cut in pieces: write name|text")
     return re.split(r"[/\\]", cells[0].strip())[-1], [cell for cell in cells[1:] if cell.strip()]
+
+
+def _split_festvox(line: str) -> tuple[str, list[str]]:
+    if not (row := re.fullmatch(r'\(\s*([^\s"]+)\s*"(.*)"\s*\)', line.strip())):
+        raise InputError('write ( name "text" )')
+    return row[1], [row[2].replace('\\"', '"')]
 
 
 def _transcript(texts: list[str]) -> list[TextWord]:

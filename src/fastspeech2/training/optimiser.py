@@ -90,5 +90,6 @@ class Optimiser:
         return {"momenta": self.momenta, "adam": self.adam.state_dict()}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
-        self.momenta = state["momenta"]
+        for momentum, saved in zip(self.momenta, state["momenta"], strict=True):
+            momentum.copy_(saved)
         self.adam.load_state_dict(state["adam"])

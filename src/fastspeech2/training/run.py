@@ -70,7 +70,7 @@ class Run:
     @classmethod
     def load(cls, path: Path, device: torch.device = CPU) -> Self:
         try:
-            state = torch.load(path, device, weights_only=True)
+            state = torch.load(path, CPU, weights_only=True)
         except Exception as error:  # PyTorch raises many kinds, by where the damage lies
             raise InputError(f"{path} is damaged: delete it to start again") from error
         if state["format"] > FORMAT:
@@ -79,7 +79,7 @@ class Run:
             Config(**state["config"]),
             state["symbols"],
             [Speaker(**speaker) for speaker in state["speakers"]],
-            Aligner(**{name: x.cpu().numpy() for name, x in state["aligner"].items()}),
+            Aligner(**{name: x.numpy() for name, x in state["aligner"].items()}),
             heard=state.get("heard"),
             device=device,
         )
