@@ -9,20 +9,53 @@ from tempfile import TemporaryDirectory
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from fastspeech2.audio import pitch
 from fastspeech2.corpus.prepare import align, prepare
 from fastspeech2.model.config import PRESETS
 from fastspeech2.training.batches import Batches
-from fastspeech2.training.losses import Objective
 from fastspeech2.training.run import Run
+from fastspeech2.training.spectral_losses import multi_resolution
 from fastspeech2.training.train import Job, train
 
 
+# The WaveNet is the preset's. The rest is made cheap, and Muon learns faster than Adam.
+CHANGES = {
+    "encoder_layers": "f",
+    "decoder_blocks": 1,
+    "optimiser": "muon",
+    "learning_rate": 4e-3,
+    "batch": 1,
+    "cpu_batch": 1,
+    "wave_frames": 32,
+    "adversarial_start": 0.9,
+}
+
+
 @torch.no_grad()
-def whole_clip_loss(run: Run, job: Job) -> float:
-    recordings = prepare(job.corpus, job.folder / "features", run.config.sample_rate)
-    whole = replace(run.config, wave_frames=0)
-    batches = Batches(align(recordings, run.aligner), whole, run.symbols, [job.corpus.name])
-    return Objective(run.model).eval()(batches[[0], 0])["stft"].item()
+def report(run: Run, job: Job) -> None:
+    """On the whole clip. Merely finding its level and tilt lowers the loss, so noise is shown."""
+    config = run.config
+    recordings = prepare(job.corpus, job.folder / "features", config.sample_rate)
+    whole = replace(config, wave_frames=0)
+    batch = Batches(align(recordings, run.aligner), whole, run.symbols, [job.corpus.name])[[0], 0]
+    torch.manual_seed(config.seed)
+    untrained = Run(config, run.symbols, run.speakers, run.aligner)
+    spectrum = torch.fft.rfft(batch.samples)
+    sounds = {
+        "recording": batch.samples,
+        "untrained": untrained.model.eval()(batch.inputs).samples,
+        "noise with its spectrum": torch.fft.irfft(spectrum * torch.randn_like(spectrum).sgn()),
+        "trained": run.model.eval()(batch.inputs).samples,
+    }
+    for name, sound in sounds.items():
+        voiced = (pitch.track(sound[0].numpy(), config.sample_rate) > 0).mean()
+        print(
+            f"  {name}: STFT loss {multi_resolution(sound, batch.samples):.2f}, {voiced:.0%} voiced"
+        )
+    logged = EventAccumulator(str(job.folder / "tensorboard")).Reload()
+    for loss in ("adversarial", "discriminator"):
+        first, *_, last = logged.Scalars(f"loss/{loss}")
+        print(f"  {loss} loss: {first.value:.2f} at step {first.step}, then {last.value:.2f}")
 
 
 def main() -> None:
@@ -30,7 +63,7 @@ def main() -> None:
     parser.add_argument("clip", type=Path)
     parser.add_argument("text")
     parser.add_argument("folder", type=Path, help="for the voices and their logs")
-    parser.add_argument("--steps", type=int, default=300)
+    parser.add_argument("--steps", type=int, default=1500)
     parser.add_argument("--presets", nargs="*", default=["paper", "paper-2s"])
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
@@ -40,17 +73,10 @@ def main() -> None:
         shutil.copy(args.clip, corpus / "wavs")
         (corpus / "metadata.csv").write_text(f"{args.clip.name}|{args.text}\n", "utf-8")
         for name in args.presets:
-            config = replace(PRESETS[name], batch=1, cpu_batch=1, adversarial_start=0.8)
+            config = replace(PRESETS[name], **CHANGES)
             job = Job(corpus, args.folder / f"{name}.voice", config, steps=args.steps)
-            run = train(job)
-            torch.manual_seed(config.seed)
-            untrained = Run(config, run.symbols, run.speakers, run.aligner)
-            before, after = (whole_clip_loss(one, job) for one in (untrained, run))
-            print(f"{name}: STFT loss {before:.2f} to {after:.2f} in {run.seconds / 60:.1f} min")
-            logged = EventAccumulator(str(job.folder / "tensorboard")).Reload()
-            for loss in ("adversarial", "discriminator"):
-                first, *_, last = logged.Scalars(f"loss/{loss}")
-                print(f"  {loss} {first.value:.2f} to {last.value:.2f}, from step {first.step}")
+            print(name)
+            report(train(job), job)
 
 
 if __name__ == "__main__":

@@ -77,8 +77,8 @@ class WaveNet(Mixed):
         guide = self.upsample(features).contiguous()
         with self.precision(noise):
             x = self.first(noise[..., None])
-            guide, skips = guide.to(x.dtype), torch.zeros_like(x, dtype=noise.dtype)
+            guide, skips = guide.to(x.dtype), torch.zeros_like(x)
             for block in self.blocks:
                 x, skip = block(x, guide)
                 skips = skips + skip
-        return self.last(skips / math.sqrt(len(self.blocks)))[..., 0]
+        return self.last(skips.to(noise.dtype) / math.sqrt(len(self.blocks)))[..., 0]

@@ -1,5 +1,6 @@
 """The training loop."""
 
+import os
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -22,7 +23,7 @@ from fastspeech2.training.run import Run
 SAVE_EVERY = 30  # seconds, or longer if saving would take over a thirtieth of the time
 LOG_EVERY = 10  # steps
 EXAMPLES = 5  # in a run
-LOADERS = 4  # processes that make batches for an accelerator
+LOADERS = min(4, os.cpu_count() or 1)  # processes that make batches for an accelerator
 BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 
 
