@@ -17,7 +17,6 @@ from fastspeech2.training.run import Run
 from fastspeech2.training.spectral_losses import multi_resolution
 from fastspeech2.training.train import Job, train
 
-
 # The WaveNet is the preset's. The rest is made cheap, and Muon learns faster than Adam.
 CHANGES = {
     "encoder_layers": "f",
@@ -63,7 +62,7 @@ def main() -> None:
     parser.add_argument("clip", type=Path)
     parser.add_argument("text")
     parser.add_argument("folder", type=Path, help="for the voices and their logs")
-    parser.add_argument("--steps", type=int, default=1500)
+    parser.add_argument("--steps", type=int, default=700)
     parser.add_argument("--presets", nargs="*", default=["paper", "paper-2s"])
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)

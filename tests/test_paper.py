@@ -21,6 +21,7 @@ from fastspeech2.model.length_regulator import Grid
 from fastspeech2.model.wavenet import WaveNet
 from fastspeech2.speech.generators import CONTEXT
 from fastspeech2.text.symbols import SYMBOLS
+from fastspeech2.training.engine import Engine
 from fastspeech2.training.losses import Objective
 from fastspeech2.training.spectral_losses import multi_resolution
 
@@ -192,6 +193,15 @@ def test_perfect_predictions_give_back_the_contours(sentence, config):
     back = adaptor.contours(adaptor.targets(true, batch.components, batch.moments, centre), centre)
     assert (back.pitch / true.pitch).log2().abs().mean() < 0.5 / 12
     assert (back.energy - true.energy)[true.energy > -68].abs().max() < 0.01
+
+
+@pytest.mark.parametrize("config", [FAST_MEL, PAPER_2S])
+def test_mixed_precision_rounds_the_losses_and_no_more(sentence, config, monkeypatch):
+    monkeypatch.setattr(Engine, "has_bfloat16", True)
+    batch, engine = batch_of(sentence, config), Engine(torch.device("cpu"))
+    exact, mixed = (engine.wrap(Objective(build(config)), on)(batch, True) for on in (False, True))
+    assert exact["total"] != mixed["total"]
+    torch.testing.assert_close(mixed, exact, rtol=0.05, atol=0.01)
 
 
 def test_each_loss_teaches_the_parts_that_the_paper_says(sentence):

@@ -83,10 +83,11 @@ def test_it_records_what_it_heard_and_can_be_trained_further(
 ):
     monkeypatch.setattr("fastspeech2.training.train.export_graphs", lambda model: {})
     path, config = trained
-    options = ["--from", str(path), "--steps", "1", "--set", "seed=3"]
+    options = ["--from", str(path), "--steps", "2", "--set", "seed=3"]
     assert main(["train", str(corpus / "low"), "-o", str(tmp_path / "v.voice"), *options]) == 0
     old, new = VoiceFile.load(path), VoiceFile.load(tmp_path / "v.voice")
     assert new.config == asdict(replace(config, seed=3))
     assert (len(old.heard), new.heard) == (6, old.heard)
     name = "encoder.symbol.weight"
     np.testing.assert_allclose(new.weights[name], old.weights[name], atol=2e-3)
+    assert not np.array_equal(new.weights[name], old.weights[name])

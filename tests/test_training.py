@@ -8,7 +8,7 @@ import pytest
 import torch
 from conftest import SENTENCES
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-from tiny import FAST
+from tiny import FAST, PAPER_2S
 
 from fastspeech2 import InputError, Voice
 from fastspeech2.audio import pitch
@@ -17,6 +17,8 @@ from fastspeech2.corpus.aligner import Aligner
 from fastspeech2.corpus.layout import Clip
 from fastspeech2.corpus.prepare import Utterance, align, prepare
 from fastspeech2.model.config import PRESETS, Config
+from fastspeech2.model.encoder import Encoder
+from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.speech.voice_file import VoiceFile
 from fastspeech2.text import read
 from fastspeech2.training import loop
@@ -87,11 +89,21 @@ def test_training_goes_on_from_the_bundled_voice(voice, corpus, tmp_path):
     more = Voice.load(output)
     assert (more.speakers, more.card["about"]) == (["low"], "Mine.")
     assert more.card["started_from"] == voice.card
+    assert "?" in VoiceFile.load(output).heard  # what the bundled voice heard is not known
     ours, theirs = more.speak(SENTENCES[4]), voice.speak(SENTENCES[4], speaker="am_michael")
     assert ours.duration == pytest.approx(theirs.duration, rel=0.15)
     assert median_pitch(ours) == pytest.approx(median_pitch(theirs), rel=0.15)
     for private in (str(corpus), "site-packages", "fastspeech.py"):
         assert private.encode() not in output.read_bytes()
+
+
+def test_a_run_that_is_no_longer_finite_stops_and_leaves_its_weights(corpus, tmp_path, monkeypatch):
+    forward = Encoder.forward
+    monkeypatch.setattr(Encoder, "forward", lambda *given: forward(*given) * torch.nan)
+    job = Job(corpus / "low", tmp_path / "a.voice", FAST, steps=50)
+    with pytest.raises(InputError, match="no longer finite"):
+        train(job)
+    assert all(weight.isfinite().all() for weight in Run.load(job.checkpoint).model.parameters())
 
 
 def test_batches_hold_every_clip_and_slices_match_their_frames(corpus, tmp_path):
@@ -116,14 +128,15 @@ def test_an_accelerator_gets_its_own_batch_size_from_other_processes(corpus, tmp
 def test_the_papers_decoder_gets_whole_sentences_and_its_wavenet_20480_samples(corpus, tmp_path):
     file = VoiceFile.load("en")
     utterances = align(prepare(corpus, tmp_path, 22_050), Aligner(**file.aligner))
-    batch = Batches(utterances, PRESETS["paper-2s"], file.symbols, ["high", "low"])[[3, 8], 0]
+    batch = Batches(utterances, PRESETS["paper-2s"], file.symbols, ["high", "low"])[[*range(9)], 0]
     given = batch.inputs
     assert given.frame_mask.sum((1, 2)).tolist() == given.durations.sum(1).tolist()
-    assert batch.samples.shape == (2, 20_480)
+    assert batch.samples.shape == (8, 20_480)
     # The samples are those of the window's frames, which their energy shows.
-    heard = 10 * np.log10(batch.samples.square().reshape(2, 20, -1).mean(2).numpy() + 1e-8)
-    energy = given.contours.energy.gather(1, given.window).reshape(2, 20, -1).mean(2)
+    heard = 10 * np.log10(batch.samples.square().reshape(8, 20, -1).mean(2).numpy() + 1e-8)
+    energy = given.contours.energy.gather(1, given.window).reshape(8, 20, -1).mean(2)
     assert np.corrcoef(heard.ravel(), energy.ravel())[0, 1] > 0.95
+    assert FastSpeech2(PAPER_2S, file.symbols, [200, 100])(given).samples.shape == (8, 20_480)
 
 
 def test_held_out_texts_are_never_learned_from_and_no_speaker_is_lost():
@@ -155,7 +168,7 @@ def test_the_minutes_end_a_run_and_the_papers_rate_follows_them(monkeypatch):
 def test_a_checkpoint_of_format_1_opens_whole():
     state, run = torch.load(TESTS / "checkpoint-1.pt"), Run.load(TESTS / "checkpoint-1.pt")
     assert run.config == Config(8, "ca", 5, 2, 8, 1, 15, 8, 1, 7)
-    assert (run.step, run.seconds, run.progress, run.heard) == (1, 2, 0.25, None)
+    assert (run.step, run.seconds, run.progress, run.heard) == (1, 2, 0.25, ["?"])
     torch.testing.assert_close(dict(run.model.state_dict()), dict(state["model"]))
     # The optimiser finds its moments by their order.
     assert [*run.model.state_dict()] == [*state["model"]]

@@ -14,7 +14,7 @@ from fastspeech2.audio.spectra import Floats
 from fastspeech2.corpus.features import LONGEST
 from fastspeech2.corpus.layout import Clip, read_corpus
 from fastspeech2.errors import InputError
-from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.speech.voice_file import UNKNOWN, VoiceFile
 
 log = logging.getLogger(__name__)
 
@@ -46,9 +46,11 @@ def held_out(
     clips = read_corpus(corpus)
     clips = [clip for clip in clips if clip.speaker == speaker] or clips
     for name, file in voices.items():
-        if file.heard is None:
-            log.warning("%s does not record what it learned from: clips may not be held out", name)
-        heard = set(file.heard or [])
+        if UNKNOWN in file.heard:
+            log.warning(
+                "%s does not record all that it learned from: clips may not be held out", name
+            )
+        heard = set(file.heard)
         clips = [clip for clip in clips if clip.digest not in heard]
         if not clips:
             raise InputError(f"no clip of {corpus} is held out from {name}: give other recordings")

@@ -17,7 +17,7 @@ from fastspeech2.evaluation.figures import KINDS, Figures
 from fastspeech2.evaluation.trial import Take, Trial, try_clip
 from fastspeech2.speech.network import Network
 from fastspeech2.speech.voice import Voice
-from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.speech.voice_file import UNKNOWN, VoiceFile
 
 FORMAT = 1  # of the JSON
 
@@ -92,7 +92,7 @@ def evaluate(
         trials.append(
             try_clip(loaded, network, speakers[utterance.clip.speaker], utterance, judges)
         )
-    is_held_out = None if file.heard is None else True
+    is_held_out = None if UNKNOWN in file.heard else True
     found = figures.of_voice(trials), figures.of_recordings(trials)
     return Evaluation(name, os.fspath(corpus), is_held_out, trials, *found)
 

@@ -31,17 +31,17 @@ class Inputs(NamedTuple):
     frame_mask: Tensor  # [slices, frames, 1]
     contours: Contours
     mel: Tensor  # [slices, frames, MELS]
-    window: Tensor  # [slices, window]: which of the slice's frames
-    window_mask: Tensor  # [slices, window, 1]
-    pulses: Tensor  # [slices, window * HOP]
-    noise: Tensor  # [slices, window * HOP]
+    window: Tensor  # [sounds, window]: for the first slices, or all, which of their frames
+    window_mask: Tensor  # [sounds, window, 1]
+    pulses: Tensor  # [sounds, window * HOP]
+    noise: Tensor  # [sounds, window * HOP]
 
 
 class Outputs(NamedTuple):
     log_durations: Tensor  # [sentences, symbols]
     variances: Variances
     mel: Tensor | None  # [slices, frames, MELS]
-    samples: Tensor  # [slices, window * HOP]
+    samples: Tensor  # [sounds, window * HOP]
 
 
 class FastSpeech2(nn.Module):
@@ -73,8 +73,8 @@ class FastSpeech2(nn.Module):
         filters, mel = self.decoder(hidden, speaker, level, mask) if self.decoder else (None, None)
 
         if self.config.generator == "wavenet":  # as a vocoder it learns from the true mels
-            features = pick(x.mel if self.config.route == "mel" else hidden, x.window)
-            samples = self.wavenet(features * x.window_mask, x.noise)
+            features = (x.mel if self.config.route == "mel" else hidden)[: len(x.window)]
+            samples = self.wavenet(pick(features, x.window) * x.window_mask, x.noise)
             samples = samples * x.window_mask[..., 0].repeat_interleave(HOP, 1)
         else:
             if self.config.route == "mel":  # this one learns from the mels that it will be given

@@ -25,6 +25,7 @@ ONLY_KIND = {
     "energy": "frame",
     "sample_rate": RATE,
 }
+UNKNOWN = "?"  # among the digests, for all that a voice of format 1 learned from
 BUNDLED = Path(__file__).parents[1] / "voices"
 DEFAULT = "en"
 LARGEST = 2**30  # bytes, unpacked
@@ -53,7 +54,7 @@ class VoiceFile:
     weights: Tensors
     aligner: Tensors
     graphs: dict[str, Graph]
-    heard: list[str] | None = None  # the digests of the transcripts it learned from, if known
+    heard: list[str]  # the digests of the transcripts that it learned from
 
     @property
     def sample_rate(self) -> int:
@@ -103,7 +104,7 @@ class VoiceFile:
         header = json.loads(archive.read("voice.json"))
         if header["format"] > FORMAT:
             raise InputError(f"{name} is in voice format {header['format']}: upgrade fastspeech2")
-        config, heard = ONLY_KIND | header["config"], header.get("heard")
+        config = ONLY_KIND | header["config"]
         if not header["speakers"] or config["sample_rate"] not in (RATE, PAPER_RATE):
             raise ValueError("no speakers, or no such rate")
         return cls(
@@ -114,7 +115,7 @@ class VoiceFile:
             safetensors.numpy.load(archive.read("weights.safetensors")),
             safetensors.numpy.load(archive.read("aligner.safetensors")),
             {n: Graph(archive.read(f"{n}.onnx"), w) for n, w in header["graphs"].items()},
-            None if heard is None else list(heard),
+            list(header.get("heard", [UNKNOWN])),
         )
 
 

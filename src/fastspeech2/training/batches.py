@@ -20,6 +20,7 @@ from fastspeech2.model.fastspeech import Inputs
 
 COVERED = 300  # frames of a sentence for each slice that is taken from it
 POOL = 18  # batches whose sentences are sorted by length together, to save padding
+WAVES = 8  # slices of a batch that go through a WaveNet: each takes up to a gigabyte
 ROUND = 16  # lengths are padded to its multiples: a CPU compiles kernels anew for every shape
 
 Plan = tuple[list[int], int]  # the places of a batch's utterances, and the seed of its slices
@@ -29,7 +30,7 @@ class Batch(NamedTuple):
     inputs: Inputs
     components: Tensor  # [slices, frames, SCALES]; like the next, empty without wavelets
     moments: Tensor  # [slices, 2]
-    samples: Tensor  # [slices, window * HOP]
+    samples: Tensor  # [sounds, window * HOP]
 
     def to(self, device: torch.device) -> "Batch":
         def move(x: Tensor | tuple[Tensor, ...]) -> Tensor | tuple[Tensor, ...]:
@@ -62,12 +63,16 @@ class Batches(Dataset[Batch]):
             yield from ((found[i], int(rng.integers(2**32))) for i in rng.permutation(len(found)))
 
     def __getitem__(self, plan: Plan) -> Batch:
-        group, rng = [self.utterances[i] for i in plan[0]], np.random.default_rng(plan[1])
+        rng = np.random.default_rng(plan[1])
+        group = [self.utterances[i] for i in rng.permutation(plan[0])]
         owners = [i for i, utterance in enumerate(group) for _ in range(self._count(utterance))]
         slices = [self._slice(group[i], rng) for i in owners]
 
         def stack(name: str, padding: float = 0, unit: int = ROUND) -> Tensor:
             return _pad([one[name] for one in slices], padding, unit)
+
+        def sounds(name: str, unit: int = ROUND) -> Tensor:
+            return stack(name, 0, unit)[: WAVES if self.config.generator == "wavenet" else None]
 
         ids = [np.array([self.symbols.index(symbol) for symbol in u.symbols]) for u in group]
         inputs = Inputs(
@@ -80,12 +85,12 @@ class Batches(Dataset[Batch]):
             frame_mask=stack("frame_mask"),
             contours=Contours(stack("pitch", 150), stack("voicing"), stack("energy", QUIETEST)),
             mel=stack("mel"),
-            window=stack("window"),
-            window_mask=stack("window_mask"),
-            pulses=stack("pulses", unit=ROUND * HOP),
-            noise=stack("noise", unit=ROUND * HOP),
+            window=sounds("window"),
+            window_mask=sounds("window_mask"),
+            pulses=sounds("pulses", ROUND * HOP),
+            noise=sounds("noise", ROUND * HOP),
         )
-        samples = stack("samples", unit=ROUND * HOP)
+        samples = sounds("samples", ROUND * HOP)
         return Batch(inputs, stack("components"), stack("moments", unit=1), samples)
 
     def _frames(self, place: int) -> int:

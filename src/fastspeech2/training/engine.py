@@ -35,6 +35,10 @@ class Engine:
         return min(torch.get_num_threads(), 2) if is_alone else 1
 
     @property
+    def batch_key(self) -> str:
+        return "cpu_batch" if self.device.type == "cpu" else "batch"
+
+    @property
     def has_bfloat16(self) -> bool:
         """In hardware: emulated, it is slower than float32."""
         if self.device.type == "cuda":
@@ -100,7 +104,9 @@ def start(wanted: str | None = None) -> Iterator[Engine]:
     try:
         yield Engine(device, distributed.get_rank() if processes > 1 else 0, processes)
     except torch.OutOfMemoryError as error:
-        raise InputError(f"the {kind} device is out of memory: try --set batch=8") from error
+        raise InputError(
+            f"the {kind} device is out of memory: make --set batch=N smaller"
+        ) from error
     finally:
         if processes > 1:
             distributed.destroy_process_group()

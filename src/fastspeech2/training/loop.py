@@ -20,7 +20,7 @@ from fastspeech2.training.engine import Engine
 from fastspeech2.training.losses import Objective
 from fastspeech2.training.run import Run
 
-SAVE_EVERY = 30  # seconds, or longer if saving would take over a thirtieth of the time
+SAVE_EVERY = 30  # seconds, or longer if saving would take much over 1% of the time
 LOG_EVERY = 10  # steps
 EXAMPLES = 5  # in a run
 LOADERS = min(4, os.cpu_count() or 1)  # processes that make batches for an accelerator
@@ -78,13 +78,13 @@ def fit(
                 board.write_example()
             if (now := time.monotonic()) > due or run.progress >= 1:
                 run.save(checkpoint)
-                due = now + SAVE_EVERY * max(1, time.monotonic() - now)
+                due = now + SAVE_EVERY * max(1, 3 * (time.monotonic() - now))
 
 
 def _stream(run: Run, batches: Batches, engine: Engine) -> Iterator[Batch]:
     """This process's share, without end, and different ones after each resumption."""
     config, is_cpu = run.config, engine.device.type == "cpu"
-    slices = -(-(config.cpu_batch if is_cpu else config.batch) // (engine.lanes * engine.processes))
+    slices = -(-getattr(config, engine.batch_key) // (engine.lanes * engine.processes))
     rng = np.random.default_rng([config.seed, run.step])
     plans = chain.from_iterable(map(batches.plans, repeat(slices), repeat(rng)))
     share = islice(plans, engine.rank, None, engine.processes)

@@ -44,7 +44,8 @@ class Objective(nn.Module):
         else:  # nearly L1, so that the tracker's rare octave errors pull little
             pitch, energy = (pitch + 0.01).sqrt(), energy.abs()
         has_wavelets = model.config.pitch == "wavelet"
-        voicing = functional.binary_cross_entropy(guess.voicing, true.voicing, reduction="none")
+        chance = guess.voicing.nan_to_num()  # on NaN this loss would crash, and not be skipped
+        voicing = functional.binary_cross_entropy(chance, true.voicing, reduction="none")
         duration = (out.log_durations - given.durations.log1p()).square()
         parts = {
             "duration": masked_mean(duration, given.symbol_mask[..., 0]),

@@ -11,7 +11,7 @@ from fastspeech2.corpus.aligner import Aligner
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import Config
 from fastspeech2.model.fastspeech import FastSpeech2
-from fastspeech2.speech.voice_file import Speaker, VoiceFile
+from fastspeech2.speech.voice_file import UNKNOWN, Speaker, VoiceFile
 from fastspeech2.storage import replacing
 from fastspeech2.training.optimiser import Optimiser
 
@@ -29,7 +29,7 @@ class Run:
     step: int = 0
     seconds: float = 0.0
     progress: float = 0.0  # from 0 to 1
-    heard: list[str] | None = None  # as in a voice file
+    heard: list[str] = field(default_factory=list)  # as in a voice file
     device: torch.device = CPU
     model: FastSpeech2 = field(init=False)
     optimiser: Optimiser = field(init=False)
@@ -45,7 +45,7 @@ class Run:
             ranks = [(s.name != new.name, abs(s.pitch - new.pitch)) for s in voice.speakers]
             return ranks.index(min(ranks))
 
-        self.base, self.heard = voice.card, voice.heard or []
+        self.base, self.heard = voice.card, voice.heard
         weights = {name: torch.tensor(value) for name, value in voice.weights.items()}
         for name in weights.keys() & {"encoder.speaker.weight", "decoder.speaker.weight"}:
             weights[name] = weights[name][[nearest(speaker) for speaker in self.speakers]]
@@ -80,7 +80,7 @@ class Run:
             state["symbols"],
             [Speaker(**speaker) for speaker in state["speakers"]],
             Aligner(**{name: x.numpy() for name, x in state["aligner"].items()}),
-            heard=state.get("heard"),
+            heard=state.get("heard", [UNKNOWN]),
             device=device,
         )
         run.base, run.step, run.seconds, run.progress = state["position"]

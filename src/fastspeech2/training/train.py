@@ -99,7 +99,8 @@ def _prepare(job: Job) -> tuple[list[Utterance], list[Utterance]]:
     run = Run.load(job.checkpoint) if job.checkpoint.exists() else None
 
     def refuse(difference: str) -> InputError:
-        return InputError(f"{job.checkpoint} is from {difference}: delete it, or change -o")
+        advice = "repeat that command to resume, or else change -o or delete it"
+        return InputError(f"{job.checkpoint} is from {difference}: {advice}")
 
     if run and run.base != (base and base.card):
         raise refuse("a run with another --from")
@@ -119,12 +120,11 @@ def _prepare(job: Job) -> tuple[list[Utterance], list[Utterance]]:
     if not run:
         torch.manual_seed(config.seed)
         symbols = base.symbols if base else list(SYMBOLS)
-        run = Run(config, symbols, _speakers(utterances), aligner, heard=[])
+        run = Run(config, symbols, _speakers(utterances), aligner)
         if base:
             run.start_from(base)
     learned, held = hold_out(utterances, config.held_out)
-    if run.heard is not None:
-        run.heard = sorted({*run.heard, *(utterance.clip.digest for utterance in learned)})
+    run.heard = sorted({*run.heard, *(utterance.clip.digest for utterance in learned)})
     run.seconds += time.monotonic() - begun
     run.save(job.checkpoint)
     return learned, held
@@ -134,7 +134,9 @@ def _announce(run: Run, engine: Engine, learned: int, held: int) -> None:
     size = sum(parameter.numel() for parameter in run.model.parameters())
     precision = "bfloat16" if run.config.mixed_precision and engine.has_bfloat16 else "float32"
     log.info("%d clips, and %d held out; %s parameters", learned, held, f"{size:,}")
-    log.info("on %d × %s, in %s", engine.processes, engine.device.type, precision)
+    key, kind = engine.batch_key, engine.device.type
+    where = f"{engine.processes} × {kind}" if engine.processes > 1 else kind
+    log.info("on %s, in %s, with %s = %d", where, precision, key, getattr(run.config, key))
 
 
 def _export(job: Job, run: Run, batches: Batches) -> None:
