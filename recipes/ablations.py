@@ -13,7 +13,7 @@ from fastspeech2.evaluation.evaluate import evaluate
 from fastspeech2.model.config import PRESETS
 from fastspeech2.training.train import Job, train
 
-# Smaller steps than the preset's, so that two cores train all nine in an hour.
+# Smaller steps than the preset's, so that two cores train them all in about an hour.
 BASELINE = replace(PRESETS["fast"], pitch="wavelet", batch=8, cpu_batch=8, wave_frames=48)
 SYSTEMS = {
     "baseline": {},
@@ -22,6 +22,7 @@ SYSTEMS = {
     "no-pitch": {"pitch": "none"},
     "neither": {"pitch": "none", "energy": "none"},
     "no-wavelets": {"pitch": "frame"},
+    "no-wavelets-seed-1": {"pitch": "frame", "seed": 1},
     "no-mel-decoder": {"mel_decoder": False},
     "phoneme-level": {"pitch": "phoneme", "energy": "phoneme"},
     "through-mels": {"pitch": "frame", "route": "mel"},
