@@ -18,6 +18,7 @@ from fastspeech2.model.contours import Contours
 from fastspeech2.model.embeddings import Bins
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.model.length_regulator import Grid
+from fastspeech2.model.light_blocks import conv_stack
 from fastspeech2.model.wavenet import WaveNet
 from fastspeech2.speech.generators import CONTEXT
 from fastspeech2.text.symbols import SYMBOLS
@@ -202,6 +203,15 @@ def test_mixed_precision_rounds_the_losses_and_no_more(sentence, config, monkeyp
     exact, mixed = (engine.wrap(Objective(build(config)), on)(batch, True) for on in (False, True))
     assert exact["total"] != mixed["total"]
     torch.testing.assert_close(mixed, exact, rtol=0.05, atol=0.01)
+
+
+def test_depthwise_convolutions_stay_in_float32_on_a_cpu():
+    stack, types = conv_stack(8, 3, 1), []
+    stack.is_mixed = True
+    for layer in (stack.blocks[0].conv, stack.blocks[0].expand):
+        layer.register_forward_hook(lambda _, given, out: types.append(out.dtype))
+    stack(torch.zeros(1, 64, 8), None)
+    assert types == [torch.float32, torch.bfloat16]
 
 
 def test_each_loss_teaches_the_parts_that_the_paper_says(sentence):

@@ -30,6 +30,12 @@ class Conv(nn.Conv2d):
         return x.permute(0, 2, 3, 1).squeeze(1)
 
 
+def exactly(x: Tensor) -> AbstractContextManager[object]:
+    """Float32 within a `Mixed` part, on a CPU."""
+    is_mixed = x.device.type == "cpu" and torch.is_autocast_enabled("cpu")
+    return torch.autocast("cpu", enabled=False) if is_mixed else nullcontext()
+
+
 class Mixed(nn.Module):
     """A part that can train in bfloat16. Heads, spectra and losses never do: it is too coarse."""
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastspeech2.model.layers import Conv, Stack, masked
+from fastspeech2.model.layers import Conv, Stack, exactly, masked
 
 
 class ConvBlock(nn.Module):
@@ -18,7 +18,8 @@ class ConvBlock(nn.Module):
         self.reduce = nn.Linear(3 * width, width)
 
     def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
-        h = self.conv(masked(x, mask))
+        with exactly(x):  # in bfloat16, oneDNN hangs on depthwise kernels at some short lengths
+            h = self.conv(masked(x, mask).float())
         return x + self.reduce(functional.gelu(self.expand(self.norm(h))))
 
 
