@@ -128,7 +128,9 @@ def test_an_accelerator_gets_its_own_batch_size_from_other_processes(corpus, tmp
 def test_the_papers_decoder_gets_whole_sentences_and_its_wavenet_20480_samples(corpus, tmp_path):
     file = VoiceFile.load("en")
     utterances = align(prepare(corpus, tmp_path, 22_050), Aligner(**file.aligner))
-    batch = Batches(utterances, PRESETS["paper-2s"], file.symbols, ["high", "low"])[[*range(9)], 0]
+    batch = Batches(utterances, PRESETS["paper-2s"], file.symbols, ["high", "low"])[
+        [*range(8)] * 6, 0
+    ]
     given = batch.inputs
     assert given.frame_mask.sum((1, 2)).tolist() == given.durations.sum(1).tolist()
     assert batch.samples.shape == (8, 20_480)

@@ -20,7 +20,7 @@ from fastspeech2.model.fastspeech import Inputs
 
 COVERED = 300  # frames of a sentence for each slice that is taken from it
 POOL = 18  # batches whose sentences are sorted by length together, to save padding
-WAVES = 8  # slices of a batch that go through a WaveNet: each takes up to a gigabyte
+WAVES = 6  # of so many slices, one goes through a WaveNet: each takes up to a gigabyte
 ROUND = 16  # lengths are padded to its multiples: a CPU compiles kernels anew for every shape
 
 Plan = tuple[list[int], int]  # the places of a batch's utterances, and the seed of its slices
@@ -68,11 +68,13 @@ class Batches(Dataset[Batch]):
         owners = [i for i, utterance in enumerate(group) for _ in range(self._count(utterance))]
         slices = [self._slice(group[i], rng) for i in owners]
 
+        every = WAVES if self.config.generator == "wavenet" else 1
+
         def stack(name: str, padding: float = 0, unit: int = ROUND) -> Tensor:
             return _pad([one[name] for one in slices], padding, unit)
 
         def sounds(name: str, unit: int = ROUND) -> Tensor:
-            return stack(name, 0, unit)[: WAVES if self.config.generator == "wavenet" else None]
+            return stack(name, 0, unit)[: -(-len(slices) // every)]
 
         ids = [np.array([self.symbols.index(symbol) for symbol in u.symbols]) for u in group]
         inputs = Inputs(

@@ -17,8 +17,10 @@ RANGE = 8.0  # nepers, from black to white
 class Board:
     def __init__(self, writer: SummaryWriter, run: Run, examples: Batches):
         self._writer, self._run, self._losses = writer, run, list[dict[str, float]]()
-        whole = replace(examples, config=replace(run.config, slice_frames=0, wave_frames=0))
-        # They are in order of length, and a WaveNet is slow on a long one.
+        # A whole clip through a WaveNet would cost a CPU several steps.
+        is_slow = run.config.generator == "wavenet" and run.device.type == "cpu"
+        config = replace(run.config, slice_frames=0, wave_frames=run.config.wave_frames * is_slow)
+        whole = replace(examples, config=config)
         self._example = whole[[len(whole.utterances) // 4], 0].to(run.device)
         self._size = HOP * int(self._example.inputs.window_mask.sum())
         self._show("recorded", self._example.samples)
@@ -40,7 +42,7 @@ class Board:
         model, given = self._run.model.eval(), self._example.inputs
         out = model(given)
         if out.mel is not None:
-            self._image("mel/predicted", out.mel[0, : self._size // HOP].cpu().numpy())
+            self._image("mel/predicted", out.mel[0, : int(given.frame_mask.sum())].cpu().numpy())
         self._show("generated", out.samples)
         model.train()
 
