@@ -1,11 +1,14 @@
 """The frame grid, and spectra on it. Frame t covers samples t * HOP to (t + 1) * HOP."""
 
+import math
 from functools import cache
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+Edge = Literal["constant", "reflect"]  # what lies beyond a sound's ends
 
 RATE = 24_000  # Hz
 PAPER_RATE = 22_050  # of voices that take the paper's mel and energy
@@ -15,6 +18,7 @@ MELS = 80
 MEL_FLOOR = 1e-5  # silence in the paper's mel, before the log
 CEPSTRA = 13
 QUIETEST = -80.0  # dB of full scale
+NEPERS = math.log(10) / 20  # in a dB
 
 
 @cache
@@ -22,15 +26,17 @@ def hann(size: int) -> Floats:
     return np.hanning(size + 1)[:-1].astype(np.float32)
 
 
-def windows(samples: Floats, size: int, hop: int = HOP) -> Floats:
+def windows(samples: Floats, size: int, hop: int = HOP, edge: Edge = "constant") -> Floats:
     """[frames, size]: the samples around the middle of each frame."""
-    padded = np.pad(samples, (size - hop) // 2)
+    padded = np.pad(samples, (size - hop) // 2, edge)
     return np.lib.stride_tricks.sliding_window_view(padded, size)[::hop]
 
 
-def stft(samples: Floats, size: int, hop: int = HOP) -> NDArray[np.complexfloating]:
+def stft(
+    samples: Floats, size: int, hop: int = HOP, edge: Edge = "constant"
+) -> NDArray[np.complexfloating]:
     """[frames, size / 2 + 1]"""
-    return np.fft.rfft(windows(samples, size, hop) * hann(size))
+    return np.fft.rfft(windows(samples, size, hop, edge) * hann(size))
 
 
 @cache
@@ -51,9 +57,7 @@ def log_mel(
 
 def paper_mel(samples: Floats) -> Floats:
     """[frames, MELS], at PAPER_RATE: the log mel that HiFi-GAN's LJSpeech models take."""
-    padded = np.pad(samples, (1024 - HOP) // 2, "reflect")
-    frames = np.lib.stride_tricks.sliding_window_view(padded, 1024)[::HOP]
-    magnitudes = np.sqrt(np.abs(np.fft.rfft(frames * hann(1024))) ** 2 + np.float32(1e-9))
+    magnitudes = np.sqrt(np.abs(stft(samples, 1024, edge="reflect")) ** 2 + np.float32(1e-9))
     return np.log(np.maximum(magnitudes @ _slaney_filters(), np.float32(MEL_FLOOR)))
 
 

@@ -1,13 +1,11 @@
 """Pitch and energy, in physical units and in the network's."""
 
-import math
 from typing import NamedTuple
 
 from torch import Tensor
 
 OCTAVE = 3.0  # in the network's units
 ENERGY_MIDDLE, ENERGY_UNIT = -30.0, 12.0  # dB
-NEPERS = math.log(10) / 20  # in a dB
 
 
 class Contours(NamedTuple):

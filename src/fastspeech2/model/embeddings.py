@@ -7,8 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from fastspeech2.audio.pitch import HIGHEST, LOWEST
+from fastspeech2.audio.spectra import NEPERS
 from fastspeech2.model.config import Config
-from fastspeech2.model.contours import ENERGY_UNIT, NEPERS, OCTAVE, Contours
+from fastspeech2.model.contours import ENERGY_UNIT, OCTAVE, Contours
 
 BINS = 256
 LOUDEST = -10.0  # dB: the top of the energy bins, for speech at `level.LEVEL`

@@ -5,12 +5,12 @@ from torch import Tensor, nn
 
 from fastspeech2.audio.level import LEVEL
 from fastspeech2.audio.pitch import HIGHEST, LOWEST
+from fastspeech2.audio.spectra import NEPERS
 from fastspeech2.model import wavelets
 from fastspeech2.model.config import Config
 from fastspeech2.model.contours import (
     ENERGY_MIDDLE,
     ENERGY_UNIT,
-    NEPERS,
     OCTAVE,
     Contours,
     Variances,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fastspeech2.audio.spectra import HOP, MEL_FLOOR, MELS, PAPER_RATE, Floats
+from fastspeech2.audio.spectra import HOP, MEL_FLOOR, MELS, NEPERS, PAPER_RATE, Floats
 from fastspeech2.errors import InputError
 from fastspeech2.speech.network import Network
 from fastspeech2.storage import check_writable, replacing
@@ -23,7 +23,7 @@ def check_voice(network: Network, wanted: str) -> None:
 
 def louder(mel: Floats, gain: Floats) -> Floats:
     """[frames, MELS], and [frames] in dB."""
-    return np.maximum(mel + gain[:, None] * np.float32(np.log(10) / 20), SILENCE)
+    return np.maximum(mel + gain[:, None] * np.float32(NEPERS), SILENCE)
 
 
 def lay(runs: list[tuple[int, Floats]], start: int, end: int) -> Floats:
