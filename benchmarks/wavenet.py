@@ -10,7 +10,8 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from fastspeech2.audio import pitch
-from fastspeech2.corpus.prepare import align, prepare
+from fastspeech2.corpus.prepare import prepare
+from fastspeech2.corpus.recordings import align
 from fastspeech2.model.config import PRESETS
 from fastspeech2.training.batches import Batches
 from fastspeech2.training.run import Run

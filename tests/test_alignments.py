@@ -8,7 +8,7 @@ from fastspeech2 import InputError, textgrid
 from fastspeech2.audio.spectra import FRAME
 from fastspeech2.corpus.alignments import Alignments
 from fastspeech2.corpus.layout import Clip
-from fastspeech2.corpus.prepare import Utterance
+from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.corpus.textgrid import words_of
 from fastspeech2.text import read, symbols_of
 from fastspeech2.text.symbols import GAPS

@@ -123,7 +123,7 @@ def test_a_voice_at_the_papers_rate_is_measured_in_step(file, tmp_path):
 
 
 def test_only_clips_that_were_not_heard_are_chosen(file, corpus):
-    clips = read_corpus(corpus)
+    clips = read_corpus(corpus).clips
     digests = sorted({clip.digest for clip in clips})
     voices = {"a": replace(file, heard=digests[:2]), "b": replace(file, heard=digests[4:])}
     chosen = held_out(corpus, voices, 50)
@@ -142,7 +142,7 @@ def test_a_damaged_clip_makes_way_for_the_next(file, corpus, tmp_path):
 
 
 def test_speakers_are_cast_by_option_then_by_name_then_by_pitch(file, corpus):
-    clips = read_corpus(corpus)
+    clips = read_corpus(corpus).clips
     assert cast(file, clips) == {"high": "af_heart", "low": "am_michael"}
     assert cast(file, clips, "am_michael") == {"high": "am_michael", "low": "am_michael"}
     assert cast(file, [replace(clips[0], speaker="am_michael")]) == {"am_michael": "am_michael"}

@@ -15,7 +15,8 @@ from fastspeech2.audio import pitch
 from fastspeech2.cli import main
 from fastspeech2.corpus.aligner import Aligner
 from fastspeech2.corpus.layout import Clip
-from fastspeech2.corpus.prepare import Utterance, align, prepare
+from fastspeech2.corpus.prepare import prepare
+from fastspeech2.corpus.recordings import Utterance, align
 from fastspeech2.model.config import PRESETS, Config
 from fastspeech2.model.encoder import Encoder
 from fastspeech2.model.fastspeech import FastSpeech2

@@ -66,8 +66,9 @@ def _train_options(parser: ArgumentParser) -> None:
 
 def align(args: Namespace) -> None:
     """Find when each word and phoneme of a corpus is said, and write a TextGrid for each clip."""
-    from fastspeech2.corpus import prepare
     from fastspeech2.corpus.alignments import Alignments
+    from fastspeech2.corpus.prepare import prepare
+    from fastspeech2.corpus.recordings import align, learn_aligner
     from fastspeech2.corpus.textgrid import write_textgrid
 
     if args.output is None and args.against is None:
@@ -78,8 +79,8 @@ def align(args: Namespace) -> None:
     if args.output and not args.overwrite and any(args.output.rglob("*.TextGrid")):
         raise InputError(f"{args.output} has TextGrids already: add --overwrite to replace them")
     with TemporaryDirectory() as cache:
-        recordings = prepare.prepare(args.corpus, Path(cache))
-        utterances = prepare.align(recordings, prepare.learn_aligner(recordings))
+        recordings = prepare(args.corpus, Path(cache))
+        utterances = align(recordings, learn_aligner(recordings))
     if args.output:
         several = len({utterance.clip.speaker for utterance in utterances}) > 1
         for utterance in utterances:

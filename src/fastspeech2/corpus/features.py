@@ -11,18 +11,18 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from fastspeech2.audio import files, pitch, spectra
+from fastspeech2.audio import pitch, spectra
 from fastspeech2.audio.level import normalise
 from fastspeech2.audio.source_filter import phase_of
 from fastspeech2.audio.spectra import CEPSTRA, HOP, MELS, PAPER_RATE, RATE, Floats
 from fastspeech2.corpus.layout import Clip
+from fastspeech2.corpus.sound import read_clip
 from fastspeech2.errors import InputError
 from fastspeech2.storage import replacing
 
 log = logging.getLogger(__name__)
 
 VERSION = b"2"  # of the extraction: changing it makes every cached file stale
-LONGEST = 60  # seconds
 RECORD = np.dtype(
     [
         ("samples", np.float16, HOP),
@@ -69,7 +69,7 @@ def cache_features(clips: list[Clip], cache: Path, rate: int = RATE) -> list[tup
             path = cache / f"{digest.hexdigest()[:32]}-{rate}"
             if path.exists():
                 return path
-            features = extract(files.read(clip.audio, LONGEST, rate), rate)
+            features = extract(read_clip(clip.audio, rate), rate)
         except (InputError, OSError) as error:
             log.warning("left out %s: %s", clip.audio, error)
             return None

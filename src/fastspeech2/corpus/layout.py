@@ -2,16 +2,17 @@
 
 import csv
 import hashlib
-import logging
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from fastspeech2.corpus.faults import Fault
 from fastspeech2.errors import InputError
 from fastspeech2.text import TextWord, read
+from fastspeech2.text.language import ENGLISH
 from fastspeech2.textfile import decode
 
-log = logging.getLogger(__name__)
 FESTVOX = "txt.done.data"
 NOT_AUDIO = (".txt", ".lab", ".textgrid", ".json", ".csv", ".npy", ".pt", ".asd", ".pkf")
 
@@ -30,17 +31,22 @@ class Clip:
         return hashlib.sha256(spoken.encode()).hexdigest()[:10]
 
 
-def read_corpus(folder: Path) -> list[Clip]:
-    """Every usable clip. Each row that is left out is logged, with the reason."""
+class Corpus(NamedTuple):
+    clips: list[Clip]
+    faults: list[Fault]
+
+
+def read_corpus(folder: Path, language: str = ENGLISH) -> Corpus:
     if not folder.is_dir():
         raise InputError(f"the corpus {folder} is not a folder")
     tables = _tables(folder) or [t for one in sorted(folder.glob("*/")) for t in _tables(one)]
     if not tables:
         raise InputError(f"there is no metadata.csv in {folder} or in the folders directly in it")
-    clips = [clip for table in tables for clip in _read_speaker(table)]
+    faults: list[Fault] = []
+    clips = [clip for table in tables for clip in _read_speaker(table, faults)]
     if not clips:
         raise InputError(f"no row of {tables[0]} gives a clip: expected name|text, audio in wavs/")
-    return clips
+    return Corpus(clips, faults)
 
 
 def _tables(folder: Path) -> list[Path]:
@@ -48,7 +54,7 @@ def _tables(folder: Path) -> list[Path]:
     return found or list(folder.glob(f"etc/{FESTVOX}"))
 
 
-def _read_speaker(table: Path) -> list[Clip]:
+def _read_speaker(table: Path, faults: list[Fault]) -> list[Clip]:
     is_festvox = table.name == FESTVOX
     home, sounds = (table.parents[1], "wav") if is_festvox else (table.parent, "wavs")
     speaker = home.resolve().name
@@ -70,7 +76,7 @@ def _read_speaker(table: Path) -> list[Clip]:
                 raise InputError(f"{name} is listed twice")
             clips[path.stem] = Clip(path.stem, speaker, path, _transcript(texts))
         except (InputError, csv.Error) as error:
-            log.warning("left out %s line %d: %s", table, number, error)
+            faults.append(Fault(f"{table} line {number}", str(error)))
     return list(clips.values())
 
 

@@ -1,89 +1,31 @@
-"""From a corpus's folder to aligned utterances."""
+"""From a corpus's folder to recordings with their features."""
 
 import logging
-import random
-from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-from tqdm import tqdm
-
-from fastspeech2.audio.spectra import FRAME, HOP, RATE, Floats
+from fastspeech2.audio.spectra import RATE
 from fastspeech2.corpus import features
-from fastspeech2.corpus.aligner import Aligner, Ints, Sample, fits, norm_of, observe
 from fastspeech2.corpus.layout import Clip, read_corpus
+from fastspeech2.corpus.recordings import Recording, gather
 from fastspeech2.errors import InputError
-from fastspeech2.text import symbols_of
+from fastspeech2.text.language import ENGLISH
 
 log = logging.getLogger(__name__)
-ENOUGH = 30 * 60 / FRAME  # frames to learn the aligner from
 
 
-@dataclass(frozen=True)
-class Recording:
-    clip: Clip
-    features: Path
-    frames: int
-    norm: tuple[Floats, Floats]  # the mean and spread of its speaker's cepstra
-    rate: int
-
-    def sample(self) -> Sample:
-        return Sample(symbols_of(self.clip.words), observe(_cepstra(self.features), *self.norm))
-
-
-@dataclass(frozen=True)
-class Utterance:
-    clip: Clip
-    features: Path
-    symbols: list[str]
-    durations: Ints  # [symbols], in frames
-    rate: int = RATE
-
-    @property
-    def frame(self) -> float:
-        """In seconds."""
-        return HOP / self.rate
-
-
-def prepare(folder: Path, cache: Path, rate: int = RATE) -> list[Recording]:
-    return prepare_clips(read_corpus(folder), cache, rate)
+def prepare(
+    folder: Path, cache: Path, rate: int = RATE, language: str = ENGLISH
+) -> list[Recording]:
+    clips, faults = read_corpus(folder, language)
+    for fault in faults:
+        log.warning("left out %s: %s", *fault)
+    return prepare_clips(clips, cache, rate)
 
 
 def prepare_clips(clips: list[Clip], cache: Path, rate: int = RATE) -> list[Recording]:
-    """The usable clips with their features, shortest first: neighbours are aligned together."""
-    found = []
-    for clip, path in features.cache_features(clips, cache, rate):
-        frames = len(features.load(path))
-        if fits(symbols_of(clip.words), frames):
-            found.append((clip, path, frames))
-        else:
-            log.warning("left out %s: it is too short for its transcript", clip.audio)
-    if not found:
+    recordings, faults = gather(features.cache_features(clips, cache, rate), rate)
+    for fault in faults:
+        log.warning("left out %s: %s", *fault)
+    if not recordings:
         raise InputError("no clip in the corpus can be used")
-    speakers = {clip.speaker for clip, _, _ in found}
-    norms = {name: _norm([p for c, p, _ in found if c.speaker == name]) for name in speakers}
-    recordings = (Recording(clip, path, n, norms[clip.speaker], rate) for clip, path, n in found)
-    return sorted(recordings, key=lambda recording: recording.frames)
-
-
-def learn_aligner(recordings: list[Recording], start: Aligner | None = None) -> Aligner:
-    stride = max(1, round(sum(recording.frames for recording in recordings) / ENOUGH))
-    return Aligner.learn([recording.sample() for recording in recordings[::stride]], start)
-
-
-def align(recordings: list[Recording], aligner: Aligner) -> list[Utterance]:
-    samples = (recording.sample() for recording in recordings)
-    found = tqdm(aligner.durations(samples), "aligning", len(recordings), unit="clip")
-    return [
-        Utterance(one.clip, one.features, symbols_of(one.clip.words), durations, one.rate)
-        for one, durations in zip(recordings, found, strict=True)
-    ]
-
-
-def _cepstra(path: Path) -> Floats:
-    return np.array(features.load(path)["cepstrum"], np.float32)
-
-
-def _norm(paths: list[Path]) -> tuple[Floats, Floats]:
-    cepstra = np.vstack([_cepstra(p) for p in random.Random(0).sample(paths, min(len(paths), 300))])
-    return norm_of(cepstra)
+    return recordings

@@ -8,7 +8,7 @@ import praatio.textgrid
 import soundfile
 
 from fastspeech2 import textgrid
-from fastspeech2.corpus.prepare import Utterance
+from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.errors import InputError
 from fastspeech2.text.symbols import GAPS, SPACE
 from fastspeech2.textgrid import Interval

@@ -11,8 +11,8 @@ import soundfile
 
 from fastspeech2.audio import files, level, pitch
 from fastspeech2.audio.spectra import Floats
-from fastspeech2.corpus.features import LONGEST
 from fastspeech2.corpus.layout import Clip, read_corpus
+from fastspeech2.corpus.sound import LONGEST
 from fastspeech2.errors import InputError
 from fastspeech2.speech.voice_file import UNKNOWN, VoiceFile
 
@@ -43,7 +43,9 @@ def held_out(
     """
     if count < 1:
         raise InputError(f"the number of clips must be above 0, not {count}")
-    clips = read_corpus(corpus)
+    clips, faults = read_corpus(corpus)
+    for fault in faults:
+        log.warning("left out %s: %s", *fault)
     clips = [clip for clip in clips if clip.speaker == speaker] or clips
     for name, file in voices.items():
         if UNKNOWN in file.heard:

@@ -9,8 +9,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from fastspeech2.corpus import prepare
 from fastspeech2.corpus.aligner import Aligner
+from fastspeech2.corpus.prepare import prepare_clips
+from fastspeech2.corpus.recordings import align
 from fastspeech2.evaluation import figures
 from fastspeech2.evaluation.clips import cast, held_out, text_of
 from fastspeech2.evaluation.figures import KINDS, Figures
@@ -82,8 +83,8 @@ def evaluate(
     chosen = held_out(Path(corpus), {name: file}, clips, speaker)
     speakers = cast(file, chosen, speaker)
     with TemporaryDirectory() as cache:
-        recordings = prepare.prepare_clips(chosen, Path(cache), file.sample_rate)
-        utterances = prepare.align(recordings, Aligner(**file.aligner))
+        recordings = prepare_clips(chosen, Path(cache), file.sample_rate)
+        utterances = align(recordings, Aligner(**file.aligner))
     utterances.sort(key=lambda utterance: chosen.index(utterance.clip))
 
     network, trials = Network(file, 1), []

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.corpus.layout import Clip
-from fastspeech2.corpus.prepare import Utterance
+from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.evaluation import measures
 from fastspeech2.evaluation.clips import Sound, recording_of, text_of
 from fastspeech2.speech import planner

@@ -14,6 +14,7 @@ import safetensors.numpy
 from fastspeech2.audio.spectra import PAPER_RATE, RATE
 from fastspeech2.errors import InputError
 from fastspeech2.storage import replacing
+from fastspeech2.text.language import ENGLISH
 
 FORMAT = 2
 # What format 1, which knew one kind of model, left unsaid.
@@ -55,6 +56,7 @@ class VoiceFile:
     aligner: Tensors
     graphs: dict[str, Graph]
     heard: list[str]  # the digests of the transcripts that it learned from
+    language: str = ENGLISH
 
     @property
     def sample_rate(self) -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import chain
 
+from fastspeech2.text.language import ENGLISH
 from fastspeech2.text.markup import is_document, markdown, tidy
 from fastspeech2.text.sentences import LONGEST, sentences
 from fastspeech2.text.source import Source, check_length
@@ -32,7 +33,7 @@ class Excerpt:
 Text = str | Excerpt | Iterable[str | Signal | None]
 
 
-def read(text: str) -> list[TextWord]:
+def read(text: str, language: str = ENGLISH) -> list[TextWord]:
     """Every word of a text. Raises InputError if some of it is not English writing."""
     return list(chain.from_iterable(read_sentences(text)))
 

@@ -12,7 +12,7 @@ from torch.utils.data import Dataset
 from fastspeech2.audio.source_filter import fill_unvoiced, phase_of, sources, to_samples
 from fastspeech2.audio.spectra import HOP, QUIETEST
 from fastspeech2.corpus import features
-from fastspeech2.corpus.prepare import Utterance
+from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.model import wavelets
 from fastspeech2.model.config import Config
 from fastspeech2.model.contours import Contours

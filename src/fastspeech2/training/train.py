@@ -15,7 +15,8 @@ from fastspeech2.audio.spectra import HOP
 from fastspeech2.corpus import features
 from fastspeech2.corpus.aligner import Aligner
 from fastspeech2.corpus.alignments import Alignments
-from fastspeech2.corpus.prepare import Utterance, align, learn_aligner, prepare
+from fastspeech2.corpus.prepare import prepare
+from fastspeech2.corpus.recordings import Utterance, align, learn_aligner
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import Config
 from fastspeech2.speech.voice_file import Speaker, VoiceFile
