@@ -3,9 +3,10 @@
 import textwrap
 
 import pytest
+from reading import read
 
 from fastspeech2 import InputError, Lexicon
-from fastspeech2.text import parts, read, read_sentences
+from fastspeech2.text import parts, read_sentences
 from fastspeech2.text.notation import parse_phonemes
 from fastspeech2.text.symbols import GAPS
 

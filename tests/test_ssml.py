@@ -3,9 +3,9 @@ import random
 import numpy as np
 import pytest
 from measures import cut, level, semitones, shift, silence_after
+from reading import read
 
 from fastspeech2 import InputError, Score
-from fastspeech2.text import read
 
 LINE = "We all know the long way around the yellow barn."
 

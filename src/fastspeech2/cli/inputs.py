@@ -25,7 +25,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--unreadable",
         choices=["error", "skip"],
-        help="other scripts are an error, or are left out and reported",
+        help="what the voice cannot say is an error, or is left out and reported",
     )
     how = parser.add_argument_group("directing")
     for name in ("speed", "pitch", "pitch_range", "energy", "variation"):
@@ -37,11 +37,11 @@ def add_options(parser: ArgumentParser) -> None:
     how.add_argument("--duration", type=float, metavar="SECONDS", help="make it last this long")
 
 
-def options(args: Namespace) -> Keywords:
+def options(args: Namespace, language: str) -> Keywords:
     if args.seed is not None and args.variation is None:
         raise InputError("--seed chooses among variations: add --variation 1")
     given = {name: getattr(args, name) for name in Keywords.__annotations__}
-    given["lexicon"] = None if args.lexicon is None else Lexicon.load(args.lexicon)
+    given["lexicon"] = None if args.lexicon is None else Lexicon.load(args.lexicon, language)
     return cast(Keywords, {name: value for name, value in given.items() if value is not None})
 
 

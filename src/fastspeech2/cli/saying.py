@@ -19,6 +19,7 @@ from fastspeech2.speech.result import Speech
 from fastspeech2.speech.score import Score
 from fastspeech2.speech.voice import Voice
 from fastspeech2.text import Excerpt, Lexicon, parts
+from fastspeech2.text.language import front_end
 from fastspeech2.text.markup import tidy
 from fastspeech2.text.source import Source
 
@@ -41,10 +42,10 @@ def say(args: Namespace) -> None:
         timestamps.check(args.timestamps)
     if args.mel is not None:
         mels.check(args.mel)
-    rate, options = _rate(args), inputs.options(args)
-    voice, text = Voice.load(args.voice, vocoder=args.vocoder), inputs.text(args)
+    rate, voice = _rate(args), Voice.load(args.voice, vocoder=args.vocoder)
+    options, text = inputs.options(args, voice.language), inputs.text(args)
     whole = Job(text, args.output, args.timestamps, args.mel)
-    jobs = _split(whole, args, options) if args.split else [whole]
+    jobs = _split(whole, voice, args, options) if args.split else [whole]
     inputs.check_apart(args, [path for job in jobs for path in job[1:]])
 
     mel = args.mel is not None
@@ -89,7 +90,7 @@ def _rate(args: Namespace) -> int | None:
     return files.TELEPHONE
 
 
-def _split(whole: Job, args: Namespace, options: Keywords) -> list[Job]:
+def _split(whole: Job, voice: Voice, args: Namespace, options: Keywords) -> list[Job]:
     """Every part is read before the first is spoken, so that none can fail later."""
     text, name = whole.text, whole.mel if whole.output is None else whole.output
     if name is None or _is_pipe(name) or not Path(name).suffix:
@@ -98,9 +99,10 @@ def _split(whole: Job, args: Namespace, options: Keywords) -> list[Job]:
         raise InputError("--split does not go with --score, --like or --duration")
     lexicon, spans = options.get("lexicon"), []
     assert lexicon is None or isinstance(lexicon, Lexicon)
+    language = front_end(voice.language, voice.symbols)
     for start, end in SPLITS[args.split](text):
         try:
-            source = Source(text[start:end], lexicon, args.unreadable == "skip")
+            source = Source(text[start:end], language, lexicon, args.unreadable == "skip")
         except InputError as error:
             line = tidy(text).count("\n", 0, start) + 1
             raise InputError(f"in the {args.split} at line {line}: {error}") from error

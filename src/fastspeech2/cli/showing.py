@@ -15,7 +15,7 @@ def plan(args: Namespace) -> None:
     if args.output != "-":
         check_writable(args.output)
     voice = Voice.load(args.voice)
-    score = voice.plan(inputs.text(args), **inputs.options(args))
+    score = voice.plan(inputs.text(args), **inputs.options(args, voice.language))
     if args.plot is not None:
         from fastspeech2.speech import plot
 
@@ -38,6 +38,7 @@ def voices(args: Namespace) -> None:
     for name in args.files or bundled():
         file = VoiceFile.load(name)
         print(f"{name} (default)" if name == DEFAULT else name)
+        print(f"  language {file.language}")
         for index, speaker in enumerate(file.speakers):
             note = "" if index else ", default"
             print(f"  speaker  {speaker.name} ({speaker.pitch:.0f} Hz{note})")

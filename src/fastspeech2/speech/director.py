@@ -48,14 +48,14 @@ class Director:
                 raise InputError("a score has its phonemes already: plan it with the lexicon")
             for sentence in text.sentences:
                 self.speaker_of(sentence)
-                frames.check(sentence)
+                frames.check(sentence, network.symbols)
             self._lines: Iterator[Line] = (_copy(one) for one in text.sentences if one.words)
         else:
             lexicon = options.lexicon
             if isinstance(lexicon, Mapping):
-                lexicon = Lexicon(lexicon)
+                lexicon = Lexicon(lexicon, network.language)
             elif isinstance(lexicon, str | os.PathLike):
-                lexicon = Lexicon.load(lexicon)
+                lexicon = Lexicon.load(lexicon, network.language)
             self._lines = self._plan(text, lexicon)
         self._index(self.speaker)
 
@@ -79,9 +79,10 @@ class Director:
         return list(self._speakers).index(name)
 
     def _plan(self, text: Text, lexicon: Lexicon | None) -> Iterator[Line]:
-        for words in read_sentences(text, lexicon, self._options.unreadable == "skip"):
+        network, skip = self._network, self._options.unreadable == "skip"
+        for words in read_sentences(text, lexicon, skip, network.language, network.symbols):
             speaker = self._cast(words[0].style.speaker)
-            sentence = planner.plan(self._network, self._index(speaker), words)
+            sentence = planner.plan(network, self._index(speaker), words)
             sentence.speaker = None if speaker == self.speaker else speaker
             yield Line(sentence, [word.style for word in words])
 

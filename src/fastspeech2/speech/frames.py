@@ -10,7 +10,7 @@ from fastspeech2.audio.spectra import HOP, QUIETEST, RATE, Floats
 from fastspeech2.errors import InputError
 from fastspeech2.speech.contours import HIGHEST, LOWEST
 from fastspeech2.speech.score import Segment, Sentence, Word
-from fastspeech2.text.symbols import GAPS, SYMBOLS
+from fastspeech2.text.symbols import GAPS
 
 LONGEST = 600  # seconds in one sentence, with its pauses
 LATEST = 24 * 3600  # seconds until a sentence starts
@@ -30,7 +30,8 @@ class Timing:
         return HOP * sum(self.durations) + sum(self.silences)
 
 
-def check(sentence: Sentence) -> None:
+def check(sentence: Sentence, symbols: frozenset[str] | None = None) -> None:
+    """symbols: those of the voice that is to say it."""
     segments = sentence.segments
     where = f"in the sentence that begins {sentence.words[0].text!r}, " if sentence.words else ""
     seconds = [segment.duration for segment in (*segments, sentence.rest)]
@@ -52,8 +53,8 @@ def check(sentence: Sentence) -> None:
         ),
         "energy must be from -200 to 20 dB": np.all((energy >= -200) & (energy <= 20)),
     }
-    if unknown := {segment.symbol for segment in segments} - set(SYMBOLS):
-        raise InputError(f"{where}{min(unknown)!r} is not a phoneme or a gap")
+    if symbols and (unknown := set(sentence.symbols) - symbols):
+        raise InputError(f"{where}{min(unknown)!r} is not a phoneme or a gap of this voice")
     if broken := [rule for rule, holds in rules.items() if not holds]:
         raise InputError(where + broken[0])
 

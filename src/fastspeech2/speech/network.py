@@ -18,6 +18,7 @@ PROVIDERS = ["CPUExecutionProvider"]
 class Network:
     def __init__(self, file: VoiceFile, threads: int):
         self.rate, self.config = file.sample_rate, file.config
+        self.language, self.symbols = file.language, frozenset(file.symbols)
         self.has_vocoder = "vocode" in file.graphs
         self._ids = {symbol: i for i, symbol in enumerate(file.symbols)}
         # The largest first, so that the others fit into what its loading frees.
@@ -27,7 +28,7 @@ class Network:
         self.encode = lru_cache(maxsize=4)(self._encode)
 
     def _encode(self, symbols: tuple[str, ...], speaker: int) -> list[Floats]:
-        if unknown := set(symbols) - self._ids.keys():
+        if unknown := set(symbols) - self.symbols:
             raise InputError(f"this voice has no symbol {min(unknown)!r}")
         return self._run("encode", speaker=speaker, symbols=[self._ids[s] for s in symbols])
 

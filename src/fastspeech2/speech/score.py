@@ -83,6 +83,8 @@ class Word(Adjustable):
         # The last main stress is the one that carries a phrase: "thirty eight DOLLARS".
         symbols = [segment.symbol for segment in sounds]
         peak = max(range(len(sounds)), key=lambda i: ("1" in symbols[i], is_vowel(symbols[i]), i))
+        if not is_vowel(symbols[peak]):  # plain characters do not show their stress
+            peak = max(range(len(sounds)), key=lambda i: max(sounds[i].energy, default=-200))
         times = contours.starts(sounds)
         at = [0, *times[peak : peak + 2], times[-1]]
         pitch, energy = [0.8, 2.2, 2.6, 0.8], [1, 2, 2, 1]

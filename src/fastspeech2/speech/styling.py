@@ -12,6 +12,7 @@ from fastspeech2.speech import contours
 from fastspeech2.speech.fitting import fit_cue
 from fastspeech2.speech.score import RANGES, Segment, Sentence, Word
 from fastspeech2.text.markup.notes import Change, Shape, Style
+from fastspeech2.text.symbols import GAPS
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -95,7 +96,7 @@ def _as_heard(sentence: Sentence, word: Word) -> list[Segment]:
 
 
 def _shape(shape: Shape, segments: list[Segment]) -> None:
-    sounds = [i for i, segment in enumerate(segments) if segment.symbol[0].isalpha()]
+    sounds = [i for i, segment in enumerate(segments) if segment.symbol not in (*GAPS, EXACT)]
     segments = segments[sounds[0] : sounds[-1] + 1]
     length = contours.starts(segments)[-1]
     if shape.contour:

@@ -111,7 +111,9 @@ def _cut(words: list[TimedWord]) -> Iterator[textgrid.Interval]:
     while first < len(words):
         end, size, clause = first + 1, len(words[first].caption), 0
         while end < len(words) and not _is_over(words[end - 1], words[end]):
-            if size > LINE // 2 and re.search(r"[,;:—–…)] $", words[end - 1].caption):
+            if size > LINE // 2 and re.search(
+                r"[,;:—–…)،؛፣] $|[，、；：]$", words[end - 1].caption
+            ):
                 clause = end
             size += len(words[end].caption)
             if size > 2 * LINE - 8 or words[end].end - words[first].start > LONGEST:

@@ -4,6 +4,7 @@ import numpy as np
 
 from fastspeech2.speech import contours
 from fastspeech2.speech.score import Sentence
+from fastspeech2.text.symbols import GAPS
 
 PITCH = 1.6  # semitones RMS, at a variation of 1
 ENERGY = 0.4  # dB for each semitone: speakers raise the two together
@@ -16,6 +17,9 @@ def vary(sentence: Sentence, amount: float, rng: np.random.Generator) -> None:
     edges = contours.starts(segments)
     middles = (edges[:-1] + edges[1:]) / 2
     accents = middles[[segment.symbol.endswith("1") for segment in segments]]
+    if not len(accents):  # plain characters do not show their stress, so each word has an accent
+        gaps = edges[[segment.symbol in GAPS for segment in segments] + [False]]
+        accents = (gaps[:-1] + gaps[1:]) / 2
     times = np.array([0, *accents, edges[-1]])
     key, slope = rng.normal(0, 0.3, 2)
     moves = rng.normal(size=len(times)) + key + slope * np.linspace(-1, 1, len(times))

@@ -26,8 +26,9 @@ class Voice:
     """
 
     def __init__(self, file: VoiceFile, threads: int = 1, vocoder: File | None = None):
-        self.card, self.sample_rate = file.card, file.sample_rate
+        self.card, self.sample_rate, self.language = file.card, file.sample_rate, file.language
         self.speakers = [speaker.name for speaker in file.speakers]
+        self.symbols = list(file.symbols)
         self._network = Network(file, threads)
         self._aligner, self._speakers = file.aligner, file.speakers
         self._vocoder = None

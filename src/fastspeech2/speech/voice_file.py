@@ -16,7 +16,7 @@ from fastspeech2.errors import InputError
 from fastspeech2.storage import replacing
 from fastspeech2.text.language import ENGLISH
 
-FORMAT = 2
+FORMAT = 3
 # What format 1, which knew one kind of model, left unsaid.
 ONLY_KIND = {
     "blocks": "light",
@@ -67,6 +67,7 @@ class VoiceFile:
             "format": FORMAT,
             "card": self.card,
             "config": self.config,
+            "language": self.language,
             "symbols": self.symbols,
             "speakers": [asdict(speaker) for speaker in self.speakers],
             "graphs": {name: graph.weights for name, graph in self.graphs.items()},
@@ -118,6 +119,7 @@ class VoiceFile:
             safetensors.numpy.load(archive.read("aligner.safetensors")),
             {n: Graph(archive.read(f"{n}.onnx"), w) for n, w in header["graphs"].items()},
             list(header.get("heard", [UNKNOWN])),
+            str(header["language"]) if header["format"] >= 3 else ENGLISH,
         )
 
 

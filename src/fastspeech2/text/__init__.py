@@ -1,4 +1,4 @@
-"""Written English to words with source spans, and on to phonemes."""
+"""Written text to words with source spans, and on to phonemes."""
 
 from fastspeech2.text.reader import FLUSH, Excerpt, Text, read, read_sentences
 from fastspeech2.text.user_lexicon import Lexicon

@@ -1,17 +1,21 @@
 """Reading a text that is whole, or that arrives in fragments."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from itertools import chain
 
-from fastspeech2.text.language import ENGLISH
-from fastspeech2.text.markup import is_document, markdown, tidy
+from fastspeech2.text.front_end import FrontEnd
+from fastspeech2.text.language import ENGLISH, front_end
+from fastspeech2.text.markup import is_document, markdown, parse_transcript, tidy
 from fastspeech2.text.sentences import LONGEST, sentences
 from fastspeech2.text.source import Source, check_length
 from fastspeech2.text.user_lexicon import Lexicon
 from fastspeech2.text.words import TextWord, words
+
+STOPS = "。！？，、"  # of scripts that leave no space, even after these
+ENDS = rf"[.?!\n<‽{STOPS}।॥؟۔։።፧។။།]"
 
 
 class Signal(Enum):
@@ -34,29 +38,35 @@ Text = str | Excerpt | Iterable[str | Signal | None]
 
 
 def read(text: str, language: str = ENGLISH) -> list[TextWord]:
-    """Every word of a text. Raises InputError if some of it is not English writing."""
-    return list(chain.from_iterable(read_sentences(text)))
+    """Every word of a transcript. Raises InputError if the language cannot read some of it."""
+    source = Source(text, front_end(language), parse=parse_transcript)
+    return list(chain.from_iterable(map(source.language.in_context, sentences(words(source)))))
 
 
 def read_sentences(
-    text: Text, lexicon: Lexicon | None = None, skip: bool = False
+    text: Text,
+    lexicon: Lexicon | None = None,
+    skip: bool = False,
+    language: str = ENGLISH,
+    symbols: Collection[str] | None = None,
 ) -> Iterator[list[TextWord]]:
     """Fragments give the sentences of the whole, each as soon as more text cannot change it.
 
-    With `skip`, what cannot be read is logged, and is no error.
+    With `skip`, what cannot be read is logged, and is no error. symbols: all that the voice has.
     """
+    front = front_end(language, symbols)
     if isinstance(text, str):
         text = Excerpt(text, 0)
     if isinstance(text, Excerpt):
-        yield from _Reader(lexicon, skip, text.offset, text.text).finish()
+        yield from _Reader(front, lexicon, skip, text.offset, text.text).finish()
         return
     if isinstance(text, bytes) or not isinstance(text, Iterable):
         raise TypeError(f"expected a string, or strings, not {type(text).__name__}")
-    reader = _Reader(lexicon, skip, 0)
+    reader = _Reader(front, lexicon, skip, 0)
     for fragment in text:
         if isinstance(fragment, Signal):
             yield from reader.finish()
-            reader = _Reader(lexicon, skip, reader.offset + len(reader.pending))
+            reader = _Reader(front, lexicon, skip, reader.offset + len(reader.pending))
         elif fragment:  # a language model's stream has None among its texts
             yield from reader.add(fragment)
     yield from reader.finish()
@@ -65,8 +75,15 @@ def read_sentences(
 class _Reader:
     """Holds the text not yet spoken, and enough before it to read it in context."""
 
-    def __init__(self, lexicon: Lexicon | None, skip: bool, offset: int, pending: str = ""):
-        self.lexicon, self.skip = lexicon, skip
+    def __init__(
+        self,
+        language: FrontEnd,
+        lexicon: Lexicon | None,
+        skip: bool,
+        offset: int,
+        pending: str = "",
+    ):
+        self.language, self.lexicon, self.skip = language, lexicon, skip
         self.offset, self.pending = offset, pending
         # Places in `pending`: the first word not yet given, the last word that was read, and the
         # end of the omissions that were reported.
@@ -75,11 +92,11 @@ class _Reader:
     def add(self, fragment: str) -> Iterator[list[TextWord]]:
         self.pending += fragment
         check_length(self.pending)
-        if not any(map(str.isspace, fragment)) or (self.start == 0 and is_document(self.pending)):
+        if not any(map(_parts_words, fragment)) or (self.start == 0 and is_document(self.pending)):
             return
         complete = _complete(self.pending)
         news = complete[self.seen :]
-        if len(news) < LONGEST and not re.search(r"[.?!\n<。‽]\W*+\w", news):
+        if len(news) < LONGEST and not re.search(rf"{ENDS}\W*+\w", news):
             return  # no sentence can have ended, which spares most fragments a reading
         *settled, last = [*self._read(complete)] or [[]]
         newest = last[-1].span[0] - self.offset if last else 0
@@ -92,13 +109,13 @@ class _Reader:
             self.pending, self.offset = self.pending[past:], self.offset + past
             self.start, self.seen = start - past, self.seen - past
             self.reported -= past
-            yield from settled
+            yield from map(self.language.in_context, settled)
 
     def finish(self) -> Iterator[list[TextWord]]:
-        return self._read(self.pending)
+        return map(self.language.in_context, self._read(self.pending))
 
     def _read(self, text: str) -> Iterator[list[TextWord]]:
-        source = Source(text, self.lexicon, self.skip, self.start)
+        source = Source(text, self.language, self.lexicon, self.skip, self.start)
         source.report(self.offset, self.reported)
         self.reported = len(text)
         found, n = words(source), self.offset
@@ -110,11 +127,14 @@ class _Reader:
         return parts
 
 
+def _parts_words(character: str) -> bool:
+    return character.isspace() or character in STOPS
+
+
 def _complete(text: str) -> str:
     """Up to the last space that is outside any link, code or tag."""
     while True:
-        if text and not text[-1].isspace():
-            text = text.removesuffix(text.rsplit(None, 1)[-1])
+        text = text[: next((n for n in range(len(text), 0, -1) if _parts_words(text[n - 1])), 0)]
         if (end := markdown.settled(text)) == len(text):
             return text
         text = text[:end]

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from fastspeech2.text import heteronyms
-from fastspeech2.text.characters import plain_text
 from fastspeech2.text.markup.notes import CLAUSE
-from fastspeech2.text.pronounce import by_accents
 from fastspeech2.text.symbols import SPACE
 from fastspeech2.text.words import TextWord
 
@@ -24,11 +21,11 @@ def sentences(words: Iterable[TextWord]) -> Iterator[list[TextWord]]:
             cut = _best_break(held)
             *part, last = held[:cut]
             after = last.after._replace(rest=max(last.after.rest, CLAUSE.rest))
-            yield _in_context([*part, last._replace(after=after)])
+            yield [*part, last._replace(after=after)]
             held = held[cut:]
             size = sum(len(word.symbols) for word in held)
         if word.after.ends:
-            yield _in_context(held)
+            yield held
             held, size = [], 0
 
 
@@ -40,30 +37,3 @@ def _best_break(words: list[TextWord]) -> int:
         return punctuated, punctuated or words[cut].spoken in CLAUSE_OPENERS, cut
 
     return max(range(1 + (len(words) - 2) // 3, len(words)), key=merit)
-
-
-def _in_context(words: list[TextWord]) -> list[TextWord]:
-    """With each heteronym said as the words around it suggest."""
-    for i, word in enumerate(words):
-        if not word.is_fixed and (sounds := _choice(words, i)):
-            words[i] = word._replace(symbols=(*sounds, word.gap))
-    return words
-
-
-def _choice(words: list[TextWord], i: int) -> tuple[str, ...] | None:
-    word = words[i]
-    if not word.text.isascii() and (sounds := by_accents(word.text)):
-        return sounds
-    if not heteronyms.is_heteronym(word.spoken):
-        return None
-    before, own, after = map(_written, (words[:i], [word], words[i + 1 :]))
-    start = own.lower().find(word.spoken)
-    if start < 0:  # it stands for another, as "min" does
-        return None
-    end = start + len(word.spoken)
-    return heteronyms.choose(before + own[:start], own[start:end], own[end:] + after)
-
-
-def _written(words: list[TextWord]) -> str:
-    text = "".join(word.caption for word in words)
-    return text if text.isascii() else plain_text(text)

@@ -8,33 +8,39 @@ from pathlib import Path
 from typing import Self
 
 from fastspeech2.errors import InputError
+from fastspeech2.text.front_end import ENGLISH, Sounds
 from fastspeech2.text.lexicon import look_up
 from fastspeech2.text.markup.notes import Fixed
-from fastspeech2.text.notation import parse_phonemes
 from fastspeech2.text.stems import add_s
 
 LONGEST = 12  # words and signs in one entry
-PIECE = r"[\w\u0300-\u036f]+(?:['’](?![sS]\b)\w+)*|\S"  # "'s" stands apart from its word
 
 Key = tuple[str, ...]
+Entry = tuple[str, Sounds]  # words to say in its place, or else phonemes
 
 
 class Lexicon:
-    """Words or phrases, each with a pronunciation in ARPAbet or IPA."""
+    """Words or phrases, each with a pronunciation in ARPAbet or IPA.
 
-    def __init__(self, entries: Mapping[str, str] | None = None):
-        self._entries: dict[Key, tuple[str, ...]] = {}  # as written
-        self._any_case: dict[Key, tuple[str, ...]] = {}
+    In another language, a pronunciation is a respelling, or IPA between slashes.
+    """
+
+    def __init__(self, entries: Mapping[str, str] | None = None, language: str = ENGLISH):
+        from fastspeech2.text.language import front_end  # its front ends import this
+
+        self._language = front_end(language)
+        self._entries: dict[Key, Entry] = {}  # as written
+        self._any_case: dict[Key, Entry] = {}
         self._beginnings: set[Key] = set()
         for word, pronunciation in (entries or {}).items():
             self.add(word, pronunciation)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
+    def load(cls, path: str | os.PathLike[str], language: str = ENGLISH) -> Self:
         """A text file with a word and its pronunciation on each line."""
         from fastspeech2.text.lexicon_file import Layout  # slow to import
 
-        layout, lexicon = Layout(Path(path)), cls()
+        layout, lexicon = Layout(Path(path)), cls(language=language)
         for number, line in enumerate(layout.lines[layout.first :], layout.first + 1):
             try:
                 if entry := layout.entry(line):
@@ -44,43 +50,47 @@ class Lexicon:
         return lexicon
 
     def add(self, word: str, pronunciation: str, replace: bool = True) -> None:
-        key = tuple(map(_normal, re.findall(PIECE, word)))
+        key = tuple(map(_normal, re.findall(self._language.piece, word)))
         if not 0 < len(key) <= LONGEST:
             raise InputError(f"{word[:40]!r} must have from 1 to {LONGEST} words and signs")
-        phonemes = parse_phonemes(pronunciation, word)
-        if not replace and self._entries.get(key, phonemes) != phonemes:
+        entry = self._language.entry(pronunciation, word)
+        if not replace and self._entries.get(key, entry) != entry:
             raise InputError(f"{word!r} has another pronunciation already")
-        self._entries[key] = phonemes
+        self._entries[key] = entry
         folded = _fold(key)
         self._beginnings.update(folded[: n + 1] for n in range(len(key)))
         is_short_form = word.isupper() and len(word) <= 3  # US is not "us"
         if not is_short_form and (key == folded or folded not in self._entries):
-            self._any_case[folded] = phonemes
+            self._any_case[folded] = entry
+
+    def check_language(self, name: str) -> None:
+        if name != self._language.name:
+            raise InputError(f"this voice needs a Lexicon that was made with language={name!r}")
 
     def find(self, text: str, position: int = 0) -> Iterator[Fixed]:
         """Each listed word of a text; the longest, where several begin together."""
-        pattern = re.compile(PIECE)
+        pattern = re.compile(self._language.piece)
         while piece := pattern.search(text, position):
-            found = self._plural(piece)
+            found = self._plural(piece) if self._language.inflects else None
             key: Key = (_normal(piece[0]),)
             start, position = piece.span()
             while piece and _fold(key) in self._beginnings:
-                if phonemes := self._get(key):
-                    found = Fixed(start, piece.end(), phonemes=phonemes)
+                if entry := self._get(key):
+                    found = Fixed(start, piece.end(), *entry)
                 if piece := pattern.search(text, piece.end()):
                     key += (_normal(piece[0]),)
             if found:
                 position = found.end
                 yield found
 
-    def _get(self, key: Key) -> tuple[str, ...] | None:
+    def _get(self, key: Key) -> Entry | None:
         return self._entries.get(key) or self._any_case.get(_fold(key))
 
     def _plural(self, piece: re.Match[str]) -> Fixed | None:
         stem = (_normal(piece[0][:-1]),)
-        phonemes = piece[0][-1] == "s" and self._get(stem)
-        if phonemes and (stem[0].isupper() or not look_up(piece[0].lower())):  # "news" is no plural
-            return Fixed(*piece.span(), phonemes=add_s(phonemes))
+        entry = piece[0][-1] == "s" and self._get(stem)
+        if entry and (stem[0].isupper() or not look_up(piece[0].lower())):  # "news" is no plural
+            return Fixed(*piece.span(), phonemes=add_s(entry[1]))
         return None
 
 

@@ -7,10 +7,10 @@ from functools import reduce
 from operator import itemgetter
 from typing import Literal, NamedTuple, TypeVar
 
+from fastspeech2.text.front_end import Token
 from fastspeech2.text.markup.notes import CLAUSE, PARAGRAPH, SENTENCE, Break, Style
-from fastspeech2.text.pronounce import pronounce
-from fastspeech2.text.source import Source, Token
-from fastspeech2.text.symbols import ENDINGS, GAPS, SPACE, START, is_vowel
+from fastspeech2.text.source import Source
+from fastspeech2.text.symbols import ENDINGS, GAPS, SPACE, START
 
 T = TypeVar("T")
 
@@ -29,10 +29,6 @@ PUNCTUATION = [
         (r"[,、]", Break(",")),
     ]
 ]
-LINKED = {  # before a consonant, and before a vowel
-    "the": (("DH", "AH0"), ("DH", "IY0")),
-    "to": (("T", "AH0"), ("T", "UW1")),
-}
 QUOTED = re.compile(r"""[?!]{1,3}["”'] ?\n? ?[a-z]""")  # "Why?" she asked.
 BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\u2029")
 
@@ -58,6 +54,7 @@ class TextWord(NamedTuple):
     marks: tuple[Mark, ...]
     delay: float  # seconds of silence before it, if it is the first
     is_fixed: bool  # whether the user gave its phonemes
+    cased: str  # as `spoken`, with the capitals that may change its sound
 
     @property
     def gap(self) -> str:
@@ -102,13 +99,14 @@ def words(source: Source) -> Iterator[TextWord]:
             source.text[slice(*span)],
             span,
             token.spoken.replace(" ,", "").lower(),
-            _symbols(token, following if after.gap == SPACE else None, after.gap),
+            source.language.symbols(token, following if after.gap == SPACE else None, after.gap),
             re.sub(r"\s+", " ", caption),
             after,
             style,
             tuple(marks),
             delay,
             bool(token.phonemes),
+            token.spoken,
         )
         marks = [Mark(name, "start") for at, name in named if at >= last]
         span, style, opening, delay = next_span, next_style, next_opening, 0.0
@@ -117,29 +115,6 @@ def words(source: Source) -> Iterator[TextWord]:
 def symbols_of(words: list[TextWord]) -> list[str]:
     """The model's input for one utterance."""
     return [START, *(symbol for word in words for symbol in word.symbols)]
-
-
-def _symbols(token: Token, following: Token | None, gap: str) -> tuple[str, ...]:
-    if token.phonemes:
-        return (*token.phonemes, gap)
-    said = token.spoken.split()
-    symbols: list[str] = []
-    for i, word in enumerate(said, 1):
-        if word == ",":
-            symbols[-1] = ","
-            continue
-        sounds = pronounce(word)
-        if word in LINKED and (after := _sounds(said[i:], following)):
-            sounds = LINKED[word][is_vowel(after[0])]
-        symbols += [*sounds, SPACE]
-    return (*symbols[:-1], gap)
-
-
-def _sounds(said: list[str], following: Token | None) -> tuple[str, ...]:
-    """Of the next word in the phrase, if there is one."""
-    if said:
-        return () if said[0] == "," else pronounce(said[0])
-    return following.phonemes or _sounds(following.spoken.split(), None) if following else ()
 
 
 def _inner(source: Source, token: Token, following: Token) -> Break:
@@ -173,7 +148,7 @@ def _join(first: Break, second: Break) -> Break:
 
 def _split(between: str) -> tuple[str, str]:
     """What goes with the word before, and what opens the word after."""
-    closing = between.rstrip("([{“‘„«\"'¿¡")
+    closing = between.rstrip("([{“‘„«\"'¿¡「『（《")
     return closing, between[len(closing) :]
 
 

@@ -3,8 +3,8 @@
 import re
 
 from fastspeech2.errors import InputError
+from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup.notes import WALL, Edit, Fixed, Markup
-from fastspeech2.text.notation import parse_phonemes
 
 LABEL = r"\[([^\[\]]{0,300}+)"
 TARGET = r"(?>(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000})"
@@ -13,13 +13,13 @@ ADDRESS = r"""\S*+(?: ["'].*["'])?"""
 SOUNDS = r"""/(?=.*(?:[ ɐ-˿æðθŋ']|\b[A-Z]{2}[012]\b))[^"/]+/?"""  # what no path has
 
 
-def find(text: str, markup: Markup) -> None:
+def find(text: str, markup: Markup, language: FrontEnd) -> None:
     for link in re.finditer(rf"!?{LABEL}\]\(({TARGET})\)", text):
         label, target = link.groups()
         if re.fullmatch(SOUNDS, target):
             if not label.strip():
                 raise InputError(f"{link[0]} needs a word between its square brackets")
-            markup.fixed.append(Fixed(*link.span(1), phonemes=parse_phonemes(target, label)))
+            markup.fixed.append(Fixed(*link.span(1), phonemes=language.phonemes(target, label)))
         elif not re.fullmatch(ADDRESS, target):
             continue
         _keep_label(link, markup)

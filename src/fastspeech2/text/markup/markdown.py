@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from fastspeech2.errors import InputError
+from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.lexicon import look_up
 from fastspeech2.text.markup import code, links
 from fastspeech2.text.markup.notes import (
@@ -72,7 +73,7 @@ SYNTAX: list[tuple[str, str, str, Break | None]] = [
 ]
 
 
-def parse(text: str) -> Markup:
+def parse(text: str, language: FrontEnd) -> Markup:
     blocks, text = code.blocks(text), code.mask(text)
     markup = Markup(edits=[*entities(text), *_hyphenations(text)])
     if "<" in text and (
@@ -86,7 +87,7 @@ def parse(text: str) -> Markup:
             if pause:
                 markup.breaks.append((start, pause))
     if "]" in text:
-        links.find(text, markup)
+        links.find(text, markup, language)
     for block in blocks:  # no line of code goes on in the next
         ends = re.compile("\n").finditer(text, *block.span(2))
         markup.breaks += [(end.start(), ITEM) for end in ends]

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.characters import is_readable, plain_text
+from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup import prosody
 from fastspeech2.text.markup.notes import (
     PARAGRAPH,
@@ -18,10 +18,6 @@ from fastspeech2.text.markup.notes import (
     Style,
     place,
 )
-from fastspeech2.text.notation import parse_phonemes
-from fastspeech2.text.readings import scan
-from fastspeech2.text.say_as import KINDS, say_as
-from fastspeech2.text.unreadable import check_readable
 
 log = logging.getLogger(__name__)
 
@@ -41,13 +37,13 @@ class Element(NamedTuple):
     runs: int  # of text, before it
 
 
-def parse(text: str) -> Markup:
-    return _Parser(text).parse()
+def parse(text: str, language: FrontEnd) -> Markup:
+    return _Parser(text, language).parse()
 
 
 class _Parser:
-    def __init__(self, text: str):
-        self.text = text
+    def __init__(self, text: str, language: FrontEnd):
+        self.text, self.language = text, language
         self.markup = Markup()
         self.open: list[Element] = []
         self.runs: list[Edit] = []  # the characters that are text, and what each piece stands for
@@ -112,7 +108,7 @@ class _Parser:
         for key in attributes:
             if key == "role" or (":" in key and not key.startswith(("xml", "xsi"))):
                 self._ignore(f"the attribute {key}")
-        if not attributes.get("xml:lang", "en").lower().startswith("en"):
+        if "xml:lang" in attributes and not self.language.speaks(attributes["xml:lang"]):
             self._ignore(f"xml:lang={attributes['xml:lang']!r}")
         self.open.append(Element(name, attributes, at, style, len(self.runs)))
         self.markup.styles.append((at, style))
@@ -159,20 +155,20 @@ class _Parser:
             alphabet = attributes.get("alphabet", "").lower()
             if alphabet not in ("", "ipa", "sapi") and not re.search("arpabet|cmu", alphabet):
                 raise InputError(f"the alphabet must be ipa or arpabet, not {alphabet!r}")
-            sounds = parse_phonemes(_needed(attributes, tag, "ph"), written, alphabet == "ipa")
+            given = _needed(attributes, tag, "ph")
+            sounds = self.language.phonemes(given, written, alphabet == "ipa")
             self.markup.fixed.append(Fixed(start, end, phonemes=sounds))
         elif element.name == "sub":
-            alias = _needed(attributes, tag, "alias")
-            check_readable(alias)
-            spoken = " ".join(said for _, said in scan(plain_text(alias)))
+            spoken = self.language.alias(_needed(attributes, tag, "alias"))
             self.markup.fixed.append(Fixed(start, end, spoken))
         else:
             kind = _needed(attributes, tag, "interpret-as", "type").lower()
-            if kind not in KINDS:
+            if None in map(self.language.plain, written):
+                return  # it is refused or skipped as any text is
+            if (said := self.language.say_as(kind, written, attributes.get("format"))) is None:
                 self._ignore(f"interpret-as={kind!r}")
-            elif all(map(is_readable, written)):  # or else it is refused or skipped as any text is
-                spoken = say_as(kind, plain_text(written), attributes.get("format"))
-                self.markup.fixed.append(Fixed(start, end, spoken))
+            else:
+                self.markup.fixed.append(Fixed(start, end, said))
 
     def _within(self, names: tuple[str, ...]) -> bool:
         return any(element.name in names for element in self.open)

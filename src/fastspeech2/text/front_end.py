@@ -1,0 +1,67 @@
+"""What reading a text needs to know of its language. Markup, breaks and spans serve them all."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from fastspeech2.text.words import TextWord
+
+ENGLISH = "en"
+
+Sounds = tuple[str, ...]
+Reading = tuple[tuple[int, int], str]  # a span, and the words that are said for it
+
+
+class Token(NamedTuple):
+    start: int  # in the plain text
+    end: int
+    spoken: str  # as `scan` gives it
+    phonemes: Sounds = ()  # if they are given
+
+
+class FrontEnd(ABC):
+    name: str
+    piece: str  # a pattern for each word or sign of a lexicon's entry
+    inflects = False  # whether a word with a given reading also has it before -s and 's
+
+    def speaks(self, code: str) -> bool:
+        """Whether markup that names this language asks for nothing new."""
+        return code.lower().replace("_", "-").split("-")[0] == self.name.split("-")[0]
+
+    @abstractmethod
+    def plain(self, shown: str) -> str | None:
+        """A character as `scan` takes it: none, one or several. None if it cannot be read."""
+
+    @abstractmethod
+    def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
+        """What is said, from the position on."""
+
+    def fault(self, token: Token) -> str | None:
+        """Why it cannot be said, if `plain` could not tell."""
+        return None
+
+    @abstractmethod
+    def symbols(self, token: Token, following: Token | None, gap: str) -> Sounds:
+        """following: the next token, if no punctuation lies between."""
+
+    def in_context(self, words: list["TextWord"]) -> list["TextWord"]:
+        """An utterance, with each word said as those around it suggest."""
+        return words
+
+    @abstractmethod
+    def phonemes(self, written: str, word: str, is_ipa: bool = False) -> Sounds:
+        """A pronunciation that the user gives. `word` is for messages."""
+
+    def entry(self, written: str, word: str) -> tuple[str, Sounds]:
+        """A lexicon's pronunciation, as words to say in its place or else as phonemes."""
+        return "", self.phonemes(written, word)
+
+    def alias(self, text: str) -> str:
+        """The words of a text that is said in place of another."""
+        plain = "".join(self.plain(character) or "" for character in text)
+        return " ".join(said for _, said in self.scan(plain))
+
+    @abstractmethod
+    def say_as(self, kind: str, text: str, format: str | None) -> str | None:
+        """The words for SSML's <say-as>, or None if it does not know the kind."""

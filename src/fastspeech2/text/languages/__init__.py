@@ -1,0 +1,1 @@
+"""The front ends: English, plain characters, and espeak-ng's languages."""

@@ -1,0 +1,69 @@
+"""The letters, marks, signs and punctuation of any script."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import chain
+
+UNKNOWN = "\ufffd"  # for what is no character, or one that only its writer knows
+ACUTE = "\u0301"
+CYRILLIC_VOWELS = "аеёиоуыэюяіїєАЕЁИОУЫЭЮЯІЇЄ"
+
+# Python's \w has no combining marks, and its patterns have no Unicode properties.
+_POINTS = map(chr, chain(range(0x300, 0x3100), range(0xA600, 0xAC00), range(0xFB00, 0x1F000)))
+MARKS = "".join(c for c in _POINTS if unicodedata.category(c)[0] == "M")
+STRESS = rf"(?<!\d)\+(?=[{CYRILLIC_VOWELS}])"  # as Russian corpora mark it: вол+ос
+LETTER = rf"(?:(?:{STRESS})?(?:[^\W\d_]|[{UNKNOWN}{MARKS}])[{MARKS}\u200c\u200d]{{0,9}})"
+JOINER = r"[-'·׳״՞՜՛]"  # within a word, and silent
+# Signs that stand for words: currencies, mathematics, fractions.
+SIGN = (
+    r"[#$%&+<=>@¢-¥§°±²³¹¼-¾×÷֏؋؉؊٪৲৳૱௹฿៛‰‱\u2070-\u2089\u20a0-\u20cf№\u2150-\u218b\u2200-\u22ff﷼]"
+)
+UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
+
+# By a word in the Unicode name of a mark of punctuation, what it amounts to. The first counts.
+PUNCTUATION = {
+    "INVERTED": " ",
+    "GREEK QUESTION": ";",  # which Unicode holds to be a semicolon
+    "QUESTION": "? ",
+    "EXCLAMATION": "! ",
+    "LITTLE SECTION|COMMA": ", ",
+    "FULL STOP|DANDA|SHAD|KHAN|BARIYOOSAN|SIGN SECTION|SOF PASUQ|MUCAAD|CHEIKHEI": "。",
+    "SEMICOLON|TELEIA": "; ",
+    "COLON": ": ",
+}
+REPLACEMENTS = (
+    dict.fromkeys("’‘ʼ´", "'")
+    | dict.fromkeys("‐‑־", "-")
+    | dict.fromkeys("\u200b\u3164ℹ", " ")
+    | {"\u0640": "", "\u0387": "·", "（": "(", "）": ")", "٫": ",", "٬": ""}  # 0640 only stretches
+    | {kept: kept for kept in "\u200c\u200d\n\u2029՞՜՛ºª"}
+)
+
+
+@lru_cache(maxsize=4096)
+def plain(character: str) -> str:
+    """Without styling, and with punctuation as `words` knows it."""
+    if character in REPLACEMENTS:
+        return REPLACEMENTS[character]
+    kind, name = unicodedata.category(character), unicodedata.name(character, "")
+    if kind in ("Cs", "Co", "Cn") or "\u2801" <= character <= "\u28ff":  # braille
+        return UNKNOWN
+    if kind == "Cf" or "VARIATION SELECTOR" in name or kind == "Me":
+        return ""
+    if kind == "Cc" or character.isspace():
+        return " "
+    if kind == "Nd":
+        return str(int(character))
+    if kind == "Po" and not character.isascii():
+        for words, mark in PUNCTUATION.items():
+            if re.search(rf"\b(?:{words})\b", name):
+                return mark
+    if kind[0] == "L" or kind == "Nl" or "FULLWIDTH" in name:
+        return unicodedata.normalize("NFKC", character)
+    return character
+
+
+def composed(word: str) -> str:
+    """In one normal form, with any stress as an acute accent."""
+    return unicodedata.normalize("NFC", re.sub(rf"{STRESS}(.)", rf"\1{ACUTE}", word))
