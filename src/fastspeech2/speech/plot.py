@@ -1,9 +1,12 @@
 """A picture of a Score and its sound. It needs the `plot` extra."""
 
+import logging
 import os
+import warnings
 from pathlib import Path
 
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -15,6 +18,8 @@ from fastspeech2.speech.renderer import end_of
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.score import Score
 from fastspeech2.storage import replacing
+
+log = logging.getLogger(__name__)
 
 KINDS = ("png", "svg", "pdf")
 LONGEST = 120  # seconds
@@ -36,6 +41,7 @@ def save(score: Score, speech: Speech, path: str | os.PathLike[str]) -> None:
     decibels = 20 * np.log10(spectrum.T / spectrum.max() + 1e-6)
     times, pitch, energy = _contours(score, speech)
 
+    fonts = _fonts(speech)
     rows = int(np.ceil(speech.duration / ROW))
     width = speech.duration / rows
     figure = Figure((4 + 2.2 * width, 6 * rows), layout="constrained")
@@ -47,13 +53,30 @@ def save(score: Score, speech: Speech, path: str | os.PathLike[str]) -> None:
         top.imshow(shown, "magma", vmin=-80, vmax=0, origin="lower", aspect="auto", extent=extent)
         tune.plot(times, pitch, "C0")
         loudness.plot(times, energy, "C1")
-        _label(labels, [tune, loudness], speech, start, end)
+        _label(labels, [tune, loudness], speech, start, end, fonts)
         for axes, name in zip(grid[row], ("kHz", "pitch (Hz)", "energy (dB)", ""), strict=True):
             axes.set(xlim=(start, end), ylabel=name)
             axes.tick_params(labelbottom=axes is labels)
         labels.set(xlabel="seconds", yticks=[], ylim=(0, 1))
-    with replacing(path) as file:
+    with replacing(path) as file, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently")  # one for each letter
         figure.savefig(file, format=Path(path).suffix.lower()[1:], dpi=100)
+
+
+def _fonts(speech: Speech) -> list[str]:
+    """The usual font, and then any of the system's that has letters which it lacks."""
+    labels = "".join(word.text + "".join(word.phonemes) for word in speech.words)
+    missing, names = {ord(c) for c in labels if c.isprintable()}, []
+    fonts = font_manager.fontManager.ttflist
+    paths = (font.fname for font in fonts if not font.name.startswith(("Last Resort", "cm")))
+    for path in (font_manager.findfont("DejaVu Sans"), *paths):
+        font = font_manager.get_font(path)
+        if found := set(filter(font.get_char_index, missing)):
+            names.append(font.family_name)
+        if not (missing := missing - found):
+            return names
+    log.warning("no font here has %r: the plot shows boxes for such letters", chr(min(missing)))
+    return names or ["DejaVu Sans"]
 
 
 def _contours(score: Score, speech: Speech) -> tuple[Floats, Floats, Floats]:
@@ -74,10 +97,14 @@ def _contours(score: Score, speech: Speech) -> tuple[Floats, Floats, Floats]:
     return times, pitch, energy
 
 
-def _label(axes: Axes, ruled: list[Axes], speech: Speech, start: float, end: float) -> None:
+def _label(
+    axes: Axes, ruled: list[Axes], speech: Speech, start: float, end: float, fonts: list[str]
+) -> None:
     def write(first: float, last: float, height: float, text: str, **font: int) -> None:
         if start <= (middle := (first + last) / 2) < end:
-            axes.text(middle, height, text, font, ha="center", va="center", parse_math=False)
+            axes.text(
+                middle, height, text, font, ha="center", va="center", parse_math=False, family=fonts
+            )
 
     for word in speech.words:
         if word.end > start and word.start < end:

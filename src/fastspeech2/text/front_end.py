@@ -62,6 +62,6 @@ class FrontEnd(ABC):
         plain = "".join(self.plain(character) or "" for character in text)
         return " ".join(said for _, said in self.scan(plain))
 
-    @abstractmethod
     def say_as(self, kind: str, text: str, format: str | None) -> str | None:
         """The words for SSML's <say-as>, or None if it does not know the kind."""
+        return None

@@ -7,7 +7,7 @@ from fastspeech2.text.languages.ipa import split
 from fastspeech2.text.languages.scripts import ACUTE, CYRILLIC_VOWELS
 from fastspeech2.text.symbols import is_vowel
 
-PREPOSITIONS, PARTICLES = [*"вксзВКСЗ"], [*"бж"]
+PREPOSITIONS, PARTICLES = [*"вксзйВКСЗ"], [*"бж"]
 # Russian vowels change with stress: by its letter when one gains it, by its sound when it loses it.
 FULL = dict(zip("аоеэуыя", "ɑoeɛuyɑ", strict=True))
 REDUCED = {"ɑ": "a", "o": "ʌ", "e": "ɪ", "ja": "ɪ", "ɵ": "ɪ"}
@@ -37,5 +37,5 @@ def leaning(words: list[str], runs: list[Sounds]) -> list[Sounds]:
     runs = list(runs)
     for i, word in enumerate(words):
         if (word in PREPOSITIONS and i + 1 < len(words)) or (word in PARTICLES and i):
-            runs[i] = tuple(sound for sound in runs[i] if not is_vowel(sound)) or runs[i]
+            runs[i] = tuple(sound for sound in runs[i] if not is_vowel(sound))[:1] or runs[i]
     return runs

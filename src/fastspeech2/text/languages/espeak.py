@@ -10,11 +10,12 @@ from fastspeech2.text.front_end import Sounds
 from fastspeech2.text.languages import ipa
 
 ALIASES = {
+    "cmn": "cmn-latn-pinyin",  # plain cmn takes its own pinyin for English
     "en": "en-gb",
     "es-mx": "es-419",
     "fr": "fr-fr",
     "no": "nb",
-    "zh": "cmn-latn-pinyin",  # plain cmn takes its own pinyin for English
+    "zh": "cmn-latn-pinyin",
     "zh-hk": "yue",
 }
 TONAL = ("cmn", "hak", "my", "shn", "th", "vi", "yue")
@@ -44,24 +45,15 @@ def code_of(name: str) -> str:
 @lru_cache(maxsize=4096)
 def phonemes(code: str, text: str) -> tuple[Sounds, ...]:
     """Of each word as espeak-ng sees them: it joins some, and a number is several."""
-    said = re.sub(SWITCH, "_", _transcribe(code, text))
+    if code == "kl":  # its words for numbers overflow espeak-ng's buffer
+        text = re.sub(r"(?<=\d)(?=[\d.,:])", " ", text)
+    with _lock:
+        said = re.sub(SWITCH, "_", _speaker(code).text_to_phonemes(text))
     if code == "de":
         said = said.replace("??", "ʊɐ")  # it has no IPA for the vowel of "durch"
     is_tonal = code.split("-")[0] in TONAL
     words = (ipa.symbols(word.split("_"), is_tonal) for word in said.split())
     return tuple(filter(None, words))
-
-
-@lru_cache(maxsize=4096)
-def knows(code: str, letter: str) -> bool:
-    """Of a letter that it has no sound for, it says "Chinese letter", or "letter" and a number."""
-    said = _transcribe(code, letter).replace("_", "")
-    return not ("(en)" in said and re.search(r"[lɭɫ]ˈ?[eɛ]\W?tə", said))
-
-
-def _transcribe(code: str, text: str) -> str:
-    with _lock:
-        return _speaker(code).text_to_phonemes(text)
 
 
 @cache

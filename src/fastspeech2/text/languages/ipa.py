@@ -24,7 +24,7 @@ def symbols(phonemes: Iterable[str], is_tonal: bool = False) -> Sounds:
     stress = ""
     for phoneme in phonemes:
         stress = next((STRESSES[c] for c in phoneme if c in "ˈˌ"), stress)
-        body = re.sub("[-ˈˌ]", "", phoneme).replace("?", "ʔ").replace(":", "ː")
+        body = re.sub("[-,;!ˈˌ]", "", phoneme).replace("?", "ʔ").replace(":", "ː")
         if is_tonal:
             body = re.sub(r"(?<=.)ɜ$", "3", body)  # it turns even this digit into IPA
         body, tone = body.rstrip("0123456789"), body[-1:] * body[-1:].isdigit()

@@ -6,15 +6,14 @@ from collections.abc import Collection
 from fastspeech2.errors import InputError
 from fastspeech2.text.front_end import FrontEnd, Sounds, Token
 from fastspeech2.text.languages import scripts
-from fastspeech2.text.languages.scripts import LETTER, MARKS, UNKNOWN, UNSPACED
+from fastspeech2.text.languages.scripts import LETTER, TRAILING, UNKNOWN, UNSPACED
 from fastspeech2.text.symbols import GAPS, SPACE
 
 LONGEST = 40  # letters in a word: a script without spaces is cut there
-SPELLED = ("characters", "spell-out", "verbatim", "letters", "digits", "number_digit")
 
 
 class Learned(FrontEnd):
-    piece = rf"{UNSPACED}[{MARKS}]*|(?:(?!{UNSPACED}){LETTER}|\d)+|\S"
+    piece = rf"{UNSPACED}{TRAILING}*|(?:(?!{UNSPACED}){LETTER}|\d)+|\S"
 
     def __init__(self, name: str, symbols: Collection[str] | None):
         self.name = name
@@ -63,8 +62,3 @@ class Learned(FrontEnd):
         if not (spoken := self.alias(written)):
             raise InputError(f"the pronunciation of {word[:40]!r} has nothing to say")
         return spoken, ()
-
-    def say_as(self, kind: str, text: str, format: str | None) -> str | None:
-        if kind in SPELLED:
-            return self.alias("".join(c if c in MARKS else f" {c}" for c in text))
-        return self.alias(text) if kind in ("cardinal", "number") else None

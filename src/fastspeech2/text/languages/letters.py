@@ -41,7 +41,7 @@ class Letters(Learned):
         folded = unicodedata.normalize("NFD", unicodedata.normalize("NFD", word).casefold())
         symbols: list[str] = []
         letter = 0  # the place of the latest
-        for c in re.sub(rf"{JOINER}|[<>#\u200c\u200d]|(?<=i)\u0307", "", folded):  # İ folds to i̇
+        for c in re.sub(rf"{JOINER}|[\u200c\u200d]|(?<=i)\u0307", "", folded):  # İ folds to i̇
             kind, order = unicodedata.category(c)[0], unicodedata.combining(c)
             if kind not in "LM":
                 raise InputError("digits and signs cannot be said from characters: spell them out")

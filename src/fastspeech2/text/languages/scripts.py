@@ -10,10 +10,13 @@ ACUTE = "\u0301"
 CYRILLIC_VOWELS = "аеёиоуыэюяіїєАЕЁИОУЫЭЮЯІЇЄ"
 
 # Python's \w has no combining marks, and its patterns have no Unicode properties.
-_POINTS = map(chr, chain(range(0x300, 0x3100), range(0xA600, 0xAC00), range(0xFB00, 0x1F000)))
-MARKS = "".join(c for c in _POINTS if unicodedata.category(c)[0] == "M")
+_CODES = chain(range(0x300, 0x3100), range(0xA600, 0xAC00), range(0xFB00, 0x1F000))
+_MARKS = {code for code in _CODES if unicodedata.category(chr(code))[0] == "M"}
+_ENDS = (sorted(code for code in _MARKS if code + step not in _MARKS) for step in (-1, 1))
+MARKS = "".join(f"{first:c}-{last:c}" for first, last in zip(*_ENDS, strict=True))
+TRAILING = rf"[{MARKS}\u1160-\u11ff\u200c\u200d]"  # with the ends of Hangul syllables, and joiners
 STRESS = rf"(?<!\d)\+(?=[{CYRILLIC_VOWELS}])"  # as Russian corpora mark it: вол+ос
-LETTER = rf"(?:(?:{STRESS})?(?:[^\W\d_]|[{UNKNOWN}{MARKS}])[{MARKS}\u200c\u200d]{{0,9}})"
+LETTER = rf"(?:(?:{STRESS})?(?:[^\W\d_]|[{UNKNOWN}{MARKS}]){TRAILING}{{0,9}})"
 JOINER = r"[-'·׳״՞՜՛]"  # within a word, and silent
 # Signs that stand for words: currencies, mathematics, fractions.
 SIGN = (
@@ -66,4 +69,5 @@ def plain(character: str) -> str:
 
 def composed(word: str) -> str:
     """In one normal form, with any stress as an acute accent."""
+    word = unicodedata.normalize("NFC", word)
     return unicodedata.normalize("NFC", re.sub(rf"{STRESS}(.)", rf"\1{ACUTE}", word))
