@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO, NamedTuple
 
-import numpy as np
 import soundfile
 
+from fastspeech2.audio.decoding import decode
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import RATE, Floats
 from fastspeech2.errors import InputError
@@ -37,17 +37,8 @@ LONGEST_WAV = 24 * 3600 * RATE  # samples; its header cannot count much further
 
 def read(path: str | os.PathLike[str], longest: int, rate: int = RATE) -> Floats:
     """Mono, at `rate`. longest: in seconds."""
-    try:
-        with open(path, "rb") as data, soundfile.SoundFile(data.fileno(), closefd=False) as file:
-            own = file.samplerate
-            channels = file.read(longest * own + 1, "float32", always_2d=True)
-    except (soundfile.SoundFileError, TypeError) as error:
-        raise InputError("it is not audio that libsndfile reads") from error
-    if not own // 20 <= len(channels) <= longest * own:
-        raise InputError(f"a clip must last from 0.05 to {longest} seconds")
-    if not np.isfinite(channels).all():
-        raise InputError("it has samples that are not finite")
-    return resample(channels.mean(1), own, rate)
+    sound = decode(path, longest)
+    return resample(sound.mono(), sound.rate, rate)
 
 
 def choose(name: str | None, path: str | os.PathLike[str] | None = None) -> Format:

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import praatio.textgrid
-import soundfile
 
 from fastspeech2 import textgrid
+from fastspeech2.audio.decoding import duration
 from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.corpus.sound import LONGEST
 from fastspeech2.errors import InputError
 from fastspeech2.text.symbols import GAPS, SPACE
 from fastspeech2.textgrid import Interval
@@ -43,7 +44,7 @@ def words_of(utterance: Utterance) -> list[AlignedWord]:
 
 
 def write_textgrid(utterance: Utterance, path: Path) -> None:
-    length, found = soundfile.info(utterance.clip.audio).duration, words_of(utterance)
+    length, found = duration(utterance.clip.audio, LONGEST), words_of(utterance)
     words = [(word.start, min(word.end, length), word.label) for word in found]
     phones = [(a, min(b, length), name) for word in found for a, b, name in word.phones]
     tiers = {"words": words.__iter__, "phones": phones.__iter__}

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import soundfile
 
 from fastspeech2.audio import files, level, pitch
+from fastspeech2.audio.decoding import decode
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.corpus.layout import Clip, read_corpus
 from fastspeech2.corpus.sound import LONGEST
@@ -30,8 +30,8 @@ def text_of(clip: Clip) -> str:
 
 def recording_of(clip: Clip) -> Sound:
     """At its own rate, which tells what band it has."""
-    rate = soundfile.info(clip.audio).samplerate
-    return Sound(files.read(clip.audio, LONGEST, rate), rate)
+    sound = decode(clip.audio, LONGEST)
+    return Sound(sound.mono(), sound.rate)
 
 
 def held_out(
