@@ -1,0 +1,152 @@
+"""Tables: CSV and TSV with a header, and LJSpeech's and Piper's without one."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import takewhile
+from pathlib import Path
+
+from fastspeech2.corpus.faults import Fault
+from fastspeech2.corpus.layouts import fields
+from fastspeech2.corpus.layouts.cells import PUNCTUATION, SAMPLE, Row, choose_separator, split
+from fastspeech2.corpus.layouts.entry import Entry, lines_of
+from fastspeech2.corpus.layouts.shelf import Shelf
+from fastspeech2.corpus.transcript import agree
+from fastspeech2.errors import InputError
+
+PREAMBLE = 20  # rows that may stand above the header
+NAME = re.compile(r"(?!\d+\.\d+$)\S++(\s++\S++){0,3}")  # a few words, and no measurement
+IN_PIECES = "its transcript is cut in pieces: write name|text, or put it in quotation marks"
+
+RowReader = Callable[[str, list[str]], Entry]
+
+
+def read_table(path: Path, shelf: Shelf, language: str) -> Iterator[Entry | Fault]:
+    lines = lines_of(path)
+    separator = choose_separator(lines, shelf.has)
+    rows = list(split(lines, separator, shelf.has))
+    above = list(takewhile(lambda row: not any(map(shelf.has, row.cells)), rows[:PREAMBLE]))
+    if header := _header(above, rows[len(above) :], shelf):
+        rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
+        reader = _by_name([*map(fields.field, header.cells)], rows, separator, shelf)
+    else:
+        titles = sum(1 for _ in takewhile(_is_title, above)) if len(above) < len(rows) else 0
+        rows = rows[titles:]
+        if separator in PUNCTUATION:
+            rows = [row._replace(cells=_mended(row.cells, separator)) for row in rows]
+        reader = _by_place(rows, separator, shelf, language)
+    for line, cells in rows:
+        where = f"{path} line {line}"
+        try:
+            if len(cells) < 2 and not shelf.has(cells[0]):
+                raise InputError("it is not a row: write name|text, separated as the others are")
+            yield reader(where, cells)
+        except InputError as error:
+            yield Fault(where, str(error))
+
+
+def _header(above: list[Row], below: list[Row], shelf: Shelf) -> Row | None:
+    """Of the rows above the first audio, the one with the most names that columns have."""
+    first = below[0].cells if below else []
+
+    def known(row: Row) -> int:
+        names = [*map(fields.field, row.cells)]
+        texts = [i for i, name in enumerate(names) if name in fields.TEXT]
+        count = len(fields.KNOWN.intersection(names))
+        if count == 1:  # "Datei,Text" is a header, and "Transcript, March" a title
+            return int(len(names) > 1 and any(not shelf.has(_cell(first, i)) for i in texts))
+        return count if texts or count == len(names) else 0
+
+    return max(filter(known, above), key=known, default=None)
+
+
+def _is_title(row: Row) -> bool:
+    return not "".join(row.cells[1:]).strip()
+
+
+def _by_name(names: list[str], rows: list[Row], separator: str, shelf: Shelf) -> RowReader:
+    if not {*names} & {*fields.TEXT}:
+        raise InputError('its header has no column called "text"')
+    named = [names.index(name) for name in fields.AUDIO if name in names]
+    others = [i for i, name in enumerate(names) if name not in fields.KNOWN]
+    audio = _audio_column([*named, *others] or [0], rows, shelf)
+    text = max(i for i, name in enumerate(names) if name in fields.TEXT)
+
+    def read(where: str, cells: list[str]) -> Entry:
+        if "".join(cells[len(names) :]).strip():  # a comma in a transcript that is not quoted
+            end = text + 1 + len(cells) - len(names)
+            pieces = cells[text:end]
+            if separator not in PUNCTUATION or any(one[:1].isalpha() for one in pieces[1:]):
+                raise InputError(IN_PIECES)
+            cells = [*cells[:text], separator.join(pieces), *cells[end:]]
+        record = dict(zip(names, cells, strict=False))
+        return fields.entry_of(where, _cell(cells, audio), record)
+
+    return read
+
+
+def _by_place(rows: list[Row], separator: str, shelf: Shelf, language: str) -> RowReader:
+    audio = _audio_column([0, 1, 2], rows, shelf)
+    a, b, c = (i for i in range(4) if i != audio)
+    pairs = [(_cell(row.cells, a), _cell(row.cells, b)) for row in _sample(rows)]
+    repeated = separator in PUNCTUATION  # or else "Well, yes" would be said by Well
+    if _are_speakers(pairs, repeated, language):
+        speaker, texts = a, [b, c]
+    elif _are_speakers([pair[::-1] for pair in pairs], True, language):
+        speaker, texts = b, [a]
+    else:
+        speaker, texts = None, [a, b]
+
+    def read(where: str, cells: list[str]) -> Entry:
+        if separator in PUNCTUATION and "".join(cells[3:]).strip():
+            raise InputError(IN_PIECES)
+        cell = partial(_cell, cells)
+        name = "" if speaker is None else cell(speaker)
+        return Entry(where, cell(audio), tuple(filter(None, map(cell, texts))), name)
+
+    return read
+
+
+def _are_speakers(pairs: list[tuple[str, str]], repeated: bool, language: str) -> bool:
+    """Whether, in most rows, the first is a name and the second is no spelling out of it."""
+    uses = Counter(name for name, text in set(pairs) if text)
+    names = [
+        name
+        for name, text in pairs
+        if text and NAME.fullmatch(name) and (uses[name] > 1 or not agree(name, text, language))
+    ]
+    texts, distinct = {text for _, text in pairs}, len(set(names))
+    if distinct > len(texts) and not any(" " in text for text in texts):
+        return False  # it is the second that looks like a name
+    if repeated and 3 * distinct > 2 * len(names):
+        return False
+    return 2 * len(names) > len(pairs)
+
+
+def _mended(cells: list[str], separator: str) -> list[str]:
+    """A comma with a space after it is punctuation, in a row whose first comma has none."""
+    if len(cells) < 3 or cells[1].startswith(" "):
+        return cells
+    pieces = [[cells[0]]]
+    for cell in cells[1:]:
+        if cell.startswith(" "):
+            pieces[-1].append(cell)
+        else:
+            pieces.append([cell])
+    return [separator.join(one) for one in pieces]
+
+
+def _audio_column(columns: list[int], rows: list[Row], shelf: Shelf) -> int:
+    sample = _sample(rows)
+    return max(
+        columns, key=lambda i: len({*filter(shelf.has, (_cell(r.cells, i) for r in sample))})
+    )
+
+
+def _sample(rows: list[Row]) -> list[Row]:
+    return rows[:: len(rows) // SAMPLE + 1]
+
+
+def _cell(cells: list[str], index: int) -> str:
+    return cells[index].strip().strip('"').strip() if index < len(cells) else ""
