@@ -136,6 +136,11 @@ def test_columns_are_told_apart_in_any_script(make, monkeypatch, rows, speaker):
     assert {clip.speaker for clip in corpus.clips} == {speaker}
 
 
+def test_a_transcript_is_read_in_its_language_with_its_marks(make, tmp_path):
+    make("a.wav b.wav", {"a.txt": "Hi", "b.txt": "Прядь вол+ос."})
+    assert read_corpus(tmp_path, "characters").clips[1].words == read("Прядь вол+ос.", "characters")
+
+
 def test_common_voice(make):
     header = "client_id\tpath\tsentence_id\tsentence\tup_votes\n"
     a, b, c = 'ab\ta.mp3\t1\t"Hello\t2\n', 'cd\tb.mp3\t2\tBye"\t2\n', "ab\tc.mp3\t3\tWrong\t0\n"
