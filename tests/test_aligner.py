@@ -1,54 +1,89 @@
+import itertools
+
 import numpy as np
 import pytest
+import safetensors.numpy
 from praatio import textgrid
 
 from fastspeech2.cli import main
-from fastspeech2.corpus.aligner import Aligner, Sample
-from fastspeech2.corpus.search import STATES, search
+from fastspeech2.corpus.aligner import Aligner
+from fastspeech2.corpus.hearing import Sample
+from fastspeech2.corpus.search import STATES, occupancy
 
-SOUNDS = ["AA1", "IY1", "S", "M", "T", "UW1"]
-
-
-def planted(rng):
-    """Symbols and their durations, with a pause in only some of the gaps."""
-    symbols = ["^"]
-    for _ in range(rng.integers(2, 5)):
-        sounds = [sound for sound in SOUNDS if sound not in symbols[-2:]]
-        symbols += [*rng.choice(sounds, 3, replace=False), "_"]
-    gaps = np.isin(symbols, ["^", "_"])
-    durations = rng.integers(4, 12, len(symbols)) * (~gaps | (rng.random(len(symbols)) < 0.4))
-    return symbols, durations
+ENGLISH = ["AA1", "IY1", "S", "M", "T", "UW1"]
+OTHERS = ["क", "्", "ɕ1", "tʃʲ", "水", "7"]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_search_finds_planted_paths(seed):
-    rng = np.random.default_rng(seed)
-    paths, scores, costs = [], [], []
-    for symbols, durations in (planted(rng) for _ in range(4)):
-        path = np.hstack(
-            [i * STATES + np.arange(n) * STATES // max(n, 1) for i, n in enumerate(durations)]
-        )
-        score = rng.random((len(path), STATES * len(symbols)), np.float32)
-        score[np.arange(len(path)), path] += 5
-        paths.append(path.tolist())
-        scores.append(score)
-        costs.append(np.where(np.isin(symbols, ["^", "_"]), 1, np.nan).astype(np.float32))
-    assert [path.tolist() for path in search(scores, costs)] == paths
+def sample_of(symbols, frames):
+    return Sample(symbols, frames, np.ones(len(frames), bool), np.zeros(len(frames), bool))
 
 
-def test_a_planted_alignment_is_learned_from_nothing():
+def planted(sounds, count, seed=0):
+    """Samples, and their symbols' durations. Only some of the gaps have a pause."""
     rng = np.random.default_rng(0)
-    silence = np.array([-12.0, *np.zeros(11)])
-    timbres = {sound: np.array([3, *3 * rng.standard_normal(11)]) for sound in SOUNDS}
-    truths = [planted(rng) for _ in range(40)]
-    samples = []
-    for symbols, durations in truths:
-        frames = np.repeat([timbres.get(symbol, silence) for symbol in symbols], durations, 0)
-        samples.append(Sample(symbols, np.float32(frames + rng.standard_normal(frames.shape))))
-    found = list(Aligner.learn(samples).durations(samples))
-    assert [d.sum() for d in found] == [len(sample.frames) for sample in samples]
-    errors = np.hstack([np.cumsum(a - b) for a, (_, b) in zip(found, truths, strict=True)])
-    assert np.mean(errors == 0) > 0.98
+    timbres = {sound: np.array([3, *3 * rng.standard_normal(11)]) for sound in sounds}
+    silence, rng = np.array([-12.0, *np.zeros(11)]), np.random.default_rng(seed)
+    samples, truths = [], []
+    for _ in range(count):
+        symbols = ["^"]
+        for _ in range(rng.integers(2, 5)):
+            unused = [sound for sound in sounds if sound not in symbols[-2:]]
+            symbols += [*rng.choice(unused, 3, replace=False).tolist(), "_"]
+        lasts = ~np.isin(symbols, ["^", "_"]) | (rng.random(len(symbols)) < 0.4)
+        truths.append(rng.integers(4, 12, len(symbols)) * lasts)
+        frames = np.repeat([timbres.get(symbol, silence) for symbol in symbols], truths[-1], 0)
+        frames = np.float32(frames + rng.standard_normal(frames.shape))
+        samples.append(sample_of(symbols, frames))
+    return samples, truths
+
+
+def share_right(aligner, samples, truths):
+    found = [aligner.durations(sample) for sample in samples]
+    assert [durations.sum() for durations in found] == [len(sample.frames) for sample in samples]
+    return np.mean(np.cumsum(np.hstack(found)) == np.cumsum(np.hstack(truths)))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_occupancy_is_the_sum_over_every_path(seed):
+    rng = np.random.default_rng(seed)
+    scores, states = rng.standard_normal((11, 4), np.float32), rng.integers(4, size=5 * STATES)
+    skips = np.float32([0.5, np.nan, 1, np.nan, -1])
+    expected = np.zeros((11, len(states)))
+    for first, middle, last in itertools.product([False, True], repeat=3):
+        said = np.array([first, True, middle, True, last])
+        visited = np.flatnonzero(np.repeat(said, STATES))
+        for cuts in itertools.combinations(range(1, 11), len(visited) - 1):
+            path = np.repeat(visited, np.diff([0, *cuts, 11]))
+            weight = np.exp(scores[range(11), states[path]].sum() + skips[~said].sum())
+            expected[range(11), path] += weight
+    expected /= expected.sum(1, keepdims=True)
+    assert occupancy(scores, states, skips) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("sounds", [ENGLISH, OTHERS])
+def test_a_planted_alignment_is_learned_from_nothing_and_stored(sounds):
+    stored = safetensors.numpy.save(Aligner.learn(planted(sounds, 40)[0]).tensors)
+    assert share_right(Aligner(**safetensors.numpy.load(stored)), *planted(sounds, 20, 1)) > 0.95
+
+
+def test_a_symbol_that_was_never_met_lies_between_its_neighbours():
+    aligner = Aligner.learn(planted(OTHERS, 40)[0])
+    samples, truths = planted([*OTHERS, "ж"], 20, 1)
+    assert "ж" not in aligner.units
+    assert share_right(aligner, samples, truths) > 0.7
+
+
+def test_a_start_is_used_only_for_its_own_language():
+    start = Aligner.learn(planted(ENGLISH, 40)[0])
+    few, foreign = planted(ENGLISH, 2, 1)[0], planted(OTHERS, 10)[0]
+    assert share_right(Aligner.learn(few, start), *planted(ENGLISH, 20, 2)) > 0.95
+    assert np.array_equal(Aligner.learn(foreign, start).means, Aligner.learn(foreign).means)
+
+
+def test_a_clip_may_have_no_frame_to_spare():
+    samples, _ = planted(ENGLISH, 10)
+    sample = sample_of(["^", "S", "_", "M", "."], samples[0].frames[:6])
+    assert Aligner.learn(samples).durations(sample).tolist() == [0, 3, 0, 3, 0]
 
 
 def test_align_writes_textgrids(corpus, tmp_path, fails, capsys):
@@ -61,8 +96,8 @@ def test_align_writes_textgrids(corpus, tmp_path, fails, capsys):
     assert "--overwrite" in fails("align", corpus / "high", "-o", tmp_path)
 
 
-def test_real_speech_is_aligned_within_20_ms_of_mfa(ljspeech, capsys):
+def test_real_speech_is_aligned_within_15_ms_of_mfa(ljspeech, capsys):
     assert main(["align", str(ljspeech), "--against", str(ljspeech / "textgrids")]) == 0
     count, _, _, mean, *_ = capsys.readouterr().out.split()
     assert int(count) > 6000
-    assert float(mean) < 20
+    assert float(mean) < 15

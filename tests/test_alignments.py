@@ -89,3 +89,22 @@ def test_differences_are_between_onsets(tmp_path):
     write(tmp_path / "a.TextGrid")
     frames = Alignments(tmp_path).differences([utterance()]) / FRAME
     assert frames == pytest.approx([-2, 0, 2, 1], abs=1e-3)
+
+
+@pytest.mark.parametrize("text", ["Привет, мир!", "नमस्ते दुनिया", "Straße zwei"])
+def test_other_languages_are_in_the_corpus_s_own_symbols(tmp_path, text):
+    words = read(text, "characters")
+    symbols = symbols_of(words)
+    ours = Utterance(Clip("a", "me", Path("a"), words), Path(), symbols, np.full(len(symbols), 5))
+    moved = [
+        (word.label, [(a / FRAME + 1, b / FRAME + 1, name) for a, b, name in word.phones])
+        for word in words_of(ours)
+    ]
+    tier = [(phones[0][0], phones[-1][1], label) for label, phones in moved]
+    write(tmp_path / "a.TextGrid", tier, [phone for _, phones in moved for phone in phones])
+    (found,) = Alignments(tmp_path).adopt([ours])
+    assert found.symbols == symbols
+    assert found.durations.tolist() == [6, *[5] * (len(symbols) - 2), 4]
+    write(tmp_path / "a.TextGrid")
+    with pytest.raises(InputError, match="'HH' is not a symbol of this corpus"):
+        Alignments(tmp_path).adopt([ours])

@@ -1,172 +1,184 @@
-"""A hidden Markov model that learns where each phoneme lies, from the corpus alone.
+"""A hidden Markov model that learns where each symbol lies, from the corpus alone.
 
-Each phoneme is three states and each state a Gaussian over cepstra. All gaps share one silence,
-which is optional. It starts from an even split of each clip and is refined by Viterbi training.
+Each unit is three states and each state a Gaussian over cepstra. All gaps share one silence, which
+is optional. It starts knowing only that silence is quiet, and is refined by Baum-Welch training.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice, tee
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from tqdm import tqdm
 
 from fastspeech2.audio.spectra import Floats
-from fastspeech2.corpus.search import STATES, search
+from fastspeech2.corpus.hearing import Sample
+from fastspeech2.corpus.search import STATES, Ints, occupancy
 from fastspeech2.text.symbols import CONSONANTS, GAPS, SPACE, VOWELS
 
-Ints = NDArray[np.int64]
-
 ARPABET = ["", *CONSONANTS, *VOWELS, "AH0", "ER0"]  # the units of an aligner that names none
-FEWEST = 3  # times that a symbol is met, to have a unit of its own
-OTHER = " "  # the unit that all other symbols share
+SILENCE, OTHER = 0, 1  # Gaussians of the first unit: for gaps, and for symbols without a unit
+MOST = 500  # units, for the commonest symbols
 PAUSE_COST = 30.0  # log likelihood, where no punctuation asks for a pause
-ROUNDS = 24
-PRIOR = 100  # frames' worth of belief in the prior, which carries rare phonemes
-
-
-@dataclass(frozen=True)
-class Sample:
-    """One clip as the aligner sees it."""
-
-    symbols: Sequence[str]
-    frames: Floats  # [frames, dimensions]
-
-    def states(self, names: dict[str, int]) -> Ints:
-        """[STATES * symbols]: the Gaussian of each state."""
-        other = names.get(OTHER, len(names) - 1)
-        units = np.array([names.get(_unit(symbol), other) for symbol in self.symbols])[:, None]
-        return (units * STATES + np.arange(STATES) * (units > 0)).ravel()
-
-    @property
-    def entry_costs(self) -> Floats:
-        costs = [PAUSE_COST if s == SPACE else 0 if s in GAPS else np.nan for s in self.symbols]
-        return np.array(costs, np.float32)
-
-
-def fits(symbols: Sequence[str], frames: int) -> bool:
-    return frames >= STATES * sum(symbol not in GAPS for symbol in symbols)
-
-
-def norm_of(cepstra: Floats) -> tuple[Floats, Floats]:
-    """The mean and spread that `observe` takes."""
-    return cepstra.mean(0), cepstra.std(0) + 1e-3
-
-
-def observe(cepstra: Floats, mean: Floats, spread: Floats) -> Floats:
-    """[frames, 3 * cepstra]: normalised for the speaker, with slope and curvature."""
-    x = np.pad((cepstra - mean) / spread, ((2, 2), (0, 0)), "edge")
-    slope = x[3:-1] - x[1:-3]
-    return np.hstack([x[2:-2], slope, x[4:] - 2 * x[2:-2] + x[:-4]], dtype=np.float32)
+HUNCH = 20.0  # the same, by which quiet frames favour silence
+# Neighbouring frames say much the same, so each counts for only a part of a fresh observation.
+WEIGHT = 0.12
+SHARED_ROUNDS, FREE_ROUNDS = 8, 4
+PRIOR = 50  # frames' worth of belief in the shared covariance, which carries rare units
+MEMORY = 5  # the same, in the means of the aligner that is adapted
+BENEFIT = 300.0  # of the doubt, in log likelihood: a word or two prove little
+WRONG = 0.75  # a doubt that means other words, even to an aligner that never heard the voice
 
 
 class Aligner:
     def __init__(self, means: Floats, covariances: Floats, units: np.ndarray | None = None):
-        names = ARPABET if units is None else units.tobytes().decode().split("\n")
-        self.units = {name: i for i, name in enumerate(names)}
         self.means = means  # [Gaussians, dimensions]
         self.covariances = covariances  # [Gaussians, dimensions, dimensions]
-        roots = np.linalg.cholesky(np.linalg.inv(covariances.astype(np.float64)))
-        self._roots = roots.astype(np.float32)
-        self._centres = np.einsum("gd,gde->ge", means, self._roots)
-        self._heights = np.log(np.diagonal(self._roots, axis1=1, axis2=2)).sum(1)
+        self.units = ARPABET if units is None else units.tobytes().decode().split("\n")
+        self._places = {name: i for i, name in enumerate(self.units)}
+        # A log likelihood is a weighted sum of the frame's `_products`.
+        precisions = np.linalg.inv(covariances.astype(np.float64))
+        centred = np.dstack([np.broadcast_to(np.eye(means.shape[1]), precisions.shape), -means])
+        forms = centred.mT @ precisions @ centred
+        forms[:, -1, -1] -= np.linalg.slogdet(precisions)[1]
+        rows, columns = np.triu_indices(forms.shape[1])
+        self._weights = np.float32(forms[:, rows, columns] * np.where(rows == columns, -0.5, -1))
 
     @classmethod
-    def learn(cls, samples: list[Sample], start: "Aligner | None" = None) -> Self:
-        """From nothing, or by adapting an aligner that was learned on other speech."""
-        counts = Counter(_unit(symbol) for sample in samples for symbol in sample.symbols)
-        if start and 10 * sum(counts[name] for name in start.units) < 9 * counts.total():
+    def learn(cls, samples: list[Sample], start: "Aligner | None" = None) -> "Aligner":
+        """From nothing, or by adapting an aligner that knows most of the symbols."""
+        counts = Counter(_unit(s) for sample in samples for s in sample.symbols if s not in GAPS)
+        if start and sum(counts[name] for name in start.units) < 0.9 * counts.total():
             start = None
-        common = sorted(name for name, count in counts.items() if name and count >= FEWEST)
-        units = start.units if start else {n: i for i, n in enumerate(["", *common, OTHER])}
-        paths = list(start.paths(samples)) if start else [_even_path(s, units) for s in samples]
-        for turn in tqdm(range(ROUNDS - 3 if start else 0, ROUNDS), "aligner", unit="round"):
+        common = {name for name, _ in counts.most_common(MOST)}
+        units = sorted(common.union(start.units if start else [""]))
+        size = samples[0].frames.shape[1]
+        aligner = start._over(units) if start else cls._flat(units, size)
+        prior, rounds = aligner.means, SHARED_ROUNDS + FREE_ROUNDS
+        for turn in tqdm(range(SHARED_ROUNDS - 1 if start else 0, rounds), "aligner", unit="round"):
+            moments = aligner._moments(samples, guess=turn == 0)
             # One shared covariance at first: freer Gaussians would settle on the first guess.
-            aligner = cls._estimate(samples, paths, units, shared=turn < ROUNDS - 4, prior=start)
-            paths = list(aligner.paths(samples)) if turn < ROUNDS - 1 else []
+            aligner = cls(*_estimate(moments, prior, turn < SHARED_ROUNDS), _pack(units))
         return aligner
 
     @property
     def tensors(self) -> dict[str, np.ndarray]:
         return {"means": self.means, "covariances": self.covariances, "units": _pack(self.units)}
 
-    def durations(self, samples: Iterable[Sample]) -> Iterator[Ints]:
-        """[symbols] for each sample: frames, adding up to all of the clip's."""
-        samples, again = tee(samples)
-        for sample, path in zip(again, self.paths(samples), strict=True):
-            yield _durations(sample, path)
+    def durations(self, sample: Sample) -> Ints:
+        """[symbols]: frames, adding up to all of the clip's. They are the mean over all paths."""
+        scores = (
+            self._scores(sample, _products(sample.frames)) / 2
+        )  # less sure, so that more paths count
+        found = self._occupancy(sample.symbols, scores)
+        lengths = found.sum(0, dtype=np.float64).reshape(-1, STATES).sum(1)
+        # A gap too short to be a pause was only a possibility, so its neighbours share it.
+        edges = np.r_[0, np.cumsum(lengths)]
+        for i in np.flatnonzero((lengths < STATES) & np.isin(sample.symbols, GAPS)):
+            share = 0 if i == 0 else 1 if i == len(lengths) - 1 else 0.5
+            edges[i : i + 2] = edges[i] + share * lengths[i]
+        places = np.flatnonzero(sample.kept)
+        onsets = np.r_[places, places[-1] + 1][np.floor(edges[1:-1] + 0.5).astype(int)]
+        return np.diff(np.r_[0, onsets, len(sample.kept)])
 
-    def test(self, sample: Sample) -> tuple[Ints, Floats]:
-        """Its durations, and for each frame the log likelihood lost by having to follow them."""
-        (path,) = self.paths([sample])
-        scores = self._likelihoods(sample.frames, np.arange(len(self.means)))
-        lost = scores.max(0) - scores[sample.states(self.units)[path], np.arange(len(path))]
-        return _durations(sample, path), lost
+    def doubt(self, sample: Sample) -> float:
+        """Near 0 if the sound says its symbols, and near 1 if it says something else.
 
-    def paths(self, samples: Iterable[Sample]) -> Iterator[Ints]:
-        samples = iter(samples)
-        while batch := list(islice(samples, 8)):
-            yield from search([*map(self._scores, batch)], [s.entry_costs for s in batch])
+        It is the likelihood lost by having to follow them. How well any text can fit depends on
+        the voice and the room, so the same one backwards is the yardstick.
+        """
+        scores = self._plain._scores(sample, _products(sample.frames))
 
-    def _scores(self, sample: Sample) -> Floats:
-        used, order = np.unique(sample.states(self.units), return_inverse=True)
-        return self._likelihoods(sample.frames, used)[order].T
+        def lost(symbols: Sequence[str]) -> float:
+            likeliest = self._states(symbols)[self._occupancy(symbols, scores).argmax(1)]
+            return float(np.sum(scores.max(1) - scores[np.arange(len(scores)), likeliest]))
 
-    def _likelihoods(self, frames: Floats, used: Ints) -> Floats:
-        """[used, frames]"""
-        white = frames @ self._roots[used] - self._centres[used, None]  # [used, frames, d]
-        return self._heights[used, None] - 0.5 * np.einsum("gtd,gtd->gt", white, white)
+        return lost(sample.symbols) / (lost(sample.symbols[::-1]) + BENEFIT)
+
+    @cached_property
+    def _plain(self) -> "Aligner":
+        """With one covariance for all speech, since free ones learn a wrong transcript by heart."""
+        covariances = self.covariances.copy()
+        covariances[OTHER:] = covariances[OTHER:].mean(0)
+        return Aligner(self.means, covariances, _pack(self.units))
 
     @classmethod
-    def _estimate(
-        cls,
-        samples: list[Sample],
-        paths: list[Ints],
-        units: dict[str, int],
-        shared: bool,
-        prior: "Aligner | None",
-    ) -> Self:
-        frames = np.vstack([sample.frames for sample in samples])
-        labels = np.hstack([s.states(units)[path] for s, path in zip(samples, paths, strict=True)])
-        groups = [frames[labels == label] for label in range(STATES * len(units))]
-        counts = np.array([len(group) for group in groups])
-        sums = np.array([group.sum(0) for group in groups])
-        means = (sums + (prior.means if prior else 0)) / (counts[:, None] + 1)
-        scatters = np.array([(g - m).T @ (g - m) for g, m in zip(groups, means, strict=True)])
-        pooled = scatters.sum(0) / len(frames) + 1e-3 * np.eye(frames.shape[1])
-        covariances = (scatters + PRIOR * pooled) / (counts + PRIOR)[:, None, None]
-        if shared:
-            covariances[:] = pooled
-        return cls(means.astype(np.float32), covariances.astype(np.float32), _pack(units))
+    def _flat(cls, units: list[str], size: int) -> Self:
+        means = np.zeros((STATES * len(units), size), np.float32)
+        return cls(means, np.tile(np.eye(size, dtype=np.float32), (len(means), 1, 1)), _pack(units))
+
+    def _over(self, units: list[str]) -> "Aligner":
+        """The same, with other units."""
+        states = np.r_[:STATES, self._states(units[1:])]
+        return Aligner(self.means[states], self.covariances[states], _pack(units))
+
+    def _states(self, symbols: Sequence[str]) -> Ints:
+        """[STATES * symbols]: the Gaussian of each state."""
+        units = np.array([self._places.get(_unit(symbol), -1) for symbol in symbols], int)[:, None]
+        own = STATES * units + np.arange(STATES)
+        return np.select([units > 0, units == 0], [own, SILENCE], OTHER).ravel()
+
+    def _scores(self, sample: Sample, products: Floats) -> Floats:
+        """[frames, Gaussians], log likelihoods."""
+        scores = products.T @ self._weights.T
+        # The silence that it has learned may be that of another room.
+        scores[sample.silent, SILENCE] = scores[sample.silent].max(1) + HUNCH
+        return scores
+
+    def _occupancy(self, symbols: Sequence[str], scores: Floats) -> Floats:
+        skips = [PAUSE_COST if s == SPACE else 0 if s in GAPS else np.nan for s in symbols]
+        used, states = np.unique(self._states(symbols), return_inverse=True)
+        return occupancy(WEIGHT * scores[:, used], states, WEIGHT * np.array(skips, np.float32))
+
+    def _moments(self, samples: list[Sample], guess: bool) -> np.ndarray:
+        """[Gaussians, products]: sums over the frames that each accounts for."""
+        moments = np.zeros(self._weights.shape)
+        for sample in samples:
+            products = _products(sample.frames)
+            scores = self._scores(sample, products)
+            if guess:
+                scores[:, SILENCE] += np.where(_is_quiet(sample.frames[:, 0]), HUNCH, -HUNCH)
+            states = self._states(sample.symbols)
+            used = np.unique(states)
+            shares = self._occupancy(sample.symbols, scores) @ (states[:, None] == used)
+            moments[used] += (products @ shares).T
+        return moments
 
 
 def _unit(symbol: str) -> str:
     """Stress and tone change a sound little, except that they reduce two English vowels."""
-    return (
-        ""
-        if symbol in GAPS
-        else symbol
-        if symbol in ARPABET
-        else symbol.rstrip("0123456789") or symbol
-    )
+    if symbol in GAPS:
+        return ""
+    return symbol if symbol in ARPABET else symbol.rstrip("0123456789") or symbol
 
 
-def _pack(units: Iterable[str]) -> NDArray[np.uint8]:
+def _is_quiet(loudness: Floats) -> np.ndarray:
+    low, high = np.percentile(loudness, [1, 90])
+    return loudness < low + 0.25 * (high - low)
+
+
+def _pack(units: Iterable[str]) -> np.ndarray:
     return np.array(list("\n".join(units).encode()), np.uint8)
 
 
-def _durations(sample: Sample, path: Ints) -> Ints:
-    return np.bincount(path // STATES, minlength=len(sample.symbols))
+def _products(frames: Floats) -> Floats:
+    """[products, frames]: of each pair among a frame's dimensions and a final 1."""
+    rows = np.vstack([frames.T, np.ones(len(frames), np.float32)]).copy()
+    return np.vstack([row * rows[i:] for i, row in enumerate(rows)])
 
 
-def _even_path(sample: Sample, units: dict[str, int]) -> Ints:
-    """The first guess: quiet frames are silence, and the phonemes share the rest evenly."""
-    loudness = sample.frames[:, 0]
-    low, high = np.percentile(loudness, [1, 90])
-    speech = loudness >= low + 0.25 * (high - low)
-    spoken = np.flatnonzero(sample.states(units))
-    share = (np.cumsum(speech) - speech) * len(spoken) // speech.sum()
-    return np.where(speech, spoken[share.clip(max=len(spoken) - 1)], 0)
+def _estimate(moments: np.ndarray, prior: Floats, shared: bool) -> tuple[Floats, Floats]:
+    """Means and covariances."""
+    size = prior.shape[1]
+    rows, columns = np.triu_indices(size + 1)
+    squares = np.empty((len(moments), size + 1, size + 1))
+    squares[:, rows, columns] = squares[:, columns, rows] = moments
+    counts, sums = squares[:, -1:, -1:], squares[:, :-1, -1:]
+    means = (sums + MEMORY * prior[..., None]) / (counts + MEMORY)
+    scatters = squares[:, :-1, :-1] - sums @ sums.mT / (counts + 1e-6)
+    pooled = scatters[1:].sum(0) / counts[1:].sum() + 1e-3 * np.eye(size)
+    covariances = (scatters + PRIOR * pooled) / (counts + PRIOR)
+    if shared:
+        covariances[1:] = pooled
+    return means[..., 0].astype(np.float32), covariances.astype(np.float32)

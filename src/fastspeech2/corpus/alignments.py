@@ -55,10 +55,10 @@ class Alignments:
         return np.array(found)
 
     def _read(self, utterances: list[Utterance]) -> Iterator[tuple[int, Pair]]:
-        faults = []
+        faults, spellings = [], _spellings(utterances)
         for i, utterance in enumerate(utterances):
             try:
-                yield i, self._pair(utterance)
+                yield i, self._pair(utterance, spellings)
             except InputError as error:
                 faults.append(f"the TextGrid of {utterance.clip.audio}: {error}")
         if len(faults) == len(utterances):
@@ -66,15 +66,14 @@ class Alignments:
         for fault in faults:
             log.warning("not using %s", fault)
 
-    def _pair(self, utterance: Utterance) -> Pair:
+    def _pair(self, utterance: Utterance, spellings: dict[str, str]) -> Pair:
         clip = utterance.clip
         paths = self._paths.get(clip.name.casefold(), [])
         paths = [path for path in paths if path.parent.name == clip.speaker] or paths
         if len(paths) != 1:
             raise InputError("there are several" if paths else "there is none")
-        theirs, ours = read_textgrid(paths[0]), words_of(utterance)
-        if unknown := {p[2] for word in theirs for p in word.phones} - {*PHONEMES, UNKNOWN}:
-            raise InputError(f"{min(unknown)!r} is not ARPAbet with stress digits")
+        theirs = [_respell(word, spellings) for word in read_textgrid(paths[0])]
+        ours = words_of(utterance)
         matches = _matches(ours, theirs)
         unlisted = sum(word.phones[0][2] == UNKNOWN for word in theirs)
         if not theirs or 2 * (len(matches) + unlisted) < len(ours):
@@ -83,6 +82,23 @@ class Alignments:
         if theirs[-1].end > frames * utterance.frame + SLACK or phones > frames:
             raise InputError("it is longer than the clip")
         return Pair(ours, theirs, matches)
+
+
+def _spellings(utterances: list[Utterance]) -> dict[str, str]:
+    """The symbol for each label that a TextGrid may have, also in capitals."""
+    used = {symbol for utterance in utterances for symbol in utterance.symbols} - {*GAPS}
+    symbols = [UNKNOWN, *(PHONEMES if used <= {*PHONEMES} else sorted(used))]
+    return {symbol.upper(): symbol for symbol in symbols} | {symbol: symbol for symbol in symbols}
+
+
+def _respell(word: AlignedWord, spellings: dict[str, str]) -> AlignedWord:
+    phones = []
+    for start, end, label in word.phones:
+        if not (symbol := spellings.get(label) or spellings.get(label.upper())):
+            kind = "ARPAbet with stress digits" if "AH0" in spellings else "a symbol of this corpus"
+            raise InputError(f"{label!r} is not {kind}")
+        phones.append((start, end, symbol))
+    return word._replace(phones=phones)
 
 
 def _matches(ours: list[AlignedWord], theirs: list[AlignedWord]) -> list[tuple[int, int]]:

@@ -7,14 +7,16 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from fastspeech2.audio.spectra import FRAME, HOP, RATE, Floats
+from fastspeech2.audio.spectra import FRAME, HOP, RATE
 from fastspeech2.corpus import features
-from fastspeech2.corpus.aligner import Aligner, Ints, Sample, fits, norm_of, observe
+from fastspeech2.corpus.aligner import Aligner
 from fastspeech2.corpus.faults import Fault
+from fastspeech2.corpus.hearing import Norm, Sample, Sound, fits, norm_of
 from fastspeech2.corpus.layout import Clip
+from fastspeech2.corpus.search import Ints
 from fastspeech2.text import symbols_of
 
-ENOUGH = 30 * 60 / FRAME  # frames to learn the aligner from
+ENOUGH = 20 * 60 / FRAME  # frames to learn the aligner from
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,11 @@ class Recording:
     clip: Clip
     features: Path
     frames: int
-    norm: tuple[Floats, Floats]  # the mean and spread of its speaker's cepstra
+    norm: Norm  # its speaker's
     rate: int
 
     def sample(self) -> Sample:
-        return Sample(symbols_of(self.clip.words), observe(_cepstra(self.features), *self.norm))
+        return _sound(self.features).sample(symbols_of(self.clip.words), self.norm)
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Utterance:
 
 
 def gather(cached: list[tuple[Clip, Path]], rate: int) -> tuple[list[Recording], list[Fault]]:
-    """From clips with their features' files. Shortest first: neighbours are aligned together."""
+    """From clips with their features' files. Shortest first."""
     found, faults = [], []
     for clip, path in cached:
         frames = len(features.load(path))
@@ -59,23 +61,28 @@ def gather(cached: list[tuple[Clip, Path]], rate: int) -> tuple[list[Recording],
 
 
 def learn_aligner(recordings: list[Recording], start: Aligner | None = None) -> Aligner:
-    stride = max(1, round(sum(recording.frames for recording in recordings) / ENOUGH))
-    return Aligner.learn([recording.sample() for recording in recordings[::stride]], start)
+    """`start` is adapted if it knows the corpus's symbols, and is otherwise ignored."""
+    samples, frames = [], 0
+    for recording in random.Random(0).sample(recordings, len(recordings)):
+        samples.append(recording.sample())
+        if (frames := frames + len(samples[-1].frames)) > ENOUGH:
+            break
+    return Aligner.learn(samples, start)
 
 
 def align(recordings: list[Recording], aligner: Aligner) -> list[Utterance]:
-    samples = (recording.sample() for recording in recordings)
-    found = tqdm(aligner.durations(samples), "aligning", len(recordings), unit="clip")
     return [
-        Utterance(one.clip, one.features, symbols_of(one.clip.words), durations, one.rate)
-        for one, durations in zip(recordings, found, strict=True)
+        Utterance(
+            r.clip, r.features, symbols_of(r.clip.words), aligner.durations(r.sample()), r.rate
+        )
+        for r in tqdm(recordings, "aligning", unit="clip")
     ]
 
 
-def _cepstra(path: Path) -> Floats:
-    return np.array(features.load(path)["cepstrum"], np.float32)
+def _sound(path: Path) -> Sound:
+    record = features.load(path)
+    return Sound(*(np.array(record[name], np.float32) for name in ("cepstrum", "energy", "pitch")))
 
 
-def _norm(paths: list[Path]) -> tuple[Floats, Floats]:
-    cepstra = np.vstack([_cepstra(p) for p in random.Random(0).sample(paths, min(len(paths), 300))])
-    return norm_of(cepstra)
+def _norm(paths: list[Path]) -> Norm:
+    return norm_of([*map(_sound, random.Random(0).sample(paths, min(len(paths), 300)))])

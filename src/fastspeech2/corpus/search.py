@@ -1,51 +1,52 @@
-"""Monotonic alignment search: the best left-to-right path through the states of an utterance."""
+"""The forward-backward algorithm, over all left-to-right paths through an utterance's states."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastspeech2.audio.spectra import Floats
 
+Ints = NDArray[np.int64]
+
 STATES = 3  # for each symbol, and so the fewest frames that it can last
+NEVER = np.float32(-1e30)  # a log probability; infinities could not be subtracted
+FAINT = np.float32(-30)  # as good as never, but not so small that arithmetic on it is slow
 
 
-def search(scores: list[Floats], entry_costs: list[Floats]) -> list[NDArray[np.int64]]:
-    """The state of each frame, for several utterances at once.
+def occupancy(scores: Floats, states: Ints, skips: Floats) -> Floats:
+    """[frames, STATES * symbols]: how probable each state is in each frame.
 
-    scores: [frames, STATES * symbols] each, log likelihoods.
-    entry_costs: [symbols] each. A symbol with a cost may be skipped, and one with NaN may not.
+    scores: [frames, columns], log likelihoods. states: [STATES * symbols], the column of each.
+    skips: [symbols], the log likelihood gained by leaving each out, or NaN where it must be said.
     Two optional symbols are never neighbours, and the first and last symbols are optional.
     """
-    # The utterances lie end to end, each behind an impassable wall, so one step serves them all.
-    wall = STATES + 1
-    sizes = np.array([score.shape[1] for score in scores])
-    starts = np.cumsum(sizes + wall) - sizes
-    totals = np.full((max(map(len, scores)), starts[-1] + sizes[-1]), -np.inf, np.float32)
-    enter = np.zeros(totals.shape[1], np.float32)
-    skip = np.full_like(enter, -np.inf)
-    for start, size, score, cost in zip(starts, sizes, scores, entry_costs, strict=True):
-        totals[: len(score), start : start + size] = score
-        enter[start : start + size : STATES] = -np.nan_to_num(cost)
-        skip[start + STATES : start + size : STATES][~np.isnan(cost[:-1])] = 0
+    scores = scores - scores.max(1, keepdims=True)  # small sums keep their precision
+    # The backward pass is the forward pass of the mirror image. They lie side by side, each after
+    # a column that only the start can be in, so that one step serves both.
+    size, width = len(states) + 1, scores.shape[1]
+    both = np.hstack([scores, scores[::-1], np.full((len(scores), 1), NEVER)])
+    totals = both.take(np.r_[-1, states, -1, width + states[::-1]], 1)
+    gains = np.r_[skips[:-1], np.nan, skips[:0:-1]]
+    optional = np.flatnonzero(~np.isnan(gains))
+    sources, gains = STATES * optional + optional // len(skips), gains[optional]
+    targets = sources + STATES
+    before = np.full(2 * size, NEVER)
+    before[[0, size]] = 0
+    for now in totals:
+        arrivals = _add(before[1:], before[:-1])
+        arrivals[targets] = np.logaddexp(arrivals[targets], before[sources] + gains)
+        now[1:] += arrivals
+        before = now
 
-    first = np.full_like(enter, -np.inf)
-    first[starts], first[starts + STATES] = enter[starts], 0
-    totals[0] += first
-    for before, now in zip(totals, totals[1:], strict=False):
-        best = np.maximum(before[wall:], before[wall - 1 : -1] + enter[wall:])
-        now[wall:] += np.maximum(best, before[:-wall] + skip[wall:], out=best)
+    found = scores.take(states, 1)  # both passes counted the frame's own score
+    np.subtract(totals[:, 1:size], found, out=found)
+    found += totals[::-1, :size:-1]
+    found -= found.max(1, keepdims=True)
+    np.exp(found.clip(FAINT, out=found), out=found)
+    found /= found.sum(1, keepdims=True)
+    return found
 
-    paths = []
-    for start, size, score in zip(starts.tolist(), sizes.tolist(), scores, strict=True):
-        state = start + size - 1
-        if totals[len(score) - 1, state - STATES] > totals[len(score) - 1, state]:
-            state -= STATES
-        path = [state]
-        for row in totals[: len(score) - 1][::-1]:
-            stay, step = row.item(state), row.item(state - 1) + enter.item(state)
-            if row.item(state - wall) + skip.item(state) > max(stay, step):
-                state -= wall
-            elif step > stay:
-                state -= 1
-            path.append(state)
-        paths.append(np.array(path[::-1]) - start)
-    return paths
+
+def _add(one: Floats, other: Floats) -> Floats:
+    """np.logaddexp, in steps that the processor can do for many numbers at once."""
+    high = np.maximum(one, other)
+    return high + np.log(np.exp(np.maximum(np.minimum(one, other) - high, FAINT)) + 1)

@@ -9,14 +9,14 @@ import numpy as np
 from fastspeech2.audio import files, level, pitch, spectra
 from fastspeech2.audio.source_filter import fill_unvoiced
 from fastspeech2.audio.spectra import HOP, Floats, hann
-from fastspeech2.corpus.aligner import Aligner, Sample, fits, norm_of, observe
+from fastspeech2.corpus.aligner import WRONG, Aligner
+from fastspeech2.corpus.hearing import Sound, fits, norm_of
 from fastspeech2.errors import InputError
 from fastspeech2.speech.score import Segment, Sentence
 from fastspeech2.speech.voice_file import Tensors
 from fastspeech2.text.symbols import GAPS, is_vowel
 
 LONGEST = 120  # seconds: aligning costs the square of the length
-DOUBT = 0.85  # above this share of the yardstick's, the recording has other words
 TAIL = 8  # frames of a pause between sentences that the model voices
 RANGE = (-6.5, 10.0)  # semitones from its median, in which a voice sounds like itself
 LOUDEST = 9.0  # dB by which a syllable is raised or lowered
@@ -39,11 +39,9 @@ def imitate(
     symbols += [segment.symbol for sentence in sentences for segment in sentence.segments[1:]]
     try:
         samples = level.normalise(files.read(recording, LONGEST, rate))
-        energy = spectra.energy(samples)
-        durations = iter(
-            _align(spectra.cepstra(samples, rate), energy, symbols, Aligner(**aligner))
-        )
-        hertz = pitch.track(samples, rate)
+        energy, hertz = spectra.energy(samples), pitch.track(samples, rate)
+        sound = Sound(spectra.cepstra(samples, rate), energy, hertz)
+        durations = iter(_align(sound, symbols, Aligner(**aligner)))
         if not hertz.any():
             raise InputError("it has no voiced speech")
     except InputError as error:
@@ -62,20 +60,13 @@ def imitate(
         start = here.stop + rest
 
 
-def _align(cepstra: Floats, energy: Floats, symbols: list[str], aligner: Aligner) -> list[int]:
-    if not fits(symbols, len(cepstra)):
+def _align(sound: Sound, symbols: list[str], aligner: Aligner) -> list[int]:
+    if not fits(symbols, len(sound.energy)):
         raise InputError("it is too short for the text")
-    # The aligner knows speech with little silence, so long silences must not shift the mean.
-    loudness = energy - level.LEVEL
-    is_speech = (_smooth(loudness > -15, 24) > 0.01) & (loudness > -50)
-    frames = observe(cepstra, *norm_of(cepstra[is_speech]))
-    frames[~is_speech] = aligner.means[0]  # every kind of silence becomes the one it knows
-    # How well any text can fit depends on the room, so the same one backwards is the yardstick.
-    durations, doubts = aligner.test(Sample(symbols, frames))
-    _, yardstick = aligner.test(Sample(symbols[::-1], frames))
-    if doubts[is_speech].mean() > DOUBT * yardstick[is_speech].mean():
+    sample = sound.sample(symbols, norm_of([sound]))
+    if aligner.doubt(sample) > WRONG:
         raise InputError("it does not seem to say this text")
-    return durations.tolist()
+    return aligner.durations(sample).tolist()
 
 
 def _melody(hertz: Floats) -> Floats:
