@@ -15,7 +15,7 @@ OTHERS = ["क", "्", "ɕ1", "tʃʲ", "水", "7"]
 
 
 def sample_of(symbols, frames):
-    return Sample(symbols, frames, np.ones(len(frames), bool), np.zeros(len(frames), bool))
+    return Sample(symbols, frames, np.ones(len(frames), bool), frames[:, 0] < -13)
 
 
 def planted(sounds, count, seed=0):

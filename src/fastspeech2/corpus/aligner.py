@@ -13,6 +13,7 @@ import numpy as np
 from tqdm import tqdm
 
 from fastspeech2.audio.spectra import Floats
+from fastspeech2.corpus.gaussians import estimate, products, weights
 from fastspeech2.corpus.hearing import Sample
 from fastspeech2.corpus.search import STATES, Ints, occupancy
 from fastspeech2.text.symbols import CONSONANTS, GAPS, SPACE, VOWELS
@@ -21,14 +22,13 @@ ARPABET = ["", *CONSONANTS, *VOWELS, "AH0", "ER0"]  # the units of an aligner th
 SILENCE, OTHER = 0, 1  # Gaussians of the first unit: for gaps, and for symbols without a unit
 MOST = 500  # units, for the commonest symbols
 PAUSE_COST = 30.0  # log likelihood, where no punctuation asks for a pause
-HUNCH = 20.0  # the same, by which quiet frames favour silence
+HUNCH = 20.0  # the same, by which frames that are plainly silent favour a gap
 # Neighbouring frames say much the same, so each counts for only a part of a fresh observation.
 WEIGHT = 0.12
 SHARED_ROUNDS, FREE_ROUNDS = 8, 4
-PRIOR = 50  # frames' worth of belief in the shared covariance, which carries rare units
-MEMORY = 5  # the same, in the means of the aligner that is adapted
-BENEFIT = 300.0  # of the doubt, in log likelihood: a word or two prove little
-WRONG = 0.75  # a doubt that means other words, even to an aligner that never heard the voice
+WORST = 40.0  # log likelihood that one frame can lose, since a click fits no transcript
+BENEFIT = 50  # frames that count in a transcript's favour, since a word or two prove little
+WRONG = 0.7  # a doubt that means other words, even to an aligner that never heard the voice
 
 
 class Aligner:
@@ -37,13 +37,7 @@ class Aligner:
         self.covariances = covariances  # [Gaussians, dimensions, dimensions]
         self.units = ARPABET if units is None else units.tobytes().decode().split("\n")
         self._places = {name: i for i, name in enumerate(self.units)}
-        # A log likelihood is a weighted sum of the frame's `_products`.
-        precisions = np.linalg.inv(covariances.astype(np.float64))
-        centred = np.dstack([np.broadcast_to(np.eye(means.shape[1]), precisions.shape), -means])
-        forms = centred.mT @ precisions @ centred
-        forms[:, -1, -1] -= np.linalg.slogdet(precisions)[1]
-        rows, columns = np.triu_indices(forms.shape[1])
-        self._weights = np.float32(forms[:, rows, columns] * np.where(rows == columns, -0.5, -1))
+        self._weights = weights(means, covariances)
 
     @classmethod
     def learn(cls, samples: list[Sample], start: "Aligner | None" = None) -> "Aligner":
@@ -57,9 +51,9 @@ class Aligner:
         aligner = start._over(units) if start else cls._flat(units, size)
         prior, rounds = aligner.means, SHARED_ROUNDS + FREE_ROUNDS
         for turn in tqdm(range(SHARED_ROUNDS - 1 if start else 0, rounds), "aligner", unit="round"):
-            moments = aligner._moments(samples, guess=turn == 0)
+            moments = aligner._moments(samples)
             # One shared covariance at first: freer Gaussians would settle on the first guess.
-            aligner = cls(*_estimate(moments, prior, turn < SHARED_ROUNDS), _pack(units))
+            aligner = cls(*estimate(moments, prior, turn < SHARED_ROUNDS), _pack(units))
         return aligner
 
     @property
@@ -68,9 +62,7 @@ class Aligner:
 
     def durations(self, sample: Sample) -> Ints:
         """[symbols]: frames, adding up to all of the clip's. They are the mean over all paths."""
-        scores = (
-            self._scores(sample, _products(sample.frames)) / 2
-        )  # less sure, so that more paths count
+        scores = self._scores(sample) / 2  # less sure, so that more paths count
         found = self._occupancy(sample.symbols, scores)
         lengths = found.sum(0, dtype=np.float64).reshape(-1, STATES).sum(1)
         # A gap too short to be a pause was only a possibility, so its neighbours share it.
@@ -88,13 +80,15 @@ class Aligner:
         It is the likelihood lost by having to follow them. How well any text can fit depends on
         the voice and the room, so the same one backwards is the yardstick.
         """
-        scores = self._plain._scores(sample, _products(sample.frames))
+        scores = self._plain._scores(sample)
 
         def lost(symbols: Sequence[str]) -> float:
             likeliest = self._states(symbols)[self._occupancy(symbols, scores).argmax(1)]
-            return float(np.sum(scores.max(1) - scores[np.arange(len(scores)), likeliest]))
+            losses = scores.max(1) - scores[np.arange(len(scores)), likeliest]
+            return float(losses.clip(max=WORST).sum())
 
-        return lost(sample.symbols) / (lost(sample.symbols[::-1]) + BENEFIT)
+        ratio = lost(sample.symbols) / (lost(sample.symbols[::-1]) + 1)
+        return ratio * len(scores) / (len(scores) + BENEFIT)
 
     @cached_property
     def _plain(self) -> "Aligner":
@@ -119,9 +113,9 @@ class Aligner:
         own = STATES * units + np.arange(STATES)
         return np.select([units > 0, units == 0], [own, SILENCE], OTHER).ravel()
 
-    def _scores(self, sample: Sample, products: Floats) -> Floats:
+    def _scores(self, sample: Sample) -> Floats:
         """[frames, Gaussians], log likelihoods."""
-        scores = products.T @ self._weights.T
+        scores = products(sample.frames).T @ self._weights.T
         # The silence that it has learned may be that of another room.
         scores[sample.silent, SILENCE] = scores[sample.silent].max(1) + HUNCH
         return scores
@@ -131,18 +125,14 @@ class Aligner:
         used, states = np.unique(self._states(symbols), return_inverse=True)
         return occupancy(WEIGHT * scores[:, used], states, WEIGHT * np.array(skips, np.float32))
 
-    def _moments(self, samples: list[Sample], guess: bool) -> np.ndarray:
+    def _moments(self, samples: list[Sample]) -> np.ndarray:
         """[Gaussians, products]: sums over the frames that each accounts for."""
         moments = np.zeros(self._weights.shape)
         for sample in samples:
-            products = _products(sample.frames)
-            scores = self._scores(sample, products)
-            if guess:
-                scores[:, SILENCE] += np.where(_is_quiet(sample.frames[:, 0]), HUNCH, -HUNCH)
             states = self._states(sample.symbols)
             used = np.unique(states)
-            shares = self._occupancy(sample.symbols, scores) @ (states[:, None] == used)
-            moments[used] += (products @ shares).T
+            found = self._occupancy(sample.symbols, self._scores(sample))
+            moments[used] += (products(sample.frames) @ (found @ (states[:, None] == used))).T
         return moments
 
 
@@ -153,32 +143,5 @@ def _unit(symbol: str) -> str:
     return symbol if symbol in ARPABET else symbol.rstrip("0123456789") or symbol
 
 
-def _is_quiet(loudness: Floats) -> np.ndarray:
-    low, high = np.percentile(loudness, [1, 90])
-    return loudness < low + 0.25 * (high - low)
-
-
 def _pack(units: Iterable[str]) -> np.ndarray:
     return np.array(list("\n".join(units).encode()), np.uint8)
-
-
-def _products(frames: Floats) -> Floats:
-    """[products, frames]: of each pair among a frame's dimensions and a final 1."""
-    rows = np.vstack([frames.T, np.ones(len(frames), np.float32)]).copy()
-    return np.vstack([row * rows[i:] for i, row in enumerate(rows)])
-
-
-def _estimate(moments: np.ndarray, prior: Floats, shared: bool) -> tuple[Floats, Floats]:
-    """Means and covariances."""
-    size = prior.shape[1]
-    rows, columns = np.triu_indices(size + 1)
-    squares = np.empty((len(moments), size + 1, size + 1))
-    squares[:, rows, columns] = squares[:, columns, rows] = moments
-    counts, sums = squares[:, -1:, -1:], squares[:, :-1, -1:]
-    means = (sums + MEMORY * prior[..., None]) / (counts + MEMORY)
-    scatters = squares[:, :-1, :-1] - sums @ sums.mT / (counts + 1e-6)
-    pooled = scatters[1:].sum(0) / counts[1:].sum() + 1e-3 * np.eye(size)
-    covariances = (scatters + PRIOR * pooled) / (counts + PRIOR)
-    if shared:
-        covariances[1:] = pooled
-    return means[..., 0].astype(np.float32), covariances.astype(np.float32)

@@ -17,7 +17,7 @@ Norm = tuple[Floats, Floats]  # the mean and spread of cepstra
 REACH = 36  # frames from a syllable, beyond which there is no speech
 NEAR = 10  # frames from a syllable, within which nearly all is speech
 RANGE = 60  # dB below its peak, beyond which a recording has been muted
-TRUST = 30  # frames' worth of belief that a clip sounds like its speaker's others
+TRUST = 100  # frames' worth of belief that a clip sounds like its speaker's others
 
 
 @dataclass(frozen=True)
