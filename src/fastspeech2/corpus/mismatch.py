@@ -9,7 +9,7 @@ from fastspeech2.corpus.recordings import Recording, learn_aligner
 from fastspeech2.text import symbols_of
 
 REASON = "its transcript does not match what is said"
-FINE = 0.42  # a doubt that never counts against a clip
+FINE = 0.47  # a doubt that never counts against a clip
 UNUSUAL = 2.0  # times the doubt of its speaker's better clips
 PLENTY = 25  # times that each unit is met on average, for half a corpus to teach it
 TOO_MANY = 250  # units: each is then learned from so little that right and wrong look alike
