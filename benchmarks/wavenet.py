@@ -11,12 +11,12 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from fastspeech2.audio import pitch
 from fastspeech2.corpus.prepare import prepare
-from fastspeech2.corpus.recordings import align
 from fastspeech2.model.config import PRESETS
 from fastspeech2.training.batches import Batches
+from fastspeech2.training.job import Job
 from fastspeech2.training.run import Run
 from fastspeech2.training.spectral_losses import multi_resolution
-from fastspeech2.training.train import Job, train
+from fastspeech2.training.train import train
 
 # The WaveNet is the preset's. The rest is made cheap, and Muon learns faster than Adam.
 CHANGES = {
@@ -35,9 +35,11 @@ CHANGES = {
 def report(run: Run, job: Job) -> None:
     """On the whole clip. Merely finding its level and tilt lowers the loss, so noise is shown."""
     config = run.config
-    recordings = prepare(job.corpus, job.folder / "features", config.sample_rate)
+    corpus = prepare(
+        job.corpus, job.folder / "features", config.sample_rate, aligner=run.aligner, adapt=False
+    )
     whole = replace(config, wave_frames=0)
-    batch = Batches(align(recordings, run.aligner), whole, run.symbols, [job.corpus.name])[[0], 0]
+    batch = Batches(corpus.utterances, whole, run.symbols, [job.corpus.name])[[0], 0]
     torch.manual_seed(config.seed)
     untrained = Run(config, run.symbols, run.speakers, run.aligner)
     spectrum = torch.fft.rfft(batch.samples)

@@ -11,10 +11,13 @@ from pathlib import Path
 
 from fastspeech2.evaluation.evaluate import evaluate
 from fastspeech2.model.config import PRESETS
-from fastspeech2.training.train import Job, train
+from fastspeech2.training.job import Job
+from fastspeech2.training.train import train
 
 # Smaller steps than the preset's, so that two cores train them all in about an hour.
-BASELINE = replace(PRESETS["fast"], pitch="wavelet", batch=8, cpu_batch=8, wave_frames=48)
+BASELINE = replace(
+    PRESETS["fast"], pitch="wavelet", batch=8, cpu_batch=8, wave_frames=48, averaging=0
+)
 SYSTEMS = {
     "baseline": {},
     "baseline-seed-1": {"seed": 1},

@@ -6,6 +6,7 @@ import pytest
 from fastspeech2 import Voice
 from fastspeech2.cli import main
 
+GRAPHS = {}
 SENTENCES = [
     "My sister sells fish.",
     "Two men saw a shoe.",
@@ -42,6 +43,28 @@ def corpus(voice, tmp_path_factory):
         rows = (f"c{i}|{line}\n" for i, line in enumerate(lines))
         (folder / name / "metadata.csv").write_text("".join(rows))
     return folder
+
+
+@pytest.fixture(scope="session")
+def longer_corpus(voice, tmp_path_factory):
+    """One speaker, with enough clips for one to be held out."""
+    folder = tmp_path_factory.mktemp("longer")
+    for i, line in enumerate([*SENTENCES, "Sue saw a fish.", "No one knows.", "Name the man."]):
+        voice.speak(line).save(folder / f"c{i}.wav")
+        (folder / f"c{i}.txt").write_text(line)
+    return folder
+
+
+@pytest.fixture
+def shared_graphs(monkeypatch):
+    """Exports each kind of model only once: that is most of a tiny run's time."""
+    from fastspeech2.training import train
+
+    def export(model, real=train.export_graphs):
+        key = repr([model.config, model.centres, model.encoder.parts.tolist()])
+        return GRAPHS.get(key) or GRAPHS.setdefault(key, real(model))
+
+    monkeypatch.setattr(train, "export_graphs", export)
 
 
 @pytest.fixture

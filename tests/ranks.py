@@ -9,7 +9,8 @@ import torch
 from tiny import PAPER_2S
 
 from fastspeech2.training.batches import Batches
-from fastspeech2.training.train import Job, train
+from fastspeech2.training.job import Job
+from fastspeech2.training.train import train
 
 corpus, folder = map(Path, sys.argv[1:])
 seeds, make = [], Batches.__getitem__

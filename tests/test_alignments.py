@@ -65,7 +65,7 @@ def test_durations_fill_the_clip_and_no_phoneme_vanishes(tmp_path, seed):
 @pytest.mark.parametrize(
     ("form", "cause"),
     [
-        ({"phones": [(10, 30, "aj"), *PHONES[2:]]}, "'AJ' is not ARPAbet"),
+        ({"phones": [(10, 30, "aj"), *PHONES[2:]]}, "'aj' is not ARPAbet"),
         ({"words": [(10, 30, "other"), (70, 90, "words")]}, "not the transcript's"),
         ({"words": [*WORDS, (90, 150, "x")], "phones": [*PHONES, (90, 150, "T")]}, "longer"),
         ({"names": ("a", "b")}, "tiers"),

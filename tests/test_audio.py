@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from fastspeech2.audio import pitch, spectra
+from fastspeech2.audio.bandwidth import bandwidth
+from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.source_filter import SIZE, STEP, phase_of, sources, synthesise
 from fastspeech2.audio.spectra import HOP, RATE
 
@@ -53,3 +55,29 @@ def test_flat_filters_pass_the_sources():
     ones = np.ones((len(a) // STEP, SIZE // 2 + 1), np.float32)
     out = synthesise(a, b, ones, 0 * ones, 2 * ones)
     np.testing.assert_allclose(out[HOP:-HOP], (a + 2 * b)[HOP:-HOP], atol=1e-4)
+
+
+@pytest.mark.parametrize("centre", [52, 110, 700])
+def test_a_speakers_range_is_found_and_followed(centre):
+    true = [np.float32(centre * 2 ** np.linspace(a, a - 0.1, 80)) for a in (-0.1, 0.05, 0.2)]
+    usual = pitch.range_of([*map(tone, true)])
+    assert usual.low < centre < usual.high
+    for contour in true:
+        found = pitch.track(tone(contour), usual=usual)
+        assert np.abs(12 * np.log2(found / contour)[4:-4]).max() < 0.2
+
+
+@pytest.mark.parametrize(("other", "strength"), [(0.5, 0.35), (2, 9)])
+def test_the_speakers_range_repairs_a_clip_that_is_an_octave_off(other, strength):
+    """Creak adds half the pitch, and a formant may make all of the second harmonic."""
+    hertz = np.full(60, 200, np.float32)
+    clip = tone(hertz) + np.float32(strength) * tone(other * hertz)
+    assert pitch.track(clip)[4:-4] == pytest.approx(other * 200, rel=0.01)
+    assert pitch.track(clip, usual=pitch.Range(140, 360))[4:-4] == pytest.approx(200, rel=0.01)
+
+
+@pytest.mark.parametrize("rate", [8000, 16000, RATE])
+def test_bandwidth_is_found_whatever_the_files_rate(voice, rate):
+    speech = voice.speak("She sells fresh fish.", sample_rate=rate).samples
+    saved = np.round(resample(speech, rate, RATE) * 32768) / np.float32(32768)
+    assert 0.9 * rate / 2 < bandwidth(saved, RATE) <= 1.02 * rate / 2

@@ -1,12 +1,18 @@
+"""Features, their cache, and the `check` command."""
+
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
+from conftest import SENTENCES
 
 from fastspeech2.audio import files
 from fastspeech2.audio.level import LEVEL
+from fastspeech2.cli import main
 from fastspeech2.corpus import features
+from fastspeech2.corpus.faults import Fault, listed
 from fastspeech2.corpus.prepare import prepare
 
 
@@ -15,27 +21,74 @@ def folder(corpus, tmp_path):
     return shutil.copytree(corpus / "high", tmp_path / "mine")
 
 
-def test_bad_clips_are_named_and_left_out(folder, tmp_path, caplog):
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_check_names_each_fault_once_and_changes_nothing(folder, capsys):
+    speech, rate = soundfile.read(folder / "wavs/c0.wav")
     soundfile.write(folder / "wavs/quiet.wav", np.zeros(9000), 16000)
     soundfile.write(folder / "wavs/nan.wav", np.full(9000, np.nan), 16000, "FLOAT")
-    (folder / "wavs/junk.wav").write_text("not audio")
-    rows = ["quiet|Hi", "nan|Hi", "junk|Hi", "gone|Hi", "c1|", "c2|你好", "c3|" + "word " * 99]
-    (folder / "metadata.csv").write_text("\n".join(["c0|My sister sells fish.", *rows]), "utf-8")
-    assert [r.clip.name for r in prepare(folder, tmp_path / "cache")] == ["c0"]
-    assert len(caplog.records) == len(rows)
-    for cause in ("silent", "finite", "junk.wav", "'gone'", "no transcript", "你", "too short"):
-        assert cause in caplog.text
+    soundfile.write(folder / "wavs/loud.wav", (20 * speech).clip(-1, 1), rate)
+    soundfile.write(folder / "wavs/endless.wav", np.tile(speech, 60), rate)
+    for name in ("mute", "foreign", "hurried"):
+        soundfile.write(folder / f"wavs/{name}.wav", speech, rate)
+    (folder / "wavs/void.wav").touch()
+    causes = {"quiet": "silent", "nan": "finite", "loud": "clipped", "endless": "long"}
+    causes |= {"void": "empty", "gone": "missing"}
+    rows = [f"{name}|{SENTENCES[0]}" for name in causes]
+    rows += ["mute|", "foreign|你好", "hurried|" + "word " * 99]
+    causes |= {"line 13": "no transcript", "line 14": "你", "hurried": "too short"}
+    with (folder / "metadata.csv").open("a", encoding="utf-8") as table:
+        table.write("\n".join(rows))
+
+    before = contents(folder)
+    assert main(["check", str(folder)]) == 1
+    first, *lines, _, speaker = capsys.readouterr().out.splitlines()
+    assert (first, len(lines)) == ("Left out, 9 in all:", 9)
+    for name, cause in causes.items():
+        assert any(name in line and cause in line for line in lines), name
+    assert speaker.startswith("  mine: 6 clips")
+    assert contents(folder) == before
 
 
-def test_features_are_cached_until_the_audio_changes(folder, tmp_path, monkeypatch):
-    first = {r.clip.name: r.features for r in prepare(folder, tmp_path / "cache")}
+def test_check_describes_each_speaker_of_a_clean_corpus(corpus, capsys):
+    assert main(["check", str(corpus)]) == 0
+    first, _, high, low = capsys.readouterr().out.splitlines()
+    assert first == "Nothing is left out."
+    for line, name, pitch in [(high, "high: 6 clips", 200), (low, "low: 3 clips", 118)]:
+        assert name in line
+        assert float(line.split("pitch ")[1].split()[0]) == pytest.approx(pitch, rel=0.15)
+
+
+def test_check_names_clips_whose_transcripts_are_swapped(voice, tmp_path, capsys):
+    lines = (Path(__file__).parents[1] / "benchmarks/everyday.txt").read_text().splitlines()[:20]
+    for i, line in enumerate(lines):
+        voice.speak(line).save(tmp_path / f"c{i}.wav")
+        (tmp_path / f"c{ {3: 8, 8: 3}.get(i, i) }.txt").write_text(line)
+    assert main(["check", str(tmp_path)]) == 1
+    _, first, second, _, speaker = capsys.readouterr().out.splitlines()
+    assert "c3.wav: its transcript does not match" in first
+    assert "c8.wav: its transcript does not match" in second
+    assert "18 clips" in speaker
+
+
+def test_a_files_name_cannot_command_the_terminal():
+    assert listed([Fault("a\x1b[2J\nक़.wav", "bad")]) == ["a\\x1b[2J\\nक़.wav: bad"]
+
+
+def test_an_edited_clip_or_transcript_is_never_stale(folder, tmp_path, monkeypatch):
+    first = {u.clip.name: u for u in prepare(folder, tmp_path / "cache").utterances}
     samples, rate = soundfile.read(folder / "wavs/c0.wav")
-    soundfile.write(folder / "wavs/c0.wav", samples[::-1], rate)
+    soundfile.write(folder / "wavs/c0.wav", np.roll(samples, 300), rate)  # of the same size
+    table = folder / "metadata.csv"
+    table.write_text(table.read_text().replace("a shoe", "the shoe"))
     calls, extract = [], features.extract
     monkeypatch.setattr(features, "extract", lambda *x: calls.append(x) or extract(*x))
-    second = {r.clip.name: r.features for r in prepare(folder, tmp_path / "cache")}
+    second = {u.clip.name: u for u in prepare(folder, tmp_path / "cache").utterances}
     assert len(calls) == 1
-    assert [name for name in first if first[name] != second[name]] == ["c0"]
+    assert [name for name in first if first[name].features != second[name].features] == ["c0"]
+    assert [name for name in first if first[name].symbols != second[name].symbols] == ["c1"]
 
 
 def test_rate_channels_and_level_do_not_matter(tmp_path):

@@ -66,6 +66,7 @@ def test_its_graphs_match_pytorch(trained, voice):
     out = model(given)
     np.testing.assert_allclose(wanted, out.log_durations[0].expm1(), **close)
     contours = torch.cat(model.adaptor.contours(out.variances, model.centres))
+    contours[0] *= 2 ** (file.speakers[0].tuning / 12)
     np.testing.assert_allclose(network.predict(states, 0, durations), contours, **close)
     (features,) = network.decode(states, 0, durations, pitch, energy[0].numpy())
     if config.route == "mel":
@@ -81,8 +82,9 @@ def test_its_graphs_match_pytorch(trained, voice):
 def test_it_records_what_it_heard_and_can_be_trained_further(
     trained, corpus, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("fastspeech2.training.train.export_graphs", lambda model: {})
     path, config = trained
+    graphs = VoiceFile.load(path).graphs
+    monkeypatch.setattr("fastspeech2.training.train.export_graphs", lambda model: graphs)
     options = ["--from", str(path), "--steps", "2", "--set", "seed=3"]
     assert main(["train", str(corpus / "low"), "-o", str(tmp_path / "v.voice"), *options]) == 0
     old, new = VoiceFile.load(path), VoiceFile.load(tmp_path / "v.voice")

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -5,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import soundfile
 import torch
 from conftest import SENTENCES
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -16,20 +18,31 @@ from fastspeech2.cli import main
 from fastspeech2.corpus.aligner import Aligner
 from fastspeech2.corpus.layout import Clip
 from fastspeech2.corpus.prepare import prepare
-from fastspeech2.corpus.recordings import Utterance, align
+from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.corpus.summary import profiles
 from fastspeech2.model.config import PRESETS, Config
-from fastspeech2.model.encoder import Encoder
 from fastspeech2.model.fastspeech import FastSpeech2
-from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.speech.voice_file import Speaker, VoiceFile
 from fastspeech2.text import read
-from fastspeech2.training import loop
+from fastspeech2.text.symbols import SYMBOLS
+from fastspeech2.training import loop, monitor
 from fastspeech2.training.batches import Batches
+from fastspeech2.training.beginning import begin
 from fastspeech2.training.board import Board
 from fastspeech2.training.engine import Engine
+from fastspeech2.training.held_out import hold_out
+from fastspeech2.training.job import Job
+from fastspeech2.training.losses import Objective
 from fastspeech2.training.run import Run
-from fastspeech2.training.train import Job, hold_out, train
+from fastspeech2.training.train import train
+from fastspeech2.training.tuning import tune
 
 TESTS = Path(__file__).parent
+
+
+def aligned(corpus, cache, rate=24_000):
+    aligner = Aligner(**VoiceFile.load("en").aligner)
+    return prepare(corpus, cache, rate, aligner=aligner, adapt=False).utterances
 
 
 def median_pitch(speech):
@@ -38,7 +51,7 @@ def median_pitch(speech):
 
 
 def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
-    voice, corpus, tmp_path, monkeypatch
+    voice, corpus, tmp_path, monkeypatch, shared_graphs
 ):
     output, checkpoint = tmp_path / "tiny.voice", tmp_path / "tiny.voice.run/checkpoint.pt"
     job, seen, add = Job(corpus, output, FAST, steps=200), [], Board.add
@@ -50,7 +63,7 @@ def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
         add(board, losses)
 
     monkeypatch.setattr(Board, "add", watched)
-    monkeypatch.setattr(loop, "SAVE_EVERY", 0)
+    monkeypatch.setattr(monitor, "SAVE_EVERY", 0)
     with pytest.raises(KeyboardInterrupt):
         train(job)
     assert not output.exists()
@@ -63,7 +76,7 @@ def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
         with pytest.raises(InputError, match=cause):
             train(replace(job, **change))
 
-    monkeypatch.setattr(loop, "SAVE_EVERY", 30)
+    monkeypatch.setattr(monitor, "SAVE_EVERY", 30)
     train(replace(job, config=replace(FAST, batch=8)))
     assert len(seen) == 201
     assert not checkpoint.exists()
@@ -85,7 +98,7 @@ def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
 
 def test_training_goes_on_from_the_bundled_voice(voice, corpus, tmp_path):
     output = tmp_path / "more.voice"
-    arguments = ["--from", "en", "--minutes", "0.02", "--about", "Mine."]
+    arguments = ["--minutes", "0.02", "--about", "Mine."]
     assert main(["train", str(corpus / "low"), "-o", str(output), *arguments]) == 0
     more = Voice.load(output)
     assert (more.speakers, more.card["about"]) == (["low"], "Mine.")
@@ -98,18 +111,82 @@ def test_training_goes_on_from_the_bundled_voice(voice, corpus, tmp_path):
         assert private.encode() not in output.read_bytes()
 
 
-def test_a_run_that_is_no_longer_finite_stops_and_leaves_its_weights(corpus, tmp_path, monkeypatch):
-    forward = Encoder.forward
-    monkeypatch.setattr(Encoder, "forward", lambda *given: forward(*given) * torch.nan)
-    job = Job(corpus / "low", tmp_path / "a.voice", FAST, steps=50)
-    with pytest.raises(InputError, match="no longer finite"):
-        train(job)
-    assert all(weight.isfinite().all() for weight in Run.load(job.checkpoint).model.parameters())
+@pytest.mark.parametrize(
+    ("options", "is_inherited"),
+    [
+        ([], True),
+        (["--preset", "fast-mel"], True),
+        (["--from", "en", "--set", "pitch=wavelet"], True),
+        (["--from", "scratch"], False),
+        (["--set", "decoder_width=64"], False),
+        (["--preset", "paper"], False),
+    ],
+)
+def test_the_bundled_model_is_the_start_wherever_it_fits(
+    corpus, tmp_path, monkeypatch, options, is_inherited
+):
+    jobs, base = [], VoiceFile.load("en")
+    monkeypatch.setattr("fastspeech2.training.train.train", jobs.append)
+    assert main(["train", str(corpus), "-o", str(tmp_path / "a.voice"), *options]) == 0
+    run, _ = begin(*jobs)
+    assert (run.base == base.card) == is_inherited
+    weights = run.model.state_dict()
+    for name in ("encoder.symbol.weight", "decoder.speaker.weight"):
+        assert np.array_equal(weights[name], base.weights[name]) == is_inherited
+
+
+def test_a_voice_is_tuned_to_its_speakers_median_pitch(corpus, tmp_path):
+    file = VoiceFile.load("en")
+    file = replace(file, speakers=[Speaker("high", 200), Speaker("low", 112)])
+    tuned = tune(file, aligned(corpus, tmp_path))
+    tuned.save(tmp_path / "a.voice")
+    assert VoiceFile.load(tmp_path / "a.voice").speakers == tuned.speakers
+    for speaker, lines in zip(tuned.speakers, [SENTENCES, SENTENCES[:3]], strict=True):
+        speech = Voice(tuned).speak(" ".join(lines), speaker=speaker.name)
+        assert median_pitch(speech) == pytest.approx(speaker.pitch, rel=0.025)
+        assert abs(speaker.tuning) > 0.5
+
+
+def test_long_silence_at_a_clips_ends_is_not_learned(voice, corpus, tmp_path):
+    folder = shutil.copytree(corpus / "high", tmp_path / "mine")
+    speech, rate = soundfile.read(folder / "wavs/c0.wav")
+    noise = np.random.default_rng(0).normal(0, 3e-4, len(speech) + 13 * rate)
+    soundfile.write(folder / "wavs/c0.wav", noise + np.pad(speech, (5 * rate, 8 * rate)), rate)
+    padded = [u for u in aligned(folder, tmp_path / "cache") if u.clip.name == "c0"]
+    whole = replace(FAST, slice_frames=0, wave_frames=0)
+    batch = Batches(padded, whole, list(SYMBOLS), ["mine"])[[0], 0]
+    frames = int(batch.inputs.durations.sum())
+    assert frames == batch.inputs.frame_mask.sum()
+    assert frames * 256 == pytest.approx(len(speech), abs=0.3 * rate)
+    loudest = [int(np.abs(x).argmax()) for x in (batch.samples[0].numpy(), speech)]
+    assert loudest[0] == pytest.approx(loudest[1], abs=0.15 * rate)
+
+
+def test_a_narrow_clip_says_nothing_of_what_lies_above_it(voice, corpus, tmp_path):
+    folder = shutil.copytree(corpus / "high", tmp_path / "mine")
+    voice.speak(SENTENCES[0], sample_rate=8000).save(folder / "wavs/c0.wav")
+    utterances = sorted(aligned(folder, tmp_path / "cache"), key=lambda u: u.clip.name)
+    (profile,) = profiles(utterances)
+    batches = Batches(utterances, FAST, list(SYMBOLS), ["mine"], [profile.band])
+    narrow, wide = batches[[0], 0], batches[[1], 0]
+    assert (narrow.tops.item(), wide.tops.item()) == (pytest.approx(3900, abs=200), np.inf)
+
+    objective = Objective(FastSpeech2(FAST, list(SYMBOLS), [200]).eval())
+    for batch in (narrow, wide):
+        size = batch.samples.shape[1]
+        whistle = 0.1 * torch.sin(2 * torch.arange(size)) * torch.hann_window(size)
+        mel = batch.inputs.mel + 50 * (torch.arange(80) > 70)
+        other = batch._replace(
+            samples=batch.samples + whistle, inputs=batch.inputs._replace(mel=mel)
+        )
+        before, after = objective(batch), objective(other)
+        for name in ("mel", "bands"):
+            assert (abs(before[name] - after[name]) < 1e-3) == (batch is narrow)
 
 
 def test_batches_hold_every_clip_and_slices_match_their_frames(corpus, tmp_path):
     file = VoiceFile.load("en")
-    utterances = align(prepare(corpus, tmp_path), Aligner(**file.aligner)) * 20
+    utterances = aligned(corpus, tmp_path) * 20
     batches = Batches(utterances, FAST, file.symbols, ["high", "low"])
     plans = list(batches.plans(7, np.random.default_rng(0)))
     assert sorted(i for places, _ in plans for i in places) == list(range(len(utterances)))
@@ -118,9 +195,9 @@ def test_batches_hold_every_clip_and_slices_match_their_frames(corpus, tmp_path)
 
 
 def test_an_accelerator_gets_its_own_batch_size_from_other_processes(corpus, tmp_path):
-    aligner, run = Aligner(**VoiceFile.load("en").aligner), Run.load(TESTS / "checkpoint-1.pt")
+    run = Run.load(TESTS / "checkpoint-1.pt")
     run.config = replace(run.config, batch=3, cpu_batch=1)
-    utterances = align(prepare(corpus / "high", tmp_path), aligner)
+    utterances = aligned(corpus / "high", tmp_path)
     batches = Batches(utterances, run.config, run.symbols, ["high"])
     batch = next(loop._stream(run, batches, Engine(torch.device("meta"))))
     assert (batch.inputs.contours.pitch.device.type, len(batch.samples)) == ("meta", 3)
@@ -128,7 +205,7 @@ def test_an_accelerator_gets_its_own_batch_size_from_other_processes(corpus, tmp
 
 def test_the_papers_decoder_gets_whole_sentences_and_its_wavenet_20480_samples(corpus, tmp_path):
     file = VoiceFile.load("en")
-    utterances = align(prepare(corpus, tmp_path, 22_050), Aligner(**file.aligner))
+    utterances = aligned(corpus, tmp_path, 22_050)
     batch = Batches(utterances, PRESETS["paper-2s"], file.symbols, ["high", "low"])[
         [*range(8)] * 6, 0
     ]
@@ -147,14 +224,17 @@ def test_held_out_texts_are_never_learned_from_and_no_speaker_is_lost():
         return Utterance(Clip("", speaker, Path(), read(f"Number {number}.")), Path(), [], None)
 
     clips = [
-        said(name, n) for name, size in [("a", 200), ("b", 200), ("c", 19)] for n in range(size)
+        said(name, n) for name, size in [("a", 200), ("b", 200), ("c", 7)] for n in range(size)
     ]
     learned, held = hold_out(clips, 50)
-    assert (len(learned), len(held)) == (399, 20)
+    assert (len(learned), len(held)) == (387, 20)
     assert not {u.clip.digest for u in learned} & {u.clip.digest for u in held}
     assert {u.clip.speaker for u in held} == {"a", "b"}
     assert [len(hold_out(clips, most)[1]) for most in (0, 7)] == [0, 6]
     assert hold_out(clips[::-1], 50)[1] == held[::-1]
+    assert [len(hold_out(clips[:size], 50)[1]) for size in (7, 8, 30, 100)] == [0, 1, 3, 5]
+    heard = {u.clip.digest for u in held}
+    assert not heard & {u.clip.digest for u in hold_out(clips, 50, heard)[1]}
 
 
 def test_the_minutes_end_a_run_and_the_papers_rate_follows_them(monkeypatch):
@@ -168,11 +248,15 @@ def test_the_minutes_end_a_run_and_the_papers_rate_follows_them(monkeypatch):
         assert run.optimiser.rate(step, step / 160_000) == pytest.approx(transformer, rel=0.02)
 
 
-def test_a_checkpoint_of_format_1_opens_whole():
-    state, run = torch.load(TESTS / "checkpoint-1.pt"), Run.load(TESTS / "checkpoint-1.pt")
+@pytest.mark.parametrize(("number", "heard"), [(1, ["?"]), (2, ["0123456789"])])
+def test_a_checkpoint_of_an_older_format_opens_whole(number, heard):
+    path = TESTS / f"checkpoint-{number}.pt"
+    state, run = torch.load(path), Run.load(path)
+    assert (state["format"], run.language) == (number, "en")
     assert run.config == Config(8, "ca", 5, 2, 8, 1, 15, 8, 1, 7)
-    assert (run.step, run.seconds, run.progress, run.heard) == (1, 2, 0.25, ["?"])
-    torch.testing.assert_close(dict(run.model.state_dict()), dict(state["model"]))
+    assert (run.step, run.seconds, run.progress, run.heard) == (1, 2, 0.25, heard)
+    for model in (run.model, run.average, run.best):
+        torch.testing.assert_close(dict(model.state_dict()), dict(state["model"]))
     # The optimiser finds its moments by their order.
     assert [*run.model.state_dict()] == [*state["model"]]
     optimiser = run.optimiser
@@ -202,6 +286,6 @@ def test_train_refuses_before_it_starts(corpus, tmp_path, fails):
     assert (tmp_path / "old.voice").read_text() == "precious"
     assert "cannot write" in fails("train", corpus, "-o", tmp_path / "no/new.voice")
     assert "above 0" in fails("train", corpus, "-o", tmp_path / "new.voice", "--minutes", "0")
-    other = ["-o", tmp_path / "new.voice", "--from", "en", "--preset", "fast-mel"]
-    assert "en has route = direct" in fails("train", corpus, *other)
+    other = ["-o", tmp_path / "new.voice", "--from", "en", "--preset", "paper"]
+    assert "en has encoder_width = 160" in fails("train", corpus, *other)
     assert "not a folder" in fails("train", tmp_path / "no", "-o", tmp_path / "new.voice")

@@ -57,4 +57,4 @@ def batch_of(sentence, config, speaker=0):
     )
     components, moments = wavelets.transform(given.pitch.log2(), HOP / rate)
     samples = torch.tensor(rng.normal(0, 0.05, (1, len(noise)))).float()
-    return Batch(inputs, components[None], moments[None], samples)
+    return Batch(inputs, components[None], moments[None], samples, torch.tensor([torch.inf]))

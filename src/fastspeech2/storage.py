@@ -38,3 +38,9 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed process left, in a folder that no other is writing to."""
+    for draft in folder.rglob(f".{'[0-9a-f]' * 12}.part"):
+        draft.unlink()

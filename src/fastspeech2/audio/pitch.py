@@ -1,12 +1,15 @@
 """F0 and voicing by normalised autocorrelation and a best path (after Boersma, 1993)."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from fastspeech2.audio.source_filter import phase_of
 from fastspeech2.audio.spectra import RATE, Floats, energy, hann, windows
 
-LOWEST, HIGHEST = 60, 600  # Hz
+LOWEST, HIGHEST = 60, 600  # Hz, for a speaker whose range is not known
+LIMITS = 40, 1000  # Hz, for any speaker
 WINDOW = 1024
 CANDIDATES = 5
 VOICING = 0.5  # the correlation above which a frame is more likely voiced than not
@@ -14,17 +17,39 @@ JUMP_COST = 0.6  # per octave between neighbouring frames
 SWITCH_COST = 0.2  # between voiced and unvoiced
 
 
-def track(samples: Floats, rate: int = RATE) -> Floats:
-    """[frames]: F0 in Hz, and 0 where there is none."""
-    hertz, strength = _candidates(samples, rate)
-    level = energy(samples)
-    unvoiced = VOICING + np.clip((level.max() - 32 - level) / 20, 0, 1)
-    pitch = _best_path(hertz, strength, unvoiced)
-    if pitch.any():  # once more, knowing the range: strays from it are mostly octave errors
-        octaves = np.log2(hertz / np.median(pitch[pitch > 0]))
-        stray = np.maximum(octaves - 1.2, -0.7 - octaves)  # speakers rise further than they fall
-        pitch = _best_path(hertz, strength - 0.8 * stray.clip(0), unvoiced)
-    return pitch
+class Range(NamedTuple):
+    """Where a speaker's pitch lies, in Hz. Strays from it are mostly octave errors."""
+
+    low: float
+    high: float
+
+    def cost(self, hertz: Floats) -> Floats:
+        return 0.8 * np.log2(np.maximum(hertz / self.high, self.low / hertz)).clip(0)
+
+
+def range_of(clips: list[Floats], rate: int = RATE) -> Range:
+    """In steps of a quarter octave, so that one clip more seldom changes it."""
+    found = [_best_path(*_candidates(clip, rate, *LIMITS), _unvoiced(clip)) for clip in clips]
+    pitch = np.hstack([np.zeros(1), *found])
+    if not pitch.any():
+        return Range(LOWEST, HIGHEST)
+    # Quartiles are safe from the errors, and speakers rise further than they fall.
+    octaves = np.log2(np.percentile(pitch[pitch > 0], [25, 75])) + [-0.5, 1.0]
+    return Range(*(2 ** (np.round(4 * octaves) / 4)).round().tolist())
+
+
+def track(samples: Floats, rate: int = RATE, usual: Range | None = None) -> Floats:
+    """[frames]: F0 in Hz, and 0 where there is none. usual: the speaker's, or else the clip's."""
+    reach = np.clip([usual.low / 1.1, usual.high * 1.5], *LIMITS) if usual else (LOWEST, HIGHEST)
+    hertz, strength = _candidates(samples, rate, *map(int, reach))
+    unvoiced = _unvoiced(samples)
+    if not usual:
+        pitch = _best_path(hertz, strength, unvoiced)
+        if not pitch.any():
+            return pitch
+        median = float(np.median(pitch[pitch > 0]))
+        usual = Range(median / 2**0.7, median * 2**1.2)
+    return _best_path(hertz, strength - usual.cost(hertz), unvoiced)
 
 
 def glottal_phase(samples: Floats, pitch: Floats, rate: int = RATE) -> NDArray[np.float64]:
@@ -49,18 +74,25 @@ def glottal_phase(samples: Floats, pitch: Floats, rate: int = RATE) -> NDArray[n
     return np.interp(np.arange(len(pitch)), voiced, np.unwrap(drift) + offset) / (2 * np.pi)
 
 
-def _candidates(samples: Floats, rate: int) -> tuple[Floats, Floats]:
+def _unvoiced(samples: Floats) -> Floats:
+    """[frames]: the strength of having no pitch, which is greater where it is quiet."""
+    level = energy(samples)
+    return VOICING + np.clip((level.max() - 32 - level) / 20, 0, 1)
+
+
+def _candidates(samples: Floats, rate: int, lowest: int, highest: int) -> tuple[Floats, Floats]:
     """[frames, CANDIDATES] each: the frequencies and heights of the autocorrelation's peaks."""
-    size, longest = 3 * WINDOW // 2, rate // LOWEST + 2
-    frames = windows(samples, WINDOW)
-    power = np.abs(np.fft.rfft((frames - frames.mean(1, keepdims=True)) * hann(WINDOW), size)) ** 2
+    longest = rate // lowest + 2
+    width = max(WINDOW, 128 * round(2.4 * longest / 128))  # a low voice needs a longer look
+    size, frames = 3 * width // 2, windows(samples, width)
+    power = np.abs(np.fft.rfft((frames - frames.mean(1, keepdims=True)) * hann(width), size)) ** 2
     bins = np.fft.rfftfreq(size, 1 / rate)
     power *= np.interp(bins, [30, 60, 1000, 4000], [0, 1, 1, 0.05]).astype(np.float32)
-    taper = np.fft.irfft(np.abs(np.fft.rfft(hann(WINDOW), size)) ** 2)[:longest]
+    taper = np.fft.irfft(np.abs(np.fft.rfft(hann(width), size)) ** 2)[:longest]
     r = np.fft.irfft(power)[:, :longest] / taper
     r /= r[:, :1] + 1e-12
 
-    shortest = rate // HIGHEST
+    shortest = rate // highest
     left, middle, right = r[:, shortest - 1 : -2], r[:, shortest:-1], r[:, shortest + 1 :]
     is_peak = (middle > left) & (middle >= right)
     shift = is_peak * (right - left) / np.maximum(2 * (2 * middle - left - right), 1e-9)

@@ -62,6 +62,13 @@ def paper_mel(samples: Floats) -> Floats:
 
 
 @cache
+def mel_tops(rate: int) -> Floats:
+    """[MELS]: the Hz at which each band ends, in the mel of a voice of this rate."""
+    filters = _slaney_filters() if rate == PAPER_RATE else mel_filters(1024, MELS)
+    return (np.fft.rfftfreq(1024, 1 / rate)[:, None] * (filters > 0)).max(0).astype(np.float32)
+
+
+@cache
 def _slaney_filters() -> Floats:
     """[513, MELS], up to 8 kHz: triangles of equal area, evenly spaced in Hz below 1 kHz."""
     step = np.log(6.4) / 27

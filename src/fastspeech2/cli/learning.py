@@ -1,50 +1,81 @@
 """The commands that learn from a corpus. They import the `train` extra only when they run."""
 
+import logging
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fastspeech2.errors import InputError
-from fastspeech2.model.config import PRESETS, Architecture, Config
-from fastspeech2.speech.voice_file import VoiceFile
-from fastspeech2.storage import check_writable
+from fastspeech2.model.config import PRESETS, Config, stored
+from fastspeech2.speech.voice_file import DEFAULT, VoiceFile
+from fastspeech2.text.language import ENGLISH, language_named
 
-CORPUS = "a folder with metadata.csv and wavs/, or a folder of those, one for each speaker"
+if TYPE_CHECKING:
+    from fastspeech2.corpus.prepare import Prepared
+
+log = logging.getLogger(__name__)
+
+CORPUS = "a folder of recordings and their transcripts"
 
 
 def train(args: Namespace) -> None:
     """Learn a voice from recordings. After an interruption, the same command resumes."""
     if not 0 < args.minutes < 1e6 or (args.steps is not None and args.steps < 1):
         raise InputError("--minutes and --steps must be above 0")
-    check_writable(args.output)
-    if args.output.exists() and not args.overwrite:
-        raise InputError(f"{args.output} exists already: add --overwrite to replace it")
-    base = None if args.base == "scratch" else VoiceFile.load(args.base)
-    config = _config(args, base)
+    base, language = _start(args)
+    config = _config(args, base if args.base else None)
+    if not args.base and config.blocks == "fft":  # the paper's presets start from nothing
+        base = None
 
     from fastspeech2.corpus.alignments import Alignments
-    from fastspeech2.training.train import Job, train
+    from fastspeech2.training.job import Job
+    from fastspeech2.training.train import train
 
     alignments = args.alignments and Alignments(args.alignments)
-    rest = args.minutes, args.steps, base, alignments, args.about, args.licence, args.device
-    train(Job(args.corpus, args.output, config, *rest))
+    start = base, bool(args.base), language, alignments
+    rest = args.about, args.licence, args.device, args.overwrite
+    train(Job(args.corpus, args.output, config, args.minutes, args.steps, *start, *rest))
+
+
+def _start(args: Namespace) -> tuple[VoiceFile | None, str]:
+    """The voice to start from, and the corpus's language."""
+    base = None if args.base == "scratch" else VoiceFile.load(args.base or DEFAULT)
+    return base, language_named(args.language or (base.language if base else ENGLISH))
 
 
 def _config(args: Namespace, base: VoiceFile | None) -> Config:
-    from fastspeech2.training.settings import configure, differences
+    from fastspeech2.training.base import misfits
+    from fastspeech2.training.settings import configure
 
-    own = Config(**base.config) if base else PRESETS["fast"]
+    own = stored(base.config) if base else PRESETS["fast"]
     config = configure(PRESETS.get(args.preset, own), args.config, args.set)
-    if base and (keys := differences(own, config, Architecture)):
+    if base and (keys := misfits(base, config)):
         has = f"{keys[0]} = {getattr(own, keys[0])}"
         raise InputError(f"{args.base} has {has}, and another model must start --from scratch")
     return config
 
 
-def _train_options(parser: ArgumentParser) -> None:
+def _corpus_options(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path, help=CORPUS)
+    parser.add_argument(
+        "--language",
+        help="en, an espeak-ng code such as ru, or characters; default: that of --from",
+    )
+    parser.add_argument(
+        "--from",
+        dest="base",
+        metavar="VOICE",
+        help="a voice to start from, or scratch; default: the bundled one, wherever it fits",
+    )
+
+
+def _train_options(parser: ArgumentParser) -> None:
+    _corpus_options(parser)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
     parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
     parser.add_argument("--preset", choices=PRESETS, help="default: fast, or that of --from")
@@ -53,9 +84,6 @@ def _train_options(parser: ArgumentParser) -> None:
         "--set", action="append", default=[], metavar="KEY=VALUE", help="a change to it"
     )
     parser.add_argument("--device", choices=["cuda", "mps", "cpu"], help="default: the best")
-    parser.add_argument(
-        "--from", dest="base", default="scratch", metavar="VOICE", help="a voice to start from"
-    )
     parser.add_argument("--alignments", type=Path, metavar="FOLDER", help="MFA's TextGrids")
     length = parser.add_mutually_exclusive_group()
     length.add_argument("--minutes", type=float, default=30, help="for the whole run; default: 30")
@@ -64,11 +92,31 @@ def _train_options(parser: ArgumentParser) -> None:
     parser.add_argument("--licence", default="", help="kept in the voice's card")
 
 
+def check(args: Namespace) -> None:
+    """Name each row and clip of a corpus that `train` would leave out, and describe the rest."""
+    from fastspeech2.corpus.summary import summary
+
+    with _prepared(args) as corpus:
+        print(summary(corpus), flush=True)
+    if corpus.faults:
+        raise InputError(f"{len(corpus.faults)} left out: mend them, or train on the rest")
+
+
+@contextmanager
+def _prepared(args: Namespace) -> Iterator["Prepared"]:
+    from fastspeech2.corpus.aligner import Aligner
+    from fastspeech2.corpus.prepare import prepare
+
+    base, language = _start(args)
+    with TemporaryDirectory() as cache:
+        aligner = Aligner(**base.aligner) if base and base.language == language else None
+        yield prepare(args.corpus, Path(cache), language=language, aligner=aligner)
+
+
 def align(args: Namespace) -> None:
     """Find when each word and phoneme of a corpus is said, and write a TextGrid for each clip."""
     from fastspeech2.corpus.alignments import Alignments
-    from fastspeech2.corpus.prepare import prepare
-    from fastspeech2.corpus.recordings import align, learn_aligner
+    from fastspeech2.corpus.faults import listed
     from fastspeech2.corpus.textgrid import write_textgrid
 
     if args.output is None and args.against is None:
@@ -78,9 +126,10 @@ def align(args: Namespace) -> None:
         raise InputError("-o would replace the TextGrids that --against reads")
     if args.output and not args.overwrite and any(args.output.rglob("*.TextGrid")):
         raise InputError(f"{args.output} has TextGrids already: add --overwrite to replace them")
-    with TemporaryDirectory() as cache:
-        recordings = prepare(args.corpus, Path(cache))
-        utterances = align(recordings, learn_aligner(recordings))
+    with _prepared(args) as corpus:
+        utterances = corpus.utterances
+    for line in listed(corpus.faults):
+        log.warning("left out %s", line)
     if args.output:
         several = len({utterance.clip.speaker for utterance in utterances}) > 1
         for utterance in utterances:
@@ -97,10 +146,10 @@ def align(args: Namespace) -> None:
 
 
 def _align_options(parser: ArgumentParser) -> None:
-    parser.add_argument("corpus", type=Path, help=CORPUS)
+    _corpus_options(parser)
     parser.add_argument("-o", "--output", type=Path, metavar="FOLDER")
     parser.add_argument("--against", type=Path, metavar="FOLDER", help="TextGrids to compare with")
     parser.add_argument("--overwrite", action="store_true", help="replace TextGrids that exist")
 
 
-COMMANDS = [(train, _train_options), (align, _align_options)]
+COMMANDS = [(train, _train_options), (check, _corpus_options), (align, _align_options)]

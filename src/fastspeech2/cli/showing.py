@@ -41,7 +41,10 @@ def voices(args: Namespace) -> None:
         print(f"  language {file.language}")
         for index, speaker in enumerate(file.speakers):
             note = "" if index else ", default"
-            print(f"  speaker  {speaker.name} ({speaker.pitch:.0f} Hz{note})")
+            span = (
+                f", {speaker.low:.0f} to {speaker.high:.0f}" if speaker.low and speaker.high else ""
+            )
+            print(f"  speaker  {speaker.name} ({speaker.pitch:.0f} Hz{span}{note})")
         for key in ("licence", "about"):
             if file.card.get(key):
                 print(f"  {key:8} {file.card[key]}")

@@ -1,9 +1,10 @@
 """What training needs from each recording, frame by frame, computed once and kept on disk."""
 
 import hashlib
-import logging
 import os
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -12,17 +13,18 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from fastspeech2.audio import pitch, spectra
+from fastspeech2.audio.bandwidth import bandwidth
 from fastspeech2.audio.level import normalise
 from fastspeech2.audio.source_filter import phase_of
 from fastspeech2.audio.spectra import CEPSTRA, HOP, MELS, PAPER_RATE, RATE, Floats
+from fastspeech2.corpus.faults import Fault
 from fastspeech2.corpus.layout import Clip
 from fastspeech2.corpus.sound import read_clip
 from fastspeech2.errors import InputError
 from fastspeech2.storage import replacing
 
-log = logging.getLogger(__name__)
-
-VERSION = b"2"  # of the extraction: changing it makes every cached file stale
+VERSION = b"3"  # of the extraction: changing it makes every cached file stale
+SURVEYED = 30  # clips, from which a speaker's range of pitch is found
 RECORD = np.dtype(
     [
         ("samples", np.float16, HOP),
@@ -31,6 +33,7 @@ RECORD = np.dtype(
         ("pitch", np.float32),  # Hz, 0 if unvoiced
         ("energy", np.float32),  # dB
         ("phase", np.float64),  # of the glottal cycle in the middle of the frame, in cycles
+        ("band", np.float32),  # Hz: the whole clip's bandwidth
     ]
 )
 Features = NDArray[np.void]  # [frames] of RECORD
@@ -41,7 +44,7 @@ def load(path: Path) -> Features:
     return np.memmap(path, RECORD, "r")
 
 
-def extract(samples: Floats, rate: int = RATE) -> Features:
+def extract(samples: Floats, rate: int = RATE, usual: pitch.Range | None = None) -> Features:
     samples = normalise(samples)
     features = np.zeros(len(samples) // HOP, RECORD)
     features["samples"] = samples.reshape(-1, HOP)
@@ -52,31 +55,52 @@ def extract(samples: Floats, rate: int = RATE) -> Features:
         features["mel"] = spectra.log_mel(samples)
         features["energy"] = spectra.energy(samples)
     features["cepstrum"] = spectra.cepstra(samples, rate)
-    features["pitch"] = hertz = pitch.track(samples, rate)
+    features["pitch"] = hertz = pitch.track(samples, rate, usual)
     features["phase"] = phase_of(hertz, rate)[HOP // 2 :: HOP]
     features["phase"] += pitch.glottal_phase(samples, hertz, rate)
+    features["band"] = bandwidth(samples, rate)
     return features
 
 
-def cache_features(clips: list[Clip], cache: Path, rate: int = RATE) -> list[tuple[Clip, Path]]:
-    """Each clip that can be used, with its features' file. The others are logged."""
+def cache_features(
+    clips: list[Clip], cache: Path, rate: int = RATE
+) -> tuple[list[tuple[Clip, Path]], list[Fault]]:
+    """Each clip that can be used, with its features' file."""
     cache.mkdir(parents=True, exist_ok=True)
+    speakers = defaultdict(list)
+    for clip in clips:
+        speakers[clip.speaker].append(clip)
 
-    def cached(clip: Clip) -> Path | None:
+    def cached(clip: Clip) -> Path | Fault:
+        usual = ranges[clip.speaker]
         try:
             with clip.audio.open("rb") as audio:
-                digest = hashlib.file_digest(audio, lambda: hashlib.sha256(VERSION))
-            path = cache / f"{digest.hexdigest()[:32]}-{rate}"
+                digest = hashlib.file_digest(audio, lambda: hashlib.sha256(VERSION)).hexdigest()
+            path = cache / f"{digest[:32]}-{rate}-{usual.low:.0f}-{usual.high:.0f}"
             if path.exists():
                 return path
-            features = extract(read_clip(clip.audio, rate), rate)
-        except (InputError, OSError) as error:
-            log.warning("left out %s: %s", clip.audio, error)
-            return None
+            features = extract(read_clip(clip.audio, rate), rate, usual)
+        except InputError as error:
+            return Fault(str(clip.audio), str(error))
+        except OSError as error:
+            return Fault(str(clip.audio), f"it is missing or unreadable: {error.strerror}")
         with replacing(path) as file:
             file.write(features.tobytes())
         return path
 
     with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
-        paths = list(tqdm(pool.map(cached, clips), "features", len(clips), unit="clip"))
-    return [(clip, path) for clip, path in zip(clips, paths, strict=True) if path]
+        ranges = dict(zip(speakers, pool.map(_survey, speakers.values()), strict=True))
+        found = list(tqdm(pool.map(cached, clips), "features", len(clips), unit="clip"))
+    pairs = [(clip, x) for clip, x in zip(clips, found, strict=True) if isinstance(x, Path)]
+    return pairs, [x for x in found if isinstance(x, Fault)]
+
+
+def _survey(clips: list[Clip]) -> pitch.Range:
+    """The order of digests is as good as random, and hardly changes as a corpus grows."""
+    sounds = []
+    for clip in sorted(clips, key=lambda clip: clip.digest):
+        with suppress(InputError, OSError):  # it is named when its own turn comes
+            sounds.append(normalise(read_clip(clip.audio, RATE)))
+        if len(sounds) == SURVEYED:
+            break
+    return pitch.range_of(sounds)

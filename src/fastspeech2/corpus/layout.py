@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fastspeech2.audio.decoding import duration
-from fastspeech2.corpus.faults import Fault
+from fastspeech2.corpus.faults import Fault, listed
 from fastspeech2.corpus.layouts.entry import SEGMENT
 from fastspeech2.corpus.layouts.naming import names_of, speakers_of
 from fastspeech2.corpus.layouts.pairing import Pair, pair_up
@@ -58,7 +58,8 @@ def read_corpus(folder: Path, language: str = ENGLISH) -> Corpus:
     if not clips and not faults:
         raise InputError(f"{folder} has no audio, and no metadata.csv or other transcripts")
     if not clips:
-        raise InputError(f"no clip of {folder} can be used: {': '.join(faults[0])}")
+        (first,) = listed(faults[:1])
+        raise InputError(f"no clip of {folder} can be used with --language {language}: {first}")
     return Corpus(clips, faults)
 
 

@@ -1,31 +1,54 @@
-"""From a corpus's folder to recordings with their features."""
+"""From a corpus's folder to aligned utterances, and the faults of what was left out."""
 
-import logging
+from dataclasses import dataclass
 from pathlib import Path
 
 from fastspeech2.audio.spectra import RATE
-from fastspeech2.corpus import features
+from fastspeech2.corpus.aligner import Aligner
+from fastspeech2.corpus.faults import Fault, listed
+from fastspeech2.corpus.features import cache_features
 from fastspeech2.corpus.layout import Clip, read_corpus
-from fastspeech2.corpus.recordings import Recording, gather
+from fastspeech2.corpus.mismatch import mismatches
+from fastspeech2.corpus.recordings import Recording, Utterance, align, gather, learn_aligner
 from fastspeech2.errors import InputError
 from fastspeech2.text.language import ENGLISH
 
-log = logging.getLogger(__name__)
+
+@dataclass(frozen=True)
+class Prepared:
+    utterances: list[Utterance]
+    faults: list[Fault]
+    aligner: Aligner
 
 
 def prepare(
-    folder: Path, cache: Path, rate: int = RATE, language: str = ENGLISH
-) -> list[Recording]:
+    folder: Path,
+    cache: Path,
+    rate: int = RATE,
+    language: str = ENGLISH,
+    aligner: Aligner | None = None,
+    adapt: bool = True,
+) -> Prepared:
+    """aligner: one to start from or, without `adapt`, to use as it is."""
     clips, faults = read_corpus(folder, language)
-    for fault in faults:
-        log.warning("left out %s: %s", *fault)
-    return prepare_clips(clips, cache, rate)
-
-
-def prepare_clips(clips: list[Clip], cache: Path, rate: int = RATE) -> list[Recording]:
-    recordings, faults = gather(features.cache_features(clips, cache, rate), rate)
-    for fault in faults:
-        log.warning("left out %s: %s", *fault)
+    recordings, unfit = record(clips, cache, rate)
+    faults += unfit
     if not recordings:
-        raise InputError("no clip in the corpus can be used")
-    return recordings
+        raise _nothing_left(faults)
+    if adapt or not aligner:
+        aligner = learn_aligner(recordings, aligner)
+    wrong = {one.clip.audio: reason for one, reason in mismatches(recordings, aligner)}
+    faults += [Fault(str(audio), reason) for audio, reason in wrong.items()]
+    if not (recordings := [one for one in recordings if one.clip.audio not in wrong]):
+        raise _nothing_left(faults)
+    return Prepared(align(recordings, aligner), faults, aligner)
+
+
+def record(clips: list[Clip], cache: Path, rate: int) -> tuple[list[Recording], list[Fault]]:
+    cached, faults = cache_features(clips, cache, rate)
+    recordings, short = gather(cached, rate)
+    return recordings, faults + short
+
+
+def _nothing_left(faults: list[Fault]) -> InputError:
+    return InputError(f"no clip in the corpus can be used: {'; '.join(listed(faults[:3]))}")

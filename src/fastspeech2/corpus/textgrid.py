@@ -62,11 +62,15 @@ def read_textgrid(path: Path) -> list[AlignedWord]:
     }
     if not all(isinstance(tiers.get(n), praatio.textgrid.IntervalTier) for n in ("word", "phone")):
         raise InputError('it needs the interval tiers "words" and "phones"')
-    phones = [(a, b, label.strip().upper()) for a, b, label in tiers["phone"].entries]
+    phones = [(a, b, label.strip()) for a, b, label in tiers["phone"].entries]
     words = (
         AlignedWord(
             label.strip().lower(),
-            [p for p in phones if start <= (p[0] + p[1]) / 2 < end and p[2] not in SILENCES],
+            [
+                p
+                for p in phones
+                if start <= (p[0] + p[1]) / 2 < end and p[2].upper() not in SILENCES
+            ],
         )
         for start, end, label in tiers["word"].entries
     )

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastspeech2.audio import files, level, pitch
+from fastspeech2.audio import level, pitch
 from fastspeech2.audio.decoding import decode
-from fastspeech2.audio.spectra import Floats
+from fastspeech2.audio.spectra import RATE, Floats
+from fastspeech2.corpus.faults import listed
 from fastspeech2.corpus.layout import Clip, read_corpus
-from fastspeech2.corpus.sound import LONGEST
+from fastspeech2.corpus.sound import LONGEST, read_clip
 from fastspeech2.errors import InputError
 from fastspeech2.speech.voice_file import UNKNOWN, VoiceFile
 
@@ -43,9 +44,12 @@ def held_out(
     """
     if count < 1:
         raise InputError(f"the number of clips must be above 0, not {count}")
-    clips, faults = read_corpus(corpus)
-    for fault in faults:
-        log.warning("left out %s: %s", *fault)
+    language, *others = sorted({file.language for file in voices.values()})
+    if others:
+        raise InputError(f"the voices have different languages: {language} and {others[0]}")
+    clips, faults = read_corpus(corpus, language)
+    for line in listed(faults):
+        log.warning("left out %s", line)
     clips = [clip for clip in clips if clip.speaker == speaker] or clips
     for name, file in voices.items():
         if UNKNOWN in file.heard:
@@ -72,20 +76,20 @@ def cast(file: VoiceFile, clips: list[Clip], speaker: str | None = None) -> dict
         some = [clip for clip in clips if clip.speaker == name][:5]
         hertz = np.hstack([pitch.track(_levelled(clip)) for clip in some])
         median = np.median(hertz[hertz > 0]) if hertz.any() else file.speakers[0].pitch
-        return min(file.speakers, key=lambda one: abs(np.log(one.pitch / median))).name
+        return names[file.nearest(name, float(median))]
 
     wanted = sorted({clip.speaker for clip in clips})
     return {name: speaker or (name if name in names else nearest(name)) for name in wanted}
 
 
 def _levelled(clip: Clip) -> Floats:
-    return level.normalise(files.read(clip.audio, LONGEST))
+    return level.normalise(read_clip(clip.audio, RATE))
 
 
 def _is_usable(clip: Clip) -> bool:
     try:
         _levelled(clip)
-    except (InputError, OSError) as error:
+    except InputError as error:
         log.warning("left out %s: %s", clip.audio, error)
         return False
     return True

@@ -1,6 +1,7 @@
 """A voice beside the recordings of held-out clips."""
 
 import json
+import logging
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -10,8 +11,10 @@ from typing import Any
 from tqdm import tqdm
 
 from fastspeech2.corpus.aligner import Aligner
-from fastspeech2.corpus.prepare import prepare_clips
+from fastspeech2.corpus.faults import listed
+from fastspeech2.corpus.prepare import record
 from fastspeech2.corpus.recordings import align
+from fastspeech2.errors import InputError
 from fastspeech2.evaluation import figures
 from fastspeech2.evaluation.clips import cast, held_out, text_of
 from fastspeech2.evaluation.figures import KINDS, Figures
@@ -19,6 +22,8 @@ from fastspeech2.evaluation.trial import Take, Trial, try_clip
 from fastspeech2.speech.network import Network
 from fastspeech2.speech.voice import Voice
 from fastspeech2.speech.voice_file import UNKNOWN, VoiceFile
+
+log = logging.getLogger(__name__)
 
 FORMAT = 1  # of the JSON
 
@@ -52,6 +57,8 @@ class Evaluation:
             *(f"{ours} speaks for {theirs}." for theirs, ours in pairs if ours != theirs),
             f"Energy and distortion are with the recordings' durations, up to {band:.0f} Hz.",
         ]
+        if any(t.voice.verdict and not t.voice.verdict.words for t in self.trials):
+            notes.append("The recogniser knows only English, so there are no word errors.")
         if unvoiced := sum(trial.pitch_distance is None for trial in self.trials):
             notes.append(f"The pitch distance leaves out {unvoiced} with no voiced frame.")
         return notes
@@ -83,12 +90,16 @@ def evaluate(
     chosen = held_out(Path(corpus), {name: file}, clips, speaker)
     speakers = cast(file, chosen, speaker)
     with TemporaryDirectory() as cache:
-        recordings = prepare_clips(chosen, Path(cache), file.sample_rate)
+        recordings, faults = record(chosen, Path(cache), file.sample_rate)
+        for line in listed(faults):
+            log.warning("left out %s", line)
+        if not recordings:
+            raise InputError(f"no held-out clip of {corpus} can be used")
         utterances = align(recordings, Aligner(**file.aligner))
     utterances.sort(key=lambda utterance: chosen.index(utterance.clip))
 
     network, trials = Network(file, 1), []
-    loaded.speak("Warming up.")
+    loaded.speak(text_of(chosen[0]))  # warms it up
     for utterance in tqdm(utterances, "measuring", unit="clip"):
         trials.append(
             try_clip(loaded, network, speakers[utterance.clip.speaker], utterance, judges)

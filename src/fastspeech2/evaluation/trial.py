@@ -16,6 +16,7 @@ from fastspeech2.speech import planner
 from fastspeech2.speech.network import Network
 from fastspeech2.speech.score import Score, Segment, Sentence, Word
 from fastspeech2.speech.voice import Voice
+from fastspeech2.text.language import ENGLISH
 from fastspeech2.text.symbols import GAPS, SPACE
 
 
@@ -82,10 +83,13 @@ def try_clip(
         recording,
         measures.pitch_of(recording),
         measures.energy(real),
-        _judge(recording, clip) if judged else None,
+        _judge(recording, clip, voice.language) if judged else None,
     )
     ours = Take(
-        free, measures.pitch_of(free), measures.energy(made), _judge(free, clip) if judged else None
+        free,
+        measures.pitch_of(free),
+        measures.energy(made),
+        _judge(free, clip, voice.language) if judged else None,
     )
     has_pitch = len(theirs.voiced) and len(ours.voiced)
     return Trial(
@@ -120,9 +124,11 @@ def _is_speech(utterance: Utterance) -> np.ndarray:
     return own[np.arange(ratio / 2, len(own) - 0.01, ratio).astype(int)]
 
 
-def _judge(sound: Sound, clip: Clip) -> Verdict:
+def _judge(sound: Sound, clip: Clip, language: str) -> Verdict:
     from fastspeech2.evaluation import judges  # it imports PyTorch
 
+    if language != ENGLISH:  # the recogniser knows no other
+        return Verdict("", 0, 0, judges.naturalness(*sound))
     transcript = judges.transcribe(*sound)
     errors, words = judges.word_errors(" ".join(word.spoken for word in clip.words), transcript)
     return Verdict(transcript, errors, words, judges.naturalness(*sound))

@@ -1,7 +1,7 @@
 """The model's choices and sizes, how it is trained, and the presets that name combinations."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from fastspeech2.audio.spectra import PAPER_RATE, RATE
 
@@ -45,6 +45,7 @@ class Config(Architecture):
     slice_frames: int = 112  # through the decoder; 0 is the whole sentence
     wave_frames: int = 112  # of each slice, through the generator
     adversarial_start: float = 0.25  # the share of the run before a WaveNet meets the discriminator
+    averaging: float = 0.1  # the share of the steps so far that the weights are averaged over
     mixed_precision: bool = True
     held_out: int = 50  # clips, at most
     seed: int = 0
@@ -73,6 +74,7 @@ PAPER = Config(
     cpu_batch=4,
     slice_frames=0,
     wave_frames=80,
+    averaging=0,
     held_out=523,
 )
 PRESETS = {
@@ -81,3 +83,8 @@ PRESETS = {
     "paper": PAPER,
     "paper-2s": replace(PAPER, route="direct"),
 }
+
+
+def stored(keys: dict[str, Any]) -> Config:
+    """From a voice or a checkpoint. A key that is newer than the file has its preset's value."""
+    return replace(PAPER if keys.get("blocks") == "fft" else Config(), **keys)

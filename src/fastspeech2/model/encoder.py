@@ -15,10 +15,8 @@ class Encoder(nn.Module):
     def __init__(self, config: Config, symbols: list[str], speakers: int):
         super().__init__()
         width = config.encoder_width
-        # A vowel and its stress are embedded apart, so that rare pairs are learned too.
-        split = [(s[:-1], s[-1]) if s[-1].isdigit() else (s, "") for s in symbols]
-        names = sorted({name for pair in split for name in pair})
-        parts = torch.tensor([[names.index(name) for name in pair] for pair in split])
+        names = parts_of(symbols)
+        parts = torch.tensor([[names.index(name) for name in _split(s)] for s in symbols])
         self.register_buffer("parts", parts, persistent=False)
         self.symbol = nn.Embedding(len(names), width)
         self.speaker = nn.Embedding(speakers, width)
@@ -45,3 +43,13 @@ class Encoder(nn.Module):
             cues = [done / total, (-done / 10).exp(), ((done - total) / 10).exp()]
             x = x + self.position(torch.stack(cues, 2))
         return self.stack(x + self.speaker(speaker)[:, None], mask)
+
+
+def parts_of(symbols: list[str]) -> list[str]:
+    """What each row of the embedding stands for."""
+    return sorted({name for symbol in symbols for name in _split(symbol)})
+
+
+def _split(symbol: str) -> tuple[str, str]:
+    """A vowel and its stress are embedded apart, so that rare pairs are learned too."""
+    return (symbol[:-1], symbol[-1]) if symbol[-1].isdigit() else (symbol, "")

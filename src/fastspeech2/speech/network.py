@@ -21,6 +21,7 @@ class Network:
         self.language, self.symbols = file.language, frozenset(file.symbols)
         self.has_vocoder = "vocode" in file.graphs
         self._ids = {symbol: i for i, symbol in enumerate(file.symbols)}
+        self._tunings = [2 ** (speaker.tuning / 12) for speaker in file.speakers]
         # The largest first, so that the others fit into what its loading frees.
         names = GRAPHS if self.has_vocoder else GRAPHS[:-1]
         self._sessions = {name: _session(file, name, threads) for name in names}
@@ -33,7 +34,9 @@ class Network:
         return self._run("encode", speaker=speaker, symbols=[self._ids[s] for s in symbols])
 
     def predict(self, states: Floats, speaker: int, durations: list[int]) -> list[Floats]:
-        return self._run("predict", states=states, speaker=speaker, **_timing(durations))
+        """Pitch, voicing and energy."""
+        pitch, *rest = self._run("predict", states=states, speaker=speaker, **_timing(durations))
+        return [pitch * self._tunings[speaker], *rest]
 
     def decode(
         self, states: Floats, speaker: int, durations: list[int], pitch: Floats, energy: Floats

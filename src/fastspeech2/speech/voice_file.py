@@ -1,6 +1,7 @@
 """The voice file: a zip of JSON, tensors and ONNX graphs. docs/voice-file.md describes it."""
 
 import json
+import math
 import os
 import zipfile
 import zlib
@@ -38,6 +39,9 @@ Tensors = dict[str, np.ndarray]
 class Speaker:
     name: str
     pitch: float  # median, in Hz
+    low: float | None = None  # its 5th percentile, from format 3 on
+    high: float | None = None  # and its 95th
+    tuning: float = 0.0  # semitones, added to the pitch that the model predicts
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,11 @@ class VoiceFile:
     @property
     def sample_rate(self) -> int:
         return self.config["sample_rate"]
+
+    def nearest(self, name: str, pitch: float) -> int:
+        """The place of that speaker's namesake, or else of the nearest in pitch."""
+        ranks = [(one.name != name, abs(math.log(one.pitch / pitch))) for one in self.speakers]
+        return ranks.index(min(ranks))
 
     def save(self, path: Path) -> None:
         header = {
@@ -114,13 +123,18 @@ class VoiceFile:
             dict(header["card"]),
             config,
             list(header["symbols"]),
-            [Speaker(str(s["name"]), float(s["pitch"])) for s in header["speakers"]],
+            [*map(_speaker, header["speakers"])],
             safetensors.numpy.load(archive.read("weights.safetensors")),
             safetensors.numpy.load(archive.read("aligner.safetensors")),
             {n: Graph(archive.read(f"{n}.onnx"), w) for n, w in header["graphs"].items()},
             list(header.get("heard", [UNKNOWN])),
             str(header["language"]) if header["format"] >= 3 else ENGLISH,
         )
+
+
+def _speaker(entry: dict[str, Any]) -> Speaker:
+    ends = (entry.get(end) and float(entry[end]) for end in ("low", "high"))
+    return Speaker(str(entry["name"]), float(entry["pitch"]), *ends, float(entry.get("tuning", 0)))
 
 
 def bundled() -> list[str]:

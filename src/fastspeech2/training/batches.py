@@ -21,6 +21,8 @@ from fastspeech2.model.fastspeech import Inputs
 COVERED = 300  # frames of a sentence for each slice that is taken from it
 POOL = 18  # batches whose sentences are sorted by length together, to save padding
 WAVES = 6  # of so many slices, one goes through a WaveNet: each takes up to a gigabyte
+LEAD, TAIL = 8, 16  # frames of silence that are kept before a clip's speech, and after it
+NARROW = 0.85  # of its speaker's bandwidth, below which a clip says nothing of the rest
 ROUND = 16  # lengths are padded to its multiples: a CPU compiles kernels anew for every shape
 
 Plan = tuple[list[int], int]  # the places of a batch's utterances, and the seed of its slices
@@ -31,6 +33,7 @@ class Batch(NamedTuple):
     components: Tensor  # [slices, frames, SCALES]; like the next, empty without wavelets
     moments: Tensor  # [slices, 2]
     samples: Tensor  # [sounds, window * HOP]
+    tops: Tensor  # [slices]: the Hz above which nothing is known, or infinity
 
     def to(self, device: torch.device) -> "Batch":
         def move(x: Tensor | tuple[Tensor, ...]) -> Tensor | tuple[Tensor, ...]:
@@ -47,6 +50,7 @@ class Batches(Dataset[Batch]):
     config: Config
     symbols: list[str]
     speakers: list[str]
+    bands: list[float] | None = None  # of each speaker, in Hz
 
     def plans(self, slices: int, rng: np.random.Generator) -> Iterator[Plan]:
         """One pass over the corpus, in batches of at least so many slices."""
@@ -81,7 +85,7 @@ class Batches(Dataset[Batch]):
             symbols=_pad(ids),
             symbol_mask=_pad([_real(len(row)) for row in ids]),
             speaker=torch.tensor([self.speakers.index(u.clip.speaker) for u in group]),
-            durations=_pad([u.durations for u in group]),
+            durations=_pad([_trimmed(u)[1] for u in group]),
             sentence=torch.tensor(owners),
             frames=stack("frames"),
             frame_mask=stack("frame_mask"),
@@ -93,17 +97,21 @@ class Batches(Dataset[Batch]):
             noise=sounds("noise", ROUND * HOP),
         )
         samples = sounds("samples", ROUND * HOP)
-        return Batch(inputs, stack("components"), stack("moments", unit=1), samples)
+        tops = stack("top", unit=1)[:, 0]
+        return Batch(inputs, stack("components"), stack("moments", unit=1), samples, tops)
 
     def _frames(self, place: int) -> int:
-        return int(self.utterances[place].durations.sum())
+        return int(_trimmed(self.utterances[place])[1].sum())
 
     def _count(self, utterance: Utterance) -> int:
         is_sliced = self.config.slice_frames > 0
-        return max(1, is_sliced * round(int(utterance.durations.sum()) / COVERED))
+        return max(1, is_sliced * round(int(_trimmed(utterance)[1].sum()) / COVERED))
 
     def _slice(self, utterance: Utterance, rng: np.random.Generator) -> dict[str, np.ndarray]:
-        config, whole = self.config, features.load(utterance.features)
+        config, (first, durations) = self.config, _trimmed(utterance)
+        whole = features.load(utterance.features)[first : first + durations.sum()]
+        band = whole["band"][:1]
+        usual = self.bands[self.speakers.index(utterance.clip.speaker)] if self.bands else 0
         frames = _span(len(whole), config.slice_frames, rng)
         window = _span(len(frames), config.wave_frames, rng)
         part, filled = np.array(whole[frames]), fill_unvoiced(whole["pitch"])
@@ -119,6 +127,7 @@ class Batches(Dataset[Batch]):
             "mel": part["mel"].astype(np.float32),
             "components": components.numpy()[frames],
             "moments": moments.numpy(),
+            "top": np.where(band < NARROW * usual, band, np.inf),
             "window": window,
             "window_mask": _real(len(window)),
             **self._sound(part[window], rng),
@@ -134,6 +143,13 @@ class Batches(Dataset[Batch]):
             phase += to_samples(part["phase"] - phase[HOP // 2 :: HOP])
             pulses, noise = sources(pitch, phase, rng, rate)
         return {"samples": samples, "pulses": pulses, "noise": noise}
+
+
+def _trimmed(utterance: Utterance) -> tuple[int, np.ndarray]:
+    """Its first frame and its durations, without long silence at the ends."""
+    durations = utterance.durations.copy()
+    durations[[0, -1]] = np.minimum(durations[[0, -1]], [LEAD, TAIL])
+    return int(utterance.durations[0] - durations[0]), durations
 
 
 def _span(frames: int, wanted: int, rng: np.random.Generator) -> np.ndarray:

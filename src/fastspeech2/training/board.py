@@ -1,6 +1,7 @@
 """What TensorBoard shows of a run."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -15,8 +16,9 @@ RANGE = 8.0  # nepers, from black to white
 
 
 class Board:
-    def __init__(self, writer: SummaryWriter, run: Run, examples: Batches):
-        self._writer, self._run, self._losses = writer, run, list[dict[str, float]]()
+    def __init__(self, folder: Path, run: Run, examples: Batches):
+        self._writer = SummaryWriter(folder, purge_step=run.step + 1)
+        self._run, self._losses = run, list[dict[str, float]]()
         # A whole clip through a WaveNet would cost a CPU several steps.
         is_slow = run.config.generator == "wavenet" and run.device.type == "cpu"
         config = replace(run.config, slice_frames=0, wave_frames=run.config.wave_frames * is_slow)
@@ -36,15 +38,21 @@ class Board:
         self._writer.add_scalar("rate", rate, self._run.step)
         self._losses.clear()
 
+    def write_held_out(self, losses: dict[str, float]) -> None:
+        for name, loss in losses.items():
+            self._writer.add_scalar(f"held_out/{name}", loss, self._run.step)
+
+    def close(self) -> None:
+        self._writer.close()
+
     @torch.no_grad()
     def write_example(self) -> None:
         """One clip, spoken with its own durations, pitch and energy."""
-        model, given = self._run.model.eval(), self._example.inputs
+        model, given = self._run.average, self._example.inputs
         out = model(given)
         if out.mel is not None:
             self._image("mel/predicted", out.mel[0, : int(given.frame_mask.sum())].cpu().numpy())
         self._show("generated", out.samples)
-        model.train()
 
     def _show(self, name: str, batch: Tensor) -> None:
         samples = batch[0, : self._size].nan_to_num().clamp(-1, 1).cpu().numpy()

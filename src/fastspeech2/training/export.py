@@ -17,7 +17,7 @@ from fastspeech2.speech.voice_file import Graph, Tensors
 
 def export_weights(model: FastSpeech2) -> Tensors:
     """In half precision, for half the size."""
-    return {name: value.half().numpy() for name, value in model.state_dict().items()}
+    return {name: value.half().cpu().numpy() for name, value in model.state_dict().items()}
 
 
 def export_graphs(model: FastSpeech2) -> dict[str, Graph]:

@@ -5,26 +5,21 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from itertools import chain, islice, repeat
-from pathlib import Path
 
 import numpy as np
 import torch
 from torch import nn
 from torch.utils.data import DataLoader
-from tqdm import tqdm
 
 from fastspeech2.errors import InputError
 from fastspeech2.training.batches import Batch, Batches
-from fastspeech2.training.board import Board
 from fastspeech2.training.engine import Engine
 from fastspeech2.training.losses import Objective
+from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.run import Run
 
-SAVE_EVERY = 30  # seconds, or longer if saving would take much over 1% of the time
-LOG_EVERY = 10  # steps
-EXAMPLES = 5  # in a run
+PATIENCE = 20  # steps in a row whose loss is not finite
 LOADERS = min(4, os.cpu_count() or 1)  # processes that make batches for an accelerator
-BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 
 
 class Clock:
@@ -34,51 +29,37 @@ class Clock:
         self._run, self._seconds, self._steps = run, seconds, steps
         self._begun, self._first = time.monotonic(), (run.step, run.seconds, run.progress)
 
-    def read(self) -> tuple[float, float]:
-        """The run's seconds and progress."""
+    def read(self, has_peaked: bool = False) -> tuple[float, float]:
+        """The run's seconds and progress. Time is a limit, but steps are an order."""
         (step, seconds, progress), passed = self._first, time.monotonic() - self._begun
-        done = passed / self._seconds
+        done = 1 if has_peaked else passed / self._seconds
         if self._steps is not None:
             done = (self._run.step - step) / (self._steps - step) if self._steps > step else 1
         return seconds + passed, 1.0 if done >= 1 else progress + (1 - progress) * done
 
 
-def fit(
-    run: Run, batches: Batches, engine: Engine, clock: Clock, checkpoint: Path, board: Board | None
-) -> None:
-    """Only the process that has the board reports and saves."""
-    config, lanes = run.config, engine.lanes
+def fit(run: Run, batches: Batches, engine: Engine, clock: Clock, monitor: Monitor | None) -> None:
+    """Only the process that has the monitor reports and saves."""
+    config, lanes, failures = run.config, engine.lanes, 0
     objective = engine.wrap(Objective(run.model.train()), config.mixed_precision)
     stream = _stream(run, batches, engine)
-    due, shown, steps, failures = 0.0, 0.0, 0, 0
-    bar = tqdm(None, "training", 1, initial=run.progress, bar_format=BAR, disable=not board)
-    bar.mininterval = 1
-    with bar, engine.threads() as pool:
+
+    def read() -> tuple[float, float]:
+        return clock.read(monitor is not None and monitor.has_peaked)
+
+    with engine.threads() as pool:
         while run.progress < 1:
-            rate, before = run.optimiser.rate(run.step, run.progress), run.progress
+            rate = run.optimiser.rate(run.step, run.progress)
             is_adversarial = run.progress >= config.adversarial_start
-            losses = _gradients(objective, list(islice(stream, lanes)), is_adversarial, pool)
+            losses = _gradients(objective, [*islice(stream, lanes)], is_adversarial, pool)
             failures = 0 if run.optimiser.step(rate, pool) else failures + 1
-            if failures == 20:
+            if failures == PATIENCE:
                 raise InputError("training has failed: the loss is no longer finite")
             run.step += 1
-            run.seconds, run.progress = engine.from_first(clock.read)
-            if not board:
-                continue
-
-            if not failures:
-                steps += 1
-                shown += (losses["total"] - shown) / min(steps, 100)
-                board.add(losses)
-            bar.set_postfix_str(f"step {run.step}, loss {shown:.3f}", refresh=False)
-            bar.update(run.progress - bar.n)
-            if run.step % LOG_EVERY == 0 or run.step == 1 or run.progress >= 1:
-                board.write_losses(rate)
-            if int(EXAMPLES * run.progress) > int(EXAMPLES * before):
-                board.write_example()
-            if (now := time.monotonic()) > due or run.progress >= 1:
-                run.save(checkpoint)
-                due = now + SAVE_EVERY * max(1, 3 * (time.monotonic() - now))
+            run.seconds, run.progress = engine.from_first(read)
+            if monitor:
+                run.update_average()
+                monitor.after_step(None if failures else losses, rate)
 
 
 def _stream(run: Run, batches: Batches, engine: Engine) -> Iterator[Batch]:

@@ -4,9 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fastspeech2.audio.spectra import mel_tops
 from fastspeech2.model.fastspeech import FastSpeech2, Outputs
 from fastspeech2.training.batches import Batch
-from fastspeech2.training.spectral_losses import banded, masked_mean, multi_resolution
+from fastspeech2.training.spectral_losses import banded, below, masked_mean, multi_resolution
 
 # Any other loss has the weight 1.
 SOUND = {"bands": 1.5, "bins": 1.5, "peaks": 3.0, "adversarial": 4.0}
@@ -25,12 +26,15 @@ class Objective(nn.Module):
         """Each loss, and their weighted `total`."""
         out = self.model(batch.inputs)
         parts = self._frames(out, batch)
-        if self.model.config.generator == "source-filter":
-            parts |= banded(out.samples, batch.samples, batch.inputs.window_mask[..., 0])
+        made, recorded, config = out.samples, batch.samples, self.model.config
+        if not made.is_cpu or batch.tops.isfinite().any():  # asking would stall an accelerator
+            made, recorded = (below(x, batch.tops, config.sample_rate) for x in (made, recorded))
+        if config.generator == "source-filter":
+            parts |= banded(made, recorded, batch.inputs.window_mask[..., 0])
         else:
-            parts["stft"] = multi_resolution(out.samples, batch.samples)
+            parts["stft"] = multi_resolution(made, recorded)
             if is_adversarial:
-                parts |= self._adversarial(out.samples, batch.samples)
+                parts |= self._adversarial(made, recorded)
         weighted = [self.weights.get(name, 1.0) * loss for name, loss in parts.items()]
         return parts | {"total": torch.stack(weighted).sum()}
 
@@ -56,7 +60,9 @@ class Objective(nn.Module):
         if has_wavelets:
             parts["moments"] = (guess.moments - true.moments).square().sum(1).mean()
         if out.mel is not None:
-            parts["mel"] = masked_mean((out.mel - given.mel).abs().mean(2), frames)
+            tops = torch.as_tensor(mel_tops(model.config.sample_rate), device=frames.device)
+            is_known = tops <= batch.tops[:, None, None]
+            parts["mel"] = masked_mean(((out.mel - given.mel) * is_known).abs().mean(2), frames)
         return parts
 
     def _adversarial(self, made: Tensor, recorded: Tensor) -> dict[str, Tensor]:

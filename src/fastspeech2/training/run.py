@@ -1,5 +1,7 @@
 """A run in progress: everything that must be saved for training to go on later."""
 
+import os
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from io import BytesIO
 from pathlib import Path
@@ -9,13 +11,16 @@ import torch
 
 from fastspeech2.corpus.aligner import Aligner
 from fastspeech2.errors import InputError
-from fastspeech2.model.config import Config
+from fastspeech2.model.config import Config, stored
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.speech.voice_file import UNKNOWN, Speaker, VoiceFile
 from fastspeech2.storage import replacing
+from fastspeech2.text.language import ENGLISH
+from fastspeech2.training.base import inherit
 from fastspeech2.training.optimiser import Optimiser
 
-FORMAT = 2  # of checkpoints
+FORMAT = 3  # of checkpoints
+MODELS = ("model", "average", "best")
 CPU = torch.device("cpu")
 
 
@@ -25,47 +30,62 @@ class Run:
     symbols: list[str]
     speakers: list[Speaker]
     aligner: Aligner
+    language: str = ENGLISH
     base: dict[str, Any] | None = None  # the card of the voice that it started from
     step: int = 0
     seconds: float = 0.0
     progress: float = 0.0  # from 0 to 1
     heard: list[str] = field(default_factory=list)  # as in a voice file
+    best_step: int | None = None
     device: torch.device = CPU
     model: FastSpeech2 = field(init=False)
+    average: FastSpeech2 = field(init=False)  # of its weights over the last steps
+    best: FastSpeech2 = field(init=False)  # the average at `best_step`, which becomes the voice
     optimiser: Optimiser = field(init=False)
 
     def __post_init__(self) -> None:
         self.model = FastSpeech2(self.config, self.symbols, [s.pitch for s in self.speakers])
         self.optimiser = Optimiser(self.model.to(self.device))
+        self.average, self.best = (deepcopy(self.model).eval() for _ in range(2))
 
     def start_from(self, voice: VoiceFile) -> None:
-        """Each speaker starts as their namesake in the voice, or else as the nearest in pitch."""
-
-        def nearest(new: Speaker) -> int:
-            ranks = [(s.name != new.name, abs(s.pitch - new.pitch)) for s in voice.speakers]
-            return ranks.index(min(ranks))
-
         self.base, self.heard = voice.card, voice.heard
-        weights = {name: torch.tensor(value) for name, value in voice.weights.items()}
-        for name in weights.keys() & {"encoder.speaker.weight", "decoder.speaker.weight"}:
-            weights[name] = weights[name][[nearest(speaker) for speaker in self.speakers]]
-        self.model.load_state_dict(weights)
+        inherit(self.model, voice, self.symbols, self.speakers, self.language)
+        for copy in (self.average, self.best):
+            copy.load_state_dict(self.model.state_dict())
+
+    @torch.no_grad()
+    def update_average(self) -> None:
+        """The noise of single steps cancels, so the average is as good as a run that has ended."""
+        share = 1 / (1 + self.config.averaging * self.step)
+        for mean, weight in zip(self.average.parameters(), self.model.parameters(), strict=True):
+            mean.lerp_(weight, share)
+
+    def keep(self) -> None:
+        self.best.load_state_dict(self.average.state_dict())
+        self.best_step = self.step
 
     def save(self, path: Path) -> None:
+        if not all(weight.isfinite().all() for weight in self.model.parameters()):
+            raise InputError("training has failed: the weights are no longer finite")
         state = {
             "format": FORMAT,
+            "language": self.language,
             "config": asdict(self.config),
             "symbols": self.symbols,
             "speakers": [asdict(speaker) for speaker in self.speakers],
             "aligner": {name: torch.tensor(x) for name, x in self.aligner.tensors.items()},
             "position": [self.base, self.step, self.seconds, self.progress],
             "heard": self.heard,
-            "model": self.model.state_dict(),
+            "best_step": self.best_step,
+            **{name: getattr(self, name).state_dict() for name in MODELS},
             "optimiser": self.optimiser.state_dict(),
         }
         torch.save(state, data := BytesIO())  # so that a full disk is a plain OSError
         with replacing(path) as file:
             file.write(data.getbuffer())
+            file.flush()
+            os.fsync(file.fileno())  # a laptop's battery may end the run too
 
     @classmethod
     def load(cls, path: Path, device: torch.device = CPU) -> Self:
@@ -76,14 +96,17 @@ class Run:
         if state["format"] > FORMAT:
             raise InputError(f"{path} is from a newer release: upgrade fastspeech2")
         run = cls(
-            Config(**state["config"]),
+            stored(state["config"]),
             state["symbols"],
             [Speaker(**speaker) for speaker in state["speakers"]],
             Aligner(**{name: x.numpy() for name, x in state["aligner"].items()}),
+            state.get("language", ENGLISH),
             heard=state.get("heard", [UNKNOWN]),
+            best_step=state.get("best_step"),
             device=device,
         )
         run.base, run.step, run.seconds, run.progress = state["position"]
-        run.model.load_state_dict(state["model"])
+        for name in MODELS:  # before format 3 there was only the first
+            getattr(run, name).load_state_dict(state.get(name, state["model"]))
         run.optimiser.load_state_dict(state["optimiser"])
         return run

@@ -2,7 +2,7 @@
 
 import difflib
 import tomllib
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -10,14 +10,15 @@ from pydantic import TypeAdapter, ValidationError
 
 from fastspeech2.audio.spectra import PAPER_RATE, RATE
 from fastspeech2.errors import InputError
-from fastspeech2.model.config import Architecture, Config
-from fastspeech2.textfile import decode
+from fastspeech2.model.config import Config
+from fastspeech2.textfile import read_text
 
 KEYS = get_type_hints(Config)
 RANGES = {  # of numbers; any other is a size
     "dropout": (0, 0.9),
     "learning_rate": (1e-7, 0.1),
     "adversarial_start": (0, 1),
+    "averaging": (0, 1),
     "slice_frames": (0, 10_000),
     "wave_frames": (16, 10_000),
     "held_out": (0, 100_000),
@@ -43,14 +44,14 @@ def configure(start: Config, file: Path | None, overrides: list[str]) -> Config:
     return config
 
 
-def differences(a: Config, b: Config, kind: type[Architecture] = Config) -> list[str]:
-    """The keys of that kind whose values differ."""
-    return [f.name for f in fields(kind) if getattr(a, f.name) != getattr(b, f.name)]
+def differences(a: Config, b: Config) -> list[str]:
+    """The keys whose values differ."""
+    return [key for key in KEYS if getattr(a, key) != getattr(b, key)]
 
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        table = tomllib.loads(decode(file.read_bytes(), file))
+        table = tomllib.loads(read_text(file, 10**6))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{file} is not TOML: {error}") from error
     if tables := [key for key, value in table.items() if isinstance(value, dict)]:

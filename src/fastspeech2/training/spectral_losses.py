@@ -49,6 +49,12 @@ def banded(guess: Tensor, true: Tensor, frames: Tensor) -> dict[str, Tensor]:
     }
 
 
+def below(samples: Tensor, tops: Tensor, rate: int) -> Tensor:
+    """Each sound without what lies above its top, in Hz."""
+    hertz = torch.fft.rfftfreq(samples.shape[1], 1 / rate, device=samples.device)
+    return torch.fft.irfft(torch.fft.rfft(samples) * (hertz < tops[: len(samples), None]))
+
+
 def _power(samples: Tensor, size: int, hop: int) -> Tensor:
     return _squared(stft(samples, size, hop)) + FLOOR * size
 

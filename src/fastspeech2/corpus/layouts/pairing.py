@@ -98,8 +98,8 @@ class _Pairing:
                 reason = f"it is a copy of {twin}" if twin else "it has no transcript"
                 self.faults.append(Fault(str(path), reason))
         for texts in self.sidecars.groups.values():
-            if path := next(filter(self._is_free, texts), None):
-                self.faults.append(Fault(str(path), "its audio is missing"))
+            if text := next(filter(self._is_free, texts), None):
+                self.faults.append(Fault(str(text), "its audio is missing"))
 
     def _is_free(self, text: Path) -> bool:
         """Whatever else lies in a folder with a table is not ours to read."""

@@ -1,0 +1,60 @@
+"""What `check` and `train` tell of a corpus."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from fastspeech2.audio.bandwidth import widest_usual
+from fastspeech2.corpus import features
+from fastspeech2.corpus.faults import listed, printable
+from fastspeech2.corpus.prepare import Prepared
+from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.errors import InputError
+
+
+@dataclass(frozen=True)
+class Profile:
+    """One speaker's usable clips."""
+
+    name: str
+    clips: int
+    seconds: float
+    pitch: tuple[float, float, float]  # Hz: the median, and the 5th and 95th percentiles
+    band: float  # Hz
+
+    def __str__(self) -> str:
+        median, low, high = self.pitch
+        size = f"{self.clips} clip{'s' * (self.clips != 1)}, {self.seconds / 60:.1f} minutes"
+        pitch = f"pitch {median:.0f} Hz ({low:.0f} to {high:.0f})"
+        return f"{printable(self.name)}: {size}, {pitch}, sound up to {self.band:.0f} Hz"
+
+
+def profiles(utterances: list[Utterance]) -> list[Profile]:
+    """Whoever has the most speech comes first."""
+    speakers = defaultdict(list)
+    for utterance in utterances:
+        speakers[utterance.clip.speaker].append(utterance)
+    return sorted(map(_profile, speakers.values()), key=lambda one: (-one.seconds, one.name))
+
+
+def summary(corpus: Prepared) -> str:
+    left_out = listed(sorted(corpus.faults))
+    lines = [f"Left out, {len(left_out)} in all:"] if left_out else ["Nothing is left out."]
+    lines += [f"  {line}" for line in left_out]
+    lines += ["To learn from:", *(f"  {one}" for one in profiles(corpus.utterances))]
+    return "\n".join(lines)
+
+
+def _profile(utterances: list[Utterance]) -> Profile:
+    name, contours, bands = utterances[0].clip.speaker, [], []
+    for utterance in utterances:
+        record = features.load(utterance.features)
+        contours.append(np.array(record["pitch"]))
+        bands.append(float(record["band"][0]))
+    pitch = np.hstack(contours)
+    if not pitch.any():
+        raise InputError(f"the recordings of {name} have no voiced speech")
+    median, low, high = (round(float(x), 1) for x in np.percentile(pitch[pitch > 0], [50, 5, 95]))
+    seconds = len(pitch) * utterances[0].frame
+    return Profile(name, len(utterances), seconds, (median, low, high), widest_usual(bands))

@@ -1,0 +1,41 @@
+"""Starting from another voice: which of its weights a new model takes."""
+
+from dataclasses import asdict
+
+import torch
+
+from fastspeech2.model.config import Config, stored
+from fastspeech2.model.encoder import parts_of
+from fastspeech2.model.fastspeech import FastSpeech2
+from fastspeech2.speech.voice_file import Speaker, VoiceFile
+from fastspeech2.text.symbols import GAPS
+
+# With these alike, the blocks fit. The other keys add, remove or reshape only single parts.
+SIZES = ("encoder_", "predictor_", "decoder_", "heads", "blocks", "sample_rate")
+
+
+def misfits(voice: VoiceFile, config: Config) -> list[str]:
+    """The keys that keep a model from starting as that voice's."""
+    own = asdict(stored(voice.config))
+    return [key for key, x in asdict(config).items() if key.startswith(SIZES) and x != own[key]]
+
+
+def inherit(
+    model: FastSpeech2, voice: VoiceFile, symbols: list[str], speakers: list[Speaker], language: str
+) -> None:
+    """Each speaker starts as their namesake in the voice, or else as the nearest in pitch."""
+    own = model.state_dict()
+    weights = {name: torch.tensor(value).float() for name, value in voice.weights.items()}
+    for name in weights.keys() & {"encoder.speaker.weight", "decoder.speaker.weight"}:
+        weights[name] = weights[name][[voice.nearest(one.name, one.pitch) for one in speakers]]
+
+    # In another language the same letters are other sounds, but the gaps are the same gaps.
+    known = dict(zip(parts_of(voice.symbols), weights["encoder.symbol.weight"], strict=True))
+    if language != voice.language:
+        known = {name: row for name, row in known.items() if name in (*GAPS, "", *"012")}
+    rows = zip(parts_of(symbols), own["encoder.symbol.weight"], strict=True)
+    weights["encoder.symbol.weight"] = torch.stack([known.get(name, new) for name, new in rows])
+
+    model.load_state_dict(
+        own | {n: x for n, x in weights.items() if n in own and x.shape == own[n].shape}
+    )

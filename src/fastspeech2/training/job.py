@@ -1,0 +1,64 @@
+"""What to train, and the folder that the run keeps its files in."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from fastspeech2.corpus.alignments import Alignments
+from fastspeech2.errors import InputError
+from fastspeech2.model.config import Config
+from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.storage import check_writable, remove_drafts
+from fastspeech2.text.language import ENGLISH
+
+
+@dataclass(frozen=True)
+class Job:
+    corpus: Path
+    output: Path
+    config: Config
+    minutes: float = 30
+    steps: int | None = None  # instead of the minutes
+    base: VoiceFile | None = None
+    is_base_chosen: bool = True  # if not, a run resumes whatever it started from
+    language: str = ENGLISH
+    alignments: Alignments | None = None
+    about: str = ""
+    licence: str = ""
+    device: str | None = None
+    overwrite: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return self.output.with_name(self.output.name + ".run")
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.folder / "checkpoint.pt"
+
+    def check_output(self) -> None:
+        check_writable(self.output)
+        if self.output.exists() and not self.overwrite:
+            raise InputError(f"{self.output} exists already: add --overwrite to replace it")
+
+    @contextmanager
+    def claim(self) -> Iterator[None]:
+        """Keeps other runs out of the folder. The system ends the claim if the process dies."""
+        self.check_output()
+        if not self.corpus.is_dir():
+            raise InputError(f"the corpus {self.corpus} is not a folder")
+        try:
+            self.folder.mkdir(exist_ok=True)
+            with FileLock(self.folder / "lock", blocking=False):
+                remove_drafts(self.folder)
+                yield
+        except Timeout as error:
+            raise InputError(f"another run is using {self.folder}: wait, or change -o") from error
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            raise InputError("the disk is full: make room, and the same command resumes") from error

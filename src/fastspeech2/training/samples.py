@@ -1,0 +1,56 @@
+"""Sound files to listen to while a voice learns."""
+
+import logging
+from pathlib import Path
+
+import numpy as np
+
+from fastspeech2.audio import files
+from fastspeech2.audio.spectra import Floats
+from fastspeech2.corpus import features
+from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.errors import InputError
+from fastspeech2.speech import planner
+from fastspeech2.speech.network import Network
+from fastspeech2.speech.renderer import render
+from fastspeech2.speech.sound import Sounder
+from fastspeech2.speech.voice_file import VoiceFile
+
+log = logging.getLogger(__name__)
+
+COUNT = 3  # clips
+
+
+class Samples:
+    """A few clips, each as recorded and as the voice says it from the text alone."""
+
+    def __init__(self, folder: Path, held: list[Utterance], learned: list[Utterance], count: int):
+        speakers = {one.clip.speaker: one for one in [*learned[::-1], *held[::-1]]}
+        chosen = {one.features: one for one in [*speakers.values(), *held, *learned[:count]]}
+        self._folder, self._clips = folder, list(chosen.values())[:count]
+
+    def begin(self) -> None:
+        """Clears away those of an earlier run."""
+        self._folder.mkdir(exist_ok=True)
+        for kind in ("recorded", "step-*", "final"):
+            for path in self._folder.glob(f"[0-9]-{kind}.wav"):
+                path.unlink()
+
+    def write(self, voice: VoiceFile, name: str) -> None:
+        self._folder.mkdir(exist_ok=True)
+        network, names = Network(voice, 1), [speaker.name for speaker in voice.speakers]
+        for number, one in enumerate(self._clips, 1):
+            recorded = features.load(one.features)["samples"].astype(np.float32).ravel()
+            files.save([recorded], one.rate, self._folder / f"{number}-recorded.wav")
+            try:
+                said = _say(network, names.index(one.clip.speaker), one)
+            except InputError as error:  # a young model may plan what it cannot say
+                log.warning("no sample of %s: %s", one.clip.name, error)
+            else:
+                files.save(said, one.rate, self._folder / f"{number}-{name}.wav")
+
+
+def _say(network: Network, speaker: int, utterance: Utterance) -> list[Floats]:
+    sentence = planner.plan(network, speaker, utterance.clip.words)
+    chunks = render(Sounder(network, None, True, False), [sentence], lambda _: speaker)
+    return [chunk.samples for chunk in chunks]

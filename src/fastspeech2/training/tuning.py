@@ -1,0 +1,42 @@
+"""Puts a voice's median pitch where its speakers have theirs.
+
+From a corpus of long sentences a model learns to start high, and so says short ones too high.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.speech import planner
+from fastspeech2.speech.network import Network
+from fastspeech2.speech.voice_file import Speaker, VoiceFile
+from fastspeech2.text import TextWord
+
+TEXTS = 40  # for each speaker
+LENGTHS = (4, 8, 12, 20)  # words: what voices are asked to say
+FURTHEST = 2  # semitones
+
+
+def tune(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
+    network, texts = Network(voice, 1), dict[str, list[list[TextWord]]]()
+    for i in np.random.default_rng(0).permutation(len(utterances)):
+        texts.setdefault(utterances[i].clip.speaker, []).append(utterances[i].clip.words)
+
+    def tuned(place: int, speaker: Speaker) -> Speaker:
+        cut = (
+            _cut(x, LENGTHS[i % len(LENGTHS)]) for i, x in enumerate(texts[speaker.name][:TEXTS])
+        )
+        words = (word for text in cut for word in planner.plan(network, place, text).words)
+        hertz = [x for word in words for segment in word.segments for x in segment.pitch if x]
+        error = 12 * np.log2(np.median(hertz) / speaker.pitch) if hertz else 0
+        return replace(speaker, tuning=round(float(np.clip(-error, -FURTHEST, FURTHEST)), 2))
+
+    return replace(voice, speakers=[tuned(*one) for one in enumerate(voice.speakers)])
+
+
+def _cut(words: list[TextWord], length: int) -> list[TextWord]:
+    if len(words) <= length:
+        return words
+    last = words[length - 1]
+    return [*words[: length - 1], last._replace(symbols=(*last.symbols[:-1], "."))]
