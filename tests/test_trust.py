@@ -67,7 +67,7 @@ def test_the_best_model_is_kept_through_an_interruption(longer_corpus, tmp_path,
         assert np.array_equal(voice.weights[name], kept[name]), name
 
     names = sorted(path.stem for path in (job.folder / "samples").glob("1-*"))
-    assert names == ["1-final", "1-recorded", *(f"1-step-{n:06}" for n in (4, 8, 12, 16))]
+    assert names == ["1-final", "1-recorded", *(f"1-step-{n:06}" for n in (1, 2, 3, 5, 10))]
     assert soundfile.read(job.folder / "samples/1-final.wav")[0].std() > 1e-3
 
 
@@ -127,10 +127,10 @@ def test_a_full_disk_is_named_and_loses_nothing(job, monkeypatch, place):
     with monkeypatch.context() as patch:
         for module in ("training.run", "speech.voice_file"):
             patch.setattr(f"fastspeech2.{module}.replacing", replacing)
-        at_step(patch, 4, is_full.append)
+        at_step(patch, 5, is_full.append)
         with pytest.raises(InputError, match="the disk is full"):
             train(job)
-    assert Run.load(job.checkpoint).step == (10 if place == "a.voice" else 4)
+    assert Run.load(job.checkpoint).step == (10 if place == "a.voice" else 5)
     assert not [*job.output.parent.rglob("*.part"), *job.output.parent.glob("*.voice")]
     assert train(job).step >= 10
 

@@ -19,7 +19,7 @@ LONGEST_UNSAVED = 180  # seconds
 LOG_EVERY = 10  # steps
 GROWTH = 1.25  # of the steps between exams, at most: on a GPU the best may pass within seconds
 PATIENCE = 300  # steps, beyond twice those of the best model, before a run ends early
-EXAMPLES = 5  # in a run
+EXAMPLES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)  # of the run: most is learned early
 BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} done, {remaining} left{postfix}"
 
 
@@ -36,6 +36,7 @@ class Monitor:
             self._lowest = self._latest = exam.losses(run.best)["total"]
         self._examined = run.step
         self._progress, self._due, self._loss, self._steps = run.progress, 0.0, 0.0, 0
+        self._is_provisional = self._awaits_discriminator()
         self._bar = tqdm(None, "training", 1, initial=run.progress, bar_format=BAR, mininterval=1)
 
     def after_step(self, losses: dict[str, float] | None, rate: float) -> None:
@@ -47,10 +48,7 @@ class Monitor:
             self._board.add(losses)
         if run.step % LOG_EVERY == 0 or run.step == 1 or run.progress >= 1:
             self._board.write_losses(rate)
-        # A discriminator makes a WaveNet sound better and its loss worse, so the contest restarts.
-        if run.config.generator == "wavenet" and before < run.config.adversarial_start:
-            self._lowest = math.inf
-        is_example = int(EXAMPLES * run.progress) > int(EXAMPLES * before)
+        is_example = any(before < share <= run.progress for share in EXAMPLES)
         is_due = (now := time.monotonic()) > self._due or is_example
         if is_due or run.step >= GROWTH * self._examined + LOG_EVERY:
             self._examine()
@@ -88,7 +86,12 @@ class Monitor:
             losses = self._exam.losses(self._run.average)
             self._board.write_held_out(losses)
             self._latest = losses["total"]
-            if not self._latest < self._lowest:
+            if not (self._latest < self._lowest or self._is_provisional):
                 return
-            self._lowest = self._latest
+            self._lowest, self._is_provisional = self._latest, self._awaits_discriminator()
         self._run.keep()
+
+    def _awaits_discriminator(self) -> bool:
+        """It makes a WaveNet sound better and its loss worse, so no earlier model may win."""
+        config = self._run.config
+        return config.generator == "wavenet" and self._progress < config.adversarial_start
