@@ -13,6 +13,7 @@ from fastspeech2.audio.level import LEVEL
 from fastspeech2.cli import main
 from fastspeech2.corpus import features
 from fastspeech2.corpus.faults import Fault, listed
+from fastspeech2.corpus.layout import read_corpus
 from fastspeech2.corpus.prepare import prepare
 
 
@@ -71,6 +72,44 @@ def test_check_names_clips_whose_transcripts_are_swapped(voice, tmp_path, capsys
     assert "c3.wav: its transcript does not match" in first
     assert "c8.wav: its transcript does not match" in second
     assert "18 clips" in speaker
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("c1|Two men saw|Two men saw|a shoe.", "cut in pieces"),
+        ("c1|Two men saw\na shoe.", "go on in the next line"),
+    ],
+)
+def test_a_row_that_would_lose_words_is_left_out(folder, row, cause):
+    table = folder / "metadata.csv"
+    table.write_text(table.read_text().replace(f"c1|{SENTENCES[1]}", row))
+    clips, faults = read_corpus(folder)
+    assert "c1" not in [clip.name for clip in clips]
+    assert cause in faults[0].reason
+
+
+def test_a_runs_own_folder_is_not_part_of_the_corpus(folder):
+    (folder / "me.run/features").mkdir(parents=True)
+    shutil.copy(folder / "wavs/c0.wav", folder / "me.run/1-final.wav")
+    assert not read_corpus(folder).faults
+
+
+def test_folders_that_are_taken_as_one_speaker_are_named(folder, capsys):
+    (folder / "bob").mkdir()
+    (folder / "wavs/c0.wav").rename(folder / "bob/c0.wav")
+    assert main(["check", str(folder)]) == 0
+    assert "The folders bob, wavs are taken as one speaker" in capsys.readouterr().out
+
+
+def test_a_speaker_who_only_whispers_is_left_out(corpus, tmp_path):
+    folder = shutil.copytree(corpus, tmp_path / "both")
+    for i, path in enumerate((folder / "low/wavs").iterdir()):
+        hiss = np.random.default_rng(i).normal(0, 0.05, 48_000)
+        soundfile.write(path, hiss * np.sin(np.arange(48_000) / 3000) ** 2, 24_000)
+    prepared = prepare(folder, tmp_path / "cache")
+    assert {utterance.clip.speaker for utterance in prepared.utterances} == {"high"}
+    assert ["no voiced speech" in fault.reason for fault in prepared.faults] == [True] * 3
 
 
 def test_a_files_name_cannot_command_the_terminal():

@@ -233,6 +233,9 @@ def test_held_out_texts_are_never_learned_from_and_no_speaker_is_lost():
     assert [len(hold_out(clips, most)[1]) for most in (0, 7)] == [0, 6]
     assert hold_out(clips[::-1], 50)[1] == held[::-1]
     assert [len(hold_out(clips[:size], 50)[1]) for size in (7, 8, 30, 100)] == [0, 1, 3, 5]
+    newcomer = [said("d", n) for n in range(300, 308)]
+    known = {u.clip.digest for u in clips}
+    assert sum(u.clip.speaker == "d" for u in hold_out(clips + newcomer, 50, known)[1]) == 1
     heard = {u.clip.digest for u in held}
     assert not heard & {u.clip.digest for u in hold_out(clips, 50, heard)[1]}
 

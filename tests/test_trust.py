@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from fastspeech2.model.config import PRESETS
 from fastspeech2.model.encoder import Encoder
 from fastspeech2.speech.voice_file import VoiceFile
 from fastspeech2.training import monitor
+from fastspeech2.training.beginning import begin
 from fastspeech2.training.export import export_weights
 from fastspeech2.training.held_out import Exam
 from fastspeech2.training.job import Job
@@ -32,6 +34,11 @@ pytestmark = pytest.mark.usefixtures("shared_graphs")
 @pytest.fixture
 def job(corpus, tmp_path):
     return Job(corpus / "low", tmp_path / "a.voice", FAST, steps=10)
+
+
+def begin_in(job):
+    with job.claim():
+        return begin(job)
 
 
 def at_step(monkeypatch, step, action):
@@ -113,26 +120,46 @@ def test_a_killed_run_keeps_others_out_until_it_dies_and_then_resumes(corpus, tm
     assert not draft.exists()
 
 
-@pytest.mark.parametrize("place", ["checkpoint.pt", "a.voice"])
+@pytest.mark.parametrize("place", ["checkpoint.pt", "1-final.wav", "a.voice"])
 def test_a_full_disk_is_named_and_loses_nothing(job, monkeypatch, place):
     is_full = []
 
     @contextmanager
-    def replacing(path):
-        with storage.replacing(path) as file:
+    def replacing(path, **options):
+        with storage.replacing(path, **options) as file:
             yield file
             if is_full and Path(path).name == place:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     with monkeypatch.context() as patch:
-        for module in ("training.run", "speech.voice_file"):
+        for module in ("training.run", "training.samples", "speech.voice_file"):
             patch.setattr(f"fastspeech2.{module}.replacing", replacing)
         at_step(patch, 5, is_full.append)
         with pytest.raises(InputError, match="the disk is full"):
             train(job)
-    assert Run.load(job.checkpoint).step == (10 if place == "a.voice" else 5)
+    assert Run.load(job.checkpoint).step == (5 if place == "checkpoint.pt" else 10)
     assert not [*job.output.parent.rglob("*.part"), *job.output.parent.glob("*.voice")]
     assert train(job).step >= 10
+
+
+def test_a_resumed_run_follows_its_recordings_or_refuses_them(job, corpus, tmp_path):
+    job = replace(job, corpus=shutil.copytree(corpus / "low", tmp_path / "me"))
+    run, _ = begin_in(job)
+    run.save(job.checkpoint)
+    shutil.copytree(corpus / "high", job.corpus, dirs_exist_ok=True)
+    higher, _ = begin_in(job)  # nothing was learned, so it starts again
+    assert higher.speakers[0].pitch > 1.5 * run.speakers[0].pitch
+
+    run.step = 1
+    run.save(job.checkpoint)
+    with pytest.raises(InputError, match="other recordings of me"):
+        begin_in(job)
+    higher.step, true = 1, higher.speakers
+    higher.speakers = [replace(true[0], pitch=1.1 * true[0].pitch)]
+    higher.save(job.checkpoint)
+    for path in (job.folder / "features").iterdir():
+        path.write_bytes(b"")  # as after a power cut
+    assert begin_in(job)[0].speakers == true
 
 
 def test_a_file_that_appears_during_the_run_is_not_overwritten(job, monkeypatch):

@@ -1,5 +1,6 @@
 """Writing files so that a failure never costs what was there before."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -21,8 +22,11 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` only once it is complete."""
+def replacing(path: str | os.PathLike[str], durable: bool = False) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` only once it is complete.
+
+    durable: complete on the disk too, so that it outlasts a laptop's battery.
+    """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{os.urandom(6).hex()}.part")
     check_writable(path)
@@ -35,9 +39,17 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_disk_full(error: Exception) -> bool:
+    causes = (one for one in (error, error.__cause__) if isinstance(one, OSError))
+    return any(one.errno in (errno.ENOSPC, errno.EDQUOT) for one in causes)
 
 
 def remove_drafts(folder: Path) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import PRESETS, Config, stored
 from fastspeech2.speech.voice_file import DEFAULT, VoiceFile
+from fastspeech2.storage import is_disk_full
 from fastspeech2.text.language import ENGLISH, language_named
 
 if TYPE_CHECKING:
@@ -110,7 +111,13 @@ def _prepared(args: Namespace) -> Iterator["Prepared"]:
     base, language = _start(args)
     with TemporaryDirectory() as cache:
         aligner = Aligner(**base.aligner) if base and base.language == language else None
-        yield prepare(args.corpus, Path(cache), language=language, aligner=aligner)
+        try:
+            corpus = prepare(args.corpus, Path(cache), language=language, aligner=aligner)
+        except (OSError, InputError) as error:
+            if not is_disk_full(error):
+                raise
+            raise InputError(f"{Path(cache).parent} is full: make room, or set TMPDIR") from error
+        yield corpus
 
 
 def align(args: Namespace) -> None:

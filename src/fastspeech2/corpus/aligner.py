@@ -62,7 +62,7 @@ class Aligner:
 
     def durations(self, sample: Sample) -> Ints:
         """[symbols]: frames, adding up to all of the clip's. They are the mean over all paths."""
-        scores = self._scores(sample) / 2  # less sure, so that more paths count
+        scores = self._scores(sample) / np.float32(2)  # less sure, so that more paths count
         found = self._occupancy(sample.symbols, scores)
         lengths = found.sum(0, dtype=np.float64).reshape(-1, STATES).sum(1)
         # A gap too short to be a pause was only a possibility, so its neighbours share it.

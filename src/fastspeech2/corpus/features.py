@@ -77,7 +77,7 @@ def cache_features(
             with clip.audio.open("rb") as audio:
                 digest = hashlib.file_digest(audio, lambda: hashlib.sha256(VERSION)).hexdigest()
             path = cache / f"{digest[:32]}-{rate}-{usual.low:.0f}-{usual.high:.0f}"
-            if path.exists():
+            if path.exists() and path.stat().st_size:  # a power cut leaves new files empty
                 return path
             features = extract(read_clip(clip.audio, rate), rate, usual)
         except InputError as error:

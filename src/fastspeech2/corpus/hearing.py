@@ -57,7 +57,7 @@ class Sound(NamedTuple):
         """[frames]: near a syllable. That outlasts a click, and is voiced or louder than breath."""
         held = _spans(self.energy, 3).min(1)
         voiced = _spans(self.pitch > 0, 2).all(1) & _above_floor(held)
-        return _spans(held >= held.max() - np.where(voiced, 30, 12), reach).any(1)
+        return _spans(held >= held.max() - np.where(voiced, 30, 12), reach).max(1)
 
 
 def fits(symbols: Sequence[str], frames: int) -> bool:

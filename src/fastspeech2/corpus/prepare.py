@@ -6,7 +6,7 @@ from pathlib import Path
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.corpus.aligner import Aligner
 from fastspeech2.corpus.faults import Fault, listed
-from fastspeech2.corpus.features import cache_features
+from fastspeech2.corpus.features import cache_features, load
 from fastspeech2.corpus.layout import Clip, read_corpus
 from fastspeech2.corpus.mismatch import mismatches
 from fastspeech2.corpus.recordings import Recording, Utterance, align, gather, learn_aligner
@@ -46,7 +46,10 @@ def prepare(
 
 def record(clips: list[Clip], cache: Path, rate: int) -> tuple[list[Recording], list[Fault]]:
     cached, faults = cache_features(clips, cache, rate)
-    recordings, short = gather(cached, rate)
+    voiced = {clip.speaker for clip, path in cached if load(path)["pitch"].any()}
+    reason = "its speaker has no voiced speech at all"
+    faults += [Fault(str(clip.audio), reason) for clip, _ in cached if clip.speaker not in voiced]
+    recordings, short = gather([pair for pair in cached if pair[0].speaker in voiced], rate)
     return recordings, faults + short
 
 

@@ -10,7 +10,6 @@ from fastspeech2.corpus import features
 from fastspeech2.corpus.faults import listed, printable
 from fastspeech2.corpus.prepare import Prepared
 from fastspeech2.corpus.recordings import Utterance
-from fastspeech2.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -22,12 +21,17 @@ class Profile:
     seconds: float
     pitch: tuple[float, float, float]  # Hz: the median, and the 5th and 95th percentiles
     band: float  # Hz
+    folders: list[str]  # that the audio lies in
 
     def __str__(self) -> str:
         median, low, high = self.pitch
         size = f"{self.clips} clip{'s' * (self.clips != 1)}, {self.seconds / 60:.1f} minutes"
         pitch = f"pitch {median:.0f} Hz ({low:.0f} to {high:.0f})"
-        return f"{printable(self.name)}: {size}, {pitch}, sound up to {self.band:.0f} Hz"
+        line = f"{self.name}: {size}, {pitch}, sound up to {self.band:.0f} Hz"
+        if len(self.folders) > 1:
+            some = ", ".join(self.folders[:3]) + ", …" * (len(self.folders) > 3)
+            line += f". The folders {some} are taken as one speaker: a speaker column parts them"
+        return printable(line)
 
 
 def profiles(utterances: list[Utterance]) -> list[Profile]:
@@ -53,8 +57,9 @@ def _profile(utterances: list[Utterance]) -> Profile:
         contours.append(np.array(record["pitch"]))
         bands.append(float(record["band"][0]))
     pitch = np.hstack(contours)
-    if not pitch.any():
-        raise InputError(f"the recordings of {name} have no voiced speech")
     median, low, high = (round(float(x), 1) for x in np.percentile(pitch[pitch > 0], [50, 5, 95]))
+    folders = sorted({utterance.clip.audio.parent.name for utterance in utterances})
     seconds = len(pitch) * utterances[0].frame
-    return Profile(name, len(utterances), seconds, (median, low, high), widest_usual(bands))
+    return Profile(
+        name, len(utterances), seconds, (median, low, high), widest_usual(bands), folders
+    )

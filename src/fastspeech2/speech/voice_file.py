@@ -87,7 +87,7 @@ class VoiceFile:
             "weights.safetensors": safetensors.numpy.save(self.weights),
             "aligner.safetensors": safetensors.numpy.save(self.aligner),
         } | {f"{name}.onnx": graph.onnx for name, graph in self.graphs.items()}
-        with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        with replacing(path, durable=True) as file, zipfile.ZipFile(file, "w") as archive:
             for name, data in members.items():
                 archive.writestr(zipfile.ZipInfo(name), data)
 
@@ -133,8 +133,10 @@ class VoiceFile:
 
 
 def _speaker(entry: dict[str, Any]) -> Speaker:
-    ends = (entry.get(end) and float(entry[end]) for end in ("low", "high"))
-    return Speaker(str(entry["name"]), float(entry["pitch"]), *ends, float(entry.get("tuning", 0)))
+    low, high = (entry.get(end) and float(entry[end]) for end in ("low", "high"))
+    return Speaker(
+        str(entry["name"]), float(entry["pitch"]), low, high, float(entry.get("tuning", 0))
+    )
 
 
 def bundled() -> list[str]:

@@ -1,6 +1,7 @@
 """From a job to a run, new or resumed, and the clips that it needs."""
 
 import logging
+import math
 from dataclasses import dataclass
 
 import torch
@@ -20,6 +21,7 @@ from fastspeech2.training.settings import differences
 
 log = logging.getLogger(__name__)
 
+DRIFT = 3  # semitones by which more clips may move a speaker's median
 MACHINE = ("batch", "cpu_batch", "mixed_precision")  # keys that may change when a run resumes
 
 
@@ -36,18 +38,17 @@ def begin(job: Job) -> tuple[Run, Clips]:
     known = Aligner(**base.aligner) if base and base.language == job.language else None
     cache, aligner = job.folder / "features", run.aligner if run else known
     corpus = prepare(job.corpus, cache, config.sample_rate, job.language, aligner, adapt=not run)
-    log.info("%s", found := summary(corpus))
-    (job.folder / "check.txt").write_text(found + "\n", "utf-8")
+    log.info("%s", told := summary(corpus))
+    (job.folder / "check.txt").write_text(told + "\n", "utf-8")
     utterances = job.alignments.adopt(corpus.utterances) if job.alignments else corpus.utterances
     speakers = {one.name: one for one in profiles(utterances)}
     used = {symbol for utterance in utterances for symbol in utterance.symbols}
 
-    if not run:
-        run = _new(job, [Speaker(n, *s.pitch) for n, s in speakers.items()], used, corpus.aligner)
-    elif speakers.keys() != {speaker.name for speaker in run.speakers}:
-        raise _refusal(job, "other speakers")
-    elif new := used - {*run.symbols}:
-        raise _refusal(job, f"a corpus without the symbol {min(new)!r}")
+    found = {name: Speaker(name, *one.pitch) for name, one in speakers.items()}
+    if run:
+        _follow(job, run, found, used)
+    else:
+        run = _new(job, [*found.values()], used, corpus.aligner)
     learned, held = hold_out(utterances, config.held_out, {*run.heard})
     run.heard = sorted({*run.heard, *(utterance.clip.digest for utterance in learned)})
     return run, Clips(learned, held, [speakers[speaker.name].band for speaker in run.speakers])
@@ -64,8 +65,11 @@ def _new(job: Job, speakers: list[Speaker], used: set[str], aligner: Aligner) ->
     return run
 
 
-def _resumed(job: Job) -> Run:
+def _resumed(job: Job) -> Run | None:
+    """None if it has learned nothing: whoever stops at the summary means to change something."""
     run = Run.load(job.checkpoint)
+    if not run.step:
+        return None
     if job.is_base_chosen and run.base != (job.base and job.base.card):
         raise _refusal(job, "a run with another --from")
     if run.language != job.language:
@@ -75,6 +79,18 @@ def _resumed(job: Job) -> Run:
     run.config = job.config
     log.info("resuming from step %d", run.step)
     return run
+
+
+def _follow(job: Job, run: Run, speakers: dict[str, Speaker], symbols: set[str]) -> None:
+    """The corpus may have changed since the checkpoint."""
+    if speakers.keys() != {speaker.name for speaker in run.speakers}:
+        raise _refusal(job, "other speakers")
+    for old in run.speakers:
+        if abs(12 * math.log2(speakers[old.name].pitch / old.pitch)) > DRIFT:
+            raise _refusal(job, f"other recordings of {old.name}, at {old.pitch:.0f} Hz")
+    if new := symbols - {*run.symbols}:
+        raise _refusal(job, f"a corpus without the symbol {min(new)!r}")
+    run.speakers = [speakers[old.name] for old in run.speakers]
 
 
 def _refusal(job: Job, difference: str) -> InputError:

@@ -1,12 +1,15 @@
 """What TensorBoard shows of a run."""
 
+import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.summary.writer.record_writer import RecordWriter
 from torch import Tensor
-from torch.utils.tensorboard import SummaryWriter
+from torch.utils.tensorboard import summary
 
 from fastspeech2.audio.spectra import HOP, log_mel
 from fastspeech2.training.batches import Batches
@@ -17,7 +20,12 @@ RANGE = 8.0  # nepers, from black to white
 
 class Board:
     def __init__(self, folder: Path, run: Run, examples: Batches):
-        self._writer = SummaryWriter(folder, purge_step=run.step + 1)
+        # Not a SummaryWriter: its thread would meet a full disk first, with a traceback.
+        folder.mkdir(exist_ok=True)
+        self._writer = RecordWriter((folder / f"events.out.tfevents.{time.time_ns()}").open("wb"))
+        self._event(file_version="brain.Event:2")
+        # This hides what an interrupted run logged after its last checkpoint.
+        self._event(step=run.step + 1, session_log=SessionLog(status=SessionLog.START))
         self._run, self._losses = run, list[dict[str, float]]()
         # A whole clip through a WaveNet would cost a CPU several steps.
         is_slow = run.config.generator == "wavenet" and run.device.type == "cpu"
@@ -34,13 +42,13 @@ class Board:
         """The mean of each, since the last call."""
         for name in self._losses[-1] if self._losses else ():
             mean = np.mean([losses[name] for losses in self._losses if name in losses])
-            self._writer.add_scalar(f"loss/{name}", mean, self._run.step)
-        self._writer.add_scalar("rate", rate, self._run.step)
+            self._log(summary.scalar(f"loss/{name}", mean))
+        self._log(summary.scalar("rate", rate))
         self._losses.clear()
 
     def write_held_out(self, losses: dict[str, float]) -> None:
         for name, loss in losses.items():
-            self._writer.add_scalar(f"held_out/{name}", loss, self._run.step)
+            self._log(summary.scalar(f"held_out/{name}", loss))
 
     def close(self) -> None:
         self._writer.close()
@@ -56,11 +64,16 @@ class Board:
 
     def _show(self, name: str, batch: Tensor) -> None:
         samples = batch[0, : self._size].nan_to_num().clamp(-1, 1).cpu().numpy()
-        self._writer.add_audio(
-            f"audio/{name}", samples, self._run.step, self._run.config.sample_rate
-        )
+        self._log(summary.audio(f"audio/{name}", samples, self._run.config.sample_rate))
         self._image(f"spectrogram/{name}", log_mel(samples))
 
     def _image(self, name: str, mel: np.ndarray) -> None:
         image = np.nan_to_num(1 + (mel - mel.max()) / RANGE).clip(0, 1).T[::-1]
-        self._writer.add_image(name, image, self._run.step, dataformats="HW")
+        self._log(summary.image(name, image, dataformats="HW"))
+
+    def _log(self, value: object) -> None:
+        self._event(step=self._run.step, summary=value)
+
+    def _event(self, **fields: object) -> None:
+        self._writer.write(Event(wall_time=time.time(), **fields).SerializeToString())
+        self._writer.flush()

@@ -1,6 +1,6 @@
 """The clips that a run does not learn from, and its loss on them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import accumulate, takewhile
@@ -14,7 +14,7 @@ from fastspeech2.training.batches import Batches
 from fastspeech2.training.losses import Objective
 
 SPARE = 20  # of so many clips, one is held out
-FEW, SMALL_SPARE = 3, 8  # but up to this few, one of so many
+FEW, SMALL_SPARE = 3, 8  # but up to this few, one of so many; no speaker gives more
 EXAMINED = 8000  # frames, about, which take a CPU a second
 WAVENET_CLIPS = 4
 
@@ -26,16 +26,22 @@ def hold_out(
 
     The last to be chosen are texts that the model has `heard`, and a symbol's only example.
     """
-    clips = Counter(utterance.clip.speaker for utterance in utterances)
     pairs = [(utterance, utterance.clip.digest) for utterance in utterances]
-    needed = {digest for u, digest in pairs if clips[u.clip.speaker] < SMALL_SPARE}
-    room = min(most, max(len(pairs) // SPARE, min(len(pairs) // SMALL_SPARE, FEW)))
     uses = Counter(symbol for utterance in utterances for symbol in {*utterance.symbols})
     rare = {digest for u, digest in pairs if any(uses[symbol] == 1 for symbol in u.symbols)}
-    counts, held = Counter(digest for _, digest in pairs), set()
-    for digest in sorted(counts, key=lambda digest: (digest in heard, digest in rare, digest)):
-        if digest not in needed and counts[digest] <= room:
-            room -= counts[digest]
+    readers = defaultdict[str, Counter[str]](Counter)
+    for utterance, digest in pairs:
+        readers[digest][utterance.clip.speaker] += 1
+
+    room = min(most, max(len(pairs) // SPARE, min(len(pairs) // SMALL_SPARE, FEW)))
+    clips, held = Counter(utterance.clip.speaker for utterance in utterances), set()
+    spare = Counter({speaker: count // SMALL_SPARE for speaker, count in clips.items()})
+    for digest in sorted(readers, key=lambda digest: (digest in heard, digest in rare, digest)):
+        if readers[digest].total() <= room and all(
+            n <= spare[s] for s, n in readers[digest].items()
+        ):
+            room -= readers[digest].total()
+            spare.subtract(readers[digest])
             held.add(digest)
     return [u for u, d in pairs if d not in held], [u for u, d in pairs if d in held]
 

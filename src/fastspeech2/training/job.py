@@ -1,6 +1,5 @@
 """What to train, and the folder that the run keeps its files in."""
 
-import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from fastspeech2.corpus.alignments import Alignments
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import Config
 from fastspeech2.speech.voice_file import VoiceFile
-from fastspeech2.storage import check_writable, remove_drafts
+from fastspeech2.storage import check_writable, is_disk_full, remove_drafts
 from fastspeech2.text.language import ENGLISH
 
 
@@ -58,7 +57,7 @@ class Job:
                 yield
         except Timeout as error:
             raise InputError(f"another run is using {self.folder}: wait, or change -o") from error
-        except OSError as error:
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        except (OSError, InputError) as error:
+            if not is_disk_full(error):
                 raise
             raise InputError("the disk is full: make room, and the same command resumes") from error

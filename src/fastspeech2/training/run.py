@@ -1,6 +1,5 @@
 """A run in progress: everything that must be saved for training to go on later."""
 
-import os
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from io import BytesIO
@@ -82,10 +81,8 @@ class Run:
             "optimiser": self.optimiser.state_dict(),
         }
         torch.save(state, data := BytesIO())  # so that a full disk is a plain OSError
-        with replacing(path) as file:
+        with replacing(path, durable=True) as file:
             file.write(data.getbuffer())
-            file.flush()
-            os.fsync(file.fileno())  # a laptop's battery may end the run too
 
     @classmethod
     def load(cls, path: Path, device: torch.device = CPU) -> Self:

@@ -15,6 +15,7 @@ from fastspeech2.speech.network import Network
 from fastspeech2.speech.renderer import render
 from fastspeech2.speech.sound import Sounder
 from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.storage import replacing
 
 log = logging.getLogger(__name__)
 
@@ -41,16 +42,21 @@ class Samples:
         network, names = Network(voice, 1), [speaker.name for speaker in voice.speakers]
         for number, one in enumerate(self._clips, 1):
             recorded = features.load(one.features)["samples"].astype(np.float32).ravel()
-            files.save([recorded], one.rate, self._folder / f"{number}-recorded.wav")
+            self._save(recorded, one.rate, f"{number}-recorded")
             try:
                 said = _say(network, names.index(one.clip.speaker), one)
             except InputError as error:  # a young model may plan what it cannot say
                 log.warning("no sample of %s: %s", one.clip.name, error)
             else:
-                files.save(said, one.rate, self._folder / f"{number}-{name}.wav")
+                self._save(said, one.rate, f"{number}-{name}")
+
+    def _save(self, samples: Floats, rate: int, name: str) -> None:
+        """Not by libsndfile, which would not say that the disk is full."""
+        with replacing(self._folder / f"{name}.wav") as file:
+            file.write(files.encode(samples, rate, "wav"))
 
 
-def _say(network: Network, speaker: int, utterance: Utterance) -> list[Floats]:
+def _say(network: Network, speaker: int, utterance: Utterance) -> Floats:
     sentence = planner.plan(network, speaker, utterance.clip.words)
     chunks = render(Sounder(network, None, True, False), [sentence], lambda _: speaker)
-    return [chunk.samples for chunk in chunks]
+    return np.hstack([chunk.samples for chunk in chunks])

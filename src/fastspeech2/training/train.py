@@ -52,7 +52,7 @@ def _prepare(job: Job) -> tuple[Clips, dict[str, Graph]]:
     run, clips = begin(job)
     run.save(job.checkpoint)
     # Graphs hold no weights, so they are made first, and then the model can speak at any step.
-    graphs = export_graphs(run.best)
+    graphs = export_graphs(Run.load(job.checkpoint).best)
     run.seconds += time.monotonic() - begun
     run.save(job.checkpoint)
     return clips, graphs

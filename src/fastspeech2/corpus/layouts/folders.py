@@ -72,7 +72,8 @@ def _walk(folder: Path, above: frozenset[Path], faults: list[Fault]) -> Iterator
         faults.append(Fault(str(folder), f"it is unreadable: {error.strerror}"))
         return
     for entry in entries:
-        if LITTER.fullmatch(fold(entry.name)):
+        is_run = entry.name.endswith(".run") and os.path.isdir(Path(entry, "features"))
+        if is_run or LITTER.fullmatch(fold(entry.name)):
             continue
         if os.path.isdir(entry):
             yield from _walk(folder / entry.name, above | {real}, faults)

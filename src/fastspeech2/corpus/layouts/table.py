@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from statistics import median_high
 
 from fastspeech2.corpus.faults import Fault
 from fastspeech2.corpus.layouts import fields
@@ -17,6 +18,7 @@ from fastspeech2.errors import InputError
 
 PREAMBLE = 20  # rows that may stand above the header
 NAME = re.compile(r"(?!\d+\.\d+$)\S++(\s++\S++){0,3}")  # a few words, and no measurement
+UNFINISHED = re.compile(r"""[^\s\d.?!…"'”’)\]।。]\s*$""")
 IN_PIECES = "its transcript is cut in pieces: write name|text, or put it in quotation marks"
 
 RowReader = Callable[[str, list[str]], Entry]
@@ -36,11 +38,15 @@ def read_table(path: Path, shelf: Shelf, language: str) -> Iterator[Entry | Faul
         if separator in PUNCTUATION:
             rows = [row._replace(cells=_mended(row.cells, separator)) for row in rows]
         reader = _by_place(rows, separator, shelf, language)
+    strays = {line for line, cells in rows if len(cells) < 2 and not shelf.has(cells[0])}
+    wrapped = {line - 1 for line, cells in rows if line in strays and re.search(r"\w", cells[0])}
     for line, cells in rows:
         where = f"{path} line {line}"
         try:
-            if len(cells) < 2 and not shelf.has(cells[0]):
+            if line in strays:
                 raise InputError("it is not a row: write name|text, separated as the others are")
+            if line in wrapped and UNFINISHED.search(cells[-1]):
+                raise InputError("its transcript seems to go on in the next line: join the two")
             yield reader(where, cells)
         except InputError as error:
             yield Fault(where, str(error))
@@ -98,8 +104,10 @@ def _by_place(rows: list[Row], separator: str, shelf: Shelf, language: str) -> R
     else:
         speaker, texts = None, [a, b]
 
+    usual = 3 if separator in PUNCTUATION else median_high([3, *(len(row.cells) for row in rows)])
+
     def read(where: str, cells: list[str]) -> Entry:
-        if separator in PUNCTUATION and "".join(cells[3:]).strip():
+        if "".join(cells[max(usual, 3) :]).strip():
             raise InputError(IN_PIECES)
         cell = partial(_cell, cells)
         name = "" if speaker is None else cell(speaker)
