@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fastspeech2.corpus.aligner import Aligner
-from fastspeech2.corpus.features import cache_features
 from fastspeech2.corpus.layout import read_corpus
 from fastspeech2.corpus.mismatch import mismatches
+from fastspeech2.corpus.prepare import record
 from fastspeech2.corpus.recordings import gather, learn_aligner
 from fastspeech2.speech.voice_file import VoiceFile
 
@@ -37,7 +37,7 @@ def main():
     clips = random.Random(0).sample(clips, min(args.clips, len(clips)))
     start = Aligner(**VoiceFile.load("en").aligner)
     with TemporaryDirectory() as cache:
-        clean, _ = gather(cache_features(clips, Path(cache)), 24_000)
+        clean, _ = record(clips, Path(cache), 24_000)
         for seed, kind in enumerate(args.kinds):
             texts = [recording.clip.words for recording in clean]
             spoiled = spoil(kind, texts, random.Random(seed))

@@ -104,11 +104,13 @@ def test_a_voice_is_nearest_to_its_own_speech_at_any_level(voice, tmp_path):
     samples = voice.speak(LINE).samples
     own = measure(record(tmp_path / "own", samples, 24_000))
     assert own["pitch_dtw"] < 0.01
-    quiet = measure(record(tmp_path / "quiet", 0.05 * resample(samples, 24_000, 16_000), 16_000))
+    quiet = measure(record(tmp_path / "quiet", 0.05 * samples, 24_000))
+    narrow = measure(record(tmp_path / "narrow", resample(samples, 24_000, 16_000), 16_000))
     other = measure(tmp_path / "own", speaker="am_michael")
     slow = measure(record(tmp_path / "slow", voice.speak(LINE, speed=0.75).samples, 24_000))
     for name in ("mcd", "energy_mae"):
-        assert quiet[name] == pytest.approx(own[name], rel=0.1)
+        assert quiet[name] == pytest.approx(own[name], rel=1e-3)
+        assert narrow[name] == pytest.approx(own[name], rel=0.2)  # a few boundaries move a frame
         assert max(own[name], slow[name]) < 0.65 * other[name]
     assert slow["pitch_sigma"] == own["pitch_sigma"]  # pitch is with its own durations
 

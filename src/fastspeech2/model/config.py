@@ -74,7 +74,7 @@ PAPER = Config(
     cpu_batch=4,
     slice_frames=0,
     wave_frames=80,
-    averaging=0,
+    averaging=0.0,
     held_out=523,
 )
 PRESETS = {
