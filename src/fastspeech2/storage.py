@@ -47,9 +47,16 @@ def replacing(path: str | os.PathLike[str], durable: bool = False) -> Iterator[B
         draft.unlink(missing_ok=True)
 
 
-def is_disk_full(error: Exception) -> bool:
-    causes = (one for one in (error, error.__cause__) if isinstance(one, OSError))
-    return any(one.errno in (errno.ENOSPC, errno.EDQUOT) for one in causes)
+@contextmanager
+def on_full_disk(message: str) -> Iterator[None]:
+    """A full disk becomes an InputError with this message, whichever file met it."""
+    try:
+        yield
+    except (OSError, InputError) as error:
+        causes = (one for one in (error, error.__cause__) if isinstance(one, OSError))
+        if any(one.errno in (errno.ENOSPC, errno.EDQUOT) for one in causes):
+            raise InputError(message) from error
+        raise
 
 
 def remove_drafts(folder: Path) -> None:

@@ -1,6 +1,5 @@
 """The commands that learn from a corpus. They import the `train` extra only when they run."""
 
-import logging
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,13 +12,11 @@ import numpy as np
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import PRESETS, Config, stored
 from fastspeech2.speech.voice_file import DEFAULT, VoiceFile
-from fastspeech2.storage import is_disk_full
+from fastspeech2.storage import on_full_disk
 from fastspeech2.text.language import ENGLISH, language_named
 
 if TYPE_CHECKING:
     from fastspeech2.corpus.prepare import Prepared
-
-log = logging.getLogger(__name__)
 
 CORPUS = "a folder of recordings and their transcripts"
 
@@ -95,10 +92,10 @@ def _train_options(parser: ArgumentParser) -> None:
 
 def check(args: Namespace) -> None:
     """Name each row and clip of a corpus that `train` would leave out, and describe the rest."""
-    from fastspeech2.corpus.summary import summary
+    from fastspeech2.corpus.summary import profiles, summary
 
     with _prepared(args) as corpus:
-        print(summary(corpus), flush=True)
+        print(summary(corpus.faults, profiles(corpus.utterances)), flush=True)
     if corpus.faults:
         raise InputError(f"{len(corpus.faults)} left out: mend them, or train on the rest")
 
@@ -111,19 +108,15 @@ def _prepared(args: Namespace) -> Iterator["Prepared"]:
     base, language = _start(args)
     with TemporaryDirectory() as cache:
         aligner = Aligner(**base.aligner) if base and base.language == language else None
-        try:
+        with on_full_disk(f"{Path(cache).parent} is full: make room, or set TMPDIR"):
             corpus = prepare(args.corpus, Path(cache), language=language, aligner=aligner)
-        except (OSError, InputError) as error:
-            if not is_disk_full(error):
-                raise
-            raise InputError(f"{Path(cache).parent} is full: make room, or set TMPDIR") from error
         yield corpus
 
 
 def align(args: Namespace) -> None:
     """Find when each word and phoneme of a corpus is said, and write a TextGrid for each clip."""
     from fastspeech2.corpus.alignments import Alignments
-    from fastspeech2.corpus.faults import listed
+    from fastspeech2.corpus.faults import warn_of
     from fastspeech2.corpus.textgrid import write_textgrid
 
     if args.output is None and args.against is None:
@@ -135,8 +128,7 @@ def align(args: Namespace) -> None:
         raise InputError(f"{args.output} has TextGrids already: add --overwrite to replace them")
     with _prepared(args) as corpus:
         utterances = corpus.utterances
-    for line in listed(corpus.faults):
-        log.warning("left out %s", line)
+    warn_of(corpus.faults)
     if args.output:
         several = len({utterance.clip.speaker for utterance in utterances}) > 1
         for utterance in utterances:

@@ -1,6 +1,9 @@
 """What is wrong with a corpus, gathered for one summary."""
 
+import logging
 from typing import NamedTuple
+
+log = logging.getLogger(__name__)
 
 
 class Fault(NamedTuple):
@@ -12,6 +15,12 @@ class Fault(NamedTuple):
 
 def listed(faults: list[Fault]) -> list[str]:
     return [printable(f"{where}: {reason}") for where, reason in faults]
+
+
+def warn_of(faults: list[Fault]) -> None:
+    """For the commands that give no summary."""
+    for line in listed(faults):
+        log.warning("left out %s", line)
 
 
 def printable(line: str) -> str:

@@ -99,7 +99,7 @@ def _survey(clips: list[Clip]) -> pitch.Range:
     """The order of digests is as good as random, and hardly changes as a corpus grows."""
     sounds = []
     for clip in sorted(clips, key=lambda clip: clip.digest):
-        with suppress(InputError, OSError):  # it is named when its own turn comes
+        with suppress(InputError):  # it is named when its own turn comes
             sounds.append(normalise(read_clip(clip.audio, RATE)))
         if len(sounds) == SURVEYED:
             break

@@ -7,8 +7,7 @@ import numpy as np
 
 from fastspeech2.audio.bandwidth import widest_usual
 from fastspeech2.corpus import features
-from fastspeech2.corpus.faults import listed, printable
-from fastspeech2.corpus.prepare import Prepared
+from fastspeech2.corpus.faults import Fault, listed, printable
 from fastspeech2.corpus.recordings import Utterance
 
 
@@ -42,11 +41,11 @@ def profiles(utterances: list[Utterance]) -> list[Profile]:
     return sorted(map(_profile, speakers.values()), key=lambda one: (-one.seconds, one.name))
 
 
-def summary(corpus: Prepared) -> str:
-    left_out = listed(sorted(corpus.faults))
+def summary(faults: list[Fault], speakers: list[Profile]) -> str:
+    left_out = listed(sorted(faults))
     lines = [f"Left out, {len(left_out)} in all:"] if left_out else ["Nothing is left out."]
     lines += [f"  {line}" for line in left_out]
-    lines += ["To learn from:", *(f"  {one}" for one in profiles(corpus.utterances))]
+    lines += ["To learn from:", *(f"  {one}" for one in speakers)]
     return "\n".join(lines)
 
 

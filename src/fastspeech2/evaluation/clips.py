@@ -11,7 +11,7 @@ import numpy as np
 from fastspeech2.audio import level, pitch
 from fastspeech2.audio.decoding import decode
 from fastspeech2.audio.spectra import RATE, Floats
-from fastspeech2.corpus.faults import listed
+from fastspeech2.corpus.faults import warn_of
 from fastspeech2.corpus.layout import Clip, read_corpus
 from fastspeech2.corpus.sound import LONGEST, read_clip
 from fastspeech2.errors import InputError
@@ -48,8 +48,7 @@ def held_out(
     if others:
         raise InputError(f"the voices have different languages: {language} and {others[0]}")
     clips, faults = read_corpus(corpus, language)
-    for line in listed(faults):
-        log.warning("left out %s", line)
+    warn_of(faults)
     clips = [clip for clip in clips if clip.speaker == speaker] or clips
     for name, file in voices.items():
         if UNKNOWN in file.heard:

@@ -1,7 +1,6 @@
 """A voice beside the recordings of held-out clips."""
 
 import json
-import logging
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from fastspeech2.corpus.aligner import Aligner
-from fastspeech2.corpus.faults import listed
+from fastspeech2.corpus.faults import warn_of
 from fastspeech2.corpus.prepare import record
 from fastspeech2.corpus.recordings import align
 from fastspeech2.errors import InputError
@@ -22,8 +21,6 @@ from fastspeech2.evaluation.trial import Take, Trial, try_clip
 from fastspeech2.speech.network import Network
 from fastspeech2.speech.voice import Voice
 from fastspeech2.speech.voice_file import UNKNOWN, VoiceFile
-
-log = logging.getLogger(__name__)
 
 FORMAT = 1  # of the JSON
 
@@ -91,8 +88,7 @@ def evaluate(
     speakers = cast(file, chosen, speaker)
     with TemporaryDirectory() as cache:
         recordings, faults = record(chosen, Path(cache), file.sample_rate)
-        for line in listed(faults):
-            log.warning("left out %s", line)
+        warn_of(faults)
         if not recordings:
             raise InputError(f"no held-out clip of {corpus} can be used")
         utterances = align(recordings, Aligner(**file.aligner))

@@ -38,10 +38,10 @@ def begin(job: Job) -> tuple[Run, Clips]:
     known = Aligner(**base.aligner) if base and base.language == job.language else None
     cache, aligner = job.folder / "features", run.aligner if run else known
     corpus = prepare(job.corpus, cache, config.sample_rate, job.language, aligner, adapt=not run)
-    log.info("%s", told := summary(corpus))
+    speakers = {one.name: one for one in profiles(corpus.utterances)}
+    log.info("%s", told := summary(corpus.faults, [*speakers.values()]))
     (job.folder / "check.txt").write_text(told + "\n", "utf-8")
     utterances = job.alignments.adopt(corpus.utterances) if job.alignments else corpus.utterances
-    speakers = {one.name: one for one in profiles(utterances)}
     used = {symbol for utterance in utterances for symbol in utterance.symbols}
 
     found = {name: Speaker(name, *one.pitch) for name, one in speakers.items()}

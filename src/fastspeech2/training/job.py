@@ -11,7 +11,7 @@ from fastspeech2.corpus.alignments import Alignments
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import Config
 from fastspeech2.speech.voice_file import VoiceFile
-from fastspeech2.storage import check_writable, is_disk_full, remove_drafts
+from fastspeech2.storage import check_writable, on_full_disk, remove_drafts
 from fastspeech2.text.language import ENGLISH
 
 
@@ -51,13 +51,10 @@ class Job:
         if not self.corpus.is_dir():
             raise InputError(f"the corpus {self.corpus} is not a folder")
         try:
-            self.folder.mkdir(exist_ok=True)
-            with FileLock(self.folder / "lock", blocking=False):
-                remove_drafts(self.folder)
-                yield
+            with on_full_disk("the disk is full: make room, and the same command resumes"):
+                self.folder.mkdir(exist_ok=True)
+                with FileLock(self.folder / "lock", blocking=False):
+                    remove_drafts(self.folder)
+                    yield
         except Timeout as error:
             raise InputError(f"another run is using {self.folder}: wait, or change -o") from error
-        except (OSError, InputError) as error:
-            if not is_disk_full(error):
-                raise
-            raise InputError("the disk is full: make room, and the same command resumes") from error

@@ -32,7 +32,6 @@ class Samples:
 
     def begin(self) -> None:
         """Clears away those of an earlier run."""
-        self._folder.mkdir(exist_ok=True)
         for kind in ("recorded", "step-*", "final"):
             for path in self._folder.glob(f"[0-9]-{kind}.wav"):
                 path.unlink()

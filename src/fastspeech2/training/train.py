@@ -9,7 +9,6 @@ from itertools import islice
 import numpy as np
 import torch
 
-from fastspeech2.audio.spectra import HOP
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.speech.voice_file import Graph, VoiceFile
 from fastspeech2.training.batches import Batches
@@ -52,6 +51,7 @@ def _prepare(job: Job) -> tuple[Clips, dict[str, Graph]]:
     run, clips = begin(job)
     run.save(job.checkpoint)
     # Graphs hold no weights, so they are made first, and then the model can speak at any step.
+    # They do hold the speakers' pitch, and only a model built anew has the latest.
     graphs = export_graphs(Run.load(job.checkpoint).best)
     run.seconds += time.monotonic() - begun
     run.save(job.checkpoint)
@@ -112,7 +112,7 @@ def _voice(
 ) -> VoiceFile:
     hours = dict.fromkeys(batches.speakers, 0.0)
     for one in batches.utterances:
-        hours[one.clip.speaker] += int(one.durations.sum()) * HOP / one.rate / 3600
+        hours[one.clip.speaker] += int(one.durations.sum()) * one.frame / 3600
     card = {
         "about": job.about,
         "licence": job.licence,
