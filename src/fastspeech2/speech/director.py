@@ -16,7 +16,7 @@ from fastspeech2.speech.score import Score, Segment, Sentence
 from fastspeech2.speech.styling import Line, apply_passages, apply_styles
 from fastspeech2.speech.variation import vary
 from fastspeech2.speech.voice_file import Speaker, Tensors
-from fastspeech2.text import Lexicon, Text, read_sentences
+from fastspeech2.text import Lexicon, Text, TextWord, read_sentences
 from fastspeech2.text.markup.notes import Style
 
 log = logging.getLogger(__name__)
@@ -28,43 +28,38 @@ class Director:
     """Serves one call. Sentences pass through it one by one, unless an option needs them all."""
 
     def __init__(
-        self,
-        network: Network,
-        aligner: Tensors,
-        speakers: list[Speaker],
-        text: Text | Score,
-        options: Options,
+        self, network: Network, aligner: Tensors, speakers: list[Speaker], options: Options
     ):
         self._network, self._aligner, self._options = network, aligner, options
         self._speakers = {speaker.name: speaker for speaker in speakers}
         self._strangers: set[str] = set()
         self.speaker = speakers[0].name if options.speaker is None else options.speaker
+        self._index(self.speaker)
+
+    def sentences(self, text: Text | Score) -> Iterator[Sentence]:
+        network, lexicon = self._network, self._options.lexicon
         if isinstance(text, Score):
-            self.speaker = text.speaker
-            if options.speaker not in (None, text.speaker):
-                asked = options.speaker
-                raise InputError(f"this score has the pitch of {text.speaker}: plan for {asked}")
-            if options.lexicon is not None:
-                raise InputError("a score has its phonemes already: plan it with the lexicon")
             for sentence in text.sentences:
                 self.speaker_of(sentence)
                 frames.check(sentence, network.symbols)
-            self._lines: Iterator[Line] = (_copy(one) for one in text.sentences if one.words)
-        else:
-            lexicon = options.lexicon
-            if isinstance(lexicon, Mapping):
-                lexicon = Lexicon(lexicon, network.language)
-            elif isinstance(lexicon, str | os.PathLike):
-                lexicon = Lexicon.load(lexicon, network.language)
-            self._lines = self._plan(text, lexicon)
-        self._index(self.speaker)
+            return self._direct(_not_empty(_copy(one) for one in text.sentences if one.words))
+        if isinstance(lexicon, Mapping):
+            lexicon = Lexicon(lexicon, network.language)
+        elif isinstance(lexicon, str | os.PathLike):
+            lexicon = Lexicon.load(lexicon, network.language)
+        skip = self._options.unreadable == "skip"
+        read = read_sentences(text, lexicon, skip, network.language, network.symbols)
+        return self._direct(_not_empty(map(self._plan, read)))
 
-    def sentences(self) -> Iterator[Sentence]:
+    def plan(self, utterances: Iterable[list[TextWord]], first: int) -> Iterator[Sentence]:
+        """Some of a text that has been read. first: how many utterances came before them."""
+        return self._direct(map(self._plan, utterances), first)
+
+    def _direct(self, lines: Iterable[Line], first: int = 0) -> Iterator[Sentence]:
         options, rate = self._options, self._network.rate
-        lines: Iterable[Line] = _not_empty(self._lines)
         if options.like is not None:
             lines = self._imitate(lines, options.like)
-        sentences: Iterable[Sentence] = apply_passages(self._adjust(lines), rate)
+        sentences: Iterable[Sentence] = apply_passages(self._adjust(lines, first), rate)
         if options.duration is not None:
             sentences = list(sentences)
             fit_duration(sentences, options.duration, rate)
@@ -78,13 +73,11 @@ class Director:
             raise InputError(f"no speaker {name!r}: this voice has {', '.join(self._speakers)}")
         return list(self._speakers).index(name)
 
-    def _plan(self, text: Text, lexicon: Lexicon | None) -> Iterator[Line]:
-        network, skip = self._network, self._options.unreadable == "skip"
-        for words in read_sentences(text, lexicon, skip, network.language, network.symbols):
-            speaker = self._cast(words[0].style.speaker)
-            sentence = planner.plan(network, self._index(speaker), words)
-            sentence.speaker = None if speaker == self.speaker else speaker
-            yield Line(sentence, [word.style for word in words])
+    def _plan(self, words: list[TextWord]) -> Line:
+        speaker = self._cast(words[0].style.speaker)
+        sentence = planner.plan(self._network, self._index(speaker), words)
+        sentence.speaker = None if speaker == self.speaker else speaker
+        return Line(sentence, [word.style for word in words])
 
     def _cast(self, wanted: str | None) -> str:
         """Markup written for another engine names its voices, and is still spoken."""
@@ -114,9 +107,9 @@ class Director:
         imitation.imitate(sentences, recording, self._aligner, self._network.rate, predict, median)
         return lines
 
-    def _adjust(self, lines: Iterable[Line]) -> Iterator[Line]:
+    def _adjust(self, lines: Iterable[Line], first: int) -> Iterator[Line]:
         options = self._options
-        for number, line in enumerate(lines):
+        for number, line in enumerate(lines, first):
             if options.variation:
                 rng = np.random.default_rng([options.seed, number])
                 vary(line.sentence, options.variation, rng)

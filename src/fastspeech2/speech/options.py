@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal, TypedDict
+from dataclasses import dataclass, replace
+from typing import Literal, Self, TypedDict
 
 from fastspeech2.errors import InputError
-from fastspeech2.speech.score import check_controls
+from fastspeech2.speech.score import Score, check_controls
 from fastspeech2.text import Lexicon
 
 File = str | os.PathLike[str]
@@ -50,6 +50,15 @@ class Options:
             raise InputError(f"unreadable must be error or skip, not {self.unreadable!r}")
         if self.duration is not None and self.speed != 1:
             raise InputError("give a speed or a duration, not both")
+
+    def for_score(self, score: Score) -> Self:
+        if self.speaker not in (None, score.speaker):
+            raise InputError(
+                f"this score has the pitch of {score.speaker}: plan for {self.speaker}"
+            )
+        if self.lexicon is not None:
+            raise InputError("a score has its phonemes already: plan it with the lexicon")
+        return replace(self, speaker=score.speaker)
 
     @property
     def controls(self) -> dict[str, float]:

@@ -1,10 +1,12 @@
 """The sentences of a Score to sound."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
 
+from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.speech import frames, mels
 from fastspeech2.speech.result import Speech, TimedMark, TimedWord
@@ -15,34 +17,58 @@ from fastspeech2.text.symbols import GAPS
 SILENCE = 10  # seconds in one chunk, at most, while waiting for a sentence's start
 
 
-def render(
-    sounder: Sounder, sentences: Iterable[Sentence], speaker_of: Callable[[Sentence], int]
-) -> Iterator[Speech]:
-    clock, before, rate = 0, None, sounder.rate
+@dataclass
+class Clock:
+    rate: int
+    now: int = 0  # samples, to the end of the sentence before
+    before: Sentence | None = None
+
+    def advance(self, sentence: Sentence, speed: float = 1.0) -> tuple[int, frames.Timing]:
+        """Its start, in samples, and its timing. speed: as if it had been adjusted by this."""
+        timing = frames.timing(sentence, self.before, self.rate, speed)
+        soonest = round((sentence.start or 0) * self.rate)
+        start = max(self.now + round(sentence.delay * self.rate), soonest)
+        self.now, self.before = start + timing.samples, sentence
+        return start, timing
+
+
+def end_of(sentences: list[Sentence], start: int, rate: int, speed: float = 1.0) -> int:
+    """Where a Renderer would end them, in samples, had they been adjusted by this speed."""
+    clock = Clock(rate, start)
     for sentence in sentences:
+        clock.advance(sentence, speed)
+    return clock.now
+
+
+class Renderer:
+    """Serves one call. Each sentence goes on from the last. rate: of the sound that it gives."""
+
+    def __init__(self, sounder: Sounder, speaker_of: Callable[[Sentence], int], rate: int):
+        self.clock, self.rate = Clock(sounder.rate), rate
+        self._sounder, self._speaker_of = sounder, speaker_of
+
+    def render(self, sentence: Sentence) -> Iterator[Speech]:
         frames.check(sentence)
-        start = _start_of(sentence, clock, rate)
-        for at in range(clock, start, SILENCE * rate):
+        sounder, rate, before = self._sounder, self.clock.rate, self.clock.now
+        start, timing = self.clock.advance(sentence)
+        for at in range(before, start, SILENCE * rate):
             end = min(start, at + SILENCE * rate)
             mel = mels.lay([], at, end) if sounder.gives_mel else None
-            yield Speech(np.zeros(end - at, np.float32), [], [], rate, mel)
-        timing = frames.timing(sentence, before, rate)
-        sound = sounder(speaker_of(sentence), sentence, timing.durations)
-        yield _with_silences(sentence, timing, sound, start, rate)
-        clock, before = start + timing.samples, sentence
+            yield self._at_rate(Speech(np.zeros(end - at, np.float32), [], [], rate, mel), at)
+        sound = sounder(self._speaker_of(sentence), sentence, timing.durations)
+        yield self._at_rate(_with_silences(sentence, timing, sound, start, rate), start)
 
+    def given(self, samples: int) -> int:
+        """How many it gives for this many of the voice's own."""
+        return -(-samples * self.rate // self.clock.rate)
 
-def end_of(sentences: list[Sentence], clock: int, rate: int, speed: float = 1.0) -> int:
-    """Where `render` would end them, in samples, had they been adjusted by this speed."""
-    for before, sentence in zip([None, *sentences], sentences, strict=False):
-        timing = frames.timing(sentence, before, rate, speed)
-        clock = _start_of(sentence, clock, rate) + timing.samples
-    return clock
-
-
-def _start_of(sentence: Sentence, clock: int, rate: int) -> int:
-    """In samples, if what came before it ends at `clock`."""
-    return max(clock + round(sentence.delay * rate), round((sentence.start or 0) * rate))
+    def _at_rate(self, chunk: Speech, start: int) -> Speech:
+        """Each chunk ends in a pause, so it is resampled alone. Their lengths do not drift."""
+        if self.rate == chunk.sample_rate:
+            return chunk
+        size = self.given(start + len(chunk.samples)) - self.given(start)
+        samples = resample(chunk.samples, chunk.sample_rate, self.rate, size)
+        return replace(chunk, samples=samples.clip(-0.999, 0.999), sample_rate=self.rate)
 
 
 def _with_silences(

@@ -1,14 +1,13 @@
 """What speaking returns."""
 
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from fastspeech2.audio import files
-from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import RATE, Floats
 
 
@@ -71,14 +70,3 @@ class Speech:
             parts[0].sample_rate,
             np.concatenate(mels, axis=2) if mels else None,
         )
-
-
-def at_rate(chunks: Iterable[Speech], rate: int) -> Iterator[Speech]:
-    """Each chunk ends in a pause, so it is resampled alone. Their lengths do not drift."""
-    taken = given = 0
-    for chunk in chunks:
-        taken += len(chunk.samples)
-        size = -(-taken * rate // chunk.sample_rate) - given
-        given += size
-        samples = resample(chunk.samples, chunk.sample_rate, rate, size)
-        yield replace(chunk, samples=samples.clip(-0.999, 0.999), sample_rate=rate)

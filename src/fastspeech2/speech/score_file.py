@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any, Final, Literal
@@ -30,6 +31,9 @@ class _File:
     __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
+SCHEMA = TypeAdapter(_File)
+
+
 def save(score: Score, path: str | os.PathLike[str]) -> None:
     with replacing(path) as file:
         file.write(dump(score).encode())
@@ -40,7 +44,16 @@ def load(path: str | os.PathLike[str]) -> Score:
 
 
 def dump(score: Score) -> str:
-    return _layout(_File(FORMAT, score.speaker, score.sentences), "") + "\n"
+    return assemble(score.speaker, map(dump_sentence, score.sentences))
+
+
+def dump_sentence(sentence: Sentence) -> str:
+    return "\n    " + _layout(sentence, "    ")
+
+
+def assemble(speaker: str, sentences: Iterable[str]) -> str:
+    head = f'{{\n  "format": {FORMAT},\n  "speaker": {_layout(speaker, "")},'
+    return f'{head}\n  "sentences": [{",".join(sentences)}\n  ]\n}}\n'
 
 
 def parse(text: str, name: object) -> Score:
@@ -48,12 +61,16 @@ def parse(text: str, name: object) -> Score:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not JSON: {error}") from error
+    return validate(data, name)
+
+
+def validate(data: object, name: object) -> Score:
     if not isinstance(data, dict) or "sentences" not in data:
         raise InputError(f"{name} is not a score: `fastspeech2 plan` writes one")
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
         raise InputError(f"{name} is in score format {data['format']}: upgrade fastspeech2")
     try:
-        file = TypeAdapter(_File).validate_python(data)
+        file = SCHEMA.validate_python(data)
         for sentence in file.sentences:
             check(sentence)
     except ValidationError as error:

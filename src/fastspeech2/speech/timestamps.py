@@ -58,10 +58,14 @@ def _json(timeline: Timeline) -> Iterator[str]:
     yield f'{{"format": {FORMAT}, "duration": {round(timeline.duration, 6)}, "marks": {marks}, '
     yield '"words": ['
     for i, word in enumerate(timeline.words()):
-        entry = {key: getattr(word, key) for key in ("text", "span", "spoken", "start", "end")}
-        entry["phonemes"] = [{"symbol": s, "start": a, "end": b} for a, b, s in _phones(word)]
-        yield ("," if i else "") + "\n  " + json.dumps(entry, ensure_ascii=False)
+        yield ("," if i else "") + "\n  " + json.dumps(entry(word), ensure_ascii=False)
     yield "\n]}\n"
+
+
+def entry(word: TimedWord) -> dict[str, object]:
+    phonemes = [{"symbol": s, "start": a, "end": b} for a, b, s in _phones(word)]
+    keys = "text", "span", "spoken", "start", "end"
+    return {key: getattr(word, key) for key in keys} | {"phonemes": phonemes}
 
 
 def _textgrid(timeline: Timeline) -> Iterator[str]:

@@ -8,8 +8,8 @@ from fastspeech2.speech import mels
 from fastspeech2.speech.director import Director
 from fastspeech2.speech.network import Network
 from fastspeech2.speech.options import File, Keywords, Options
-from fastspeech2.speech.renderer import render
-from fastspeech2.speech.result import Speech, at_rate
+from fastspeech2.speech.renderer import Renderer
+from fastspeech2.speech.result import Speech
 from fastspeech2.speech.score import Score
 from fastspeech2.speech.sound import Sounder
 from fastspeech2.speech.vocoder import Vocoder
@@ -53,8 +53,8 @@ class Voice:
 
     def plan(self, text: str | Score, **options: Unpack[Keywords]) -> Score:
         """How the text would be said, to edit and then `speak`."""
-        director = self._director(text, Options(**options))
-        return Score(director.speaker, list(director.sentences()))
+        director = self.director(Options(**options), text)
+        return Score(director.speaker, list(director.sentences(text)))
 
     def speak(
         self,
@@ -79,6 +79,20 @@ class Voice:
         **options: Unpack[Keywords],
     ) -> Iterator[Speech]:
         """The samples of `speak`, a sentence at a time. The text may arrive in fragments."""
+        director = self.director(Options(**options), text)
+        renderer = self.renderer(director, sample_rate, mel, sound)
+        return (chunk for one in director.sentences(text) for chunk in renderer.render(one))
+
+    def director(self, options: Options, text: Text | Score = "") -> Director:
+        """The first half of `stream`, for the server, which takes a step at a time."""
+        if isinstance(text, Score):
+            options = options.for_score(text)
+        return Director(self._network, self._aligner, self._speakers, options)
+
+    def renderer(
+        self, director: Director, sample_rate: int | None, mel: bool = False, sound: bool = True
+    ) -> Renderer:
+        """And the second half."""
         rate = self.sample_rate if sample_rate is None else sample_rate
         if rate not in RATES:
             raise InputError(f"the sample rate must be from 8000 to 192000 Hz, not {rate}")
@@ -86,10 +100,5 @@ class Voice:
             mels.check_voice(self._network, "a mel")
         elif not sound:
             raise InputError("sound=False leaves nothing to make: add mel=True")
-        director = self._director(text, Options(**options))
         sounder = Sounder(self._network, self._vocoder, sound, mel)
-        chunks = render(sounder, director.sentences(), director.speaker_of)
-        return chunks if rate == self.sample_rate else at_rate(chunks, int(rate))
-
-    def _director(self, text: Text | Score, options: Options) -> Director:
-        return Director(self._network, self._aligner, self._speakers, text, options)
+        return Renderer(sounder, director.speaker_of, int(rate))

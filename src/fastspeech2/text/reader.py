@@ -58,33 +58,26 @@ def read_sentences(
     if isinstance(text, str):
         text = Excerpt(text, 0)
     if isinstance(text, Excerpt):
-        yield from _Reader(front, lexicon, skip, text.offset, text.text).finish()
+        yield from Reader(front, lexicon, skip, text.offset).finish(text.text)
         return
     if isinstance(text, bytes) or not isinstance(text, Iterable):
         raise TypeError(f"expected a string, or strings, not {type(text).__name__}")
-    reader = _Reader(front, lexicon, skip, 0)
+    reader = Reader(front, lexicon, skip)
     for fragment in text:
         if isinstance(fragment, Signal):
             yield from reader.finish()
-            reader = _Reader(front, lexicon, skip, reader.offset + len(reader.pending))
+            reader = Reader(front, lexicon, skip, reader.offset + len(reader.pending))
         elif fragment:  # a language model's stream has None among its texts
             yield from reader.add(fragment)
     yield from reader.finish()
 
 
-class _Reader:
+class Reader:
     """Holds the text not yet spoken, and enough before it to read it in context."""
 
-    def __init__(
-        self,
-        language: FrontEnd,
-        lexicon: Lexicon | None,
-        skip: bool,
-        offset: int,
-        pending: str = "",
-    ):
+    def __init__(self, language: FrontEnd, lexicon: Lexicon | None, skip: bool, offset: int = 0):
         self.language, self.lexicon, self.skip = language, lexicon, skip
-        self.offset, self.pending = offset, pending
+        self.offset, self.pending = offset, ""
         # Places in `pending`: the first word not yet given, the last word that was read, and the
         # end of the omissions that were reported.
         self.start = self.seen = self.reported = 0
@@ -111,7 +104,8 @@ class _Reader:
             self.reported -= past
             yield from map(self.language.in_context, settled)
 
-    def finish(self) -> Iterator[list[TextWord]]:
+    def finish(self, rest: str = "") -> Iterator[list[TextWord]]:
+        self.pending += rest
         return map(self.language.in_context, self._read(self.pending))
 
     def _read(self, text: str) -> Iterator[list[TextWord]]:

@@ -12,7 +12,7 @@ from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.errors import InputError
 from fastspeech2.speech import planner
 from fastspeech2.speech.network import Network
-from fastspeech2.speech.renderer import render
+from fastspeech2.speech.renderer import Renderer
 from fastspeech2.speech.sound import Sounder
 from fastspeech2.speech.voice_file import VoiceFile
 from fastspeech2.storage import replacing
@@ -57,5 +57,5 @@ class Samples:
 
 def _say(network: Network, speaker: int, utterance: Utterance) -> Floats:
     sentence = planner.plan(network, speaker, utterance.clip.words)
-    chunks = render(Sounder(network, None, True, False), [sentence], lambda _: speaker)
-    return np.hstack([chunk.samples for chunk in chunks])
+    renderer = Renderer(Sounder(network, None, True, False), lambda _: speaker, network.rate)
+    return np.hstack([chunk.samples for chunk in renderer.render(sentence)])
