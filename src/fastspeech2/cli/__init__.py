@@ -7,7 +7,7 @@ import sys
 from itertools import chain
 from typing import NoReturn
 
-from fastspeech2.cli import evaluating, learning, saying, showing
+from fastspeech2.cli import evaluating, learning, saying, serving, showing
 from fastspeech2.errors import InputError
 
 
@@ -19,8 +19,8 @@ class Parser(argparse.ArgumentParser):
 def main(arguments: list[str] | None = None) -> int:
     parser = Parser("fastspeech2", description="Fast text to speech on an ordinary CPU.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    groups = saying.COMMANDS, showing.COMMANDS, learning.COMMANDS, evaluating.COMMANDS
-    for command, add_options in chain(*groups):
+    groups = saying, showing, serving, learning, evaluating
+    for command, add_options in chain.from_iterable(group.COMMANDS for group in groups):
         summary = command.__doc__
         subparser = commands.add_parser(command.__name__, help=summary, description=summary)
         subparser.set_defaults(command=command)
@@ -36,7 +36,8 @@ def main(arguments: list[str] | None = None) -> int:
         return _fail(str(error))
     except ModuleNotFoundError as error:
         extra = "plot" if str(error.name).startswith("matplotlib") else "train"
-        extra = "evaluate" if args.command.__module__ == evaluating.__name__ else extra
+        extras = {evaluating.__name__: "evaluate", serving.__name__: "serve"}
+        extra = extras.get(args.command.__module__, extra)
         return _fail(f"{error.name} is missing: this needs fastspeech2 installed with [{extra}]")
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))

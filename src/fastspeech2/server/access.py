@@ -1,0 +1,75 @@
+"""Who may use the server: those with the key if there is one, and no other site's pages."""
+
+import hmac
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import ip_address
+
+from starlette.requests import HTTPConnection
+
+from fastspeech2.errors import InputError
+from fastspeech2.server.refusal import Refusal
+
+PUBLIC = re.compile(r"/(|health|docs(/.*)?|openapi\.json|studio/.*)")  # these hold no secret
+# A stranger can point any name that he owns at this machine. Nobody owns these.
+LOCAL = re.compile(r"(.+\.)?localhost|host\.(docker|containers)\.internal")
+PRIVATE = re.compile(r"[^.]+|.+\.(local|lan|internal|home\.arpa)")
+
+
+@dataclass(frozen=True)
+class Access:
+    key: str | None = None
+    origins: tuple[str, ...] = ()  # of other sites that are let in, in lower case
+    is_loopback: bool = True
+
+    def __post_init__(self) -> None:
+        if self.key is not None and not re.fullmatch(r"[!-~]+", self.key):
+            raise InputError("an API key is one or more ASCII characters, without spaces")
+        for origin in self.origins:
+            if not re.fullmatch(r"[a-z][a-z\d+.-]*://[\w.:\[\]-]+", origin):
+                raise InputError(f"{origin!r} is no origin, such as https://chat.example.org:8443")
+
+    def check(self, connection: HTTPConnection) -> None:
+        headers = connection.headers
+        host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
+        if self.key is None and not self._is_ours(_name(host)):
+            message = f"this server is not {host[:60]!r}: start it with a key, or --allow-origin"
+            raise Refusal(403, "host_not_allowed", message)
+        if origin:
+            is_foreign = origin not in (f"http://{host}", f"https://{host}", *self.origins)
+        else:  # a link may be followed, but nothing is embedded
+            is_foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+            is_foreign &= headers.get("sec-fetch-mode") != "navigate"
+        if is_foreign:
+            message = (
+                "pages on other sites cannot use this server, unless --allow-origin names them"
+            )
+            raise Refusal(403, "origin_not_allowed", message)
+        is_public = connection.scope["type"] == "http" and PUBLIC.fullmatch(
+            connection.scope["path"]
+        )
+        if self.key is not None and not is_public:
+            given = _key(connection).encode()
+            if not hmac.compare_digest(given, self.key.encode()):
+                message = "the API key is wrong" if given else "send `Authorization: Bearer KEY`"
+                raise Refusal(401, "invalid_api_key", message)
+
+    def _is_ours(self, name: str) -> bool:
+        with suppress(ValueError):
+            return bool(ip_address(name))
+        named = (_name(origin.partition("://")[2]) for origin in self.origins)
+        is_private = not self.is_loopback and PRIVATE.fullmatch(name)
+        return bool(not name or LOCAL.fullmatch(name) or is_private or name in named)
+
+
+def _name(host: str) -> str:
+    return re.sub(r":\d*$", "", host).strip("[]")
+
+
+def _key(connection: HTTPConnection) -> str:
+    scheme, _, key = connection.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return key.strip()
+    is_socket = connection.scope["type"] == "websocket"  # a browser cannot give it a header
+    return connection.query_params.get("api_key", "") if is_socket else ""

@@ -1,0 +1,77 @@
+"""The web application: the APIs, their documentation and the studio."""
+
+import mimetypes
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import FileResponse, Response
+from starlette.staticfiles import StaticFiles
+
+from fastspeech2.server import openai, scores, websocket
+from fastspeech2.server.access import Access
+from fastspeech2.server.gate import Gate
+from fastspeech2.server.refusal import Refusal, invalid
+from fastspeech2.server.responses import refused
+from fastspeech2.server.service import Service
+
+STUDIO = Path(__file__).with_name("studio")
+ABOUT = "Text to speech. The WebSocket at `/v1/stream` is described in docs/api.md."
+
+
+def build(service: Service, access: Access) -> FastAPI:
+    app = FastAPIOffline(
+        title="fastspeech2",
+        description=ABOUT,
+        version=version("fastspeech2"),
+        redoc_url=None,
+        static_url="/docs/assets",
+        exception_handlers={HTTPException: _not_routed, RequestValidationError: _not_valid},
+    )
+    # The gate checks the key. This only gives the documentation a field for it.
+    key = [Depends(HTTPBearer(auto_error=False))] if access.key else []
+    app.include_router(openai.routes(service), dependencies=key)
+    app.include_router(scores.routes(service), dependencies=key)
+    app.include_router(websocket.routes(service))
+
+    @app.get("/health", tags=["Server"])
+    async def health() -> dict[str, object]:
+        """`requests` counts those being served."""
+        if service.scheduler.is_closing:
+            raise Refusal(503, "shutting_down", "the server is shutting down")
+        return {"status": "ok", "requests": len(service.scheduler.jobs)}
+
+    @app.get("/", include_in_schema=False)
+    async def studio() -> Response:
+        return FileResponse(STUDIO / "index.html", headers={"Cache-Control": "no-cache"})
+
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text
+    app.mount("/studio", StaticFiles(directory=STUDIO))
+    app.add_middleware(Gate, access, service.scheduler)
+    if access.origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=access.origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=["*"],
+            expose_headers=["X-Warnings", "Retry-After"],
+        )
+    return app
+
+
+async def _not_routed(request: Request, error: HTTPException) -> Response:
+    code = {404: "not_found", 405: "method_not_allowed"}.get(error.status_code, "invalid_request")
+    hint = ": /docs lists what there is" * (error.status_code in (404, 405))
+    return refused(Refusal(error.status_code, code, error.detail.lower() + hint))
+
+
+async def _not_valid(request: Request, error: RequestValidationError) -> Response:
+    if isinstance(error.body, bytes):  # it was not taken for JSON
+        message = "send JSON, with `Content-Type: application/json`"
+        return refused(Refusal(415, "unsupported_media_type", message))
+    return refused(invalid(error.errors(), skip=1))

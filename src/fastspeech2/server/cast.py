@@ -1,0 +1,74 @@
+"""The voices that are served, by the names that a request may give."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from fastspeech2.errors import InputError
+from fastspeech2.server.refusal import Refusal
+from fastspeech2.speech.voice import Voice
+from fastspeech2.speech.voice_file import bundled
+from fastspeech2.text import Lexicon
+from fastspeech2.text.language import ENGLISH, front_end
+
+OPENAI = {
+    "af_heart": "alloy coral marin nova sage shimmer".split(),
+    "am_michael": "ash ballad cedar echo fable onyx verse".split(),
+}
+WARM_UP = "<speak>Dr. Zorblax read 2 NASA notes.</speak>"  # loads all that English can need
+
+
+class Role(NamedTuple):
+    """One speaker of one voice."""
+
+    name: str
+    voice: Voice
+    speaker: str
+    lexicon: Lexicon | None
+
+
+class Cast:
+    """The first role is the default, and the lexicon is in its language."""
+
+    def __init__(self, files: Sequence[str] = (), lexicon: str | None = None):
+        voices = {source: Voice.load(source) for source in dict.fromkeys([*files, *bundled()])}
+        language = next(iter(voices.values())).language
+        words = None if lexicon is None else Lexicon.load(lexicon, language)
+        self.roles: list[Role] = []
+        self._named: dict[str, Role] = {}
+        for source, voice in voices.items():
+            self._add(source, voice, words if voice.language == language else None)
+            front_end(voice.language)  # so that a missing library stops the start
+            if voice.language == ENGLISH:
+                voice.plan(WARM_UP)
+        for name, aliases in OPENAI.items():
+            self._named = dict.fromkeys(aliases, self._named[name]) | self._named
+
+    def find(self, name: str | None) -> Role:
+        role = self._named.get(name.strip().casefold()) if name else self.roles[0]
+        if role is None:
+            names = ", ".join(role.name for role in self.roles)
+            message = f"no voice {str(name)[:60]!r}: this server has {names}"
+            raise Refusal(400, "voice_not_found", message, "voice")
+        return role
+
+    def with_speaker(self, speaker: str) -> Role:
+        """For a Score, which names its speaker but not its voice."""
+        roles = [role for role in self.roles if role.speaker == speaker]
+        if len(roles) != 1:
+            names = ", ".join(role.name for role in roles)
+            cause = f"could be {names}: name the voice" if roles else "is not on this server"
+            message = f"the score's speaker {speaker[:60]!r} {cause}"
+            raise Refusal(400, "voice_not_found", message, "voice")
+        return roles[0]
+
+    def _add(self, source: str, voice: Voice, lexicon: Lexicon | None) -> None:
+        stem, roles = Path(source).stem, []
+        for speaker in voice.speakers:
+            own = stem if len(voice.speakers) == 1 else f"{stem}:{speaker}"
+            roles.append(Role(speaker if source in bundled() else own, voice, speaker, lexicon))
+        names = {stem: roles[0]} | {f"{stem}:{role.speaker}": role for role in roles}
+        for name, role in (names | {role.name: role for role in roles}).items():
+            if self._named.setdefault(name.casefold(), role) is not role:
+                raise InputError(f"two voices would be named {name!r}: rename a file")
+        self.roles += roles

@@ -1,0 +1,82 @@
+"""What every HTTP request and WebSocket passes: access, the queue, and the limits on its body."""
+
+import asyncio
+
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from fastspeech2.server.access import Access
+from fastspeech2.server.refusal import Refusal, refusal_for
+from fastspeech2.server.responses import refused
+from fastspeech2.server.scheduler import AHEAD, Scheduler, race
+
+PLACE = 250_000  # bytes of a body that count as one more request in the queue
+SLOWEST = 20_000  # bytes a second, at which a body may arrive
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; media-src 'self' blob:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'"
+)
+INLINE = "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"  # for Swagger UI
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, access: Access, scheduler: Scheduler):
+        self._app, self._access, self._scheduler = app, access, scheduler
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        has_begun = False
+
+        async def guarded(message: Message) -> None:
+            nonlocal has_begun
+            has_begun = True
+            if message["type"] == "http.response.start":
+                policy = POLICY + INLINE * (scope["path"] == "/docs")
+                message["headers"] = [
+                    *message["headers"],
+                    (b"content-security-policy", policy.encode()),
+                    (b"x-content-type-options", b"nosniff"),
+                ]
+            async with asyncio.timeout(AHEAD + self._scheduler.limits.patience):
+                await send(message)
+
+        try:
+            self._access.check(HTTPConnection(scope))
+            if scope.get("method") == "POST":
+                await self._post(Request(scope, receive), guarded)
+            else:
+                await self._app(scope, receive, guarded)
+        except ClientDisconnect:
+            pass
+        except Exception as error:
+            refusal = refusal_for(error)
+            if not has_begun:  # or else the connection is cut, which no client takes for the end
+                await refused(refusal)(scope, receive, guarded)
+
+    async def _post(self, request: Request, send: Send) -> None:
+        limits, scope = self._scheduler.limits, request.scope
+        most = limits.score if scope["path"] == "/v1/speak" else limits.message
+        size = int(request.headers.get("content-length", 0))
+        _check_size(size, most)
+        with self._scheduler.job(size // PLACE) as job:
+            body, loop = bytearray(), asyncio.get_running_loop()
+            began = loop.time()
+            async with asyncio.timeout(limits.patience) as timeout:
+                async for piece in request.stream():
+                    body += piece
+                    _check_size(len(body), most)
+                    if len(body) // PLACE > job.places:  # it gave no length
+                        job.admit(len(body) // PLACE - job.places)
+                    timeout.reschedule(
+                        min(loop.time(), began + len(body) / SLOWEST) + limits.patience
+                    )
+
+            async def whole() -> Message:
+                return {"type": "http.request", "body": bytes(body)}
+
+            # With the body read, all that is left to receive is the client's leaving.
+            await race(self._app({**scope, "job": job}, whole, send), request.receive())
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise Refusal(413, "too_large", f"the body may have {most:,} bytes at most")

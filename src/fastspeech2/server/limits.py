@@ -1,0 +1,42 @@
+"""What one client may ask for."""
+
+from dataclasses import dataclass
+
+from fastspeech2.errors import InputError
+from fastspeech2.server.refusal import Refusal
+
+LONGEST_SENTENCE = 120  # seconds of speech: it is made in one go, and each second takes 2 MB
+
+
+@dataclass(frozen=True)
+class Limits:
+    characters: int = 50_000  # of one text
+    seconds: int = 3600  # of audio, for one text or Score
+    requests: int = 128  # being served at once
+    patience: float = 15.0  # seconds that a client may keep the server waiting
+
+    def __post_init__(self) -> None:
+        most = {"characters": 5_000_000, "seconds": 24 * 3600, "requests": 100_000}
+        for name, high in most.items():
+            if not 1 <= getattr(self, name) <= high:
+                raise InputError(f"the limit on {name} must be from 1 to {high:,}")
+
+    @property
+    def message(self) -> int:
+        """Bytes of a message that holds a text. JSON may spend 12 on a character."""
+        return max(12 * self.characters + 10_000, 1_000_000)
+
+    @property
+    def score(self) -> int:
+        """Bytes of one that may hold a Score."""
+        return max(4500 * self.seconds, self.message)
+
+    def check_characters(self, count: int) -> None:
+        if count > self.characters:
+            message = f"the text is longer than {self.characters:,} characters: send it in parts"
+            raise Refusal(400, "text_too_long", message)
+
+    def check_seconds(self, seconds: float) -> None:
+        if seconds > self.seconds:
+            message = f"this would last more than {self.seconds:,} seconds: send it in parts"
+            raise Refusal(400, "audio_too_long", message)

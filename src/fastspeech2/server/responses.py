@@ -1,0 +1,68 @@
+"""HTTP responses, of which the status waits for the first part, so that it can be a refusal."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from fastspeech2.server.refusal import Refusal
+from fastspeech2.server.scheduler import Job, Part, Steps
+
+HEADER = 2000  # characters of warnings: proxies refuse large headers
+
+
+class Error(BaseModel):
+    message: str
+    type: str
+    param: str | None
+    code: str
+
+
+class Failure(BaseModel):
+    error: Error
+
+
+FAILURES: dict[int | str, dict[str, Any]] = {"4XX": {"model": Failure, "description": "Refused"}}
+
+
+def refused(refusal: Refusal) -> Response:
+    headers = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else {}
+    if refusal.status in (429, 503):
+        headers["Retry-After"] = "1"
+    return Response(json.dumps(refusal.body), refusal.status, headers, "application/json")
+
+
+class Streamed(Response):
+    def __init__(self, steps: Steps, media_type: str):
+        self.status_code, self.media_type, self.background = 200, media_type, None
+        self.init_headers({"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
+        self._steps, self._has_begun = steps, False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        job: Job = scope["job"]
+
+        async def write(part: Part) -> None:
+            if not self._has_begun:
+                self._has_begun = True
+                if job.notices:
+                    self.headers["X-Warnings"] = _summary(list(job.notices))
+                start = {"status": self.status_code, "headers": self.raw_headers}
+                await send({"type": "http.response.start"} | start)
+            for data in part.slices():
+                await send({"type": "http.response.body", "body": data, "more_body": True})
+
+        job.admit(1)
+        await job.deliver(self._steps, write)
+        await send({"type": "http.response.body"})
+
+
+def _summary(warnings: list[str]) -> str:
+    """A JSON array in ASCII, which no text can break out of."""
+    kept: list[str] = []
+    for warning in warnings:
+        if len(json.dumps([*kept, warning[:150]])) > HEADER:
+            return json.dumps([*kept, f"and {len(warnings) - len(kept)} more"])
+        kept.append(warning[:150])
+    return json.dumps(kept)

@@ -1,0 +1,132 @@
+"""Listening, and stopping without cutting anybody off."""
+
+import asyncio
+import logging
+import signal
+import socket
+import time
+from contextlib import suppress
+from ipaddress import ip_address
+from types import FrameType
+from typing import Any
+
+import uvicorn
+
+from fastspeech2.errors import InputError
+from fastspeech2.server import app, notices, wyoming
+from fastspeech2.server.access import Access
+from fastspeech2.server.service import Service
+
+log = logging.getLogger(__name__)
+
+# Bytes that the system holds for a client. Left alone, it takes minutes of audio for one that
+# reads nothing.
+BUFFER = 65_536
+
+
+def is_loopback(host: str) -> bool:
+    return ip_address(_resolve(host, 0)[1][0]).is_loopback
+
+
+def bind(host: str, port: int) -> socket.socket:
+    if not 0 <= port < 65_536:
+        raise InputError(f"a port is from 0 to 65535, not {port}")
+    family, address = _resolve(host, port)
+    try:
+        sock = socket.create_server(address, family=family, dualstack_ipv6=host == "::")
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise InputError(f"cannot listen on {host}, port {port}: {cause}") from error
+    sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, BUFFER)
+    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return sock
+
+
+def address(sock: socket.socket) -> str:
+    host, port, *_ = sock.getsockname()
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, tuple[str, int]]:
+    """IPv4 first, which is what most clients try for a name like localhost."""
+    try:
+        family, *_, found = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot listen on {host!r}: it is no address of this machine") from error
+    return family, (str(found[0]), port)
+
+
+class Server(uvicorn.Server):
+    def __init__(
+        self, service: Service, access: Access, http: socket.socket, home: socket.socket | None
+    ):
+        """home: for Wyoming."""
+        config = uvicorn.Config(
+            app.build(service, access),
+            http="h11",
+            ws="websockets-sansio",
+            ws_max_size=service.limits.message,
+            ws_ping_timeout=60,
+            ws_per_message_deflate=False,
+            lifespan="off",
+            log_config=None,
+            log_level="critical",  # its lines may quote a request, and the gate reports failures
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+        )
+        super().__init__(config)
+        self._service, self._http, self._home = service, http, home
+        self._idle: set[tuple[object, object]] = set()
+        self._swept = time.monotonic()
+
+    def run_until_stopped(self) -> None:
+        with notices.diverted():
+            self.run([self._http])
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self._home is not None:
+            self.servers.append(await wyoming.listen(self._service, self._home))
+            log.info("Wyoming on tcp://%s", address(self._home))
+        log.info(
+            "The studio is at http://%s, and the API at /v1. Ctrl-C stops.", address(self._http)
+        )
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """As uvicorn's, but a clean stop is a success, and not the signal raised again."""
+        self.force_exit = self.should_exit and sig == signal.SIGINT
+        self.should_exit = True
+
+    async def on_tick(self, counter: int) -> bool:
+        self._sweep()
+        return await super().on_tick(counter)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn would close WebSockets at once, and knows nothing of Wyoming."""
+        scheduler = self._service.scheduler
+        scheduler.is_closing = True
+        for server in self.servers:
+            server.close()
+        self.servers = []
+        if scheduler.jobs:
+            log.info("Finishing %d requests. Ctrl-C stops at once.", len(scheduler.jobs))
+        while not (scheduler.is_idle() or self.force_exit):
+            await asyncio.sleep(0.05)
+        with suppress(TimeoutError):  # the last bytes may never be taken
+            async with asyncio.timeout(self._service.limits.patience):
+                await super().shutdown(sockets)
+
+    def _sweep(self) -> None:
+        """uvicorn waits for ever on half a request, and on closing what a client does not read."""
+        if time.monotonic() < self._swept + self._service.limits.patience:
+            return
+        idle: set[tuple[object, object]] = set()
+        for connection in list(self.server_state.connections):
+            cycle: Any = getattr(connection, "cycle", False)  # a WebSocket has none
+            is_between = cycle is None or (cycle and cycle.response_complete)
+            if is_between or connection.transport.is_closing():
+                idle.add((connection, cycle))
+                if (connection, cycle) in self._idle:
+                    connection.transport.abort()
+        self._idle, self._swept = idle, time.monotonic()

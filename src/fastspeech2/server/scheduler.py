@@ -1,0 +1,171 @@
+"""Sharing the cores: the next step is for the client that will run out of audio first."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from enum import Enum, auto
+from queue import PriorityQueue
+from threading import Thread
+from typing import NamedTuple
+
+from fastspeech2.server import notices
+from fastspeech2.server.limits import Limits
+from fastspeech2.server.refusal import Refusal
+from fastspeech2.speech.result import Speech
+
+TURN = 0.01  # seconds, after which a job gives way at its next pause
+PENALTY = 30  # seconds of waiting, for each second of work that has not yet given audio
+AHEAD = 300  # seconds of audio that a client is believed to be still playing, at most
+SLICE = 32_768  # bytes, whole samples
+
+
+class Pause(Enum):
+    """A point at which a job may give way, and how long its next step is."""
+
+    SHORT = auto()
+    LONG = auto()  # these have a thread of their own, so that no short step waits for one
+
+
+class Part(NamedTuple):
+    """Something to send."""
+
+    data: bytes
+    seconds: float = 0.0
+    chunk: Speech | None = None  # the one that begins here
+
+    def slices(self) -> Iterator[bytes]:
+        return (self.data[at : at + SLICE] for at in range(0, len(self.data), SLICE))
+
+
+Step = Pause | Part
+Steps = Iterator[Step]
+Turn = Callable[[], Step | None]
+
+
+class Lane:
+    """Threads that take the turn that is due first."""
+
+    def __init__(self, threads: int):
+        self._turns: PriorityQueue[tuple[float, int, Turn, Future[Step | None]]] = PriorityQueue()
+        self._count = itertools.count()
+        for _ in range(threads):
+            Thread(target=self._work, daemon=True).start()
+
+    async def run(self, due: float, turn: Turn) -> Step | None:
+        future: Future[Step | None] = Future()
+        self._turns.put((due, next(self._count), turn, future))
+        return await asyncio.wrap_future(future)
+
+    def _work(self) -> None:
+        while True:
+            self._take_turn()  # in a call, so that an idle thread holds on to no request
+
+    def _take_turn(self) -> None:
+        *_, turn, future = self._turns.get()
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(turn())
+            except Exception as error:
+                future.set_exception(error)
+
+
+class Scheduler:
+    def __init__(self, limits: Limits, threads: int):
+        self.limits, self.is_closing = limits, False
+        self.lanes = {Pause.SHORT: Lane(threads), Pause.LONG: Lane(1)}
+        self.jobs: set[Job] = set()
+        self._sessions = 0
+
+    @contextmanager
+    def job(self, places: int = 1) -> Iterator["Job"]:
+        """places: in the queue, for the memory that it holds before it works."""
+        if self.is_closing:
+            raise Refusal(503, "shutting_down", "the server is shutting down")
+        job = Job(self)
+        job.admit(places)
+        self.jobs.add(job)
+        try:
+            yield job
+        finally:
+            self.jobs.remove(job)
+
+    @contextmanager
+    def session(self) -> Iterator[None]:
+        """A connection that stays open between its jobs."""
+        if self._sessions >= 4 * self.limits.requests:
+            raise Refusal(429, "queue_full", "too many connections are open: try again soon")
+        self._sessions += 1
+        try:
+            yield
+        finally:
+            self._sessions -= 1
+
+    def is_idle(self) -> bool:
+        """A text whose next fragment is long overdue does not count."""
+        overdue = time.monotonic() - self.limits.patience
+        return all(not job.places and job.rested < overdue for job in self.jobs)
+
+
+class Job:
+    """One text or Score, from its request to its last audio."""
+
+    def __init__(self, scheduler: Scheduler):
+        self._scheduler = scheduler
+        self.places, self.rested = 0, time.monotonic()
+        self.notices: notices.Notices = {}
+        self._played = 0.0  # when a client that plays at once will have played all it was sent
+        self._worked = 0.0  # seconds, since it was last sent audio
+
+    def admit(self, places: int) -> None:
+        scheduler = self._scheduler
+        if sum(job.places for job in scheduler.jobs) - self.places >= scheduler.limits.requests:
+            raise Refusal(429, "queue_full", "the server is busy: try again soon")
+        self.places += places
+
+    async def deliver(self, steps: Steps, send: Callable[[Part], Awaitable[None]]) -> None:
+        """Nothing is made until the last part is sent, so a client that stalls costs no time."""
+        self.places = max(self.places, 1)
+        pause = Pause.SHORT
+        while (step := await self._turn(steps, pause)) is not None:
+            pause = step if isinstance(step, Pause) else Pause.SHORT
+            if isinstance(step, Part):
+                now = time.monotonic()
+                self._played = min(max(self._played, now) + step.seconds, now + AHEAD)
+                self._worked *= not step.seconds
+                async with asyncio.timeout(self._played - now + self._scheduler.limits.patience):
+                    await send(step)
+        self.places, self.rested = 0, time.monotonic()
+
+    async def _turn(self, steps: Steps, pause: Pause) -> Step | None:
+        def turn() -> Step | None:
+            began = time.monotonic()
+            with notices.into(self.notices):
+                step = next(steps, None)
+                while step is pause is Pause.SHORT and time.monotonic() < began + TURN:
+                    step = next(steps, None)
+            self._worked += time.monotonic() - began
+            return step
+
+        due = max(self._played, time.monotonic()) + PENALTY * self._worked
+        return await self._scheduler.lanes[pause].run(due, turn)
+
+
+def before(is_long: bool) -> Pause:
+    return Pause.LONG if is_long else Pause.SHORT
+
+
+async def race(*rivals: Awaitable[object]) -> None:
+    """Until the first returns or raises. The others are cancelled."""
+    tasks = [*map(asyncio.ensure_future, rivals)]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        results = await asyncio.gather(*tasks, return_exceptions=True)
+    for result in results:
+        if isinstance(result, Exception):
+            raise result

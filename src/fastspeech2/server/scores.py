@@ -1,0 +1,144 @@
+"""Our own HTTP API: a text to its Score, and either to audio with timestamps."""
+
+import base64
+import json
+from collections.abc import Generator
+from typing import Any, Literal, Self
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from starlette.responses import Response
+
+from fastspeech2.server.encoding import Format, encode
+from fastspeech2.server.notices import Notices
+from fastspeech2.server.responses import FAILURES, Streamed
+from fastspeech2.server.scheduler import Part, Pause, Steps, before
+from fastspeech2.server.service import Directions, Service
+from fastspeech2.server.take import Script, Take
+from fastspeech2.speech import score_file, timestamps
+from fastspeech2.speech.options import Options
+from fastspeech2.text.mending import Mend
+
+TEXT = "Plain text, Markdown, SSML or subtitles"
+VOICE = "One of /v1/audio/voices. Default: the first, or the one that has the Score's speaker"
+LARGE = 100_000  # bytes of a Score, from which checking it is a long step
+EXAMPLES: dict[str, Any] = {"examples": [{"text": "I never said that."}]}
+
+
+class Pronunciation(BaseModel):
+    """For one word, as `phonemes` or as an `alias`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    word: int = Field(ge=0, description="Its number among the Score's words, from 0")
+    phonemes: str | None = Field(None, max_length=500, description="ARPAbet or IPA")
+    alias: str | None = Field(None, max_length=100, description="Words to say in its place")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.phonemes is None) == (self.alias is None):
+            raise ValueError("give phonemes or an alias")
+        return self
+
+
+class PlanRequest(Directions):
+    model_config = ConfigDict(json_schema_extra=EXAMPLES)
+
+    text: str = Field(description=TEXT)
+    voice: str | None = Field(None, description=VOICE)
+    pronunciations: list[Pronunciation] = Field([], max_length=1000)
+
+
+class SpeakRequest(Directions):
+    """Has a text or a Score."""
+
+    model_config = ConfigDict(json_schema_extra=EXAMPLES)
+
+    text: str | None = Field(None, description=TEXT)
+    score: dict[str, Any] | None = Field(None, description="As /v1/plan gives it")
+    voice: str | None = Field(None, description=VOICE)
+    format: Format = "wav"
+    sample_rate: int | None = Field(None, description="Default: the voice's own")
+    captions: Literal["srt", "vtt"] | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.text is None) == (self.score is None):
+            raise ValueError("give a text or a score")
+        return self
+
+
+class Spoken(BaseModel):
+    format: Format
+    sample_rate: int
+    audio: str = Field(description="The file, in Base64")
+    timestamps: dict[str, Any] = Field(description="duration, marks, and words with their phonemes")
+    captions: str | None
+    warnings: list[str]
+
+
+def routes(service: Service) -> APIRouter:
+    router = APIRouter(prefix="/v1", tags=["Scores"], responses=FAILURES)
+
+    @router.post("/plan", response_model=dict[str, Any])
+    async def plan(request: PlanRequest) -> Response:
+        """How a text would be said: the JSON that `fastspeech2 plan` writes."""
+        role = service.cast.find(request.voice)
+        steps = _plan(service.take(role, request), role.speaker, request)
+        return Streamed(steps, "application/json")
+
+    @router.post("/speak", response_model=Spoken)
+    async def speak(request: SpeakRequest, http: Request) -> Response:
+        """Audio, with the time of each word and phoneme."""
+        steps = _speak(service, request, len(await http.body()), http.scope["job"].notices)
+        return Streamed(steps, "application/json")
+
+    return router
+
+
+def _plan(take: Take, speaker: str, request: PlanRequest) -> Steps:
+    mends = {one.word: Mend(one.phonemes, one.alias) for one in request.pronunciations}
+    script, sentences = (yield from take.whole(request.text, mends)), []
+    for step in take.plan(script):
+        if isinstance(step, Pause):
+            yield step
+        else:
+            sentences.append(score_file.dump_sentence(step))
+    yield Part(score_file.assemble(speaker, sentences).encode(errors="replace"))
+
+
+def _speak(service: Service, request: SpeakRequest, size: int, notices: Notices) -> Steps:
+    take, script = yield from _prepare(service, request, size)
+    length = yield from take.measure(script)
+    timeline, odd = timestamps.Timeline(), b""  # Base64 takes three bytes at a time
+    yield Part(f'{{"format": "{request.format}", "sample_rate": {take.rate}, "audio": "'.encode())
+    for step in encode(take.speak(script), request.format, take.rate, length):
+        if isinstance(step, Part):
+            if step.chunk is not None:
+                timeline.add(step.chunk)
+            data = odd + step.data
+            odd = data[len(data) // 3 * 3 :]
+            step = Part(base64.b64encode(data[: len(data) - len(odd)]), step.seconds)
+        yield step
+
+    yield before(timeline.duration > 60)
+    times = "".join(timestamps.WRITERS[".json"](timeline))
+    captions = request.captions and "".join(timestamps.WRITERS[f".{request.captions}"](timeline))
+    rest = f'"captions": {json.dumps(captions)}, "warnings": {json.dumps(list(notices))}'
+    end = f'{base64.b64encode(odd).decode()}", "timestamps": {times}, {rest}}}\n'
+    yield Part(end.encode(errors="replace"))
+
+
+def _prepare(
+    service: Service, request: SpeakRequest, size: int
+) -> Generator[Pause, None, tuple[Take, Script]]:
+    cast, sound = service.cast, (request.format, request.sample_rate)
+    if request.text is not None:
+        take = service.take(cast.find(request.voice), request, *sound)
+        return take, (yield from take.whole(request.text))
+    yield before(size > LARGE)
+    score = score_file.validate(request.score, "the score")
+    role = cast.find(request.voice) if request.voice else cast.with_speaker(score.speaker)
+    Options(role.speaker).for_score(score)
+    take = service.take(role, request, *sound)
+    return take, (yield from take.revise(score))

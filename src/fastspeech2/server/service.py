@@ -1,0 +1,67 @@
+"""What every protocol shares: the voices, the cores, and the ways to direct a request."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from fastspeech2.audio.files import MP3_RATES, TELEPHONE
+from fastspeech2.server.cast import Cast, Role
+from fastspeech2.server.encoding import Format
+from fastspeech2.server.limits import Limits
+from fastspeech2.server.refusal import Refusal
+from fastspeech2.server.scheduler import Scheduler
+from fastspeech2.server.take import Take
+from fastspeech2.speech.options import Options
+from fastspeech2.speech.score import RANGES
+
+Unreadable = Literal["error", "skip"]
+
+
+def _control(name: str, default: float) -> Any:
+    low, high, unit = RANGES[name]
+    return Field(default, ge=low, le=high, description=f"{low} to {high} {unit}")
+
+
+class Directions(BaseModel):
+    """The options that a request may give. None of them names a file."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    speed: float = _control("speed", 1)
+    pitch: float = _control("pitch", 0)
+    pitch_range: float = _control("pitch_range", 1)
+    energy: float = _control("energy", 0)
+    variation: float = _control("variation", 0)
+    seed: int = Field(default=0, ge=0, lt=2**64, description="Which reading `variation` gives")
+    unreadable: Unreadable | None = Field(default=None, description="Default: the server's")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: object) -> object:
+        if not isinstance(data, dict):
+            raise ValueError("it must be a JSON object")
+        return {key: value for key, value in data.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Service:
+    cast: Cast
+    scheduler: Scheduler
+    unreadable: Unreadable = "error"
+
+    @property
+    def limits(self) -> Limits:
+        return self.scheduler.limits
+
+    def take(
+        self, role: Role, directions: Directions, format: Format = "pcm", rate: int | None = None
+    ) -> Take:
+        """rate: by default the voice's own."""
+        rates = (TELEPHONE,) if format == "ulaw" else MP3_RATES
+        if rate not in (None, *rates):
+            message = f"the sample rate must be one of {', '.join(map(str, rates))}"
+            raise Refusal(400, "invalid_value", message, "sample_rate")
+        given = directions.model_dump(include=set(Directions.model_fields))
+        given["unreadable"] = directions.unreadable or self.unreadable
+        return Take(role, Options(**given), self.limits, TELEPHONE if format == "ulaw" else rate)

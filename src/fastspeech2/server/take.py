@@ -1,0 +1,147 @@
+"""One text or Score on its way to sound, in steps that are short, and within the limits."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from copy import copy
+from dataclasses import replace
+from typing import NamedTuple
+
+from fastspeech2.audio.spectra import HOP
+from fastspeech2.errors import InputError
+from fastspeech2.server.cast import Role
+from fastspeech2.server.forecast import Forecast
+from fastspeech2.server.limits import LONGEST_SENTENCE, Limits
+from fastspeech2.server.scheduler import Pause, before
+from fastspeech2.speech import frames
+from fastspeech2.speech.director import NOTHING
+from fastspeech2.speech.options import Options
+from fastspeech2.speech.renderer import Clock
+from fastspeech2.speech.result import Speech
+from fastspeech2.speech.score import Score, Sentence
+from fastspeech2.text import TextWord
+from fastspeech2.text.language import front_end
+from fastspeech2.text.mending import Mend, mended
+from fastspeech2.text.reader import Reader
+
+# From these sizes on, a step is long.
+CHARACTERS = 5000
+SECONDS = 20
+SEGMENTS = 300
+SHAPED = 4  # utterances that may have to be planned together
+
+Chunks = Iterator[Pause | Speech]
+
+
+class Script(NamedTuple):
+    """Sentences, which are planned anew for each pass: an hour of them would take 40 MB."""
+
+    sentences: Callable[[], Iterator[Sentence]]
+    is_safe: bool  # whether it is within the limits without being measured
+    pause: Pause = Pause.SHORT  # before planning the next
+
+    def __call__(self) -> Iterator[Pause | Sentence]:
+        yield self.pause
+        for sentence in self.sentences():
+            yield sentence
+            yield self.pause
+
+
+class Take:
+    """Each method yields pauses as it goes. A text may be read and spoken in several parts."""
+
+    def __init__(self, role: Role, options: Options, limits: Limits, rate: int | None = None):
+        voice, self._limits, self._speed = role.voice, limits, options.speed
+        self._director = voice.director(replace(options, speaker=role.speaker))
+        self._renderer = voice.renderer(self._director, rate)
+        self._language = front_end(voice.language, voice.symbols)
+        self._reader = Reader(self._language, role.lexicon, options.unreadable == "skip")
+        self.rate, self._characters, self._utterances = self._renderer.rate, 0, 0
+
+    def read(
+        self, text: str, is_last: bool = True, mends: dict[int, Mend] | None = None
+    ) -> Generator[Pause, None, Script]:
+        """As much as is settled by this part. mends: by the number of a word within it."""
+        self._characters += len(text)
+        self._limits.check_characters(self._characters)
+        clock, reader = self._renderer.clock, self._reader
+        now = clock.now / clock.rate
+        forecast, utterances = Forecast(self._speed, now, now), []
+        yield before(len(reader.pending) + len(text) > CHARACTERS)
+        read: Iterable[list[TextWord]] = reader.finish(text) if is_last else reader.add(text)
+        for words in mended(read, mends, self._language) if mends else read:
+            utterances.append(words)
+            forecast.add(words)
+            self._limits.check_seconds(forecast.least)
+            yield Pause.SHORT
+        first, self._utterances = self._utterances, self._utterances + len(utterances)
+        is_safe = forecast.most <= self._limits.seconds and forecast.longest <= LONGEST_SENTENCE
+        return Script(
+            lambda: self._director.plan(utterances, first),
+            is_safe and not forecast.is_shaped,
+            before(forecast.is_shaped and len(utterances) > SHAPED),
+        )
+
+    def whole(
+        self, text: str, mends: dict[int, Mend] | None = None
+    ) -> Generator[Pause, None, Script]:
+        script = yield from self.read(text, mends=mends)
+        if not self._utterances:
+            raise InputError(NOTHING)
+        return script
+
+    def revise(self, score: Score) -> Generator[Pause, None, Script]:
+        """A Score tells its length, so one that is far too long is refused before it is copied."""
+        clock = Clock(self._renderer.clock.rate)
+        for sentence in filter(lambda one: one.words, score.sentences):
+            clock.advance(sentence, self._speed)
+            self._limits.check_seconds(clock.now / clock.rate / 1.5)  # variation may shorten it
+            yield Pause.SHORT
+        return Script(lambda: self._director.sentences(score), is_safe=False)
+
+    def measure(self, script: Script) -> Generator[Pause, None, int]:
+        """The samples that it will end after. Whatever speaking it would refuse is refused now."""
+        clock = copy(self._renderer.clock)
+        for step in script():
+            if isinstance(step, Pause):
+                yield step
+            else:
+                self._check(step, clock)
+        return self._renderer.given(clock.now)
+
+    def plan(self, script: Script) -> Iterator[Pause | Sentence]:
+        clock = copy(self._renderer.clock)
+        for step in script():
+            if isinstance(step, Sentence):
+                self._check(step, clock)
+            yield step
+
+    def speak(self, script: Script) -> Chunks:
+        for step in self.plan(script):
+            if isinstance(step, Pause):
+                yield step
+                continue
+            seconds = sum(segment.duration for segment in (*step.segments, step.rest))
+            seconds += sum(word.pause or 0 for word in step.words)
+            pause = before(seconds > SECONDS or len(step.segments) > SEGMENTS)
+            if pause is Pause.LONG:
+                yield pause
+            for chunk in self._renderer.render(step):
+                yield chunk
+                if not chunk.words:  # silence, so the sentence is still to come
+                    yield pause
+
+    def say(self, text: str, is_last: bool) -> Chunks:
+        """The next fragment of a text."""
+        script = yield from self.read(text, is_last)
+        if not script.is_safe:
+            yield from self.measure(script)
+        yield from self.speak(script)
+
+    def _check(self, sentence: Sentence, clock: Clock) -> None:
+        frames.check(sentence)
+        _, timing = clock.advance(sentence)
+        self._limits.check_seconds(clock.now / clock.rate)
+        if sum(timing.durations) * HOP > LONGEST_SENTENCE * clock.rate:
+            raise InputError(
+                f"the sentence that begins {sentence.words[0].text[:40]!r} would last more than "
+                f"{LONGEST_SENTENCE} s: divide it, or speed it up"
+            )

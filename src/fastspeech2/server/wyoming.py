@@ -1,0 +1,217 @@
+"""Wyoming, the protocol of Home Assistant's voice services."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+from wyoming.audio import AudioChunk, AudioStart, AudioStop
+from wyoming.error import Error
+from wyoming.event import Event, Eventable, async_read_event, async_write_event
+from wyoming.info import Attribution, Describe, Info, TtsProgram, TtsVoice
+from wyoming.ping import Ping, Pong
+from wyoming.tts import (
+    Synthesize,
+    SynthesizeChunk,
+    SynthesizeStart,
+    SynthesizeStop,
+    SynthesizeStopped,
+)
+
+from fastspeech2.server.cast import Cast, Role
+from fastspeech2.server.encoding import encode
+from fastspeech2.server.refusal import Refusal, invalid, refusal_for
+from fastspeech2.server.scheduler import Job, Part
+from fastspeech2.server.service import Directions, Service
+from fastspeech2.server.take import Take
+from fastspeech2.text.language import CHARACTERS, ENGLISH
+
+log = logging.getLogger(__name__)
+
+IDLE = 300  # seconds between events: a language model may think for long
+
+
+class Wanted(BaseModel):
+    name: str | None = None
+    language: str | None = None
+    speaker: str | None = None
+
+
+class Request(BaseModel):
+    """The data of any event that asks for speech. The package itself checks no types."""
+
+    text: str = ""
+    voice: Wanted | None = None
+
+
+class _Reader(asyncio.StreamReader):
+    """The package reads as many bytes as an event's header claims."""
+
+    def __init__(self, most: int):
+        super().__init__(most)
+        self._most = most
+
+    async def readexactly(self, n: int) -> bytes:
+        if n > self._most:
+            raise Refusal(413, "too_large", f"an event may have {self._most:,} bytes at most")
+        return await super().readexactly(n)
+
+
+async def listen(service: Service, sock: socket.socket) -> asyncio.Server:
+    async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(asyncio.CancelledError):  # at the server's end
+            await Connection(service, reader, writer).run()
+
+    def protocol() -> asyncio.Protocol:
+        return asyncio.StreamReaderProtocol(_Reader(service.limits.message), converse)
+
+    return await asyncio.get_running_loop().create_server(protocol, sock=sock)
+
+
+class Connection:
+    def __init__(
+        self, service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ):
+        self._service, self._reader, self._writer = service, reader, writer
+        # So a write ends only once the system has it all, and closing has nothing to wait for.
+        writer.transport.set_write_buffer_limits(0)
+
+    async def run(self) -> None:
+        try:
+            with self._service.scheduler.session():
+                while True:
+                    await self._answer(await self._read())
+        except (ConnectionError, EOFError, TimeoutError):
+            pass
+        except Exception as error:  # Home Assistant ignores an error, but notices the closing
+            refusal = refusal_for(error)
+            log.warning("Wyoming: refused a request (%s)", refusal.code)
+            with suppress(OSError):
+                async with asyncio.timeout(self._service.limits.patience):
+                    await self._write(Error(refusal.message, refusal.code))
+        finally:
+            self._writer.transport.abort()
+
+    async def _answer(self, event: Event) -> None:
+        if Describe.is_type(event.type):
+            await self._write(_info(self._service.cast))
+        elif Ping.is_type(event.type):
+            await self._write(Pong(event.data.get("text")))
+        elif Synthesize.is_type(event.type):
+            request = _request(event)
+            with self._begin(request) as (job, take):
+                await self._say(job, take, request.text, "whole")
+        elif SynthesizeStart.is_type(event.type):
+            with self._begin(_request(event)) as (job, take):
+                await self._stream(job, take)
+            await self._write(SynthesizeStopped())
+        elif SynthesizeChunk.is_type(event.type) or SynthesizeStop.is_type(event.type):
+            raise Refusal(400, "invalid_event", "synthesize-start must come first")
+
+    async def _stream(self, job: Job, take: Take) -> None:
+        job.places = 0  # until there is text
+        whole, has_chunks = "", False
+        while not SynthesizeStop.is_type((event := await self._read()).type):
+            if SynthesizeChunk.is_type(event.type):
+                has_chunks = True
+                await self._say(job, take, _request(event).text, "part")
+            elif Synthesize.is_type(event.type):  # the chunks again, for servers that cannot stream
+                whole = _request(event).text
+            elif SynthesizeStart.is_type(event.type):
+                raise Refusal(400, "invalid_event", "synthesize-stop must come first")
+            else:
+                await self._answer(event)
+        await self._say(job, take, "" if has_chunks else whole, "whole")
+
+    @contextmanager
+    def _begin(self, request: Request) -> Iterator[tuple[Job, Take]]:
+        take = self._service.take(_role(self._service.cast, request.voice), Directions())
+        self._has_started = False
+        with self._service.scheduler.job() as job:
+            yield job, take
+        if job.notices:
+            log.warning("Wyoming: a text was spoken with %d warnings", len(job.notices))
+
+    async def _say(self, job: Job, take: Take, text: str, end: Literal["part", "whole"]) -> None:
+        async def send(part: Part) -> None:
+            if not self._has_started:  # not sooner, or a refused text would pass for silence
+                self._has_started = True
+                await self._write(AudioStart(take.rate, 2, 1))
+            for data in part.slices():
+                await self._write(AudioChunk(take.rate, 2, 1, data))
+
+        await job.deliver(encode(take.say(text, end == "whole"), "pcm", take.rate), send)
+        if end == "whole":
+            await send(Part(b""))
+            await self._write(AudioStop())
+
+    async def _read(self) -> Event:
+        await asyncio.sleep(0)  # a flood of events must not keep the other clients waiting
+        try:
+            async with asyncio.timeout(IDLE):
+                event = await async_read_event(self._reader)
+        except (AttributeError, KeyError, TypeError, RecursionError):
+            event = None
+        if event is None and self._reader.at_eof():
+            raise EOFError
+        if event is None or not isinstance(event.data, dict):
+            raise Refusal(400, "invalid_event", "this is no Wyoming event, or it is too large")
+        return event
+
+    async def _write(self, message: Eventable) -> None:
+        async with asyncio.timeout(2 * IDLE):
+            await async_write_event(message.event(), self._writer)
+
+
+def _request(event: Event) -> Request:
+    try:
+        return Request.model_validate(event.data)
+    except ValidationError as error:
+        raise invalid(error.errors()) from error
+
+
+def _role(cast: Cast, wanted: Wanted | None) -> Role:
+    if wanted is None:
+        return cast.find(None)
+    if wanted.name and wanted.speaker:
+        role = cast.find(wanted.name)
+        return (
+            role if role.speaker == wanted.speaker else cast.find(f"{wanted.name}:{wanted.speaker}")
+        )
+    if wanted.name or wanted.speaker or not wanted.language:
+        return cast.find(wanted.name or wanted.speaker)
+    for role in cast.roles:
+        if _languages(role)[0] == wanted.language.lower().replace("_", "-").split("-")[0]:
+            return role
+    raise Refusal(400, "voice_not_found", f"no voice speaks {wanted.language[:60]!r}")
+
+
+def _languages(role: Role) -> list[str]:
+    """As tags, the broadest first. A voice of plain characters does not know its own."""
+    language = {ENGLISH: "en-us", CHARACTERS: "und"}.get(role.voice.language, role.voice.language)
+    first, *rest = language.split("-")
+    return [first, *(f"{first}-{region.upper()}" for region in rest[:1] if len(region) == 2)]
+
+
+def _info(cast: Cast) -> Info:
+    common: dict[str, Any] = {
+        "attribution": Attribution("fastspeech2", ""),
+        "installed": True,
+        "version": version("fastspeech2"),
+    }
+    voices = [
+        TtsVoice(role.name, description=role.name, languages=_languages(role), **common)
+        for role in cast.roles
+    ]
+    program = TtsProgram(
+        "fastspeech2",
+        description="Fast text to speech",
+        voices=voices,
+        supports_synthesize_streaming=True,
+        **common,
+    )
+    return Info(tts=[program])
