@@ -1,16 +1,20 @@
-"""Real servers for tests, on ports that the system chooses."""
+"""Real servers for tests, on ports that the system chooses, and their clients."""
 
+import json
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
+from websockets.sync.client import connect
+from wyoming.event import read_event, write_event
 
 # The command, but for how long it waits on a client, which has no flag.
 PROGRAM = """
@@ -74,3 +78,80 @@ def serve(*arguments, patience=15, env=None):
         finally:
             process.kill()
             process.wait()
+
+
+class Socket:
+    """A client of the WebSocket."""
+
+    def __init__(self, server, query="", headers=None, **options):
+        url = f"ws://127.0.0.1:{server.port}/v1/stream?{query}"
+        self._stack = ExitStack()
+        opening = connect(url, additional_headers=headers, proxy=None, **options)
+        self.connection = self._stack.enter_context(opening)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self._stack.close()
+
+    def ready(self):
+        assert self.next()["type"] == "ready"
+        return self
+
+    def send(self, type, text=None):
+        self.connection.send(json.dumps({"type": type} | ({"text": text} if text else {})))
+
+    def next(self):
+        message = self.connection.recv(60)
+        return message if isinstance(message, bytes) else json.loads(message)
+
+    def read_to(self, type):
+        """The audio, and the other events before the next of this type."""
+        audio, events = b"", []
+        while isinstance(message := self.next(), bytes) or message["type"] != type:
+            if isinstance(message, bytes):
+                audio += message
+            else:
+                events.append(message)
+        return audio, events
+
+    def vanish(self):
+        """Without the closing handshake."""
+        self.connection.close_socket()
+
+
+class Home:
+    """A client of Wyoming."""
+
+    def __init__(self, server):
+        with socket.create_connection(("127.0.0.1", server.wyoming_port), 60) as connection:
+            self._file = connection.makefile("rwb")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self._file.close()
+
+    def send(self, *messages):
+        for message in messages:
+            if isinstance(message, bytes):
+                self._file.write(message)
+            else:
+                write_event(message.event(), self._file)
+        self._file.flush()
+
+    def next(self):
+        self.last = read_event(self._file)
+        return self.last
+
+    def read_to(self, *types):
+        """The audio, and the other events before the next of these types."""
+        audio, events = b"", []
+        while (event := self.next()).type not in types:
+            if event.type == "audio-chunk":
+                audio += event.payload
+            else:
+                events.append(event)
+        return audio, events

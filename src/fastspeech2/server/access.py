@@ -33,7 +33,7 @@ class Access:
     def check(self, connection: HTTPConnection) -> None:
         headers = connection.headers
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
-        if self.key is None and not self._is_ours(_name(host)):
+        if self.key is None and not self.is_ours(host):
             message = f"this server is not {host[:60]!r}: start it with a key, or --allow-origin"
             raise Refusal(403, "host_not_allowed", message)
         if origin:
@@ -55,7 +55,8 @@ class Access:
                 message = "the API key is wrong" if given else "send `Authorization: Bearer KEY`"
                 raise Refusal(401, "invalid_api_key", message)
 
-    def _is_ours(self, name: str) -> bool:
+    def is_ours(self, host: str) -> bool:
+        name = _name(host)
         with suppress(ValueError):
             return bool(ip_address(name))
         named = (_name(origin.partition("://")[2]) for origin in self.origins)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fastspeech2.speech.fitting import HURRIED
 from fastspeech2.speech.score import RANGES
 from fastspeech2.text import TextWord
 
@@ -24,7 +25,7 @@ class Forecast:
             style = word.style
             speed = self.speed * min(max(style.speed, slow), fast)
             if style.cue or style.shapes:
-                self.is_shaped, speed = True, speed * fast
+                self.is_shaped, speed = True, speed * HURRIED
             symbols += len(word.symbols) / speed
             fixed += word.delay + (word.after.pause or 0)
             rests += word.after.rest / speed

@@ -1,6 +1,7 @@
 """What every HTTP request and WebSocket passes: access, the queue, and the limits on its body."""
 
 import asyncio
+import time
 
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -8,9 +9,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from fastspeech2.server.access import Access
 from fastspeech2.server.refusal import Refusal, refusal_for
 from fastspeech2.server.responses import refused
-from fastspeech2.server.scheduler import AHEAD, Scheduler, race
+from fastspeech2.server.scheduler import AHEAD, Job, Scheduler, race
 
-PLACE = 250_000  # bytes of a body that count as one more request in the queue
 SLOWEST = 20_000  # bytes a second, at which a body may arrive
 POLICY = (
     "default-src 'self'; img-src 'self' data:; media-src 'self' blob:; base-uri 'none'; "
@@ -55,26 +55,25 @@ class Gate:
     async def _post(self, request: Request, send: Send) -> None:
         limits, scope = self._scheduler.limits, request.scope
         most = limits.score if scope["path"] == "/v1/speak" else limits.message
-        size = int(request.headers.get("content-length", 0))
-        _check_size(size, most)
-        with self._scheduler.job(size // PLACE) as job:
-            body, loop = bytearray(), asyncio.get_running_loop()
-            began = loop.time()
-            async with asyncio.timeout(limits.patience) as timeout:
-                async for piece in request.stream():
-                    body += piece
-                    _check_size(len(body), most)
-                    if len(body) // PLACE > job.places:  # it gave no length
-                        job.admit(len(body) // PLACE - job.places)
-                    timeout.reschedule(
-                        min(loop.time(), began + len(body) / SLOWEST) + limits.patience
-                    )
-
-            async def whole() -> Message:
-                return {"type": "http.request", "body": bytes(body)}
-
+        _check_size(int(request.headers.get("content-length", 0)), most)
+        with self._scheduler.job() as job:
+            whole: asyncio.Queue[Message] = asyncio.Queue()
+            whole.put_nowait({"type": "http.request", "body": await self._body(request, job, most)})
             # With the body read, all that is left to receive is the client's leaving.
-            await race(self._app({**scope, "job": job}, whole, send), request.receive())
+            await race(self._app({**scope, "job": job}, whole.get, send), request.receive())
+
+    async def _body(self, request: Request, job: Job, most: int) -> bytes:
+        patience, began = self._scheduler.limits.patience, time.monotonic()
+        body, pieces = bytearray(), request.stream()
+        while True:
+            allowed = began + len(body) / SLOWEST - time.monotonic()
+            async with asyncio.timeout(patience + min(allowed, 0)):
+                if not (piece := await anext(pieces)):
+                    return bytes(body)
+            body += piece
+            job.size, job.rested = len(body), time.monotonic()
+            _check_size(job.size, most)
+            self._scheduler.check_room(job.size)
 
 
 def _check_size(size: int, most: int) -> None:

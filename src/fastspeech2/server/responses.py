@@ -53,7 +53,7 @@ class Streamed(Response):
             for data in part.slices():
                 await send({"type": "http.response.body", "body": data, "more_body": True})
 
-        job.admit(1)
+        job.scheduler.check_room()  # others may have come while its body did
         await job.deliver(self._steps, write)
         await send({"type": "http.response.body"})
 

@@ -19,6 +19,7 @@ from fastspeech2.speech.result import Speech
 TURN = 0.01  # seconds, after which a job gives way at its next pause
 PENALTY = 30  # seconds of waiting, for each second of work that has not yet given audio
 AHEAD = 300  # seconds of audio that a client is believed to be still playing, at most
+SMALL = 100_000  # bytes of a request
 SLICE = 32_768  # bytes, whole samples
 
 
@@ -80,17 +81,26 @@ class Scheduler:
         self._sessions = 0
 
     @contextmanager
-    def job(self, places: int = 1) -> Iterator["Job"]:
-        """places: in the queue, for the memory that it holds before it works."""
+    def job(self) -> Iterator["Job"]:
+        """It takes a place in the queue only while it works."""
         if self.is_closing:
             raise Refusal(503, "shutting_down", "the server is shutting down")
-        job = Job(self)
-        job.admit(places)
-        self.jobs.add(job)
+        self.check_room()
+        self.jobs.add(job := Job(self))
         try:
             yield job
         finally:
             self.jobs.remove(job)
+
+    def check_room(self, size: int = 0) -> None:
+        """size: of a body. Large ones share a room of their own, and so keep out no small one."""
+        is_full = sum(job.is_working for job in self.jobs) >= self.limits.requests
+        if size > SMALL:
+            is_full |= (
+                sum(job.size for job in self.jobs if job.size > SMALL) > 4 * self.limits.score
+            )
+        if is_full:
+            raise Refusal(429, "queue_full", "the server is busy: try again soon")
 
     @contextmanager
     def session(self) -> Iterator[None]:
@@ -104,40 +114,34 @@ class Scheduler:
             self._sessions -= 1
 
     def is_idle(self) -> bool:
-        """A text whose next fragment is long overdue does not count."""
+        """A request whose next piece is long overdue does not count."""
         overdue = time.monotonic() - self.limits.patience
-        return all(not job.places and job.rested < overdue for job in self.jobs)
+        return all(not job.is_working and job.rested < overdue for job in self.jobs)
 
 
 class Job:
     """One text or Score, from its request to its last audio."""
 
     def __init__(self, scheduler: Scheduler):
-        self._scheduler = scheduler
-        self.places, self.rested = 0, time.monotonic()
+        self.scheduler = scheduler
+        self.is_working, self.rested = False, time.monotonic()
+        self.size = 0  # bytes of its request
         self.notices: notices.Notices = {}
         self._played = 0.0  # when a client that plays at once will have played all it was sent
         self._worked = 0.0  # seconds, since it was last sent audio
 
-    def admit(self, places: int) -> None:
-        scheduler = self._scheduler
-        if sum(job.places for job in scheduler.jobs) - self.places >= scheduler.limits.requests:
-            raise Refusal(429, "queue_full", "the server is busy: try again soon")
-        self.places += places
-
     async def deliver(self, steps: Steps, send: Callable[[Part], Awaitable[None]]) -> None:
         """Nothing is made until the last part is sent, so a client that stalls costs no time."""
-        self.places = max(self.places, 1)
-        pause = Pause.SHORT
+        self.is_working, pause = True, Pause.SHORT
         while (step := await self._turn(steps, pause)) is not None:
             pause = step if isinstance(step, Pause) else Pause.SHORT
             if isinstance(step, Part):
                 now = time.monotonic()
                 self._played = min(max(self._played, now) + step.seconds, now + AHEAD)
                 self._worked *= not step.seconds
-                async with asyncio.timeout(self._played - now + self._scheduler.limits.patience):
+                async with asyncio.timeout(self._played - now + self.scheduler.limits.patience):
                     await send(step)
-        self.places, self.rested = 0, time.monotonic()
+        self.is_working, self.rested = False, time.monotonic()
 
     async def _turn(self, steps: Steps, pause: Pause) -> Step | None:
         def turn() -> Step | None:
@@ -150,7 +154,7 @@ class Job:
             return step
 
         due = max(self._played, time.monotonic()) + PENALTY * self._worked
-        return await self._scheduler.lanes[pause].run(due, turn)
+        return await self.scheduler.lanes[pause].run(due, turn)
 
 
 def before(is_long: bool) -> Pause:

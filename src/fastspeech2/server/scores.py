@@ -10,9 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.responses import Response
 
 from fastspeech2.server.encoding import Format, encode
-from fastspeech2.server.notices import Notices
 from fastspeech2.server.responses import FAILURES, Streamed
-from fastspeech2.server.scheduler import Part, Pause, Steps, before
+from fastspeech2.server.scheduler import SMALL, Job, Part, Pause, Steps, before
 from fastspeech2.server.service import Directions, Service
 from fastspeech2.server.take import Script, Take
 from fastspeech2.speech import score_file, timestamps
@@ -21,7 +20,6 @@ from fastspeech2.text.mending import Mend
 
 TEXT = "Plain text, Markdown, SSML or subtitles"
 VOICE = "One of /v1/audio/voices. Default: the first, or the one that has the Score's speaker"
-LARGE = 100_000  # bytes of a Score, from which checking it is a long step
 EXAMPLES: dict[str, Any] = {"examples": [{"text": "I never said that."}]}
 
 
@@ -90,7 +88,7 @@ def routes(service: Service) -> APIRouter:
     @router.post("/speak", response_model=Spoken)
     async def speak(request: SpeakRequest, http: Request) -> Response:
         """Audio, with the time of each word and phoneme."""
-        steps = _speak(service, request, len(await http.body()), http.scope["job"].notices)
+        steps = _speak(service, request, http.scope["job"])
         return Streamed(steps, "application/json")
 
     return router
@@ -99,16 +97,14 @@ def routes(service: Service) -> APIRouter:
 def _plan(take: Take, speaker: str, request: PlanRequest) -> Steps:
     mends = {one.word: Mend(one.phonemes, one.alias) for one in request.pronunciations}
     script, sentences = (yield from take.whole(request.text, mends)), []
-    for step in take.plan(script):
-        if isinstance(step, Pause):
-            yield step
-        else:
-            sentences.append(score_file.dump_sentence(step))
+    for sentence in take.plan(script):
+        sentences.append(score_file.dump_sentence(sentence))
+        yield Pause.SHORT
     yield Part(score_file.assemble(speaker, sentences).encode(errors="replace"))
 
 
-def _speak(service: Service, request: SpeakRequest, size: int, notices: Notices) -> Steps:
-    take, script = yield from _prepare(service, request, size)
+def _speak(service: Service, request: SpeakRequest, job: Job) -> Steps:
+    take, script = yield from _prepare(service, request, job.size)
     length = yield from take.measure(script)
     timeline, odd = timestamps.Timeline(), b""  # Base64 takes three bytes at a time
     yield Part(f'{{"format": "{request.format}", "sample_rate": {take.rate}, "audio": "'.encode())
@@ -124,7 +120,7 @@ def _speak(service: Service, request: SpeakRequest, size: int, notices: Notices)
     yield before(timeline.duration > 60)
     times = "".join(timestamps.WRITERS[".json"](timeline))
     captions = request.captions and "".join(timestamps.WRITERS[f".{request.captions}"](timeline))
-    rest = f'"captions": {json.dumps(captions)}, "warnings": {json.dumps(list(notices))}'
+    rest = f'"captions": {json.dumps(captions)}, "warnings": {json.dumps(list(job.notices))}'
     end = f'{base64.b64encode(odd).decode()}", "timestamps": {times}, {rest}}}\n'
     yield Part(end.encode(errors="replace"))
 
@@ -136,7 +132,7 @@ def _prepare(
     if request.text is not None:
         take = service.take(cast.find(request.voice), request, *sound)
         return take, (yield from take.whole(request.text))
-    yield before(size > LARGE)
+    yield before(size > SMALL)
     score = score_file.validate(request.score, "the score")
     role = cast.find(request.voice) if request.voice else cast.with_speaker(score.speaker)
     Options(role.speaker).for_score(score)

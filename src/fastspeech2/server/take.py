@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from copy import copy
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.errors import InputError
@@ -26,23 +26,15 @@ from fastspeech2.text.reader import Reader
 CHARACTERS = 5000
 SECONDS = 20
 SEGMENTS = 300
-SHAPED = 4  # utterances that may have to be planned together
+MANY = 10  # sentences
 
+T = TypeVar("T")
 Chunks = Iterator[Pause | Speech]
 
 
 class Script(NamedTuple):
-    """Sentences, which are planned anew for each pass: an hour of them would take 40 MB."""
-
-    sentences: Callable[[], Iterator[Sentence]]
-    is_safe: bool  # whether it is within the limits without being measured
-    pause: Pause = Pause.SHORT  # before planning the next
-
-    def __call__(self) -> Iterator[Pause | Sentence]:
-        yield self.pause
-        for sentence in self.sentences():
-            yield sentence
-            yield self.pause
+    sentences: Callable[[], Iterable[Sentence]]  # for each pass anew, as an hour takes 40 MB
+    is_safe: bool = False  # whether it is within the limits without being measured
 
 
 class Take:
@@ -73,12 +65,14 @@ class Take:
             self._limits.check_seconds(forecast.least)
             yield Pause.SHORT
         first, self._utterances = self._utterances, self._utterances + len(utterances)
-        is_safe = forecast.most <= self._limits.seconds and forecast.longest <= LONGEST_SENTENCE
-        return Script(
-            lambda: self._director.plan(utterances, first),
-            is_safe and not forecast.is_shaped,
-            before(forecast.is_shaped and len(utterances) > SHAPED),
-        )
+        director = self._director
+        if not forecast.is_shaped:
+            is_safe = forecast.most <= self._limits.seconds and forecast.longest <= LONGEST_SENTENCE
+            return Script(lambda: director.direct(map(director.plan, utterances), first), is_safe)
+        lines = yield from _gather(map(director.plan, utterances), Pause.SHORT)
+        # One step may now take in all the lines.
+        sentences = yield from _gather(director.direct(lines, first), before(len(lines) > MANY))
+        return Script(lambda: sentences)
 
     def whole(
         self, text: str, mends: dict[int, Mend] | None = None
@@ -95,39 +89,30 @@ class Take:
             clock.advance(sentence, self._speed)
             self._limits.check_seconds(clock.now / clock.rate / 1.5)  # variation may shorten it
             yield Pause.SHORT
-        return Script(lambda: self._director.sentences(score), is_safe=False)
+        yield before(len(score.sentences) > MANY)
+        sentences = yield from _gather(self._director.sentences(score), Pause.SHORT)
+        return Script(lambda: sentences)
+
+    def plan(self, script: Script) -> Iterator[Sentence]:
+        return self._checked(script, copy(self._renderer.clock))
 
     def measure(self, script: Script) -> Generator[Pause, None, int]:
         """The samples that it will end after. Whatever speaking it would refuse is refused now."""
         clock = copy(self._renderer.clock)
-        for step in script():
-            if isinstance(step, Pause):
-                yield step
-            else:
-                self._check(step, clock)
+        for _ in self._checked(script, clock):
+            yield Pause.SHORT
         return self._renderer.given(clock.now)
 
-    def plan(self, script: Script) -> Iterator[Pause | Sentence]:
-        clock = copy(self._renderer.clock)
-        for step in script():
-            if isinstance(step, Sentence):
-                self._check(step, clock)
-            yield step
-
     def speak(self, script: Script) -> Chunks:
-        for step in self.plan(script):
-            if isinstance(step, Pause):
-                yield step
-                continue
-            seconds = sum(segment.duration for segment in (*step.segments, step.rest))
-            seconds += sum(word.pause or 0 for word in step.words)
-            pause = before(seconds > SECONDS or len(step.segments) > SEGMENTS)
-            if pause is Pause.LONG:
-                yield pause
-            for chunk in self._renderer.render(step):
+        for sentence in self.plan(script):
+            seconds = sum(segment.duration for segment in (*sentence.segments, sentence.rest))
+            seconds += sum(word.pause or 0 for word in sentence.words)
+            if is_long := seconds > SECONDS or len(sentence.segments) > SEGMENTS:
+                yield Pause.LONG
+            for chunk in self._renderer.render(sentence):
                 yield chunk
                 if not chunk.words:  # silence, so the sentence is still to come
-                    yield pause
+                    yield before(is_long)
 
     def say(self, text: str, is_last: bool) -> Chunks:
         """The next fragment of a text."""
@@ -136,12 +121,25 @@ class Take:
             yield from self.measure(script)
         yield from self.speak(script)
 
-    def _check(self, sentence: Sentence, clock: Clock) -> None:
-        frames.check(sentence)
-        _, timing = clock.advance(sentence)
-        self._limits.check_seconds(clock.now / clock.rate)
-        if sum(timing.durations) * HOP > LONGEST_SENTENCE * clock.rate:
-            raise InputError(
-                f"the sentence that begins {sentence.words[0].text[:40]!r} would last more than "
-                f"{LONGEST_SENTENCE} s: divide it, or speed it up"
-            )
+    def _checked(self, script: Script, clock: Clock) -> Iterator[Sentence]:
+        for sentence in script.sentences():
+            frames.check(sentence)
+            _, timing = clock.advance(sentence)
+            self._limits.check_seconds(clock.now / clock.rate)
+            if sum(timing.durations) * HOP > LONGEST_SENTENCE * clock.rate:
+                raise InputError(
+                    f"the sentence that begins {sentence.words[0].text[:40]!r} would last more "
+                    f"than {LONGEST_SENTENCE} s: divide it, or speed it up"
+                )
+            yield sentence
+
+
+def _gather(items: Iterable[T], pause: Pause) -> Generator[Pause, None, list[T]]:
+    """A step for each."""
+    gathered = []
+    yield pause
+    for item in items:
+        gathered.append(item)
+        yield pause
+    yield Pause.SHORT
+    return gathered

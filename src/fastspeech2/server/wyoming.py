@@ -113,7 +113,6 @@ class Connection:
             raise Refusal(400, "invalid_event", "synthesize-start must come first")
 
     async def _stream(self, job: Job, take: Take) -> None:
-        job.places = 0  # until there is text
         whole, has_chunks = "", False
         while not SynthesizeStop.is_type((event := await self._read()).type):
             if SynthesizeChunk.is_type(event.type):

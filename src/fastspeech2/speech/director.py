@@ -42,20 +42,17 @@ class Director:
             for sentence in text.sentences:
                 self.speaker_of(sentence)
                 frames.check(sentence, network.symbols)
-            return self._direct(_not_empty(_copy(one) for one in text.sentences if one.words))
+            return self.direct(_not_empty(_copy(one) for one in text.sentences if one.words))
         if isinstance(lexicon, Mapping):
             lexicon = Lexicon(lexicon, network.language)
         elif isinstance(lexicon, str | os.PathLike):
             lexicon = Lexicon.load(lexicon, network.language)
         skip = self._options.unreadable == "skip"
         read = read_sentences(text, lexicon, skip, network.language, network.symbols)
-        return self._direct(_not_empty(map(self._plan, read)))
+        return self.direct(_not_empty(map(self.plan, read)))
 
-    def plan(self, utterances: Iterable[list[TextWord]], first: int) -> Iterator[Sentence]:
-        """Some of a text that has been read. first: how many utterances came before them."""
-        return self._direct(map(self._plan, utterances), first)
-
-    def _direct(self, lines: Iterable[Line], first: int = 0) -> Iterator[Sentence]:
+    def direct(self, lines: Iterable[Line], first: int = 0) -> Iterator[Sentence]:
+        """first: how many lines of the text came before these."""
         options, rate = self._options, self._network.rate
         if options.like is not None:
             lines = self._imitate(lines, options.like)
@@ -73,7 +70,7 @@ class Director:
             raise InputError(f"no speaker {name!r}: this voice has {', '.join(self._speakers)}")
         return list(self._speakers).index(name)
 
-    def _plan(self, words: list[TextWord]) -> Line:
+    def plan(self, words: list[TextWord]) -> Line:
         speaker = self._cast(words[0].style.speaker)
         sentence = planner.plan(self._network, self._index(speaker), words)
         sentence.speaker = None if speaker == self.speaker else speaker

@@ -1,0 +1,102 @@
+"""Through the `wyoming` package's own events."""
+
+import asyncio
+
+import pytest
+from servers import Home
+from wyoming.audio import AudioStart
+from wyoming.client import AsyncTcpClient
+from wyoming.info import Describe, Info
+from wyoming.ping import Ping
+from wyoming.tts import (
+    Synthesize,
+    SynthesizeChunk,
+    SynthesizeStart,
+    SynthesizeStop,
+    SynthesizeVoice,
+)
+
+TEXT = "The door is locked. It is 21°C inside."
+
+
+def test_the_packages_client_is_told_of_the_voices(server):
+    async def describe():
+        async with AsyncTcpClient("127.0.0.1", server.wyoming_port) as client:
+            await client.write_event(Describe().event())
+            return Info.from_event(await client.read_event())
+
+    (program,) = asyncio.run(describe()).tts
+    assert (program.installed, program.supports_synthesize_streaming) == (True, True)
+    assert [(one.name, one.installed, one.languages) for one in program.voices] == [
+        (name, True, ["en", "en-US"]) for name in ("af_heart", "am_michael")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "speaker"),
+    [
+        (None, "af_heart"),
+        (SynthesizeVoice("am_michael"), "am_michael"),
+        (SynthesizeVoice("am_michael", speaker="am_michael"), "am_michael"),
+        (SynthesizeVoice("en", speaker="am_michael"), "am_michael"),
+        (SynthesizeVoice(language="en_GB"), "af_heart"),
+    ],
+)
+def test_a_plain_request_has_one_start_and_one_stop(server, voice, wanted, speaker):
+    with Home(server) as home:
+        for _ in range(2):
+            home.send(Synthesize(TEXT, wanted))
+            audio, (start,) = home.read_to("audio-stop")
+            assert AudioStart.from_event(start) == AudioStart(24_000, 2, 1)
+            assert audio == voice.speak(TEXT, speaker=speaker).encode("pcm")
+        home.send(Ping("x"))
+        assert home.next().type == "pong"
+
+
+def test_a_stream_is_spoken_once_and_as_its_sentences_complete(server, voice):
+    with Home(server) as home:
+        for _ in range(2):
+            home.send(SynthesizeStart(SynthesizeVoice("am_michael")))
+            home.send(*map(SynthesizeChunk, [TEXT[:5], TEXT[5:27]]))
+            assert home.next().type == "audio-start"
+            home.send(SynthesizeChunk(TEXT[27:]), Synthesize(TEXT), SynthesizeStop())
+            audio, events = home.read_to("synthesize-stopped")
+            assert audio == voice.speak(TEXT, speaker="am_michael").encode("pcm")
+            assert [event.type for event in events] == ["audio-stop"]
+
+
+def test_a_stream_without_chunks_speaks_its_whole_text(server, voice):
+    with Home(server) as home:
+        home.send(SynthesizeStart(), Synthesize(TEXT), SynthesizeStop())
+        assert home.read_to("synthesize-stopped")[0] == voice.speak(TEXT).encode("pcm")
+
+
+def test_a_text_without_words_is_silence(server):
+    with Home(server) as home:
+        home.send(Synthesize(" … "), SynthesizeStart(), SynthesizeStop())
+        audio, events = home.read_to("synthesize-stopped")
+    assert (audio, [event.type for event in events]) == (b"", ["audio-start", "audio-stop"] * 2)
+
+
+@pytest.mark.parametrize(
+    ("sent", "code"),
+    [
+        (Synthesize("Hello. 你"), "invalid_input"),
+        (Synthesize("Hi", SynthesizeVoice("/etc/hostname")), "voice_not_found"),
+        (Synthesize("Hi", SynthesizeVoice(language="de")), "voice_not_found"),
+        (Synthesize(5), "invalid_value"),
+        (SynthesizeChunk("Hi"), "invalid_event"),
+        (b"POST / HTTP/1.1\r\n", "invalid_event"),
+        (b"[1]\n", "invalid_event"),
+        (b"{}\n", "invalid_event"),
+        (b'{"type": "synthesize", "data": 1}\n', "invalid_event"),
+        (b'{"type": "synthesize", "data_length": 9000000000}\n', "too_large"),
+        (b'{"type": "synthesize", "payload_length": 9000000000}\n', "too_large"),
+    ],
+)
+def test_an_error_is_followed_by_closing(server, sent, code):
+    with Home(server) as home:
+        home.send(sent)
+        error = home.next()
+        assert (error.type, error.data["code"]) == ("error", code)
+        assert home.next() is None
