@@ -3,6 +3,8 @@
 import base64
 import io
 import json
+import re
+from pathlib import Path
 
 import av
 import numpy as np
@@ -52,11 +54,19 @@ def test_every_format_holds_the_same_sound(client, voice, format, text):
 
 def test_wav_and_flac_say_their_length_though_they_are_streamed(client, voice):
     speech = voice.speak(TEXT)
-    assert (data := create(client, response_format="wav").content) == speech.encode("wav")
+    assert create(client, response_format="wav").content == speech.encode("wav")
     flac, _ = soundfile.read(
         io.BytesIO(create(client, response_format="flac").content), dtype="<i2"
     )
     assert flac.tobytes() == speech.encode("pcm")
+
+
+@pytest.mark.parametrize("format", PADDING)
+@pytest.mark.parametrize("text", [" ", "---", "👍"])
+def test_a_piece_of_a_reply_without_words_is_a_short_silence(client, format, text):
+    heard = decode(create(client, response_format=format, input=text).content)
+    assert 0 <= len(heard) - 4800 <= PADDING[format]
+    assert np.abs(heard).max() < 1e-3
 
 
 def test_mp3_is_the_default(client):
@@ -131,7 +141,7 @@ def test_fields_of_other_servers_and_nulls_are_ignored(client, voice, tmp_path):
         ({"voice": 3}, "voice", "string"),
         ({"model": None}, "model", "required"),
         ({"input": ["a"]}, "input", "string"),
-        ({"input": " "}, None, "nothing to say"),
+        ({"input": ""}, "input", "at least 1 character"),
         ({"input": f"{TEXT} 你好"}, None, "cannot read '你'"),
         ({"input": "<speak>Hi", "stream_format": "sse"}, None, "ends too soon"),
     ],
@@ -183,3 +193,14 @@ def test_each_example_of_the_openapi_document_is_accepted(server):
         name = post["requestBody"]["content"]["application/json"]["schema"]["$ref"].split("/")[-1]
         (example,) = document["components"]["schemas"][name]["examples"]
         assert server.http.post(path, json=example).status_code == 200
+
+
+@pytest.mark.parametrize("page", ["serving", "api"])
+def test_the_examples_in_the_docs_run(server, page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = (Path(__file__).parents[1] / f"docs/{page}.md").read_text("utf-8")
+    blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    exec("".join(blocks).replace(":8000", f":{server.port}"), {})
+    sounds = list(tmp_path.iterdir())
+    assert sounds
+    assert all(sound.stat().st_size > 9000 for sound in sounds)

@@ -28,7 +28,7 @@ def test_the_packages_client_is_told_of_the_voices(server):
     (program,) = asyncio.run(describe()).tts
     assert (program.installed, program.supports_synthesize_streaming) == (True, True)
     assert [(one.name, one.installed, one.languages) for one in program.voices] == [
-        (name, True, ["en", "en-US"]) for name in ("af_heart", "am_michael")
+        (name, True, ["en", "en-US", "en_US"]) for name in ("af_heart", "am_michael")
     ]
 
 
@@ -75,7 +75,14 @@ def test_a_text_without_words_is_silence(server):
     with Home(server) as home:
         home.send(Synthesize(" … "), SynthesizeStart(), SynthesizeStop())
         audio, events = home.read_to("synthesize-stopped")
-    assert (audio, [event.type for event in events]) == (b"", ["audio-start", "audio-stop"] * 2)
+    assert audio == bytes(2 * 9600)
+    assert [event.type for event in events] == ["audio-start", "audio-stop"] * 2
+
+
+def test_an_error_reaches_a_client_that_is_still_writing(server):
+    with Home(server) as home:
+        home.send(SynthesizeStart(SynthesizeVoice("nobody")), *[SynthesizeChunk("a" * 9999)] * 500)
+        assert "no voice 'nobody'" in home.next().data["text"]
 
 
 @pytest.mark.parametrize(

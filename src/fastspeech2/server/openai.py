@@ -30,7 +30,7 @@ class SpeechRequest(Directions):
     model_config = ConfigDict(extra="ignore", json_schema_extra={"examples": [EXAMPLE]})
 
     model: str = Field(description="Any name")
-    input: str = Field(description="Plain text, Markdown, SSML or subtitles")
+    input: str = Field(min_length=1, description="Plain text, Markdown, SSML or subtitles")
     voice: str | VoiceId = Field(description="One of /v1/audio/voices, or one of OpenAI's names")
     response_format: Literal["mp3", "opus", "aac", "flac", "wav", "pcm"] = "mp3"
     stream_format: Literal["audio", "sse"] = "audio"
@@ -82,10 +82,13 @@ def _model(name: str) -> dict[str, object]:
 
 
 def _audio(take: Take, request: SpeechRequest) -> Steps:
-    script, length = (yield from take.whole(request.input)), 0
-    if request.response_format in COUNTED or not script.is_safe:
+    script = yield from take.read(request.input)
+    chunks, length = take.speak(script), 0
+    if silence := take.stand_in():
+        chunks, length = iter([silence]), len(silence.samples)
+    elif request.response_format in COUNTED or not script.is_safe:
         length = yield from take.measure(script)
-    yield from encode(take.speak(script), request.response_format, take.rate, length)
+    yield from encode(chunks, request.response_format, take.rate, length)
 
 
 def _events(steps: Steps, characters: int) -> Steps:

@@ -5,6 +5,8 @@ from copy import copy
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.errors import InputError
 from fastspeech2.server.cast import Role
@@ -81,6 +83,11 @@ class Take:
         if not self._utterances:
             raise InputError(NOTHING)
         return script
+
+    def stand_in(self) -> Speech | None:
+        """If there were no words. A front end sends "---" and ":)", and an error ends its reply."""
+        silence = np.zeros(self.rate // 5, np.float32)
+        return None if self._utterances else Speech(silence, [], sample_rate=self.rate)
 
     def revise(self, score: Score) -> Generator[Pause, None, Script]:
         """A Score tells its length, so one that is far too long is refused before it is copied."""

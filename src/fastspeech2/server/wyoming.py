@@ -6,7 +6,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
@@ -77,6 +77,7 @@ class Connection:
         self, service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ):
         self._service, self._reader, self._writer = service, reader, writer
+        self._has_started = False  # whether the audio of this text has
         # So a write ends only once the system has it all, and closing has nothing to wait for.
         writer.transport.set_write_buffer_limits(0)
 
@@ -87,12 +88,15 @@ class Connection:
                     await self._answer(await self._read())
         except (ConnectionError, EOFError, TimeoutError):
             pass
-        except Exception as error:  # Home Assistant ignores an error, but notices the closing
+        except Exception as error:  # some clients ignore an error, but all notice the closing
             refusal = refusal_for(error)
             log.warning("Wyoming: refused a request (%s)", refusal.code)
             with suppress(OSError):
                 async with asyncio.timeout(self._service.limits.patience):
                     await self._write(Error(refusal.message, refusal.code))
+                    self._writer.write_eof()
+                    while await self._reader.read(65_536):  # a client still writing would miss it
+                        pass
         finally:
             self._writer.transport.abort()
 
@@ -104,7 +108,7 @@ class Connection:
         elif Synthesize.is_type(event.type):
             request = _request(event)
             with self._begin(request) as (job, take):
-                await self._say(job, take, request.text, "whole")
+                await self._say(job, take, request.text, is_last=True)
         elif SynthesizeStart.is_type(event.type):
             with self._begin(_request(event)) as (job, take):
                 await self._stream(job, take)
@@ -117,14 +121,14 @@ class Connection:
         while not SynthesizeStop.is_type((event := await self._read()).type):
             if SynthesizeChunk.is_type(event.type):
                 has_chunks = True
-                await self._say(job, take, _request(event).text, "part")
+                await self._say(job, take, _request(event).text, is_last=False)
             elif Synthesize.is_type(event.type):  # the chunks again, for servers that cannot stream
                 whole = _request(event).text
             elif SynthesizeStart.is_type(event.type):
                 raise Refusal(400, "invalid_event", "synthesize-stop must come first")
             else:
                 await self._answer(event)
-        await self._say(job, take, "" if has_chunks else whole, "whole")
+        await self._say(job, take, "" if has_chunks else whole, is_last=True)
 
     @contextmanager
     def _begin(self, request: Request) -> Iterator[tuple[Job, Take]]:
@@ -135,7 +139,7 @@ class Connection:
         if job.notices:
             log.warning("Wyoming: a text was spoken with %d warnings", len(job.notices))
 
-    async def _say(self, job: Job, take: Take, text: str, end: Literal["part", "whole"]) -> None:
+    async def _say(self, job: Job, take: Take, text: str, is_last: bool) -> None:
         async def send(part: Part) -> None:
             if not self._has_started:  # not sooner, or a refused text would pass for silence
                 self._has_started = True
@@ -143,9 +147,10 @@ class Connection:
             for data in part.slices():
                 await self._write(AudioChunk(take.rate, 2, 1, data))
 
-        await job.deliver(encode(take.say(text, end == "whole"), "pcm", take.rate), send)
-        if end == "whole":
-            await send(Part(b""))
+        await job.deliver(encode(take.say(text, is_last), "pcm", take.rate), send)
+        if is_last:
+            if silence := take.stand_in():
+                await send(Part(silence.encode("pcm")))
             await self._write(AudioStop())
 
     async def _read(self) -> Event:
@@ -192,8 +197,9 @@ def _role(cast: Cast, wanted: Wanted | None) -> Role:
 def _languages(role: Role) -> list[str]:
     """As tags, the broadest first. A voice of plain characters does not know its own."""
     language = {ENGLISH: "en-us", CHARACTERS: "und"}.get(role.voice.language, role.voice.language)
-    first, *rest = language.split("-")
-    return [first, *(f"{first}-{region.upper()}" for region in rest[:1] if len(region) == 2)]
+    first, region, *_ = f"{language}-".split("-")
+    joins = "-_" if len(region) == 2 else ""  # automations written for Piper have en_US
+    return [first, *(first + join + region.upper() for join in joins)]
 
 
 def _info(cast: Cast) -> Info:
