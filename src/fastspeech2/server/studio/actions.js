@@ -1,0 +1,110 @@
+// What a person can do, whether by a handle, a slider, a button or a key.
+
+import { requestPlan } from "./api.js";
+import { CONTROLS, inWords, valueOf, withValue } from "./edits.js";
+import { announce } from "./notices.js";
+import { isPlaying, play, position, stop } from "./player.js";
+import { isEditable, plan, select, selected } from "./session.js";
+import * as store from "./store.js";
+
+/** The selected word. */
+export const current = () => ({ entry: plan.entries[selected], edit: store.state.edits[selected] });
+
+/** Changes the selected word, as part of a gesture that `finish` ends. */
+export function adjust(name, value) {
+  if (!isEditable()) return;
+  const { entry, edit } = current();
+  replace(withValue(name, value, entry, edit), name);
+}
+
+export function nudge(name, steps) {
+  if (!isEditable()) return;
+  const { entry, edit } = current();
+  adjust(name, valueOf(name, entry, edit) + steps * CONTROLS[name].step);
+}
+
+export function finish() {
+  const name = store.gesture;
+  if (!(name in CONTROLS)) return;
+  store.settle();
+  const { entry, edit } = current();
+  announce(`${CONTROLS[name].label} ${inWords(name, entry, edit)}`);
+  audition();
+}
+
+let trials = 0;
+
+/** It is tried on the word alone: one that is refused changes nothing. `undefined` resets it. */
+export async function pronounce(pronunciation) {
+  if (!isEditable()) return;
+  const [{ text, voice }, index, { entry }, trial] = [plan, selected, current(), ++trials];
+  if (pronunciation) {
+    const pronunciations = [{ word: 0, ...pronunciation }];
+    await requestPlan({ text: entry.word.spoken, voice, pronunciations });
+    if (trial !== trials || !isEditable() || plan.text !== text) return;
+    select(index);
+  }
+  replace(withValue("pronunciation", pronunciation, entry, current().edit));
+  audition();
+}
+
+export function resetWord() {
+  if (!isEditable() || !current().edit) return;
+  replace({});
+  announce("Reset");
+  audition();
+}
+
+export function resetAll() {
+  if (!Object.keys(store.state.edits).length) return;
+  stop();
+  store.change({ edits: {} });
+  announce("All words reset");
+}
+
+function replace(edit, gesture) {
+  const { [selected]: before = {}, ...edits } = store.state.edits;
+  if (JSON.stringify(edit) === JSON.stringify(before)) return;
+  if (Object.keys(edit).length) edits[selected] = edit;
+  store.change({ edits }, gesture);
+}
+
+export const undo = () => travel(store.undo, "Undone");
+export const redo = () => travel(store.redo, "Redone");
+
+/** A step that changed one word goes to that word, and plays it. */
+function travel(step, remark) {
+  const before = store.state;
+  step();
+  const { text, edits } = store.state;
+  if (store.state === before) return;
+  stop();
+  announce(remark);
+  const changed = Object.keys({ ...before.edits, ...edits }).filter((index) => {
+    return JSON.stringify(before.edits[index]) !== JSON.stringify(edits[index]);
+  });
+  if (text !== before.text || changed.length !== 1) return;
+  select(Number(changed[0]));
+  audition();
+}
+
+/** The selected word among its neighbours: a pitch or a pause means little alone. */
+export function audition() {
+  play(() => {
+    const { entry, edit } = current();
+    const [first, next] = plan.firsts.slice(entry.sentence);
+    const last = edit?.pause === undefined ? next - 1 : Math.max(next - 1, selected + 1);
+    return [Math.max(selected - 1, first), Math.min(selected + 2, last)];
+  });
+}
+
+/** Stopping selects the word that was reached: to mend it, or to go on from its sentence. */
+export function togglePlay() {
+  if (!isPlaying()) return play(() => [plan.firsts[current().entry.sentence]], true);
+  if (position) select(position.index);
+  stop();
+}
+
+export function playFromStart() {
+  play(() => [0], true);
+}

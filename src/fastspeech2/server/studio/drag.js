@@ -1,0 +1,79 @@
+// Dragging a word by mouse, pen or finger. Each handle stays under the pointer.
+
+import { adjust, audition, current, finish } from "./actions.js";
+import { FADER, SEMITONES, decibelsOf, gainOf } from "./curves.js";
+import { $, clamp, setVariables } from "./dom.js";
+import { readout, valueOf } from "./edits.js";
+import { plannedWidth } from "./layout.js";
+import { isEditable, select } from "./session.js";
+import { scale } from "./stage.js";
+import { cancel } from "./store.js";
+
+const SLACK = 3; // pixels that a click may move
+const BEAT = 0.3; // seconds that a click on the pause handle adds
+
+const [stage, bubble] = [$("#stage"), $("#bubble")];
+
+/** A control's value after a move of `right` and `up` pixels. */
+const MOVES = {
+  pitch: ({ from, word }, _, up) => from + (SEMITONES * up) / $(".melody", word).offsetHeight,
+  length: ({ from, entry }, right) => from + right / plannedWidth(entry, scale),
+  energy: ({ from, word }, _, up) =>
+    decibelsOf(gainOf(from) + up / (FADER * $(".level", word).offsetHeight)),
+  pause: ({ from }, right) => from + right / scale,
+};
+
+let drag = null;
+
+stage.addEventListener("pointerdown", (event) => {
+  const word = event.target.closest(".word");
+  if (!word || event.button || !event.isPrimary || !isEditable()) return;
+  // A mouse may take hold of a whole lane. A finger there is scrolling.
+  const isTouch = event.pointerType === "touch";
+  const name = event.target.closest(isTouch ? ".handle" : "[data-drag]")?.dataset.drag;
+  drag = { word, name, id: event.pointerId, x: event.clientX, y: event.clientY, hasMoved: false };
+  if (!name) return;
+  select(Number(word.dataset.index), true);
+  const { entry, edit } = current();
+  Object.assign(drag, { entry, from: valueOf(name, entry, edit) });
+  stage.setPointerCapture(event.pointerId);
+});
+
+stage.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
+  if (!drag?.name || pointerId !== drag.id) return;
+  if (!drag.word.isConnected) return end(); // a new plan has come
+  const [right, up] = [clientX - drag.x, drag.y - clientY];
+  if (!(drag.hasMoved ||= Math.hypot(right, up) > SLACK)) return;
+  adjust(drag.name, MOVES[drag.name](drag, right, up));
+  stage.dataset.dragging = bubble.className = drag.name;
+  bubble.textContent = readout(drag.name, drag.entry, current().edit);
+  bubble.hidden = false;
+  const half = bubble.offsetWidth / 2 + 4;
+  setVariables(bubble, { x: `${clamp(clientX, half, innerWidth - half)}px`, y: `${clientY}px` });
+});
+
+stage.addEventListener("pointerup", ({ pointerId }) => {
+  if (pointerId !== drag?.id) return;
+  const { word, name, from, hasMoved } = drag;
+  if (name === "pause" && !hasMoved) adjust(name, from + BEAT);
+  end();
+  if (hasMoved || name === "pause") return;
+  select(Number(word.dataset.index));
+  audition();
+});
+
+stage.addEventListener("pointercancel", abandon);
+addEventListener("keydown", ({ key }) => key === "Escape" && abandon());
+
+function abandon() {
+  if (!drag) return;
+  if (drag.hasMoved) cancel();
+  end();
+}
+
+function end() {
+  drag = null;
+  bubble.hidden = true;
+  delete stage.dataset.dragging;
+  finish();
+}

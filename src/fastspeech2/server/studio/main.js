@@ -1,0 +1,25 @@
+// The studio. store.js holds the work, session.js has it planned, and the rest show or change it.
+
+import { listVoices } from "./api.js";
+import { $, on } from "./dom.js";
+import "./downloads.js";
+import "./drag.js";
+import "./inspector.js";
+import "./keys.js";
+import { showError } from "./notices.js";
+import "./script.js";
+import { amend, state } from "./store.js";
+import { showVoices } from "./toolbar.js";
+
+async function start() {
+  try {
+    const voices = await listVoices();
+    showVoices(voices);
+    amend({ voice: (voices.find(({ id }) => id === state.voice) ?? voices[0]).id });
+  } catch (error) {
+    showError(error);
+  }
+}
+
+on(["retry", "plan"], () => $("#voice").length || start());
+start();

@@ -1,0 +1,28 @@
+// Errors and warnings to see, and remarks for a screen reader.
+
+import { $, element, emit } from "./dom.js";
+
+const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** What the server found wrong would be wrong again, so that gets no button. */
+export function showError({ message, status }, retry = () => emit("retry")) {
+  $("#error").hidden = false;
+  $("#error-message").textContent = sentence(message);
+  $("#retry").hidden = status === 400 || status === 413;
+  $("#retry").onclick = () => {
+    clearError();
+    retry();
+  };
+}
+
+export function clearError() {
+  $("#error").hidden = true;
+}
+
+export function showWarnings(warnings) {
+  $("#warnings").replaceChildren(...warnings.map((text) => element("p", "", sentence(text))));
+}
+
+export function announce(text) {
+  $("#remark").textContent = text;
+}

@@ -1,0 +1,65 @@
+// The person's work, with undo and redo. A state is never changed in place.
+
+import { emit } from "./dom.js";
+import { recall, remember } from "./storage.js";
+
+/**
+ * @typedef {object} State
+ * @property {string} text
+ * @property {?string} voice
+ * @property {string[]} words  those of the last text that was planned, which `edits` numbers
+ * @property {Object<number, import("./edits.js").Edit>} edits
+ */
+
+const EXAMPLE = "I never said she stole my money.";
+const STEPS = 200;
+
+const past = [];
+const future = [];
+
+/** @type {State} */
+export let state = { text: EXAMPLE, voice: null, words: [], edits: {}, ...recall("work") };
+
+/** The name of the drag, the held key or the typing that is under way. */
+export let gesture = null;
+
+export const canUndo = () => past.length > 0;
+export const canRedo = () => future.length > 0;
+
+/** One step to undo. Changes with the same `name` are one step, until `settle`. */
+export function change(patch, name = null) {
+  if (!name || name !== gesture) past.push(state);
+  if (past.length > STEPS) past.shift();
+  future.length = 0;
+  gesture = name;
+  amend(patch);
+}
+
+/** A change that follows from another, so it is no step of its own. */
+export function amend(patch) {
+  state = { ...state, ...patch };
+  remember("work", state);
+  emit("change");
+}
+
+export function settle() {
+  if (!gesture) return;
+  gesture = null;
+  if (JSON.stringify(past.at(-1)) === JSON.stringify(state)) past.pop();
+  emit("settle");
+}
+
+/** Takes back the gesture that is under way. */
+export function cancel() {
+  if (gesture) travel(past, []);
+}
+
+export const undo = () => travel(past, future);
+export const redo = () => travel(future, past);
+
+function travel(from, to) {
+  if (!from.length) return;
+  gesture = null;
+  to.push(state);
+  amend(from.pop());
+}
