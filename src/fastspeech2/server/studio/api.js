@@ -40,14 +40,14 @@ async function request(path, body, signal) {
   if (!response) throw new Error("the server cannot be reached");
   const { ok, status, headers } = response;
   if (ok && data) return { data, headers };
-  if (status === 401 && (key !== sent || (await (asking ??= askForKey())))) {
+  if (status === 401) {
+    if (key === sent) await (asking ??= askForKey());
     return request(path, body, signal);
   }
   const otherwise = ok ? "the server's answer was cut short" : `the server answered ${status}`;
   throw Object.assign(new Error(data?.error?.message ?? otherwise), { status });
 }
 
-/** Whether one was given. */
 async function askForKey() {
   const dialog = $("#key-dialog");
   $("#key-refused").hidden = !key;
@@ -55,9 +55,8 @@ async function askForKey() {
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   asking = null;
-  if (!dialog.returnValue) return false;
+  if (!dialog.returnValue) throw new Error("this server needs an API key");
   key = $("#key").value.trim();
   $("#key").value = "";
   remember("key", key);
-  return true;
 }

@@ -1,12 +1,12 @@
 // A word's planned contours as SVG paths, in a box of 1 by 1. An edit only moves or stretches them.
 
-export const SEMITONES = 28; // from the top of the pitch lane to its bottom
+export const SEMITONES = 32; // from the top of the pitch lane to its bottom
 export const FADER = 0.62; // the height of an unedited loudness in its lane
 const DOUBLING = 11; // dB that double that height
 const FULL = -16; // dB of full scale that reach it
 
 /** How far down the lane a pitch is, with the speaker's `middle` a little below the centre. */
-export const depthOf = (hertz, middle) => 0.54 - (12 * Math.log2(hertz / middle)) / SEMITONES;
+export const depthOf = (hertz, middle) => 0.58 - (12 * Math.log2(hertz / middle)) / SEMITONES;
 
 export const gainOf = (decibels) => 2 ** (decibels / DOUBLING);
 export const decibelsOf = (gain) => DOUBLING * Math.log2(Math.max(gain, 1e-3));

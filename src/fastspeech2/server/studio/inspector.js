@@ -20,7 +20,7 @@ const sliders = Object.entries(CONTROLS).map(([name, { label, low, high, step }]
   root.classList.add(name);
   Object.assign($("label", root), { htmlFor: name, textContent: label });
   $("use", root).setAttribute("href", `#icon-${name}`);
-  Object.assign(input, { id: name, min, max, step });
+  Object.assign(input, { id: name, min, max, step, value: 0 });
 
   let isHeld = false; // each repeat of a key is a `change`, but they are one gesture
   input.onkeydown = () => (isHeld = true);

@@ -15,7 +15,9 @@ async function start() {
   try {
     const voices = await listVoices();
     showVoices(voices);
-    amend({ voice: (voices.find(({ id }) => id === state.voice) ?? voices[0]).id });
+    const kept = voices.find(({ id }) => id === state.voice);
+    const english = voices.find(({ language }) => /^en\b/.test(language)); // as the example is
+    amend({ voice: (kept ?? english ?? voices[0]).id });
   } catch (error) {
     showError(error);
   }

@@ -32,7 +32,7 @@ function rebuild() {
   stage.removeAttribute("aria-activedescendant");
   track.style.width = "";
   middle = median(plan?.entries.map((entry) => entry.hertz) ?? []) || 150;
-  const rules = RULED.filter((hertz) => Math.abs(depthOf(hertz, middle) - 0.5) < 0.46);
+  const rules = RULED.filter((hertz) => Math.abs(depthOf(hertz, middle) - 0.5) < 0.47);
   $("#rules").replaceChildren(...rules.map((hertz) => {
     const rule = element("span", "", `${hertz} Hz`);
     setVariables(rule, { y: depthOf(hertz, middle) });
@@ -140,6 +140,13 @@ on(["position"], light);
 on(["select"], (isPointed) => {
   if (!isPointed) reveal(selected);
   mount();
+});
+on(["settle"], () => {
+  // Playing may have left the word behind that a key or a slider has just changed.
+  const { left = 0, width = Infinity } = boxes[selected] ?? {};
+  if (left + width < stage.scrollLeft || left > stage.scrollLeft + stage.clientWidth) {
+    reveal(selected);
+  }
 });
 stage.addEventListener("scroll", mount, { passive: true });
 new ResizeObserver(() => {

@@ -20,7 +20,8 @@ export class WordView {
 
     const { path, knob } = pitchCurve(entries, index, middle);
     for (const line of this.root.querySelectorAll(".melody path")) line.setAttribute("d", path);
-    setVariables(this.root, { x: knob.x, y: knob.y });
+    setVariables(this.root, knob);
+    this.depth = knob.y;
   }
 
   /** @param {import("./layout.js").Box} box */
@@ -29,10 +30,12 @@ export class WordView {
     this.root.style.left = `${left}px`;
     if (look === this.look) return;
     this.look = look;
+    const shift = -(edit.pitch ?? 0) / SEMITONES;
+    this.root.classList.toggle("high", this.depth + shift < 0.4);
     setVariables(this.root, {
       width: `${width}px`,
       gap: `${gap}px`,
-      shift: -(edit.pitch ?? 0) / SEMITONES,
+      shift,
       gain: gainOf(edit.energy ?? 0),
       fader: FADER,
     });
