@@ -15,6 +15,7 @@ from fastspeech2 import Score
 from fastspeech2.audio.pitch import track
 
 EXAMPLE = "I never said she stole my money."
+LAST_CUE = "00:02.800 --> 00:03.400\nI am.\n"
 STEP = 2 / 32768  # of 16-bit sound, with its rounding
 
 
@@ -109,16 +110,10 @@ def test_drags_are_heard_and_downloaded_as_python_would_make_them(studio, voice)
     assert mp3.duration == pytest.approx(edited.duration, abs=0.15)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Hi. Go on. Yes.",
-        "1\n00:00:00,200 --> 00:00:00,900\nHi.\n\n2\n00:00:01,500 --> 00:00:02,000\nGo. Yes.\n",
-    ],
-    ids=["plain", "subtitles"],
-)
-def test_sentences_played_one_by_one_are_the_download(visit, text):
-    studio = visit().open(text)
+def test_sentences_played_one_by_one_are_the_download(visit, voice):
+    text = "Hi. I am. I do."
+    assert all(sentence.lead.duration for sentence in voice.plan(text).sentences[1:])
+    studio = visit().open(f"WEBVTT\n\n00:00.200 --> 00:02.400\n{text}\n\n{LAST_CUE}")
     studio.choose(0)
     studio.wait("played.length == 1")
     studio.press("p")  # which takes the lead from the next sentence
