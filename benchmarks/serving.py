@@ -109,6 +109,7 @@ async def mixed(server, lines):
     async def drain(path, body):
         headers = {"Content-Type": "application/json"}
         async with server.http.stream("POST", path, content=body, headers=headers) as response:
+            assert response.is_success, await response.aread()
             async for _ in response.aiter_raw():
                 pass
 
@@ -118,7 +119,7 @@ async def mixed(server, lines):
         short = (stream(server, line, i / 10) for i, line in enumerate(lines[:30]))
         first = [result.first for result in await asyncio.gather(*short)]
         for task in others:
-            task.cancel()
+            assert task.cancel(), task.result()  # it must have run all the while
         left = time.perf_counter()
         while server.process.cpu_percent() + await asyncio.sleep(0.05, 0) > 30:
             pass

@@ -5,6 +5,7 @@ import io
 import json
 import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import soundfile
@@ -13,6 +14,7 @@ from servers import serve
 from fastspeech2 import InputError, Score
 from fastspeech2.server.cast import Cast
 from fastspeech2.server.forecast import Forecast
+from fastspeech2.server.scheduler import SMALL
 from fastspeech2.speech.voice_file import BUNDLED, VoiceFile
 from fastspeech2.text import read_sentences
 
@@ -47,6 +49,15 @@ def test_a_plan_is_the_librarys_and_speaks_as_the_text_does(server, voice, text)
     said = voice.speak(text, speaker="am_michael", **options).encode("wav")
     assert audio(post(server, "speak", score=plan.json())) == said
     assert audio(post(server, "speak", text=text, voice="onyx", **options)) == said
+
+
+def test_a_large_score_is_read_as_a_small_one_is(server, voice):
+    score = voice.plan("Hello there, my friend. " * 30)
+    body = f'{{"score": {score.to_json()}}}'
+    assert len(body) > SMALL
+    send = partial(server.http.post, "/v1/speak", headers={"Content-Type": "application/json"})
+    assert audio(send(content=body)) == voice.speak(score).encode("wav")
+    assert send(content=body[:-1]).json()["error"]["code"] == "invalid_json"
 
 
 def test_an_edited_score_comes_back_with_the_timestamps_of_the_library(server, voice, tmp_path):

@@ -1,6 +1,5 @@
 """The command that serves."""
 
-import gc
 import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
@@ -41,9 +40,7 @@ def serve(args: Namespace) -> None:
         if has_wyoming:
             home = sockets.enter_context(running.bind(wyoming_host, args.wyoming_port))
         service = Service(cast, Scheduler(limits, args.threads), args.unreadable)
-        server = running.Server(service, access, http, home)
-        gc.freeze()  # or each full collection would walk the dictionaries, and hold everybody up
-        server.run_until_stopped()
+        running.Server(service, access, http, home).run_until_stopped()
 
 
 def _options(parser: ArgumentParser) -> None:

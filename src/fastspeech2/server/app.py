@@ -48,7 +48,7 @@ def build(service: Service, access: Access) -> FastAPI:
 
     @app.get("/", include_in_schema=False)
     async def studio() -> Response:
-        return FileResponse(STUDIO / "index.html", headers={"Cache-Control": "no-cache"})
+        return FileResponse(STUDIO / "index.html")
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text
     app.mount("/studio", StaticFiles(directory=STUDIO))

@@ -35,6 +35,7 @@ class Gate:
                     *message["headers"],
                     (b"content-security-policy", policy.encode()),
                     (b"x-content-type-options", b"nosniff"),
+                    (b"cache-control", b"no-store"),  # no text is kept, and no outdated module
                 ]
             async with asyncio.timeout(AHEAD + self._scheduler.limits.patience):
                 await send(message)

@@ -37,7 +37,7 @@ def refused(refusal: Refusal) -> Response:
 class Streamed(Response):
     def __init__(self, steps: Steps, media_type: str):
         self.status_code, self.media_type, self.background = 200, media_type, None
-        self.init_headers({"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
+        self.init_headers({"X-Accel-Buffering": "no"})
         self._steps, self._has_begun = steps, False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,9 +1,11 @@
 """Listening, and stopping without cutting anybody off."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
+import sys
 import time
 from contextlib import suppress
 from ipaddress import ip_address
@@ -81,6 +83,11 @@ class Server(uvicorn.Server):
         self._swept = time.monotonic()
 
     def run_until_stopped(self) -> None:
+        # A sentence gives up the interpreter's lock hundreds of times. Beside a thread that does
+        # not, it would wait the usual 5 ms each time. And a full collection stops every thread.
+        sys.setswitchinterval(0.0005)
+        gc.freeze()
+        gc.set_threshold(50_000)
         with notices.diverted():
             self.run([self._http])
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from enum import Enum, auto
 from queue import PriorityQueue
 from threading import Thread
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from fastspeech2.server import notices
 from fastspeech2.server.limits import Limits
@@ -43,20 +43,22 @@ class Part(NamedTuple):
 
 Step = Pause | Part
 Steps = Iterator[Step]
-Turn = Callable[[], Step | None]
+T = TypeVar("T")
 
 
 class Lane:
     """Threads that take the turn that is due first."""
 
     def __init__(self, threads: int):
-        self._turns: PriorityQueue[tuple[float, int, Turn, Future[Step | None]]] = PriorityQueue()
+        self._turns: PriorityQueue[tuple[float, int, Callable[[], Any], Future[Any]]] = (
+            PriorityQueue()
+        )
         self._count = itertools.count()
         for _ in range(threads):
             Thread(target=self._work, daemon=True).start()
 
-    async def run(self, due: float, turn: Turn) -> Step | None:
-        future: Future[Step | None] = Future()
+    async def run(self, due: float, turn: Callable[[], T]) -> T:
+        future: Future[T] = Future()
         self._turns.put((due, next(self._count), turn, future))
         return await asyncio.wrap_future(future)
 

@@ -2,10 +2,13 @@
 
 import base64
 import json
-from collections.abc import Generator
+import time
+from collections.abc import Callable, Coroutine, Generator
+from functools import partial
 from typing import Any, Literal, Self
 
 from fastapi import APIRouter, Request
+from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.responses import Response
 
@@ -75,8 +78,28 @@ class Spoken(BaseModel):
     warnings: list[str]
 
 
+class _Request(Request):
+    async def json(self) -> Any:
+        """A Score may have megabytes. The hook lets other threads run while they are parsed."""
+        job, body = self.scope["job"], await self.body()
+        if job.size <= SMALL:
+            return await super().json()
+        parse = partial(json.loads, body, object_hook=lambda one: one)
+        return await job.scheduler.lanes[Pause.LONG].run(time.monotonic(), parse)
+
+
+class _Route(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handler(request: Request) -> Response:
+            return await handle(_Request(request.scope, request.receive))
+
+        return handler
+
+
 def routes(service: Service) -> APIRouter:
-    router = APIRouter(prefix="/v1", tags=["Scores"], responses=FAILURES)
+    router = APIRouter(prefix="/v1", tags=["Scores"], responses=FAILURES, route_class=_Route)
 
     @router.post("/plan", response_model=dict[str, Any])
     async def plan(request: PlanRequest) -> Response:

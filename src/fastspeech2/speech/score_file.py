@@ -5,10 +5,10 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
-from typing import Any, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
 import numpy as np
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic import AfterValidator, ConfigDict, TypeAdapter, ValidationError
 
 from fastspeech2.errors import InputError
 from fastspeech2.speech.frames import DECIMALS, check
@@ -22,11 +22,17 @@ LARGEST = 200_000_000  # bytes: about twenty hours of speech
 LONG = ("segments", "lead", "words", "rest")  # keys that are written last
 
 
+def _checked(sentence: Sentence) -> Sentence:
+    """Called by pydantic, which would otherwise keep other threads waiting until its end."""
+    check(sentence)
+    return sentence
+
+
 @dataclass
 class _File:
     format: Literal[1]
     speaker: str
-    sentences: list[Sentence]
+    sentences: list[Annotated[Sentence, AfterValidator(_checked)]]
 
     __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -71,15 +77,13 @@ def validate(data: object, name: object) -> Score:
         raise InputError(f"{name} is in score format {data['format']}: upgrade fastspeech2")
     try:
         file = SCHEMA.validate_python(data)
-        for sentence in file.sentences:
-            check(sentence)
     except ValidationError as error:
         first = error.errors()[0]
+        if first["type"] == "value_error":
+            raise InputError(f"{name}: {first['ctx']['error']}") from error
         path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in first["loc"])
         cause = first["msg"].replace("keyword argument", "key").lower()
         raise InputError(f"{name}: {path[1:]}: {cause}") from error
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
     return Score(file.speaker, file.sentences)
 
 
