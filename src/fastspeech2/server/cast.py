@@ -7,15 +7,16 @@ from typing import NamedTuple
 from fastspeech2.errors import InputError
 from fastspeech2.server.refusal import Refusal
 from fastspeech2.speech.voice import Voice
-from fastspeech2.speech.voice_file import bundled
+from fastspeech2.speech.voice_file import DEFAULT, bundled
 from fastspeech2.text import Lexicon
-from fastspeech2.text.language import ENGLISH, front_end
+from fastspeech2.text.language import front_end
 
 OPENAI = {
     "af_heart": "alloy coral marin nova sage shimmer".split(),
     "am_michael": "ash ballad cedar echo fable onyx verse".split(),
 }
-WARM_UP = "<speak>Dr. Zorblax read 2 NASA notes.</speak>"  # loads all that English can need
+# It needs all that is loaded on first use, for which the first clients would otherwise wait.
+WARM_UP = "Dr. Zorblax read the 2 NASA notes, and it's a *long* way to the mill. Is it?"
 
 
 class Role(NamedTuple):
@@ -39,8 +40,7 @@ class Cast:
         for source, voice in voices.items():
             self._add(source, voice, words if voice.language == language else None)
             front_end(voice.language)  # so that a missing library stops the start
-            if voice.language == ENGLISH:
-                voice.plan(WARM_UP)
+        voices[DEFAULT].speak(WARM_UP).encode("pcm")
         for name, aliases in OPENAI.items():
             self._named = dict.fromkeys(aliases, self._named[name]) | self._named
 

@@ -80,14 +80,14 @@ class Server(uvicorn.Server):
         super().__init__(config)
         self._service, self._http, self._home = service, http, home
         self._idle: set[tuple[object, object]] = set()
-        self._swept = time.monotonic()
+        self._swept = self._collecting = time.monotonic()
 
     def run_until_stopped(self) -> None:
         # A sentence gives up the interpreter's lock hundreds of times. Beside a thread that does
-        # not, it would wait the usual 5 ms each time. And a full collection stops every thread.
+        # not, it would wait the usual 5 ms each time.
         sys.setswitchinterval(0.0005)
         gc.freeze()
-        gc.set_threshold(50_000)
+        gc.disable()  # see _collect
         with notices.diverted():
             self.run([self._http])
 
@@ -107,6 +107,7 @@ class Server(uvicorn.Server):
 
     async def on_tick(self, counter: int) -> bool:
         self._sweep()
+        self._collect()
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -123,6 +124,16 @@ class Server(uvicorn.Server):
         with suppress(TimeoutError):  # the last bytes may never be taken
             async with asyncio.timeout(self._service.limits.patience):
                 await super().shutdown(sockets)
+
+    def _collect(self) -> None:
+        """By the clock, with a fiftieth of the time at most.
+
+        Python goes by counts. So it would stop every thread again and again while a Score is read,
+        and leave for long the few objects that hold an encoder or a cancelled request.
+        """
+        if (began := time.monotonic()) > self._collecting and gc.get_count()[0] > 100:
+            gc.collect()
+            self._collecting = began + max(50 * (time.monotonic() - began), 0.5)
 
     def _sweep(self) -> None:
         """uvicorn waits for ever on half a request, and on closing what a client does not read."""
