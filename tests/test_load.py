@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import threading
+import time
 from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
@@ -13,7 +14,7 @@ from websockets.exceptions import ConnectionClosed
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop
 
 from fastspeech2.server.limits import Limits
-from fastspeech2.server.scheduler import Part, Pause, Scheduler
+from fastspeech2.server.scheduler import SLICE, Part, Pause, Scheduler
 
 SPEECH = "/v1/audio/speech"
 LONG = "This sentence goes on for a while. " * 1000
@@ -167,22 +168,39 @@ def test_clients_that_stall_are_dropped_and_know_it():
         ws.vanish()
 
 
+def test_a_client_that_is_still_playing_gets_the_end_of_its_audio(voice):
+    """Each length leaves another share of the answer in the server, when the client pauses."""
+    texts = ["And go on. " * n for n in range(3, 16)]
+    with serve(patience=0.2) as server, ExitStack() as stack:
+        responses = [stack.enter_context(stalled(server, text)) for text in texts]
+        time.sleep(1.5)  # many times the patience, and less than what they have to play
+        server.process.terminate()
+        time.sleep(0.5)
+        sizes = [len(response.read()) for response in responses]
+        assert sizes == [2 * len(voice.speak(text).samples) for text in texts]
+        assert server.process.wait(60) == 0
+
+
 def test_sigterm_lets_every_protocol_finish(voice):
     text = LONG[:700]
     said = voice.speak(text).encode("pcm")
     with serve() as server, stalled(server, text) as response, Home(server) as home:
-        with Socket(server).ready() as ws, Socket(server).ready() as idle:
+        queued = Socket(server, max_queue=1).ready()
+        with queued, Socket(server).ready() as ws, Socket(server).ready() as idle:
             ws.send("text", text[:50])
             home.send(SynthesizeStart(), SynthesizeChunk(text[:50]))
-            until(lambda: server.requests() == 3)
+            for kind, piece in [("text", text), ("flush", None)] * 3:
+                queued.send(kind, piece)
+            until(lambda: server.requests() == 4)
             server.process.terminate()
-            until(lambda: "Finishing 3 requests" in server.log)
+            until(lambda: "Finishing 4 requests" in server.log)
             with pytest.raises(ConnectionRefusedError):
                 socket.create_connection(("127.0.0.1", server.port))
             idle.send("text", "Too late.")
             assert idle.next()["error"]["code"] == "shutting_down"
 
             assert response.read() == said
+            assert [queued.read_to("flushed")[0] for _ in range(3)] == [said] * 3
             home.send(SynthesizeChunk(text[50:]), SynthesizeStop())
             assert home.read_to("synthesize-stopped")[0] == said
             ws.send("text", text[50:])
@@ -202,23 +220,40 @@ async def deliver(scheduler, steps):
 
 def test_a_new_request_goes_before_those_that_have_audio_in_hand():
     async def run():
-        scheduler, order, began = Scheduler(Limits(), threads=1), [], threading.Event()
+        scheduler, order, release = Scheduler(Limits(), threads=1), [], threading.Event()
 
-        def steps(name, count):
-            for i in range(count):
-                order.append(name)
-                if i == 3:
-                    began.set()
-                threading.Event().wait(0.002)
-                yield Part(b"", 5)
+        def steps(name):
+            yield Part(b"..", 60)
+            order.append(name)
+            assert release.wait(60)  # the first holds the thread, while the others line up
 
-        long = [asyncio.create_task(deliver(scheduler, steps("long", 30))) for _ in range(8)]
-        await asyncio.to_thread(began.wait)
-        order.append("asked")
-        await asyncio.gather(deliver(scheduler, steps("short", 1)), *long)
-        return order.index("short") - order.index("asked")
+        def short():
+            order.append("short")
+            yield Pause.SHORT
 
-    assert asyncio.run(run()) < 7  # in turn, it would be 8
+        tasks = [asyncio.create_task(deliver(scheduler, steps("long"))) for _ in range(8)]
+        while not order:
+            await asyncio.sleep(0.01)
+        tasks.append(asyncio.create_task(deliver(scheduler, short())))
+        await asyncio.sleep(0.01)
+        release.set()
+        await asyncio.gather(*tasks)
+        return order
+
+    assert asyncio.run(run())[:2] == ["long", "short"]
+
+
+def test_patience_is_for_each_slice_of_a_large_part():
+    async def run():
+        async def send(part):
+            sizes.append(len(part.data))
+
+        with Scheduler(Limits(), threads=1).job() as job:
+            await job.deliver(iter([Part(bytes(2 * SLICE + 2))]), send)
+
+    sizes = []
+    asyncio.run(run())
+    assert sizes == [SLICE, SLICE, 2]
 
 
 def test_no_short_step_waits_for_long_ones_and_a_cancelled_job_takes_none():

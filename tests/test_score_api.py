@@ -111,12 +111,29 @@ def test_a_pronunciation_mends_one_word_and_leaves_its_like(server, voice):
         ({"word": 8, "alias": "x"}, "there is no word 8"),
         ({"word": 0}, "give phonemes or an alias"),
         ({"word": 0, "alias": "…"}, "it has no words"),
+        ({"word": 0, "alias": "777777777777 " * 7}, "more than 30 words"),
         ({"word": 0, "alias": "你"}, "cannot read"),
         ({"word": 0, "phonemes": "QQ1"}, "not an ARPAbet symbol"),
     ],
 )
 def test_a_bad_pronunciation_is_named(server, mend, cause):
     assert cause in refusal(server, "plan", text=TEXT, pronunciations=[mend])
+
+
+def test_a_sentence_that_pronunciations_lengthen_is_divided(server):
+    mends = [{"word": i, "phonemes": "T AA1 " * 30} for i in range(1, 40)]
+    score = Score.from_json(post(server, "plan", text="a " * 40, pronunciations=mends).text)
+    assert len(score.words) == 40
+    assert max(len(sentence.segments) for sentence in score.sentences) <= 201
+
+
+def test_only_the_first_of_many_faults_is_looked_for(server):
+    for sentences in ([{}] * 999, [{"words": [{"segments": [{"pitch": ["x"] * 999}] * 9}] * 9}]):
+        with pytest.raises(InputError) as caught:
+            Score.from_json(json.dumps({"format": 1, "speaker": "x", "sentences": sentences}))
+        assert caught.value.__cause__.error_count() < 20
+    keys = dict.fromkeys(map(str, range(20_000)), 0)
+    assert "more than 100 keys" in refusal(server, "speak", text="Hi.", **keys)
 
 
 def test_bad_requests_name_their_cause(server):
@@ -128,6 +145,9 @@ def test_bad_requests_name_their_cause(server):
     assert "is not a score" in refusal(server, "speak", score={})
     score["sentences"][0]["words"][0]["segments"][0]["symbol"] = "QQ"
     assert "'QQ' is not a phoneme" in refusal(server, "speak", score=score)
+    score["sentences"][0]["rest"]["pitch"] = [-5, 1e308]
+    assert "pitch must be" in refusal(server, "speak", score=score, pitch_range=2)
+    assert "Warning" not in server.log
     for name in ("like", "lexicon", "vocoder", "spead"):
         assert name in refusal(server, "plan", text="Hi.", **{name: "x"})
 

@@ -29,6 +29,12 @@ def test_fragments_give_the_audio_and_times_of_the_whole(server, voice, seed):
             ]
 
 
+def test_many_open_brackets_are_read_as_in_the_whole(voice):
+    fragments = ["One. Two ", *["[a "] * 12, "] three. Four. ", "Five."]
+    words = [word.text for chunk in voice.stream(fragments) for word in chunk.words]
+    assert words == [word.text for word in voice.plan("".join(fragments)).words]
+
+
 def test_a_sentence_is_spoken_before_the_text_ends_and_a_flush_speaks_the_rest(server):
     with Socket(server).ready() as socket:
         socket.send("text", "Let me see. It is ")

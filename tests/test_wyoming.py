@@ -95,6 +95,7 @@ def test_an_error_reaches_a_client_that_is_still_writing(server):
         (SynthesizeChunk("Hi"), "invalid_event"),
         (b"POST / HTTP/1.1\r\n", "invalid_event"),
         (b"[1]\n", "invalid_event"),
+        (b'{"type": "ping", "data": {"text": "\\ud800"}}\n', "invalid_value"),
         (b"{}\n", "invalid_event"),
         (b'{"type": "synthesize", "data": 1}\n', "invalid_event"),
         (b'{"type": "synthesize", "data_length": 9000000000}\n', "too_large"),

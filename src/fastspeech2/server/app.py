@@ -52,7 +52,7 @@ def build(service: Service, access: Access) -> FastAPI:
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text
     app.mount("/studio", StaticFiles(directory=STUDIO))
-    app.add_middleware(Gate, access, service.scheduler)
+    app.add_middleware(Gate, access=access, scheduler=service.scheduler)
     if access.origins:
         app.add_middleware(
             CORSMiddleware,

@@ -100,9 +100,9 @@ def _events(steps: Steps, characters: int) -> Steps:
                 yield step
                 continue
             seconds += step.seconds
-            deltas = (base64.b64encode(data).decode() for data in step.slices())
-            events = (_event("speech.audio.delta", audio=delta) for delta in deltas)
-            yield Part(b"".join(events), step.seconds)
+            for part in step.slices():
+                delta = _event("speech.audio.delta", audio=base64.b64encode(part.data).decode())
+                yield Part(delta, part.seconds)
     except Exception as error:
         if seconds:
             yield Part(_event("error", **(refusal := refusal_for(error)).body))

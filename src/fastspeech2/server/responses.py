@@ -50,8 +50,7 @@ class Streamed(Response):
                     self.headers["X-Warnings"] = _summary(list(job.notices))
                 start = {"status": self.status_code, "headers": self.raw_headers}
                 await send({"type": "http.response.start"} | start)
-            for data in part.slices():
-                await send({"type": "http.response.body", "body": data, "more_body": True})
+            await send({"type": "http.response.body", "body": part.data, "more_body": True})
 
         job.scheduler.check_room()  # others may have come while its body did
         await job.deliver(self._steps, write)

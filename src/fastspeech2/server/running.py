@@ -7,7 +7,7 @@ import signal
 import socket
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Callable
 from ipaddress import ip_address
 from types import FrameType
 from typing import Any
@@ -17,6 +17,7 @@ import uvicorn
 from fastspeech2.errors import InputError
 from fastspeech2.server import app, notices, wyoming
 from fastspeech2.server.access import Access
+from fastspeech2.server.scheduler import AHEAD, race
 from fastspeech2.server.service import Service
 
 log = logging.getLogger(__name__)
@@ -68,7 +69,7 @@ class Server(uvicorn.Server):
             http="h11",
             ws="websockets-sansio",
             ws_max_size=service.limits.message,
-            ws_ping_timeout=60,
+            ws_ping_timeout=AHEAD + service.limits.patience,  # a ping waits behind the audio
             ws_per_message_deflate=False,
             lifespan="off",
             log_config=None,
@@ -79,8 +80,8 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._service, self._http, self._home = service, http, home
-        self._idle: set[tuple[object, object]] = set()
-        self._swept = self._collecting = time.monotonic()
+        self._idle: dict[tuple[object, object], float] = {}  # since when
+        self._collecting = time.monotonic()
 
     def run_until_stopped(self) -> None:
         # A sentence gives up the interpreter's lock hundreds of times. Beside a thread that does
@@ -106,8 +107,7 @@ class Server(uvicorn.Server):
         self.should_exit = True
 
     async def on_tick(self, counter: int) -> bool:
-        self._sweep()
-        self._collect()
+        self._tidy()
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -119,11 +119,17 @@ class Server(uvicorn.Server):
         self.servers = []
         if scheduler.jobs:
             log.info("Finishing %d requests. Ctrl-C stops at once.", len(scheduler.jobs))
-        while not (scheduler.is_idle() or self.force_exit):
+        await self._tidy_until(lambda: scheduler.is_idle() or self.force_exit)
+        await race(super().shutdown(sockets), self._tidy_until(lambda: False))
+
+    async def _tidy_until(self, is_done: Callable[[], bool]) -> None:
+        while not is_done():
+            self._tidy()
             await asyncio.sleep(0.05)
-        with suppress(TimeoutError):  # the last bytes may never be taken
-            async with asyncio.timeout(self._service.limits.patience):
-                await super().shutdown(sockets)
+
+    def _tidy(self) -> None:
+        self._sweep()
+        self._collect()
 
     def _collect(self) -> None:
         """By the clock, with a fiftieth of the time at most.
@@ -137,14 +143,12 @@ class Server(uvicorn.Server):
 
     def _sweep(self) -> None:
         """uvicorn waits for ever on half a request, and on closing what a client does not read."""
-        if time.monotonic() < self._swept + self._service.limits.patience:
-            return
-        idle: set[tuple[object, object]] = set()
+        now, before, self._idle = time.monotonic(), self._idle, {}
         for connection in list(self.server_state.connections):
             cycle: Any = getattr(connection, "cycle", False)  # a WebSocket has none
-            is_between = cycle is None or (cycle and cycle.response_complete)
-            if is_between or connection.transport.is_closing():
-                idle.add((connection, cycle))
-                if (connection, cycle) in self._idle:
-                    connection.transport.abort()
-        self._idle, self._swept = idle, time.monotonic()
+            transport, is_answered = connection.transport, bool(cycle and cycle.response_complete)
+            if cycle is None or is_answered or transport.is_closing():
+                since = self._idle[connection, cycle] = before.get((connection, cycle), now)
+                is_playing = is_answered and transport.get_write_buffer_size() > 0
+                if now > since + self._service.limits.patience + AHEAD * is_playing:
+                    transport.abort()

@@ -37,8 +37,10 @@ class Part(NamedTuple):
     seconds: float = 0.0
     chunk: Speech | None = None  # the one that begins here
 
-    def slices(self) -> Iterator[bytes]:
-        return (self.data[at : at + SLICE] for at in range(0, len(self.data), SLICE))
+    def slices(self) -> Iterator["Part"]:
+        for at in range(0, len(self.data), SLICE):
+            data = self.data[at : at + SLICE]
+            yield Part(data, self.seconds * len(data) / len(self.data), None if at else self.chunk)
 
 
 Step = Pause | Part
@@ -83,9 +85,9 @@ class Scheduler:
         self._sessions = 0
 
     @contextmanager
-    def job(self) -> Iterator["Job"]:
-        """It takes a place in the queue only while it works."""
-        if self.is_closing:
+    def job(self, was_in_time: bool = False) -> Iterator["Job"]:
+        """It takes a place only while it works. was_in_time: asked for before any closing."""
+        if self.is_closing and not was_in_time:
             raise Refusal(503, "shutting_down", "the server is shutting down")
         self.check_room()
         self.jobs.add(job := Job(self))
@@ -137,12 +139,12 @@ class Job:
         self.is_working, pause = True, Pause.SHORT
         while (step := await self._turn(steps, pause)) is not None:
             pause = step if isinstance(step, Pause) else Pause.SHORT
-            if isinstance(step, Part):
+            for part in step.slices() if isinstance(step, Part) else ():
                 now = time.monotonic()
-                self._played = min(max(self._played, now) + step.seconds, now + AHEAD)
-                self._worked *= not step.seconds
+                self._played = min(max(self._played, now) + part.seconds, now + AHEAD)
+                self._worked *= not part.seconds
                 async with asyncio.timeout(self._played - now + self.scheduler.limits.patience):
-                    await send(step)
+                    await send(part)
         self.is_working, self.rested = False, time.monotonic()
 
     async def _turn(self, steps: Steps, pause: Pause) -> Step | None:

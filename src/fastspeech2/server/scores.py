@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine, Generator
 from functools import partial
 from typing import Any, Literal, Self
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.responses import Response
@@ -23,6 +23,7 @@ from fastspeech2.text.mending import Mend
 
 TEXT = "Plain text, Markdown, SSML or subtitles"
 VOICE = "One of /v1/audio/voices. Default: the first, or the one that has the Score's speaker"
+MOST_KEYS = 100  # pydantic would make an error of each one that it does not know
 EXAMPLES: dict[str, Any] = {"examples": [{"text": "I never said that."}]}
 
 
@@ -84,8 +85,14 @@ class _Request(Request):
         job, body = self.scope["job"], await self.body()
         if job.size <= SMALL:
             return await super().json()
-        parse = partial(json.loads, body, object_hook=lambda one: one)
+        parse = partial(json.loads, body, object_hook=_of_few_keys)
         return await job.scheduler.lanes[Pause.LONG].run(time.monotonic(), parse)
+
+
+def _of_few_keys(fields: dict[str, Any]) -> dict[str, Any]:
+    if len(fields) > MOST_KEYS:
+        raise HTTPException(400, f"an object has more than {MOST_KEYS} keys")
+    return fields
 
 
 class _Route(APIRoute):

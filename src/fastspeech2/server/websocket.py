@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import deque
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -19,7 +19,7 @@ from fastspeech2.server.take import Take
 from fastspeech2.speech import timestamps
 
 MOST_WAITING = 1000  # utterances
-POLICY, FAULT, BUSY = 1008, 1011, 1013  # reasons for closing
+POLICY, BUSY = 1008, 1013  # reasons for closing
 
 
 class Settings(Directions):
@@ -50,6 +50,7 @@ class Utterance:
 
     text: str = ""
     is_flushed: bool = False
+    is_in_time: bool = False  # whether it began before the server's closing did
     news: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def next(self) -> tuple[str, bool]:
@@ -98,6 +99,7 @@ class Conversation:
             last = self._waiting[-1]
             last.text += message.text or ""
             last.is_flushed = message.type == "flush"
+            last.is_in_time |= not self._service.scheduler.is_closing
             last.news.set()
             if last.is_flushed:
                 self._waiting.append(Utterance())
@@ -116,17 +118,19 @@ class Conversation:
         while True:
             utterance = self._waiting[0]
             await utterance.news.wait()
-            try:
-                with self._service.scheduler.job() as job:
+            with ExitStack() as stack:  # so that a closing server sees no gap before the next
+                try:
+                    job = stack.enter_context(self._service.scheduler.job(utterance.is_in_time))
                     await self._say(utterance, job)
-            except (WebSocketDisconnect, TimeoutError):
-                raise
-            except Exception as error:
-                await self._send("error", **refusal_for(error).body)
-                while not utterance.is_flushed:  # the rest of it would make no sense alone
-                    await utterance.next()
-            self._waiting.popleft()
-            await self._send("flushed")
+                except (WebSocketDisconnect, TimeoutError):
+                    raise
+                except Exception as error:
+                    stack.close()
+                    await self._send("error", **refusal_for(error).body)
+                    while not utterance.is_flushed:  # the rest of it would make no sense alone
+                        await utterance.next()
+                self._waiting.popleft()
+                await self._send("flushed")
 
     async def _say(self, utterance: Utterance, job: Job) -> None:
         async def warn() -> None:
@@ -139,8 +143,7 @@ class Conversation:
                 words = [*map(timestamps.entry, chunk.words)]
                 marks = [mark._asdict() for mark in chunk.marks]
                 await self._send("audio", samples=len(chunk.samples), words=words, marks=marks)
-            for data in part.slices():
-                await self._socket.send_bytes(data)
+            await self._socket.send_bytes(part.data)
 
         take, is_last = self._take(), False
         while not is_last:

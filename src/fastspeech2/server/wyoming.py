@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
 from wyoming.error import Error
 from wyoming.event import Event, Eventable, async_read_event, async_write_event
@@ -44,7 +44,7 @@ class Wanted(BaseModel):
 class Request(BaseModel):
     """The data of any event that asks for speech. The package itself checks no types."""
 
-    text: str = ""
+    text: str = Field(default="", min_length=0)  # with a constraint, it must be valid Unicode
     voice: Wanted | None = None
 
 
@@ -104,7 +104,7 @@ class Connection:
         if Describe.is_type(event.type):
             await self._write(_info(self._service.cast))
         elif Ping.is_type(event.type):
-            await self._write(Pong(event.data.get("text")))
+            await self._write(Pong(_request(event).text or None))
         elif Synthesize.is_type(event.type):
             request = _request(event)
             with self._begin(request) as (job, take):
@@ -144,8 +144,7 @@ class Connection:
             if not self._has_started:  # not sooner, or a refused text would pass for silence
                 self._has_started = True
                 await self._write(AudioStart(take.rate, 2, 1))
-            for data in part.slices():
-                await self._write(AudioChunk(take.rate, 2, 1, data))
+            await self._write(AudioChunk(take.rate, 2, 1, part.data))
 
         await job.deliver(encode(take.say(text, is_last), "pcm", take.rate), send)
         if is_last:
@@ -173,7 +172,7 @@ class Connection:
 
 def _request(event: Event) -> Request:
     try:
-        return Request.model_validate(event.data)
+        return Request.model_validate({k: v for k, v in event.data.items() if v is not None})
     except ValidationError as error:
         raise invalid(error.errors()) from error
 

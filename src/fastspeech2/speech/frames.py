@@ -36,7 +36,8 @@ def check(sentence: Sentence, symbols: frozenset[str] | None = None) -> None:
     where = f"in the sentence that begins {sentence.words[0].text!r}, " if sentence.words else ""
     seconds = [segment.duration for segment in (*segments, sentence.rest)]
     seconds += [word.pause or 0 for word in sentence.words]
-    pitch, energy = _values(segments)
+    with np.errstate(over="ignore"):
+        pitch, energy = _values([*segments, sentence.rest])
     rules = {
         f"durations must not be negative, nor pass {LONGEST} s together": (
             min(seconds) >= 0 and sum(seconds) <= LONGEST

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Final, Literal
 
 import numpy as np
 from pydantic import AfterValidator, ConfigDict, TypeAdapter, ValidationError
+from pydantic_core import SchemaValidator
 
 from fastspeech2.errors import InputError
 from fastspeech2.speech.frames import DECIMALS, check
@@ -37,7 +38,17 @@ class _File:
     __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-SCHEMA = TypeAdapter(_File)
+def _failing_fast(schema: Any) -> Any:
+    """Each list stops at its first error: a megabyte of faults would take a gigabyte to report."""
+    if isinstance(schema, list):
+        return [*map(_failing_fast, schema)]
+    if not isinstance(schema, dict):
+        return schema
+    extra = {"fail_fast": True} if schema.get("type") == "list" else {}
+    return {key: _failing_fast(value) for key, value in schema.items()} | extra
+
+
+SCHEMA = SchemaValidator(_failing_fast(TypeAdapter(_File).core_schema))
 
 
 def save(score: Score, path: str | os.PathLike[str]) -> None:

@@ -37,7 +37,7 @@ def apply_styles(line: Line) -> None:
             width = max(float(np.ptp(np.percentile(hertz, [5, 95]))), 1)
             contours.scale(segments, pitch_range=_within("pitch_range", change.of(width) / width))
     for change, segments in _runs(line, lambda style: style.pitch):
-        contours.scale(segments, pitch=_semitones(change, segments))
+        contours.scale(segments, pitch=_semitones([change], segments)[0])
     for speed, segments in _runs(line, lambda style: style.speed):
         contours.scale(segments, speed=_within("speed", speed))
     for energy, segments in _runs(line, lambda style: style.energy):
@@ -101,7 +101,7 @@ def _shape(shape: Shape, segments: list[Segment]) -> None:
     length = contours.starts(segments)[-1]
     if shape.contour:
         times = [share * length for share, _ in shape.contour]
-        contours.bend(segments, times, [_semitones(to, segments) for _, to in shape.contour])
+        contours.bend(segments, times, _semitones([to for _, to in shape.contour], segments))
     if shape.duration is not None:
         fixed = sum(segment.duration for segment in segments if segment.symbol == EXACT)
         speed = (length - fixed) / max(shape.duration - fixed, 1e-6)
@@ -123,12 +123,12 @@ def _with_edges(sentence: Sentence, word: Word) -> list[Segment]:
     return [*lead, *word.segments, *([sentence.rest] if word is sentence.words[-1] else [])]
 
 
-def _semitones(change: Change, segments: list[Segment]) -> float:
+def _semitones(changes: list[Change], segments: list[Segment]) -> list[float]:
     """Hertz count from the median."""
-    if change == Change() or not len(hertz := contours.voiced(segments)):
-        return 0.0
+    if set(changes) == {Change()} or not len(hertz := contours.voiced(segments)):
+        return [0.0] * len(changes)
     middle = float(np.median(hertz))
-    return _within("pitch", 12 * math.log2(max(change.of(middle), 1) / middle))
+    return [_within("pitch", 12 * math.log2(max(to.of(middle), 1) / middle)) for to in changes]
 
 
 def _within(control: str, value: float) -> float:

@@ -15,6 +15,7 @@ from fastspeech2.text.user_lexicon import Lexicon
 from fastspeech2.text.words import TextWord, words
 
 STOPS = "。！？，、"  # of scripts that leave no space, even after these
+OPEN = 8  # links, codes or tags in a row; past that a stream waits, as each costs a search
 ENDS = rf"[.?!\n<‽{STOPS}।॥؟۔։።፧។။།]"
 
 
@@ -127,8 +128,9 @@ def _parts_words(character: str) -> bool:
 
 def _complete(text: str) -> str:
     """Up to the last space that is outside any link, code or tag."""
-    while True:
+    for _ in range(OPEN):
         text = text[: next((n for n in range(len(text), 0, -1) if _parts_words(text[n - 1])), 0)]
         if (end := markdown.settled(text)) == len(text):
             return text
         text = text[:end]
+    return ""
