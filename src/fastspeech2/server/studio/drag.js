@@ -5,7 +5,7 @@ import { FADER, SEMITONES, decibelsOf, gainOf } from "./curves.js";
 import { $, clamp, setVariables } from "./dom.js";
 import { readout, valueOf } from "./edits.js";
 import { plannedWidth } from "./layout.js";
-import { isEditable, select } from "./session.js";
+import { isEditable, select, selected } from "./session.js";
 import { scale } from "./stage.js";
 import { cancel } from "./store.js";
 
@@ -41,7 +41,8 @@ stage.addEventListener("pointerdown", (event) => {
 
 stage.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
   if (!drag?.name || pointerId !== drag.id) return;
-  if (!drag.word.isConnected) return end(); // a new plan has come
+  // A new plan has come, or a key has chosen another word.
+  if (!drag.word.isConnected || Number(drag.word.dataset.index) !== selected) return end();
   const [right, up] = [clientX - drag.x, drag.y - clientY];
   if (!(drag.hasMoved ||= Math.hypot(right, up) > SLACK)) return;
   adjust(drag.name, MOVES[drag.name](drag, right, up));

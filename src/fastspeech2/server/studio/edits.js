@@ -51,8 +51,10 @@ export function withValue(name, value, entry, edit = {}) {
   if (value === undefined) return others;
   if (name === "pronunciation") return { ...others, pronunciation: value };
   const { low, high, grain } = CONTROLS[name];
-  const near = Number((Math.round(clamp(value, low, high) / grain) * grain).toFixed(2));
-  const isPlanned = Math.abs(near - valueOf(name, entry, others)) < grain / 2;
+  const planned = valueOf(name, entry, others);
+  const allowed = clamp(value, low, Math.max(high, planned)); // SSML's pauses may be longer
+  const near = Number((Math.round(allowed / grain) * grain).toFixed(2));
+  const isPlanned = Math.abs(near - planned) < grain / 2;
   return isPlanned ? others : { ...others, [name]: near };
 }
 

@@ -16,6 +16,7 @@ export function showError({ message, status }, retry = () => emit("retry")) {
 }
 
 export function clearError() {
+  if (document.activeElement === $("#retry")) $("#stage").focus({ preventScroll: true });
   $("#error").hidden = true;
 }
 

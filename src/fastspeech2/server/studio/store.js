@@ -15,7 +15,8 @@ const EXAMPLE = "I never said she stole my money.";
 const STEPS = 200;
 
 const past = [];
-const future = [];
+let future = [];
+let forgone = []; // the future before the last step, which comes back if the step does not stand
 
 /** @type {State} */
 export let state = { text: EXAMPLE, voice: null, words: [], edits: {}, ...recall("work") };
@@ -28,9 +29,11 @@ export const canRedo = () => future.length > 0;
 
 /** One step to undo. Changes with the same `name` are one step, until `settle`. */
 export function change(patch, name = null) {
-  if (!name || name !== gesture) past.push(state);
+  if (!name || name !== gesture) {
+    past.push(state);
+    [forgone, future] = [future, []];
+  }
   if (past.length > STEPS) past.shift();
-  future.length = 0;
   gesture = name;
   amend(patch);
 }
@@ -45,13 +48,19 @@ export function amend(patch) {
 export function settle() {
   if (!gesture) return;
   gesture = null;
-  if (JSON.stringify(past.at(-1)) === JSON.stringify(state)) past.pop();
+  const work = ({ text, edits }) => JSON.stringify([text, edits]);
+  if (work(past.at(-1)) === work(state)) {
+    past.pop();
+    future = forgone;
+  }
   emit("settle");
 }
 
 /** Takes back the gesture that is under way. */
 export function cancel() {
-  if (gesture) travel(past, []);
+  if (!gesture) return;
+  future = forgone;
+  travel(past, []);
 }
 
 export const undo = () => travel(past, future);

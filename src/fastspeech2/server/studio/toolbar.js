@@ -52,9 +52,9 @@ $("#undo").onclick = undo;
 $("#redo").onclick = redo;
 $("#reset-all").onclick = resetAll;
 $("#help").onclick = () => $("#keys-dialog").showModal();
-$("#voice").onchange = ({ target }) => {
-  stop();
-  change({ voice: target.value });
+$("#voice").onchange = ({ target: { value: voice } }) => {
+  stop(); // which puts the state's voice back in the menu
+  change({ voice });
 };
 on(["change", "settle", "plan", "play"], show);
 on(["position", "select"], showTime);
