@@ -4,7 +4,7 @@ import { requestPlan } from "./api.js";
 import { CONTROLS, inWords, valueOf, withValue } from "./edits.js";
 import { announce } from "./notices.js";
 import { isPlaying, play, position, stop } from "./player.js";
-import { isEditable, plan, select, selected } from "./session.js";
+import { inTurn, isEditable, plan, select, selected } from "./session.js";
 import * as store from "./store.js";
 
 /** The selected word. */
@@ -32,20 +32,24 @@ export function finish() {
   audition();
 }
 
-let trials = 0;
-
 /** It is tried on the word alone: one that is refused changes nothing. `undefined` resets it. */
 export async function pronounce(pronunciation) {
   if (!isEditable()) return;
-  const [{ text, voice }, index, { entry }, trial] = [plan, selected, current(), ++trials];
-  if (pronunciation) {
-    const pronunciations = [{ word: 0, ...pronunciation }];
-    await requestPlan({ text: entry.word.spoken, voice, pronunciations });
-    if (trial !== trials || !isEditable() || plan.text !== text) return;
-    select(index);
-  }
-  replace(withValue("pronunciation", pronunciation, entry, current().edit));
+  const [{ words, voice }, index, { entry }] = [store.state, selected, current()];
+  const mended = inTurn(async () => {
+    if (pronunciation) {
+      const pronunciations = [{ word: 0, ...pronunciation }];
+      await requestPlan({ text: entry.word.spoken, voice, pronunciations });
+    }
+    const { words: now, edits } = store.state;
+    if (now[index] !== words[index]) return; // an undo has brought back another text
+    replace(withValue("pronunciation", pronunciation, entry, edits[index]), null, index);
+  });
   audition();
+  await mended.catch((error) => {
+    stop();
+    throw error;
+  });
 }
 
 export function resetWord() {
@@ -62,10 +66,10 @@ export function resetAll() {
   announce("All words reset");
 }
 
-function replace(edit, gesture) {
-  const { [selected]: before = {}, ...edits } = store.state.edits;
+function replace(edit, gesture, index = selected) {
+  const { [index]: before = {}, ...edits } = store.state.edits;
   if (JSON.stringify(edit) === JSON.stringify(before)) return;
-  if (Object.keys(edit).length) edits[selected] = edit;
+  if (Object.keys(edit).length) edits[index] = edit;
   store.change({ edits }, gesture);
 }
 

@@ -20,6 +20,8 @@ import { applied, valueOf } from "./edits.js";
  * @property {string[]} warnings
  * @property {Entry[]} entries
  * @property {string[]} words  the text of each entry
+ * @property {number[]} places  where each begins in the text, in UTF-16 units
+ * @property {number[]} ends  and where it ends
  * @property {number[]} firsts  the first entry of each sentence, and then their count
  */
 
@@ -45,10 +47,11 @@ export async function makePlan(state, known, signal) {
   const { text, voice } = state;
   const ask = async (pronunciations) => {
     const { score, warnings } = await requestPlan({ text, voice, pronunciations }, signal);
-    return { text, voice, mends: JSON.stringify(pronunciations), score, warnings, ...index(score) };
+    const mends = JSON.stringify(pronunciations);
+    return { text, voice, mends, score, warnings, ...index(score, text) };
   };
   const plan = known?.text === text && known.voice === voice ? known : await ask([]);
-  const wanted = mendsOf(carry(state, plan.words));
+  const wanted = mendsOf(carry(state, plan));
   const mends = JSON.stringify(wanted);
   if (mends === plan.mends) return plan;
   try {
@@ -63,12 +66,12 @@ export async function makePlan(state, known, signal) {
 }
 
 /** Whether it was made for this state. */
-export function isFor(plan, { text, voice, words, edits }) {
-  const isSame = plan?.words === words && plan.text === text && plan.voice === voice;
+export function isFor(plan, { text, voice, places, edits }) {
+  const isSame = plan?.places === places && plan.text === text && plan.voice === voice;
   return isSame && plan.mends === JSON.stringify(mendsOf(edits));
 }
 
-function index(score) {
+function index(score, text) {
   const [entries, firsts] = [[], [0]];
   score.sentences.forEach(({ words, rest }, sentence) => {
     for (const word of words) {
@@ -83,7 +86,11 @@ function index(score) {
     }
     firsts.push(entries.length);
   });
-  return { entries, firsts, words: entries.map(({ word }) => word.text) };
+  const units = [0]; // the server counts code points
+  for (const character of text) units.push(units.at(-1) + character.length);
+  const side = (n) => entries.map(({ word }) => units[word.span[n]] ?? 0);
+  const words = entries.map(({ word }) => word.text);
+  return { entries, firsts, words, places: side(0), ends: side(1) };
 }
 
 function editedSentence({ score, firsts }, edits, n) {

@@ -4,21 +4,13 @@ import { $, on } from "./dom.js";
 import { position, stop } from "./player.js";
 import { isCurrent, plan, select, selected } from "./session.js";
 import { change, gesture, settle, state } from "./store.js";
+import { cutting, pasted, shifted } from "./typing.js";
 
 const PATIENCE = 450; // ms without typing, after which the text is planned
 const LONG = 200; // characters, from which the type is smaller
 
 const [page, field, copy] = [$("#page"), $("#text"), $("#copy")];
-let [timer, lit] = [0, null];
-
-/** @type {number[][]} Each word's span in UTF-16 units. The server counts code points. */
-let spans = [];
-
-function measure() {
-  const units = [0];
-  for (const character of plan?.text ?? "") units.push(units.at(-1) + character.length);
-  spans = plan?.entries.map(({ word }) => word.span.map((at) => units[at] ?? 0)) ?? [];
-}
+let [timer, lit, cut] = [0, null, null];
 
 function show() {
   if (field.value !== state.text) field.value = state.text;
@@ -32,8 +24,8 @@ function show() {
 function mark(name, indices) {
   const ranges = (isCurrent() ? indices : []).map((index) => {
     const range = new Range();
-    range.setStart(copy.firstChild, spans[index][0]);
-    range.setEnd(copy.firstChild, spans[index][1]);
+    range.setStart(copy.firstChild, plan.places[index]);
+    range.setEnd(copy.firstChild, plan.ends[index]);
     return range;
   });
   CSS.highlights?.set(name, new Highlight(...ranges));
@@ -46,19 +38,24 @@ function reveal([range]) {
   if (word.top < view.top || word.bottom > view.bottom) page.scrollTop += word.top - view.top - 16;
 }
 
-field.oninput = () => {
+field.oncut = () => {
+  cut = cutting(state, field.selectionStart, field.selectionEnd);
+};
+
+field.oninput = ({ inputType }) => {
+  const { value: text, selectionEnd: caret } = field;
+  const typed = { ...state, text, places: shifted(state, text, caret) };
   stop();
-  change({ text: field.value }, "typing");
+  change(cut && inputType === "insertFromPaste" ? pasted(typed, cut, caret) : typed, "typing");
   clearTimeout(timer);
   timer = setTimeout(() => gesture === "typing" && settle(), PATIENCE);
 };
 
 // A click in the text is the way to a far word.
 field.onclick = () => {
-  if (isCurrent()) select(spans.findLastIndex(([start]) => start <= field.selectionStart));
+  if (isCurrent()) select(plan.places.findLastIndex((start) => start <= field.selectionStart));
 };
 
-on(["plan"], measure);
 on(["change"], show);
 on(["select"], () => reveal(mark("selected", [selected])));
 on(["position"], () => {

@@ -11,8 +11,11 @@ export let plan = null;
 
 export let selected = 1; // the example's most telling word
 
-/** @type {?{needs: string, control: AbortController, done: Promise<boolean>}} */
+/** @type {?{needs: string, control: AbortController, done: Promise<void>}} */
 let job = null;
+
+/** What planning has to wait for. */
+let turn = Promise.resolve();
 
 export const isBusy = () => job !== null;
 export const isCurrent = () => isFor(plan, state);
@@ -27,12 +30,34 @@ export function select(index, isPointed = false) {
   emit("select", isPointed);
 }
 
-/** Whether there is a plan for the state, once the server has been asked if need be. */
+/** Whether there is a plan for the state, after the server's answer to the latest change. */
 export async function ready() {
-  if (gesture === "typing") settle();
-  if (job?.needs === needs(state)) return job.done;
+  do {
+    if (gesture === "typing") settle();
+    await turn;
+    refresh();
+    await job?.done;
+  } while (job || gesture === "typing");
+  return isCurrent();
+}
+
+/** Runs a task before any more planning, so that the words keep their numbers until it ends. */
+export function inTurn(task) {
+  const done = turn.then(task);
+  turn = done.catch(() => {});
+  abandon();
+  refresh();
+  return done;
+}
+
+function abandon() {
   job?.control.abort();
   job = null;
+}
+
+function refresh() {
+  if (job?.needs === needs(state)) return;
+  abandon();
   if (!state.text.trim()) adopt(null);
   else if (isCurrent()) clearError();
   else {
@@ -40,31 +65,32 @@ export async function ready() {
     job = { needs: needs(state), control, done: replan(control.signal) };
   }
   emit("busy");
-  return job?.done ?? isCurrent();
 }
 
 async function replan(signal) {
+  await turn;
+  const { text } = state;
   const made = await makePlan(state, plan, signal).catch((error) => error);
-  if (signal.aborted) return false;
+  if (signal.aborted) return;
   job = null;
-  if (made instanceof Error) showError(made);
-  else adopt(made);
+  // If typing has gone on, its end will ask again.
+  if (text === state.text) (made instanceof Error ? showError : adopt)(made);
   emit("busy");
-  return isCurrent();
 }
 
 function adopt(made) {
   const before = plan;
+  const shown = isEditable() ? state : { words: before?.words, places: [] }; // as after an undo
   plan = made;
   clearError();
   showWarnings(plan?.warnings ?? []);
   if (plan) {
-    const found = before ? follower(before.words, plan.words)(selected) : selected;
+    const found = before ? follower(shown, plan)(selected) : selected;
     selected = found < plan.words.length ? found : 0;
   }
   if (plan !== before) emit("plan");
-  if (plan) amend({ words: plan.words, edits: carry(state, plan.words) });
+  if (plan) amend({ words: plan.words, places: plan.places, edits: carry(state, plan) });
 }
 
-on(["change", "settle"], () => gesture || ready());
-on(["retry"], ready);
+on(["change", "settle"], () => gesture || refresh());
+on(["retry"], refresh);

@@ -8,6 +8,7 @@ import { recall, remember } from "./storage.js";
  * @property {string} text
  * @property {?string} voice
  * @property {string[]} words  those of the last text that was planned, which `edits` numbers
+ * @property {?number[]} places  where each of them begins in `text` now, unless it was deleted
  * @property {Object<number, import("./edits.js").Edit>} edits
  */
 
@@ -19,7 +20,7 @@ let future = [];
 let forgone = []; // the future before the last step, which comes back if the step does not stand
 
 /** @type {State} */
-export let state = { text: EXAMPLE, voice: null, words: [], edits: {}, ...recall("work") };
+export let state = { text: EXAMPLE, voice: null, words: [], places: [], edits: {}, ...recall("work") };
 
 /** The name of the drag, the held key or the typing that is under way. */
 export let gesture = null;
