@@ -49,11 +49,20 @@ function phonemesOf({ segments }) {
   return segments.map(({ symbol }) => symbol).filter((symbol) => !GAPS.has(symbol)).join(" ");
 }
 
+/** ARPAbet marks stress with a digit, as a Score does. IPA has a sign before the vowel. */
+function written(word) {
+  const signed = (_, vowel, stress) => ["", "ˈ", "ˌ"][stress] + vowel;
+  return phonemesOf(word).replace(/([^ A-Z]+)([012])/g, signed);
+}
+
 let shown = {};
 
 function show() {
   $("#inspector").disabled = !plan;
-  if (!plan) $("#word-name").textContent = $("#word-sounds").textContent = "";
+  if (!plan) {
+    $("#word-name").textContent = $("#word-sounds").textContent = field.value = "";
+    complain("");
+  }
   if (!isEditable()) return;
   const { entry, edit } = current();
   $("#word-name").textContent = entry.word.text || entry.word.spoken;
@@ -73,8 +82,8 @@ function show() {
 function fill() {
   const { entry, pronunciation } = shown;
   const isExpert = way.value === "phonemes";
-  field.value = pronunciation?.[way.value] ?? (isExpert ? phonemesOf(entry.word) : "");
-  field.placeholder = isExpert ? "ARPAbet or IPA" : "Such as “toe mah toe”";
+  field.value = pronunciation?.[way.value] ?? (isExpert ? written(entry.word) : "");
+  field.placeholder = isExpert ? "IPA, or ARPAbet for English" : "Such as “toe mah toe”";
   complain("");
 }
 

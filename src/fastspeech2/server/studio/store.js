@@ -13,6 +13,7 @@ import { recall, remember } from "./storage.js";
  */
 
 const EXAMPLE = "I never said she stole my money.";
+const FRESH = { text: EXAMPLE, voice: null, words: [], places: [], edits: {} };
 const STEPS = 200;
 
 const past = [];
@@ -20,7 +21,7 @@ let future = [];
 let forgone = []; // the future before the last step, which comes back if the step does not stand
 
 /** @type {State} */
-export let state = { text: EXAMPLE, voice: null, words: [], places: [], edits: {}, ...recall("work") };
+export let state = { ...FRESH, ...recall("work") };
 
 /** The name of the drag, the held key or the typing that is under way. */
 export let gesture = null;
