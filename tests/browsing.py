@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 import soundfile
@@ -12,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from servers import until
 
 DISABLED = ["background-networking", "component-update", "sync", "quic", "gpu"]
+DESKTOP = {"viewport": {"width": 1100, "height": 760}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
 # Keeps what was played and which words were lit: both are over before a test could look.
@@ -38,13 +40,22 @@ def chromium():
     expect.set_options(timeout=30_000)
     arguments = ["--no-first-run", *(f"--disable-{name}" for name in DISABLED)]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=arguments)
+        browser = playwright.chromium.launch(executable_path=path, args=arguments)
+
+        @cache
+        def window(is_phone):
+            """A tab costs far less than a window, and the studio keeps nothing outside its tab."""
+            screen = PHONE if is_phone else DESKTOP
+            context = browser.new_context(reduced_motion="reduce", **screen)
+            context.new_page()  # which keeps the window open
+            return context
+
+        yield window
 
 
 class Studio:
-    def __init__(self, browser, url, **options):
-        options = {"viewport": {"width": 1100, "height": 760}, "reduced_motion": "reduce"} | options
-        self.page = page = browser.new_page(**options)
+    def __init__(self, window, url):
+        self.page = page = window.new_page()
         self.url, self.requests, self.faults = url, [], []
         page.add_init_script(WITNESS)
         page.on("request", lambda request: self.requests.append(request.url))
@@ -57,7 +68,7 @@ class Studio:
             self.faults.append(message.text)
 
     def close(self):
-        self.page.context.close()
+        self.page.close()
         assert not self.faults
         own = (f"{self.url}/", f"blob:{self.url}/", "data:")
         assert [url for url in self.requests if not url.startswith(own)] == []
@@ -71,12 +82,25 @@ class Studio:
         return self.drawn()
 
     def drawn(self):
-        self.page.wait_for_selector("[data-status=ready] .word.painted")
+        self.wait("!!document.querySelector('[data-status=ready] .word.painted')")
         return self
 
     def write(self, text):
         self.page.get_by_label("Text", exact=True).fill(text)
         return self.drawn()
+
+    def select_text(self, start, end=None):
+        field = self.page.locator("#text")
+        field.focus()
+        field.evaluate("(field, span) => field.setSelectionRange(...span)", [start, end or start])
+
+    @contextmanager
+    def slowly(self, path):
+        """The next request for it, which the function that is given waits for, is answered last."""
+        held = []
+        self.page.route(f"**/v1/{path}", lambda route: held.append(route), times=1)
+        yield lambda: until(lambda: self.page.title() and held)
+        held[0].continue_()
 
     def word(self, index):
         return self.page.locator(f"#word-{index}")
@@ -84,6 +108,12 @@ class Studio:
     def says(self, index, label):
         """As a screen reader hears that word."""
         expect(self.word(index)).to_have_attribute("aria-label", label)
+
+    def edited(self):
+        """The numbers of the words that have edits, once the text is planned."""
+        self.wait("document.body.dataset.status == 'ready'")
+        words = self.page.locator(".word:not([data-edits=''])")
+        return words.evaluate_all("all => all.map((word) => Number(word.dataset.index))")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pytest
 import soundfile
-from browsing import PHONE, Studio, chromium
+from browsing import Studio, chromium
 from playwright.sync_api import expect
 from servers import serve, until
 
@@ -20,17 +20,17 @@ STEP = 2 / 32768  # of 16-bit sound, with its rounding
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+def window():
+    with chromium() as window:
+        yield window
 
 
 @pytest.fixture
-def visit(browser, server):
+def visit(window, server):
     opened = []
 
-    def visit(url=server.url, **options):
-        opened.append(Studio(browser, url, **options))
+    def visit(url=server.url, is_phone=False):
+        opened.append(Studio(window(is_phone), url))
         return opened[-1]
 
     yield visit
@@ -138,6 +138,10 @@ def test_sentences_played_one_by_one_are_the_download(visit, voice):
 
 def test_the_keyboard_does_everything(studio):
     page = studio.page
+    assert "- img" not in page.locator("body").aria_snapshot()  # none of them has a name
+    studio.button("Shortcuts").press("Enter")
+    expect(page.get_by_role("dialog", name="Shortcuts")).to_be_visible()
+    studio.press("Escape")
 
     def tab_to(name, key="Tab"):
         until(lambda: studio.press(key) or page.evaluate("document.activeElement.id") == name)
@@ -220,6 +224,16 @@ def test_a_pronunciation_is_mended_for_one_word(visit):
     expect(sounds).to_have_text("T UW1")
     studio.says(4, "tomato.; said as T UW1")
 
+    def in_ipa(route):  # as a voice in another language plans
+        route.fulfill(body=route.fetch().text().replace('"EY1"', '"e1"'))
+
+    page.route("**/v1/plan", in_ipa)
+    studio.button("Undo").click()
+    studio.says(3, "tomato.; said as T UW1")
+    studio.choose(1)
+    page.locator("#mend-way").select_option("Phonemes")
+    expect(field).to_have_value(re.compile("^T .* M ˈe T "))
+
 
 def test_edits_stay_with_their_words(visit, voice):
     studio = visit().open("The cat saw the dog and the bird.")
@@ -234,15 +248,91 @@ def test_edits_stay_with_their_words(visit, voice):
     assert json.loads(studio.download("Score JSON"))["speaker"] == voice.speakers[1]
 
 
+def test_edits_stay_with_repeated_words_and_move_with_a_cut(visit):
+    studio = visit().open("🙂 No no no. Then she left.")
+    for index in (0, 4):
+        studio.choose(index)
+        studio.press("ArrowUp")
+    studio.select_text(3)
+    studio.page.keyboard.insert_text("No no no. ")
+    assert studio.edited() == [3, 7]
+    studio.select_text(23, 29)
+    studio.page.keyboard.type("So. S")
+    assert studio.edited() == [3, 7]
+
+    studio.select_text(13, 23)
+    studio.press("Control+x")
+    assert studio.edited() == [4]
+    studio.select_text(3)
+    studio.press("Control+v")
+    studio.page.reload()
+    assert studio.edited() == [0, 7]
+    assert studio.write("Where is she now?").edited() == []
+
+
+def test_a_drag_keeps_to_its_word_and_an_abandoned_one_leaves_redo(studio):
+    studio.drag(1, "pitch", up=30, release=False)
+    studio.press("ArrowRight")
+    studio.page.mouse.move(300, 300)
+    studio.page.mouse.up()
+    assert studio.edited() == [1]
+    studio.press("Control+z")
+    studio.drag(2, "pitch", up=30, release=False)
+    studio.press("Escape", "Control+Shift+z")
+    assert studio.edited() == [1]
+
+
 def test_a_late_answer_does_not_replace_a_newer_one(studio):
-    held = []
-    studio.page.route("**/v1/plan", lambda route: held.append(route), times=1)
-    studio.page.locator("#text").fill("Old words.")
-    until(lambda: studio.page.title() and held)
-    studio.write("New words.")
-    held[0].continue_()
-    assert b"New words." in studio.download("Captions SRT")
+    with studio.page.expect_download() as download, studio.slowly("plan") as asked:
+        studio.page.locator("#text").fill("Old words.")
+        asked()
+        studio.button("Download").click()
+        studio.button("Captions SRT").click()
+        studio.write("New words.")
+    assert b"New words." in download.value.path().read_bytes()
     studio.says(0, "New")
+
+
+def test_a_slow_pronunciation_reaches_its_word_and_the_download(studio):
+    with studio.page.expect_download() as download, studio.slowly("plan") as asked:
+        studio.page.locator("#mend").fill("always")
+        studio.press("Enter")
+        asked()
+        studio.choose(4)
+        studio.select_text(0)
+        studio.page.keyboard.type("So ")
+        studio.button("Download").click()
+        studio.button("Score JSON").click()
+    score = Score.from_json(download.value.path().read_text())
+    assert score.words[2].spoken == "always"
+    expect(studio.page.locator("#word-name")).to_have_text("stole")
+
+
+def test_the_voice_can_be_changed_while_it_speaks(studio, voice):
+    with studio.slowly("speak") as asked:
+        studio.page.locator("#stage").press("ArrowUp")
+        asked()
+        studio.button("Play").click()
+        studio.page.get_by_label("Voice").select_option(voice.speakers[1])
+    assert json.loads(studio.download("Score JSON"))["speaker"] == voice.speakers[1]
+
+
+def test_breaks_in_ssml_are_kept(visit, voice):
+    text = '<speak><break time="1.5s"/>Hi <break time="5s"/> you.</speak>'
+    studio, speech = visit().open(text), voice.speak(text)
+    assert speech.words[0].start == pytest.approx(1.5, abs=0.001)
+    expect(studio.page.locator("#now")).to_have_text("0:01.5")
+    total = studio.page.locator("#total").inner_text().removeprefix("0:")
+    assert float(total) == pytest.approx(speech.duration, abs=0.1)
+
+    studio.choose(0)
+    studio.wait("played.length")
+    studio.press("p")  # which must not cut it to the most that can be added
+    samples, rate = studio.audio()
+    assert len(samples) == len(speech.samples)
+    assert not samples[: int(1.5 * rate)].any()
+    played = studio.page.evaluate("[...played[0].samples.slice(0, 4000)]")
+    assert np.abs(samples[int(1.5 * rate) :][:4000] - played).max() < STEP
 
 
 def test_a_long_text_is_drawn_and_spoken_only_where_it_is_seen(visit):
@@ -288,10 +378,19 @@ def test_errors_are_shown_and_lose_nothing(studio):
     studio.says(1, edited)
     expect(alert).to_be_hidden()
     expect(page.locator("#warnings")).to_contain_text("unknown")
+    expect(page.locator("#stage")).to_be_focused()
+
+    busy = {"error": {"message": "the queue is full"}}
+    page.route("**/v1/speak", lambda route: route.fulfill(status=429, json=busy), times=1)
+    studio.drawn().button("Download").click()
+    studio.button("Audio WAV").click()
+    expect(alert).to_contain_text("The queue is full")
+    with page.expect_download():
+        studio.button("Try again").click()
 
 
 def test_a_phone_drags_by_the_handles_and_scrolls_elsewhere(visit):
-    studio = visit(**PHONE).open()
+    studio = visit(is_phone=True).open()
     page = studio.page
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     sizes = (
@@ -312,6 +411,14 @@ def test_a_phone_drags_by_the_handles_and_scrolls_elsewhere(visit):
     studio.swipe(x, y + 80, up=150)
     studio.wait("scrollY > 0")
     studio.says(0, "I")
+    studio.button("Reset all").tap()
+    studio.says(2, "said")
+
+    page.set_viewport_size({"width": 320, "height": 640})
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    for row in ("#voice, #download", "#restart, #redo"):
+        first, last = (one.bounding_box()["y"] for one in page.locator(row).all())
+        assert first == last
 
 
 def test_it_asks_for_the_key_once(visit):
