@@ -1,0 +1,42 @@
+"""Where the server listens."""
+
+import socket
+from ipaddress import ip_address
+
+from fastspeech2.errors import InputError
+
+# Bytes that the system holds for a client. Left alone, it takes minutes of audio for one that
+# reads nothing.
+BUFFER = 65_536
+
+
+def is_loopback(host: str) -> bool:
+    return ip_address(_resolve(host, 0)[1][0]).is_loopback
+
+
+def bind(host: str, port: int) -> socket.socket:
+    if not 0 <= port < 65_536:
+        raise InputError(f"a port is from 0 to 65535, not {port}")
+    family, address = _resolve(host, port)
+    try:
+        sock = socket.create_server(address, family=family, dualstack_ipv6=host == "::")
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise InputError(f"cannot listen on {host}, port {port}: {cause}") from error
+    sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, BUFFER)
+    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return sock
+
+
+def address(sock: socket.socket) -> str:
+    host, port, *_ = sock.getsockname()
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, tuple[str, int]]:
+    """IPv4 first, which is what most clients try for a name like localhost."""
+    try:
+        family, *_, found = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot listen on {host!r}: it is no address of this machine") from error
+    return family, (str(found[0]), port)
