@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 from fastspeech2.errors import InputError
 from fastspeech2.server.limits import Limits
+from fastspeech2.speech.network import check_threads
 
 KEY = "FASTSPEECH2_API_KEY"
 OPEN = "--allow-unauthenticated"
@@ -30,8 +31,7 @@ def serve(args: Namespace) -> None:
             raise InputError(f"others could use {args.host}: set {KEY}, or add {OPEN}")
         if has_wyoming and not sockets.is_loopback(wyoming_host):
             raise InputError(f"others could use {wyoming_host}, as Wyoming has no keys: add {OPEN}")
-    if not 1 <= args.threads <= 256:
-        raise InputError(f"threads must be from 1 to 256, not {args.threads}")
+    check_threads(args.threads)
 
     limits = Limits(args.max_characters, args.max_seconds, args.max_requests)
     cast = Cast(args.voice, args.lexicon)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fastspeech2.speech.fitting import HURRIED
-from fastspeech2.speech.score import RANGES
+from fastspeech2.speech.score import within
 from fastspeech2.text import TextWord
 
 # Seconds for a symbol, over a long text. The bundled speakers take 0.06 and 0.07.
@@ -19,11 +19,10 @@ class Forecast:
     is_shaped: bool = False  # by cues or by SSML's durations and contours, so `most` is unknown
 
     def add(self, words: list[TextWord]) -> None:
-        slow, fast, _ = RANGES["speed"]
         symbols = fixed = rests = 0.0
         for word in words:
             style = word.style
-            speed = self.speed * min(max(style.speed, slow), fast)
+            speed = self.speed * within("speed", style.speed)
             if style.cue or style.shapes:
                 self.is_shaped, speed = True, speed * HURRIED
             symbols += len(word.symbols) / speed

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from fastspeech2.errors import InputError
 from fastspeech2.server.refusal import Refusal
+from fastspeech2.speech.frames import LATEST
+from fastspeech2.text.source import LONGEST_TEXT
 
 LONGEST_SENTENCE = 120  # seconds of speech: it is made in one go, and each second takes 2 MB
 
@@ -16,7 +18,7 @@ class Limits:
     patience: float = 15.0  # seconds that a client may keep the server waiting
 
     def __post_init__(self) -> None:
-        most = {"characters": 5_000_000, "seconds": 24 * 3600, "requests": 100_000}
+        most = {"characters": LONGEST_TEXT, "seconds": LATEST, "requests": 100_000}
         for name, high in most.items():
             if not 1 <= getattr(self, name) <= high:
                 raise InputError(f"the limit on {name} must be from 1 to {high:,}")

@@ -1,7 +1,7 @@
 """What every protocol shares: the voices, the cores, and the ways to direct a request."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -12,10 +12,8 @@ from fastspeech2.server.limits import Limits
 from fastspeech2.server.refusal import Refusal
 from fastspeech2.server.scheduler import Scheduler
 from fastspeech2.server.take import Take
-from fastspeech2.speech.options import Options
+from fastspeech2.speech.options import Options, Unreadable
 from fastspeech2.speech.score import RANGES
-
-Unreadable = Literal["error", "skip"]
 
 
 def _control(name: str, default: float) -> Any:

@@ -28,6 +28,7 @@ from fastspeech2.server.refusal import Refusal, invalid, refusal_for
 from fastspeech2.server.scheduler import Job, Part
 from fastspeech2.server.service import Directions, Service
 from fastspeech2.server.take import Take
+from fastspeech2.text.front_end import primary
 from fastspeech2.text.language import CHARACTERS, ENGLISH
 
 log = logging.getLogger(__name__)
@@ -188,7 +189,7 @@ def _role(cast: Cast, wanted: Wanted | None) -> Role:
     if wanted.name or wanted.speaker or not wanted.language:
         return cast.find(wanted.name or wanted.speaker)
     for role in cast.roles:
-        if _languages(role)[0] == wanted.language.lower().replace("_", "-").split("-")[0]:
+        if _languages(role)[0] == primary(wanted.language):
             return role
     raise Refusal(400, "voice_not_found", f"no voice speaks {wanted.language[:60]!r}")
 

@@ -58,6 +58,11 @@ class Network:
         return [output[0] for output in session.run(None, feed)]
 
 
+def check_threads(threads: int) -> None:
+    if not 1 <= threads <= 256:
+        raise InputError(f"threads must be from 1 to 256, not {threads}")
+
+
 def session_options(threads: int) -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads

@@ -10,6 +10,7 @@ from fastspeech2.speech.score import Score, check_controls
 from fastspeech2.text import Lexicon
 
 File = str | os.PathLike[str]
+Unreadable = Literal["error", "skip"]
 
 
 class Keywords(TypedDict, total=False):
@@ -25,7 +26,7 @@ class Keywords(TypedDict, total=False):
     like: File | None
     duration: float | None
     lexicon: Lexicon | Mapping[str, str] | File | None
-    unreadable: Literal["error", "skip"]
+    unreadable: Unreadable
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Options:
     like: File | None = None  # a recording of the same words
     duration: float | None = None  # seconds
     lexicon: Lexicon | Mapping[str, str] | File | None = None
-    unreadable: Literal["error", "skip"] = "error"
+    unreadable: Unreadable = "error"
 
     def __post_init__(self) -> None:
         check_controls(**self.controls, variation=self.variation)

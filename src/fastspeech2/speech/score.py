@@ -27,6 +27,11 @@ def check_controls(**controls: float) -> None:
             raise InputError(f"{name} must be from {low} to {high} {unit}, not {value}")
 
 
+def within(control: str, value: float) -> float:
+    low, high, _ = RANGES[control]
+    return min(max(value, low), high)
+
+
 class Adjustable(ABC):
     def adjust(
         self,

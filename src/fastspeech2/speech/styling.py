@@ -10,7 +10,7 @@ import numpy as np
 
 from fastspeech2.speech import contours
 from fastspeech2.speech.fitting import fit_cue
-from fastspeech2.speech.score import RANGES, Segment, Sentence, Word
+from fastspeech2.speech.score import Segment, Sentence, Word, within
 from fastspeech2.text.markup.notes import Change, Shape, Style
 from fastspeech2.text.symbols import GAPS
 
@@ -35,13 +35,13 @@ def apply_styles(line: Line) -> None:
     for change, segments in _runs(line, lambda style: style.pitch_range):
         if change != Change() and len(hertz := contours.voiced(segments)):
             width = max(float(np.ptp(np.percentile(hertz, [5, 95]))), 1)
-            contours.scale(segments, pitch_range=_within("pitch_range", change.of(width) / width))
+            contours.scale(segments, pitch_range=within("pitch_range", change.of(width) / width))
     for change, segments in _runs(line, lambda style: style.pitch):
         contours.scale(segments, pitch=_semitones([change], segments)[0])
     for speed, segments in _runs(line, lambda style: style.speed):
-        contours.scale(segments, speed=_within("speed", speed))
+        contours.scale(segments, speed=within("speed", speed))
     for energy, segments in _runs(line, lambda style: style.energy):
-        contours.scale(segments, energy=_within("energy", energy))
+        contours.scale(segments, energy=within("energy", energy))
         if energy == -math.inf:
             for segment in segments:
                 segment.pitch, segment.energy = [], []
@@ -105,8 +105,8 @@ def _shape(shape: Shape, segments: list[Segment]) -> None:
     if shape.duration is not None:
         fixed = sum(segment.duration for segment in segments if segment.symbol == EXACT)
         speed = (length - fixed) / max(shape.duration - fixed, 1e-6)
-        if speed != _within("speed", speed):
-            speed = _within("speed", speed)
+        if speed != within("speed", speed):
+            speed = within("speed", speed)
             lasts = fixed + (length - fixed) / speed
             log.warning("%s lasts %.2f s, not %g", shape.where, lasts, shape.duration)
         contours.scale(segments, speed=speed)
@@ -128,9 +128,4 @@ def _semitones(changes: list[Change], segments: list[Segment]) -> list[float]:
     if set(changes) == {Change()} or not len(hertz := contours.voiced(segments)):
         return [0.0] * len(changes)
     middle = float(np.median(hertz))
-    return [_within("pitch", 12 * math.log2(max(to.of(middle), 1) / middle)) for to in changes]
-
-
-def _within(control: str, value: float) -> float:
-    low, high, _ = RANGES[control]
-    return min(max(value, low), high)
+    return [within("pitch", 12 * math.log2(max(to.of(middle), 1) / middle)) for to in changes]

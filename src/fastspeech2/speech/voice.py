@@ -6,7 +6,7 @@ from typing import Self, Unpack
 from fastspeech2.errors import InputError
 from fastspeech2.speech import mels
 from fastspeech2.speech.director import Director
-from fastspeech2.speech.network import Network
+from fastspeech2.speech.network import Network, check_threads
 from fastspeech2.speech.options import File, Keywords, Options
 from fastspeech2.speech.renderer import Renderer
 from fastspeech2.speech.result import Speech
@@ -41,8 +41,7 @@ class Voice:
         cls, voice: File | None = None, threads: int = 1, *, vocoder: File | None = None
     ) -> Self:
         """A bundled voice by name, or a voice file. vocoder: an ONNX file to replace its own."""
-        if not 1 <= threads <= 256:
-            raise InputError(f"threads must be from 1 to 256, not {threads}")
+        check_threads(threads)
         file = VoiceFile.load(DEFAULT if voice is None else voice)
         try:
             return cls(file, threads, vocoder)

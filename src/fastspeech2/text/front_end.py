@@ -13,6 +13,11 @@ Sounds = tuple[str, ...]
 Reading = tuple[tuple[int, int], str]  # a span, and the words that are said for it
 
 
+def primary(code: str) -> str:
+    """A language without its region: en for en_US."""
+    return code.lower().replace("_", "-").split("-")[0]
+
+
 class Token(NamedTuple):
     start: int  # in the plain text
     end: int
@@ -27,7 +32,7 @@ class FrontEnd(ABC):
 
     def speaks(self, code: str) -> bool:
         """Whether markup that names this language asks for nothing new."""
-        return code.lower().replace("_", "-").split("-")[0] == self.name.split("-")[0]
+        return primary(code) == primary(self.name)
 
     @abstractmethod
     def plain(self, shown: str) -> str | None:
