@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from fractions import Fraction
 from typing import Literal, NamedTuple, cast
 
@@ -23,7 +23,6 @@ MEDIA_TYPES = {
     "flac": "audio/flac",
     "wav": "audio/wav",
     "pcm": "audio/pcm",
-    "ulaw": "audio/basic",
 }
 COUNTED = ("wav", "flac")  # their headers give the length, and many programs depend on it
 PART = 4  # seconds in one step
@@ -50,21 +49,22 @@ CODECS = {
 
 def encode(chunks: Iterator[Pause | Speech], format: Format, rate: int, length: int = 0) -> Steps:
     """length: in samples, which the COUNTED formats need."""
-    is_first = True
-    with closing(
-        _Compressor(CODECS[format], rate) if format in CODECS else _Raw(format, rate)
-    ) as out:
+    compressor = _Compressor(CODECS[format], rate) if format in CODECS else None
+    raw, is_first = "ulaw" if format == "ulaw" else "pcm", True
+    with closing(compressor) if compressor else nullcontext():
         for chunk in chunks:
             if isinstance(chunk, Pause):
                 yield chunk
                 continue
             for at in range(0, len(chunk.samples), PART * rate):
-                data = out.add(samples := chunk.samples[at : at + PART * rate])
+                samples = chunk.samples[at : at + PART * rate]
+                data = compressor.add(samples) if compressor else files.encode(samples, rate, raw)
                 if is_first and format in COUNTED:
                     data = _wav(rate, length) + data if format == "wav" else _counted(data, length)
                 is_first = False
                 yield Part(data, len(samples) / rate, None if at else chunk)
-        yield Part(out.finish())
+        if compressor:
+            yield Part(compressor.finish())
 
 
 def _wav(rate: int, length: int) -> bytes:
@@ -77,20 +77,6 @@ def _wav(rate: int, length: int) -> bytes:
 def _counted(flac: bytes, length: int) -> bytes:
     """The length is the last 36 bits of these, and an encoder that cannot rewind leaves it 0."""
     return flac[:18] + (int.from_bytes(flac[18:26]) | length).to_bytes(8) + flac[26:]
-
-
-class _Raw(NamedTuple):
-    format: Format
-    rate: int
-
-    def add(self, samples: Floats) -> bytes:
-        return files.encode(samples, self.rate, "ulaw" if self.format == "ulaw" else "pcm")
-
-    def finish(self) -> bytes:
-        return b""
-
-    def close(self) -> None:
-        pass
 
 
 class _Pipe:

@@ -39,7 +39,7 @@ class SpeechRequest(Directions):
 
 def routes(service: Service) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["OpenAI"], responses=FAILURES)
-    kinds = [MEDIA_TYPES[name] for name in MEDIA_TYPES if name != "ulaw"] + ["text/event-stream"]
+    kinds = [*MEDIA_TYPES.values(), "text/event-stream"]
     audio = {"description": "Sent as it is made", "content": {kind: {} for kind in kinds}}
 
     @router.post("/audio/speech", response_class=Response, responses={200: audio})

@@ -86,8 +86,9 @@ class Take:
 
     def stand_in(self) -> Speech | None:
         """If there were no words. A front end sends "---" and ":)", and an error ends its reply."""
-        silence = np.zeros(self.rate // 5, np.float32)
-        return None if self._utterances else Speech(silence, [], sample_rate=self.rate)
+        if self._utterances:
+            return None
+        return Speech(np.zeros(self.rate // 5, np.float32), [], sample_rate=self.rate)
 
     def revise(self, score: Score) -> Generator[Pause, None, Script]:
         """A Score tells its length, so one that is far too long is refused before it is copied."""

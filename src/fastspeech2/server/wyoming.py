@@ -5,6 +5,7 @@ import logging
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -202,6 +203,7 @@ def _languages(role: Role) -> list[str]:
     return [first, *(first + join + region.upper() for join in joins)]
 
 
+@cache  # the version is read from disk
 def _info(cast: Cast) -> Info:
     common: dict[str, Any] = {
         "attribution": Attribution("fastspeech2", ""),
