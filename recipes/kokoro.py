@@ -1,43 +1,26 @@
-"""Kokoro-82M's ONNX export, with its residual blocks computed in the frequency domain.
+"""Kokoro-82M's ONNX export, with its residual blocks computed by PyTorch.
 
-Those blocks' long convolutions are three quarters of Kokoro's time. As tiled Fourier
-transforms they need a third of the multiplications and give the same samples, to rounding.
+Those blocks' long convolutions are three quarters of Kokoro's time. In bfloat16, where the
+processor has it, they are several times as fast, and the error is 45 dB below the speech.
 Most of the silence at both ends is left out as well.
 """
 
-from functools import cache
 from pathlib import Path
 
 import numba
 import numpy as np
 import onnx
 import onnxruntime
+import torch
 from numpy.typing import NDArray
 
 Array = NDArray[np.float32]
 NODE = "/decoder/decoder/generator/"
 WEIGHT = "decoder.decoder.generator."
-SIZES = {3: 12, 7: 24, 11: 32}  # of the transform, by kernel
-GROUP = 190  # tiles at a time
+PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+ROUND = 960  # lengths are padded to its multiples: kernels are compiled anew for every shape
 _TURNS = np.linspace(0, 0.5, 200)
 COSINE = tuple(np.polyfit(_TURNS**2, np.cos(2 * np.pi * _TURNS), 6).astype(np.float32))
-
-
-@cache
-def transforms(size: int, kernel: int) -> tuple[Array, NDArray[np.float64], Array]:
-    """Real matrices with correlate(x, w) = back @ ((forth @ x) * (taps @ w)), for `size` inputs.
-
-    Each complex product is three real ones (Gauss).
-    """
-    x = np.fft.rfft(np.eye(size), axis=0)  # [bins, size]
-    w = x[:, :kernel].conj()
-    unit = np.eye(len(x))
-    real, imag = np.fft.irfft(unit, axis=0), np.fft.irfft(1j * unit, axis=0)  # [size, bins]
-    ends, mid = [0, -1], slice(1, -1)
-    forth = np.vstack([x.real[ends], (x.real + x.imag)[mid], x.real[mid], x.imag[mid]])
-    taps = np.vstack([w.real[ends], w.real[mid], (w.imag - w.real)[mid], (w.real + w.imag)[mid]])
-    back = np.hstack([real[:, ends], (real + imag)[:, mid], imag[:, mid], -real[:, mid]])
-    return forth.astype(np.float32), taps, back[: size - kernel + 1].astype(np.float32)
 
 
 @numba.njit(fastmath={"contract"}, cache=True)
@@ -68,47 +51,37 @@ class Layer:
     """Adaptive instance norm, the snake activation, and a dilated convolution."""
 
     def __init__(self, weight: Array, bias: Array, alpha: Array, fc: tuple[Array, Array], gap: int):
-        self.kernel, self.gap, self.fc, self.alpha = weight.shape[2], gap, fc, alpha.ravel()
-        self.size = SIZES[self.kernel]
-        self.forth, taps, self.back = transforms(self.size, self.kernel)
+        self.gap, self.fc, self.alpha, self.bias = gap, fc, alpha.ravel(), bias
         # snake(y) = (v - cos v + 1) / 2a with v = 2ay: the constants move into the weights.
-        scaled = weight / (2 * self.alpha[:, None].astype(np.float64))  # [out, in, kernel]
-        self.bias = (bias + scaled.sum((1, 2))).astype(np.float32)
-        self.weight = np.einsum("fk,oik->fio", taps, scaled).astype(np.float32, order="C")
+        scaled = torch.tensor(weight / (2 * self.alpha[:, None]))  # [out, in, kernel]
+        self.sums = scaled.sum(2).numpy()
+        self.weight = scaled[:, :, None].to(PRECISION, memory_format=torch.channels_last)
 
     def __call__(self, x: Array, counts: Array, style: Array) -> Array:
-        """[time, channels] to the same, without the bias. Row t stands for counts[t] rows."""
+        """[time, channels] to the same. Row t stands for counts[t] rows."""
         length, channels = x.shape
         mean, variance = moments(x, counts)
         gamma, beta = np.split(self.fc[0] @ style + self.fc[1], 2)
         scale = 2 * self.alpha * (1 + gamma) / np.sqrt(variance + 1e-5)
         shift = 2 * self.alpha * beta - mean * scale
 
-        step = len(self.back)
-        tiles = -(-length // (step * self.gap))
-        left = self.kernel // 2 * self.gap
-        padded = np.empty((tiles * step * self.gap + 2 * left, channels), np.float32)
-        padded[:left] = padded[left + length :] = -1  # what zero becomes
+        left = self.weight.shape[3] // 2 * self.gap
+        rows = -(-length // ROUND) * ROUND + 2 * left
+        padded = np.full((rows, channels), -1, np.float32)  # what zero becomes
         snake(x, scale, shift, padded[left:])
-
-        rows = padded.reshape(-1, self.gap * channels)
-        windows = np.lib.stride_tricks.sliding_window_view(rows, self.size, axis=0)[::step]
-        out = np.empty((tiles, step, rows.shape[1]), np.float32)
-        group = GROUP // self.gap
-        for start in range(0, tiles, group):
-            part = windows[start : start + group].swapaxes(1, 2)  # [tiles, size, gap * channels]
-            spectra = np.empty((len(self.forth), len(part), rows.shape[1]), np.float32)
-            np.matmul(self.forth, part, out=spectra.swapaxes(0, 1))
-            mixed = spectra.reshape(len(spectra), -1, channels) @ self.weight
-            mixed = mixed.reshape(spectra.shape).swapaxes(0, 1)
-            np.matmul(self.back, mixed, out=out[start : start + group])
-        return out.reshape(-1, channels)[:length]
+        # Without its mean, a nearly constant channel keeps its detail in bfloat16.
+        middle = padded[left : left + length : 16].mean(0)
+        padded -= middle
+        image = torch.from_numpy(padded).to(PRECISION)[None, None].permute(0, 3, 1, 2)
+        out = torch.conv2d(image, self.weight, dilation=(1, self.gap))[0, :, 0, :length]
+        return out.T.float().numpy() + (self.bias + self.sums @ (middle + 1))
 
 
 class Kokoro:
     """Token ids and a style vector to samples at 24 kHz, on one thread."""
 
     def __init__(self, path: Path):
+        torch.set_num_threads(1)
         model = onnx.load(path)
         self.weights = {t.name: onnx.numpy_helper.to_array(t) for t in model.graph.initializer}
         self.inputs = {node.name: node.input for node in model.graph.node}
@@ -123,8 +96,8 @@ class Kokoro:
         self.middle = _part(model, [_out("Div_2")], [_out("reflection_pad/Pad")])
         self.tail = _part(model, [_out("Div_4")], ["waveform"])
 
-    def __call__(self, ids: list[int], style: Array) -> Array:
-        feed = {"input_ids": [ids], "style": style[None], "speed": np.ones(1, np.float32)}
+    def __call__(self, ids: list[int], style: Array, speed: float) -> Array:
+        feed = {"input_ids": [ids], "style": style[None], "speed": np.float32([speed])}
         durations, *sources, x = self.head.run(None, feed)
         frames = _frame_counts(durations.ravel())
         x = x[..., frames.repeat(x.shape[2] // len(frames)) > 0]
@@ -169,12 +142,7 @@ def _frame_counts(durations: Array) -> Array:
 
 def _residual(block: list[tuple[Layer, Layer]], x: Array, counts: Array, style: Array) -> Array:
     for first, second in block:
-        hidden = first(x, counts, style)
-        hidden += first.bias
-        hidden = second(hidden, counts, style)
-        hidden += second.bias
-        hidden += x
-        x = hidden
+        x = x + second(first(x, counts, style), counts, style)
     return x
 
 

@@ -75,14 +75,14 @@ def _kokoro() -> tuple[Kokoro, dict[str, int]]:
     return Kokoro(Path(hf_hub_download(MODEL, "onnx/model.onnx"))), tokenizer["model"]["vocab"]
 
 
-def render_shard(folder: Path, styles: Path, index: int, lines: list[str]) -> None:
+def render_shard(folder: Path, styles: Path, index: int, lines: list[str], speed: float) -> None:
     """Writes the clips, and last of all the list that marks the shard as done."""
     kokoro, vocabulary = _kokoro()
     style = np.fromfile(styles, np.float32).reshape(-1, 256)
     rows = []
     for number, line in enumerate(lines):
         ids = [vocabulary[symbol] for symbol in to_kokoro(line)]
-        samples = kokoro([0, *ids, 0], style[len(ids) - 1])
+        samples = kokoro([0, *ids, 0], style[len(ids) - 1], speed)
         loud = np.flatnonzero(np.abs(samples) > 0.004)
         samples = samples[max(loud[0] - RATE // 25, 0) : loud[-1] + RATE // 12]
         name = f"{index:04}-{number:02}"
@@ -108,14 +108,17 @@ def main() -> None:
     parser.add_argument("--transcripts", type=Path, required=True, help="LJSpeech's metadata.csv")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     parser.add_argument("--hold-out", type=Path, nargs="*", default=[], help="lines to keep out")
-    parser.add_argument("--hours", type=float, nargs=2, default=[4, 1.5], help="female, male")
+    parser.add_argument("--hours", type=float, nargs=2, default=[3, 2.5], help="female, male")
+    parser.add_argument("--speeds", type=float, nargs=2, default=[0.8, 0.9], help="female, male")
+    parser.add_argument("--seed", type=int, default=0, help="another draws other lines")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
 
     benchmarks = list((Path(__file__).parents[1] / "benchmarks").glob("*.txt"))
-    everyone, shared = script(args.transcripts, args.wordnet, benchmarks + args.hold_out)
+    everyone, shared = script(args.transcripts, args.wordnet, benchmarks + args.hold_out, args.seed)
     lines = {"af_heart": everyone + shared, "am_michael": everyone + shared[::-1]}
     wanted = dict(zip(lines, args.hours, strict=True))
+    speeds = dict(zip(lines, args.speeds, strict=True))
     shards = {speaker: count() for speaker in lines}
     for speaker in lines:
         for name in ("wavs", "shards"):
@@ -137,7 +140,7 @@ def main() -> None:
                 if not part:
                     raise SystemExit(f"the script has run out of lines for {speaker}")
                 styles = args.styles / f"{speaker}.bin"
-                running.add(pool.submit(render_shard, folder, styles, index, part))
+                running.add(pool.submit(render_shard, folder, styles, index, part, speeds[speaker]))
                 if len(running) < args.jobs:
                     continue
             elif not running:

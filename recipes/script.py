@@ -26,9 +26,11 @@ CHOICES = {
 AUXILIARY = "is|was|are|were|can|could|will|would|should"
 
 
-def script(transcripts: Path, wordnet: Path, held_out: list[Path]) -> tuple[list[str], list[str]]:
+def script(
+    transcripts: Path, wordnet: Path, held_out: list[Path], seed: int
+) -> tuple[list[str], list[str]]:
     """Lines for every speaker, and a far longer shuffled list to share out among them."""
-    rng = random.Random(0)
+    rng = random.Random(seed)
     prompts = Path(__file__).with_name("prompts.txt").read_text("utf-8").splitlines()[1:]
     vocabulary = {kind: _common_words(wordnet, kind) for kind in ("noun", "verb", "adj")}
     fill = _filler(rng, vocabulary)

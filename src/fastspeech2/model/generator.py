@@ -3,20 +3,14 @@
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from fastspeech2.audio.source_filter import OVERLAP, SIZE, STEP
 from fastspeech2.audio.spectra import HOP, RATE
+from fastspeech2.model.transforms import overlap_add, stft
 
 # Each filter is given at a few points, too coarse to fake harmonics out of noise.
 GAINS, PHASES, NOISES = 96, 64, 48
 POINTS = GAINS + PHASES + NOISES
-
-
-def stft(samples: Tensor, size: int, hop: int) -> Tensor:
-    """[batch, samples] to [batch, frames, size / 2 + 1], framed as in `audio.spectra`."""
-    frames = functional.pad(samples, ((size - hop) // 2,) * 2).unfold(1, size, hop)
-    return torch.fft.rfft(frames * torch.hann_window(size, device=samples.device))
 
 
 class FilterHead(nn.Linear):
@@ -72,12 +66,7 @@ class Generator(nn.Module):
         cos, sin = gain * phase.cos(), gain * phase.sin()
         a, b, c, d = (part.contiguous() for z in (pulses, noise) for part in (z.real, z.imag))
         spectrum = torch.complex(a * cos - b * sin + c * hiss, a * sin + b * cos + d * hiss)
-
-        pieces = torch.fft.irfft(spectrum) * torch.hann_window(SIZE, device=real.device) / OVERLAP
-        parts = pieces.split(STEP, 2)
-        shifted = (functional.pad(p, (0, 0, i, len(parts) - 1 - i)) for i, p in enumerate(parts))
-        out = sum(shifted, torch.zeros(())).flatten(1)
-        return out[:, (SIZE - STEP) // 2 :][:, : real.shape[1]] * real
+        return overlap_add(torch.fft.irfft(spectrum), STEP) * (real / OVERLAP)
 
 
 def spread(points: int) -> np.ndarray:

@@ -9,8 +9,8 @@ from torch import Tensor
 from fastspeech2.audio.source_filter import SIZE
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.model.fastspeech import FastSpeech2
-from fastspeech2.model.generator import stft
 from fastspeech2.model.postfilter import HERTZ, blur, formants
+from fastspeech2.model.transforms import power
 from fastspeech2.training.batches import Batch
 
 AMOUNTS = (0.0, 0.3, 0.6)
@@ -35,6 +35,6 @@ def contrast(sounds: Iterable[tuple[Tensor, Batch]]) -> float:
     for samples, batch in sounds:
         given = batch.inputs
         is_voiced = given.contours.voicing.gather(1, given.window) * given.window_mask[..., 0] > 0
-        power = stft(samples, SIZE, HOP)[is_voiced].abs() ** 2
-        rows.append((power @ over_harmonics + 1e-6).log() @ ripple)
+        spectra = power(samples, SIZE, HOP)[is_voiced]
+        rows.append((spectra @ over_harmonics + 1e-6).log() @ ripple)
     return torch.cat(rows).square().mean().sqrt().nan_to_num().item()

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from fastspeech2.audio.spectra import HOP, RATE, mel_filters
-from fastspeech2.model.generator import stft
+from fastspeech2.model.transforms import power
 
 PUBLISHED = [(1024, 120, 600), (2048, 240, 1200), (512, 50, 240)]  # FFT size, hop and window
 # FFT size, hop and mel bands: from one glottal pulse up to single harmonics.
@@ -37,9 +37,9 @@ def banded(guess: Tensor, true: Tensor, frames: Tensor) -> dict[str, Tensor]:
     bands = []
     for size, hop, count in RESOLUTIONS:
         filters = torch.as_tensor(mel_filters(size, count), device=true.device)
-        ratio = (_power(guess, size, hop) @ filters) / (_power(true, size, hop) @ filters)
-        bands.append(mean(ratio.log(), hop) / 2)
-    ours, theirs = _power(guess, *DETAIL).log() / 2, _power(true, *DETAIL).log() / 2
+        ours, theirs = (power(x, size, hop) @ filters + FLOOR * size for x in (guess, true))
+        bands.append(mean((ours / theirs).log(), hop) / 2)
+    ours, theirs = ((power(x, *DETAIL) + FLOOR * DETAIL[0]).log() / 2 for x in (guess, true))
     # Bins are evenly spaced and hearing is not: unweighted, half the loss would lie above 6 kHz.
     weights = 1 / (1 + (torch.linspace(0, RATE / 2, ours.shape[2], device=true.device) / 4000) ** 2)
     return {
@@ -53,10 +53,6 @@ def below(samples: Tensor, tops: Tensor, rate: int) -> Tensor:
     """Each sound without what lies above its top, in Hz."""
     hertz = torch.fft.rfftfreq(samples.shape[1], 1 / rate, device=samples.device)
     return torch.fft.irfft(torch.fft.rfft(samples) * (hertz < tops[: len(samples), None]))
-
-
-def _power(samples: Tensor, size: int, hop: int) -> Tensor:
-    return _squared(stft(samples, size, hop)) + FLOOR * size
 
 
 def _squared(spectrum: Tensor) -> Tensor:
