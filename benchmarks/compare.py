@@ -1,131 +1,134 @@
-"""Quality, speed and start-up beside Piper, in one run. docs/benchmarks.md gives the methods."""
+"""Quality and speed beside Piper and Kokoro, in one run. docs/benchmarks.md gives the methods."""
 
 import argparse
-import json
-import os
-import subprocess
-import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
-from statistics import mean, median
-from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import numpy as np
-import onnxruntime
-from huggingface_hub import hf_hub_download
-from piper import PiperVoice
+import soxr
+import systems
 from threadpoolctl import threadpool_limits
 
-from fastspeech2 import Voice
+from fastspeech2.text import read
 
-PIPER = "rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
-# A child's peak memory includes its parent's at the fork, so a small process starts each command.
-LAUNCHER = """
-import json, resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(json.dumps([time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)[2]]))
-"""
-
-
-def load_piper():
-    hf_hub_download(PIPER[0], PIPER[1] + ".json")
-    path = hf_hub_download(*PIPER)
-    voice = PiperVoice.load(path)
-    options = onnxruntime.SessionOptions()  # Piper has no thread option
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    voice.session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-
-    def speak(text):
-        chunks = [chunk.audio_float_array for chunk in voice.synthesize(text)]
-        return np.concatenate(chunks), voice.config.sample_rate
-
-    return speak, [sys.executable, "-m", "piper", "-m", path, "-f", "{}", "--", "Hello."]
+STYLES = {
+    "Distill-MOS": "{:.2f}",
+    "DNSMOS P.808": "{:.2f}",
+    "Word errors": "{:.1%}",
+    "Recognised": "{:.0%}",
+    "Seconds": "{:.2f}",
+    "Times Piper's speed": "{:.3g}",
+    "Times real time": "{:.3g}",
+}
 
 
-def load_ours(name, speaker):
-    voice = Voice.load(name, threads=1)
-
-    def speak(text):
-        return voice.speak(text, speaker=speaker).samples, voice.sample_rate
-
-    return speak, [
-        sys.executable,
-        "-m",
-        "fastspeech2",
-        "say",
-        "Hello.",
-        "--voice",
-        name,
-        "-o",
-        "{}",
-    ]
-
-
-def time_speaking(speakers, lines, rounds):
-    """Each system's audio, and its seconds in each round. They take turns by the sentence."""
-    seconds, audio = np.zeros((len(speakers), rounds)), [{} for _ in speakers]
+def speak(everyone, lines, rounds):
+    """Each system's clips, and its seconds in each round. They take turns by the sentence."""
+    seconds = {system.name: np.zeros(rounds) for system in everyone}
+    clips = {system.name: [] for system in everyone}
     with threadpool_limits(1):
-        for speak in speakers:
-            speak("Warming up.")
+        for system in everyone:
+            system.speak("Warming up.")
         for turn in range(rounds):
-            for number, line in enumerate(lines):
-                for system, speak in enumerate(speakers):
+            for line in lines:
+                for system in everyone:
+                    if turn and system.name == "Kokoro":  # one round of it takes minutes
+                        continue
                     start = time.perf_counter()
-                    audio[system][number] = speak(line)
-                    seconds[system, turn] += time.perf_counter() - start
-    return [list(clips.values()) for clips in audio], seconds
+                    samples = system.speak(line)
+                    seconds[system.name][turn] += time.perf_counter() - start
+                    if not turn:
+                        clips[system.name].append((samples, system.rate))
+    return clips, {name: found[found > 0] for name, found in seconds.items()}
 
 
-def time_processes(commands, rounds=5):
-    """The median seconds and megabytes of each command."""
-    with TemporaryDirectory() as folder:
-        out = os.path.join(folder, "hello.wav")
-        commands = [[out if part == "{}" else part for part in command] for command in commands]
-        runs = [
-            [
-                json.loads(subprocess.check_output([sys.executable, "-c", LAUNCHER, *c]))
-                for c in commands
-            ]
-            for _ in range(rounds)
-        ]
-    seconds, memory = np.median(runs, axis=0).T
-    return seconds, memory / (2**20 if sys.platform == "darwin" else 2**10)
+@cache
+def _dnsmos():
+    from speechmos import dnsmos
+
+    model = Path(dnsmos.__file__).with_name("dnsmos_models") / "model_v8.onnx"
+    judge = dnsmos.DNSMOS(model, model)
+    judge.onnx_sess = SimpleNamespace(run=lambda *_: [[[0, 0, 0]]])  # P.835 is slow, and not used
+    return judge
+
+
+def p808(samples, rate):
+    samples = soxr.resample(samples, rate, 16_000).clip(-1, 1)
+    return _dnsmos()(samples, 16_000, False)["p808_mos"]
+
+
+def sounds_of(text):
+    """So that "bee" counts for "B", and "to" for "2"."""
+    return [phoneme.rstrip("012") for word in read(text) for phoneme in word.symbols[:-1]]
+
+
+def judge(lines, clips):
+    from fastspeech2.evaluation import judges  # only now: PyTorch's threads disturb timings
+
+    def each(measure):
+        first = measure(*clips[0])  # it loads the model
+        with ThreadPoolExecutor(2) as pool:
+            return [first, *pool.map(measure, *zip(*clips[1:], strict=True))]
+
+    heard = each(judges.transcribe)
+    if all(len(line.split()) == 1 for line in lines):
+        pairs = zip(map(sounds_of, lines), map(sounds_of, heard), strict=True)
+        return {"Recognised": np.mean([said == found for said, found in pairs])}
+    return {
+        "Distill-MOS": np.mean(each(judges.naturalness)),
+        "DNSMOS P.808": np.mean(each(p808)),
+        "Word errors": judges.word_error_rate(lines, heard),
+    }
+
+
+def plot(figures, path):
+    from matplotlib.figure import Figure
+
+    axes = Figure((6.4, 3.3), layout="constrained").subplots()
+    for name, found in figures.items():
+        is_peer = name in ("Piper", "Kokoro")
+        at = found["Times Piper's speed"], found["Distill-MOS"]
+        axes.plot(*at, "o", color="grey" if is_peer else "tab:blue", markersize=9)
+        label = name if is_peer else f"fastspeech2, {name}"
+        side = {"xytext": (9, -3)} if is_peer else {"xytext": (-9, -3), "ha": "right"}
+        axes.annotate(label, at, textcoords="offset points", **side)
+    axes.set(xscale="log", xlabel="Speed on one core, where Piper's is 1")
+    axes.set(ylim=(4.2, 4.7), ylabel="Naturalness (Distill-MOS, predicted)")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.figure.savefig(path, dpi=120)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", nargs="?", default=Path(__file__).with_name("everyday.txt"))
     parser.add_argument("--voice", default="en")
-    parser.add_argument("--speaker")
+    parser.add_argument("--kokoro", metavar="FILE", help="add it, with this voice of kokoro-js")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--plot", metavar="FILE", help="quality against speed")
     args = parser.parse_args()
-    lines = [line for line in Path(args.text).read_text("utf-8-sig").splitlines() if line.strip()]
 
-    speakers, commands = zip(load_ours(args.voice, args.speaker), load_piper(), strict=True)
-    audio, seconds = time_speaking(speakers, lines, args.rounds)
-    start_up, memory = time_processes(commands)
+    lines, everyone = systems.lines_of(args.text), [*systems.ours(args.voice), systems.piper()]
+    everyone += [systems.kokoro(args.kokoro)] if args.kokoro else []
+    clips, seconds = speak(everyone, lines, args.rounds)
+    figures = {}
+    for name, taken in seconds.items():
+        length = sum(len(samples) / rate for samples, rate in clips[name])
+        figures[name] = judge(lines, clips[name]) | {
+            "Seconds": np.median(taken),
+            "Times Piper's speed": np.median(seconds["Piper"][: len(taken)] / taken),
+            "Times real time": length / np.median(taken),
+        }
 
-    from fastspeech2.evaluation import judges  # only now: PyTorch's threads disturb timings
-
-    scores = [mean(judges.naturalness(*clip) for clip in clips) for clips in audio]
-    heard = [[judges.transcribe(*clip) for clip in clips] for clips in audio]
-    errors = [judges.word_error_rate(lines, transcripts) for transcripts in heard]
-    lengths = [sum(len(samples) / rate for samples, rate in clips) for clips in audio]
-    typical = np.median(seconds, axis=1)
-
-    print(f"\n| {len(lines)} lines of {Path(args.text).name} | fastspeech2 | Piper | Ratio |")
-    print("|---|---|---|---|")
-    for name, values, style, ratio in [
-        ("Distill-MOS (predicted)", scores, "{:.2f}", None),
-        ("Word errors", errors, "{:.1%}", None),
-        ("Text to samples, one thread", typical, "{:.2f} s", median(seconds[1] / seconds[0])),
-        ("Times real time", lengths / typical, "{:.0f}", None),
-        ('`say "Hello."`, time', start_up, "{:.2f} s", start_up[1] / start_up[0]),
-        ('`say "Hello."`, memory', memory, "{:.0f} MB", memory[1] / memory[0]),
-    ]:
-        ours, theirs = map(style.format, values)
-        print(f"| {name} | {ours} | {theirs} | {f'1/{ratio:.1f}' if ratio else ''} |")
+    print(f"\n| {len(lines)} lines of {Path(args.text).name} |", " | ".join(figures), "|")
+    print("|---" * (len(figures) + 1) + "|")
+    for row in figures["Piper"]:
+        print(f"| {row} |", " | ".join(STYLES[row].format(x[row]) for x in figures.values()), "|")
+    if args.plot:
+        plot(figures, args.plot)
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def errors(plain, edited, words, speed=1, pitch=0, energy=0):
     )
 
 
-def measure(voice, lines, speaker):
+def accuracy(voice, lines, speaker):
     found, peak = {}, 0
     for line in lines:
         score = voice.plan(line, speaker=speaker)
@@ -102,17 +102,29 @@ def variation(voice, lines, speaker):
     )
 
 
+def quality(voice, lines, speaker):
+    from fastspeech2.evaluation import judges
+
+    for edit in ({}, {"pitch": -4}, {"pitch": 4}, {"speed": 0.75}, {"speed": 1.5}, {"speed": 2}):
+        speeches = voice.speak_batch(lines, speaker=speaker, **edit)
+        score = np.mean([judges.naturalness(s.samples, s.sample_rate) for s in speeches])
+        print(f"{speaker}: Distill-MOS {score:.2f}", edit or "plain")
+
+
+MEASURES = {measure.__name__: measure for measure in (accuracy, quality, variation)}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "text", nargs="?", type=Path, default=Path(__file__).parent / "everyday.txt"
     )
     parser.add_argument("--voice")
-    parser.add_argument("--variation", action="store_true", help="measure that instead")
+    parser.add_argument("--measure", choices=MEASURES, default="accuracy")
     args = parser.parse_args()
     voice, lines = Voice.load(args.voice), args.text.read_text("utf-8").splitlines()
     for speaker in voice.speakers:
-        (variation if args.variation else measure)(voice, lines, speaker)
+        MEASURES[args.measure](voice, lines, speaker)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float32]
 NODE = "/decoder/decoder/generator/"
 WEIGHT = "decoder.decoder.generator."
+PITCH = [f"encoder.predictor.F0_proj.{name}" for name in ("weight", "bias")]  # they give Hz
 PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 ROUND = 960  # lengths are padded to its multiples: kernels are compiled anew for every shape
 _TURNS = np.linspace(0, 0.5, 200)
@@ -92,12 +93,13 @@ class Kokoro:
         ]
         sources = ["noise_convs.0/Conv", "noise_convs.1/Conv", "ups.0/ConvTranspose"]
         outputs = ["/encoder/Clip_output_0", *map(_out, sources)]
-        self.head = _part(model, ["input_ids", "style", "speed"], outputs)
+        self.head = _part(model, ["input_ids", "style", "speed", *PITCH], outputs)
         self.middle = _part(model, [_out("Div_2")], [_out("reflection_pad/Pad")])
         self.tail = _part(model, [_out("Div_4")], ["waveform"])
 
-    def __call__(self, ids: list[int], style: Array, speed: float) -> Array:
+    def __call__(self, ids: list[int], style: Array, speed: float, semitones: float) -> Array:
         feed = {"input_ids": [ids], "style": style[None], "speed": np.float32([speed])}
+        feed |= {name: self.weights[name] * np.float32(2 ** (semitones / 12)) for name in PITCH}
         durations, *sources, x = self.head.run(None, feed)
         frames = _frame_counts(durations.ravel())
         x = x[..., frames.repeat(x.shape[2] // len(frames)) > 0]
@@ -161,5 +163,6 @@ def _part(
         )
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.log_severity_level = 3  # it warns of weights that are inputs too
     part = onnx.utils.Extractor(model).extract_model(inputs, outputs)
     return onnxruntime.InferenceSession(part.SerializeToString(), options)

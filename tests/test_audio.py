@@ -43,7 +43,7 @@ def test_energy_is_in_decibels_of_full_scale():
 @pytest.mark.parametrize("hertz", [70, 200, 600])
 def test_pulses_keep_their_power_and_do_not_alias(hertz):
     contour = np.full(96, hertz + 1.3, np.float32)
-    pulses, _ = sources(contour, phase_of(contour), np.random.default_rng(0))
+    pulses, _ = sources(contour, phase_of(contour), np.zeros(96 * HOP, np.float32))
     assert np.mean(pulses**2) == pytest.approx(1, abs=0.12)
     power = np.abs(np.fft.rfft(pulses * np.hanning(len(pulses)))) ** 2
     harmonic = np.fft.rfftfreq(len(pulses), 1 / RATE) / contour[0]
@@ -51,9 +51,9 @@ def test_pulses_keep_their_power_and_do_not_alias(hertz):
 
 
 def test_flat_filters_pass_the_sources():
-    a, b = np.random.default_rng(0).standard_normal((2, 20 * HOP), np.float32)
+    a, b = both = np.random.default_rng(0).standard_normal((2, 150 * HOP), np.float32)
     ones = np.ones((len(a) // STEP, SIZE // 2 + 1), np.float32)
-    out = synthesise(a, b, ones, 0 * ones, 2 * ones)
+    out = synthesise(both, ones, 0 * ones, 2 * ones)
     np.testing.assert_allclose(out[HOP:-HOP], (a + 2 * b)[HOP:-HOP], atol=1e-4)
 
 

@@ -11,6 +11,7 @@ from fastspeech2 import InputError, Score
 from fastspeech2.audio import files
 from fastspeech2.audio.spectra import FRAME
 from fastspeech2.cli import main
+from fastspeech2.speech import frames
 
 LINE = "We all know the long way around the yellow barn."
 TEXT = f"{LINE} It costs $38.50, or so they say!"
@@ -41,6 +42,15 @@ def test_pitch_range_leaves_the_pitch_and_the_energy(voice, factor):
     assert np.std(b) / np.std(a) == pytest.approx(factor, rel=0.1)
     assert np.median(b) == pytest.approx(np.median(a), abs=0.3)
     assert (len(edited), level(edited)) == (len(plain), pytest.approx(level(plain), abs=0.5))
+
+
+def test_a_hurried_contour_is_as_smooth_as_a_planned_one(voice):
+    def steps(speed):
+        (sentence,) = voice.plan(LINE, speed=speed).sentences
+        _, energy = frames.contours(sentence, frames.timing(sentence, None).durations)
+        return np.mean(np.diff(energy) ** 2)
+
+    assert steps(1.5) < 1.3 * steps(1)  # merely squeezed, it would be twice as rough
 
 
 def test_one_phoneme_can_be_directed(voice):

@@ -3,14 +3,18 @@
 import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
+from measures import level
 from reading import needs_espeak, read
 
 from fastspeech2 import Lexicon, Voice
 from fastspeech2.cli import main
 from fastspeech2.errors import InputError
+from fastspeech2.model.config import stored
+from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.speech.score import Score
 from fastspeech2.speech.voice_file import VoiceFile
 from fastspeech2.text.language import alphabet
@@ -110,3 +114,13 @@ def test_older_formats_open_as_english(old, voice, tmp_path):
     opened = Voice.load(path)
     assert opened.language == "en"
     np.testing.assert_array_equal(opened.speak("Hi.").samples, voice.speak("Hi.").samples)
+
+
+def test_a_voice_that_release_0_2_wrote_speaks_as_it_did():
+    """It is tiny and untrained, and has no 8-bit graphs."""
+    path = Path(__file__).with_name("format-1.voice")
+    file, samples = VoiceFile.load(path), Voice.load(path).speak("Hello there.").samples
+    assert (file.heard, file.language, file.speakers[0].pitch) == (["?"], "en", 120)
+    assert (len(samples), level(samples)) == (6656, pytest.approx(-36.12, abs=0.01))
+    model = FastSpeech2(stored(file.config), file.symbols, [120.0])
+    assert model.state_dict().keys() == file.weights.keys()  # so it can be trained further

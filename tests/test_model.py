@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 import torch
 from tiny import batch_of
+from toys import in_floats
 
+from fastspeech2 import Voice
 from fastspeech2.audio import level
 from fastspeech2.model.config import Config
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.model.length_regulator import CuedRegulator, Grid, LengthRegulator
+from fastspeech2.model.transforms import overlap_add, power
 from fastspeech2.speech.voice_file import VoiceFile
 from fastspeech2.training.optimiser import orthogonalise
 
@@ -27,7 +30,8 @@ def model(file):
 @pytest.mark.parametrize(
     "text", ["Oh.", "When the kettle boils, pour slowly and wait for a while."]
 )
-def test_the_exported_voice_matches_pytorch(voice, file, model, text, speaker):
+def test_the_exported_voice_matches_pytorch(file, model, text, speaker):
+    voice = Voice(in_floats(file))
     score = voice.plan(text, speaker=voice.speakers[speaker])
     given = batch_of(score.sentences[0], model.config, speaker).inputs
     out = model(given)
@@ -36,7 +40,8 @@ def test_the_exported_voice_matches_pytorch(voice, file, model, text, speaker):
     spoken = given.durations > 3
     assert (out.log_durations.expm1() - given.durations)[spoken].abs().max() < 0.501
     voiced = given.contours.voicing > 0
-    assert (guess.pitch - given.contours.pitch)[voiced].abs().max() < 0.06
+    tuned = guess.pitch * 2 ** (file.speakers[speaker].tuning / 12)
+    assert (tuned - given.contours.pitch)[voiced].abs().max() < 0.06
     assert (guess.energy - given.contours.energy).abs().max() < 0.06
     samples = level.follow(out.samples[0].numpy(), given.contours.energy[0].numpy())
     np.testing.assert_allclose(voice.speak(score).samples, level.limit(samples), atol=2e-4)
@@ -58,3 +63,10 @@ def test_muon_evens_out_singular_values(shape):
     x = torch.randn(shape, generator=torch.Generator().manual_seed(0))
     values = torch.linalg.svdvals(orthogonalise(x * torch.logspace(-3, -2, shape[1])))
     assert 0.6 < values.min() <= values.max() < 1.25
+
+
+def test_the_transforms_own_gradients_are_right():
+    torch.manual_seed(0)
+    x = torch.randn(2, 64, dtype=torch.double, requires_grad=True)
+    assert torch.autograd.gradcheck(lambda x: power(x, 16, 4), x)
+    assert torch.autograd.gradcheck(lambda x: overlap_add(x.view(2, 4, 16), 4), x)

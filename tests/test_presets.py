@@ -8,6 +8,7 @@ import soundfile
 import torch
 from measures import level, shift
 from tiny import FAST_MEL, PAPER, PAPER_2S, batch_of
+from toys import in_floats
 
 from fastspeech2 import Voice
 from fastspeech2.cli import main
@@ -57,7 +58,7 @@ def test_its_graphs_match_pytorch(trained, voice):
     file = VoiceFile.load(path)
     model = FastSpeech2(config, file.symbols, [file.speakers[0].pitch]).eval()
     model.load_state_dict({name: torch.tensor(value) for name, value in file.weights.items()})
-    sentence, network = voice.plan(TEXT).sentences[0], Network(file, 1)
+    sentence, network = voice.plan(TEXT).sentences[0], Network(in_floats(file))
     given = batch_of(sentence, config).inputs
     durations, (pitch, voicing, energy) = given.durations[0].tolist(), given.contours
     pitch, close = (pitch * voicing)[0].numpy(), {"atol": 2e-3, "rtol": 1e-3}

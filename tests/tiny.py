@@ -36,9 +36,9 @@ def batch_of(sentence, config, speaker=0):
     durations = timing(sentence, None, rate).durations
     pitch, energy = contours(sentence, durations)
     given = Contours(*map(torch.tensor, (fill_unvoiced(pitch), np.float32(pitch > 0), energy)))
-    pulses, noise = sources(pitch, phase_of(pitch, rate), rng, rate)
-    if config.generator == "wavenet":
-        noise = np.random.default_rng(0).standard_normal(len(noise), np.float32)
+    white = np.random.default_rng(0).standard_normal(len(pitch) * HOP, np.float32)
+    pulses, beating = sources(pitch, phase_of(pitch, rate), white, rate)
+    noise = white if config.generator == "wavenet" else beating
     frames, mask = torch.arange(len(pitch))[None], torch.ones(1, len(pitch), 1)
     inputs = Inputs(
         symbols=torch.tensor([[SYMBOLS.index(symbol) for symbol in sentence.symbols]]),

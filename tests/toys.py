@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import onnx.parser
 
-from fastspeech2.speech.voice_file import Graph, VoiceFile
+from fastspeech2.speech.voice_file import INT8, Graph, VoiceFile
 
 # As a trained one would, it follows only the levels that it knows, and those not exactly.
 # Every band is 0.8 of the energy, as a log amplitude.
@@ -58,6 +58,10 @@ def model(text):
     return onnx.parser.parse_model(header + text).SerializeToString()
 
 
+def in_floats(file):
+    return replace(file, graphs={name: x for name, x in file.graphs.items() if INT8 not in name})
+
+
 def voice_file(**changes):
     """Like a voice of the paper preset, but it plans as the bundled voice does."""
     file = VoiceFile.load("en")
@@ -67,4 +71,4 @@ def voice_file(**changes):
         "vocode": WAVENET if config["generator"] == "wavenet" else FILTERS,
     }
     graphs = {name: Graph(model(text), []) for name, text in texts.items()}
-    return replace(file, config=config, graphs=file.graphs | graphs)
+    return replace(file, config=config, graphs=in_floats(file).graphs | graphs)

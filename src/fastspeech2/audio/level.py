@@ -28,12 +28,12 @@ def follow(samples: Floats, energy: Floats) -> Floats:
         np.convolve(power, hann(SPAN))[SPAN // 2 :][: len(energy)] + 1e-30
         for power in (np.mean(samples.reshape(-1, HOP) ** 2, 1), 10 ** (energy / 10))
     )
-    return samples * to_samples(np.sqrt(want / have).clip(0.25, 4)).astype(np.float32)
+    return samples * to_samples(np.sqrt(want / have).clip(0.25, 4).astype(np.float32))
 
 
 def limit(samples: Floats) -> Floats:
     """Bends the peaks above the knee in place, so that none clips."""
-    over = np.abs(samples) > KNEE
+    (over,) = np.nonzero(np.abs(samples) > KNEE)
     excess = (np.abs(samples[over]) - KNEE) / (1 - KNEE)
     samples[over] = np.sign(samples[over]) * (KNEE + 0.99 * (1 - KNEE) * np.tanh(excess))
     return samples

@@ -16,6 +16,7 @@ from fastspeech2.errors import InputError
 from fastspeech2.speech import mels, timestamps
 from fastspeech2.speech.options import Keywords
 from fastspeech2.speech.result import Speech
+from fastspeech2.speech.runtime import DEVICES
 from fastspeech2.speech.score import Score
 from fastspeech2.speech.voice import Voice
 from fastspeech2.text import Excerpt, Lexicon, parts
@@ -42,7 +43,8 @@ def say(args: Namespace) -> None:
         timestamps.check(args.timestamps)
     if args.mel is not None:
         mels.check(args.mel)
-    rate, voice = _rate(args), Voice.load(args.voice, vocoder=args.vocoder)
+    rate = _rate(args)
+    voice = Voice.load(args.voice, args.threads, device=args.device, vocoder=args.vocoder)
     options, text = inputs.options(args, voice.language), inputs.text(args)
     whole = Job(text, args.output, args.timestamps, args.mel)
     jobs = _split(whole, voice, args, options) if args.split else [whole]
@@ -73,6 +75,9 @@ def _say_options(parser: ArgumentParser) -> None:
     out.add_argument("--mel", metavar="FILE", help="the log mel as .npy; without -o, only that")
     out.add_argument("--vocoder", metavar="FILE", help="speak through this ONNX mel vocoder")
     out.add_argument("--split", choices=SPLITS, help="a numbered file for each")
+    where = parser.add_argument_group("hardware")
+    where.add_argument("--threads", type=int, default=1, metavar="N", help="default: 1")
+    where.add_argument("--device", choices=DEVICES, default="cpu", help="default: cpu")
 
 
 def _is_pipe(output: str) -> bool:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from fastspeech2.errors import InputError
 from fastspeech2.server.limits import Limits
-from fastspeech2.speech.network import check_threads
+from fastspeech2.speech.runtime import check_threads
 
 KEY = "FASTSPEECH2_API_KEY"
 OPEN = "--allow-unauthenticated"

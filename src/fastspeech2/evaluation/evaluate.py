@@ -94,7 +94,7 @@ def evaluate(
         utterances = align(recordings, Aligner(**file.aligner))
     utterances.sort(key=lambda utterance: chosen.index(utterance.clip))
 
-    network, trials = Network(file, 1), []
+    network, trials = Network(file), []
     loaded.speak(text_of(chosen[0]))  # warms it up
     for utterance in tqdm(utterances, "measuring", unit="clip"):
         trials.append(

@@ -9,6 +9,7 @@ import numpy as np
 
 from fastspeech2.errors import InputError
 from fastspeech2.speech import frames, planner
+from fastspeech2.speech.ahead import IN_TURN, Ahead
 from fastspeech2.speech.fitting import fit_duration
 from fastspeech2.speech.network import Network
 from fastspeech2.speech.options import File, Options
@@ -36,7 +37,7 @@ class Director:
         self.speaker = speakers[0].name if options.speaker is None else options.speaker
         self._index(self.speaker)
 
-    def sentences(self, text: Text | Score) -> Iterator[Sentence]:
+    def sentences(self, text: Text | Score, ahead: Ahead = IN_TURN) -> Iterator[Sentence]:
         network, lexicon = self._network, self._options.lexicon
         if isinstance(text, Score):
             for sentence in text.sentences:
@@ -49,7 +50,7 @@ class Director:
             lexicon = Lexicon.load(lexicon, network.language)
         skip = self._options.unreadable == "skip"
         read = read_sentences(text, lexicon, skip, network.language, network.symbols)
-        return self.direct(_not_empty(map(self.plan, read)))
+        return self.direct(_not_empty(ahead.stream(self.plan, read)))
 
     def direct(self, lines: Iterable[Line], first: int = 0) -> Iterator[Sentence]:
         """first: how many lines of the text came before these."""

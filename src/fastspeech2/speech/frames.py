@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from fastspeech2.audio.source_filter import fill_unvoiced
 from fastspeech2.audio.spectra import HOP, QUIETEST, RATE, Floats
@@ -17,6 +18,7 @@ LATEST = 24 * 3600  # seconds until a sentence starts
 MOST = 2000  # segments in one sentence: attention costs their square
 DECIMALS = {"duration": 5, "pitch": 1, "energy": 1}  # no more count, so JSON needs no more
 FADE = [-58.0, -68.0, -76.0, -80.0, -78.0, -70.0]  # dB: the frames that an exact pause is cut into
+SLUR = 1.1  # frames over which energy is smoothed, at great speed
 SOFTEN = [-11.0, -5.0, -1.5]  # dB: the frames beside it, outwards
 
 
@@ -92,6 +94,7 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
         )
         pitch = np.hstack([*map(stretch_pitch, pitches, durations)], dtype=np.float32)
         energy = np.hstack([*map(stretch_energy, energies, durations)], dtype=np.float32)
+        energy = _slur(energy, np.repeat(counts[1], durations) / np.repeat(durations, durations))
 
     gaps = accumulate(len(word.segments) for word in sentence.words)
     for word, gap in zip(sentence.words, gaps, strict=True):
@@ -100,6 +103,15 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
             for edge in (energy[:start][::-1], energy[start + durations[gap] :]):
                 edge[: len(SOFTEN)] += SOFTEN[: len(edge)]
     return pitch, energy
+
+
+def _slur(energy: Floats, haste: np.ndarray) -> Floats:
+    """Squeezed contours move faster than any mouth, and sound chopped. haste: points in a frame."""
+    spread = SLUR**2 * (1 - 1 / haste.clip(1) ** 2)  # in frames squared
+    weights = np.exp(-0.5 * np.arange(-2, 3) ** 2 / (spread[:, None] + 1e-9))  # [frames, 5]
+    power = sliding_window_view(np.pad(10 ** (energy / 10.0), 2, "edge"), 5)
+    slurred = 10 * np.log10((power * weights).sum(1) / weights.sum(1))
+    return np.where(haste > 1, slurred, energy).astype(np.float32)
 
 
 def _frames(segments: list[Segment], frame: float, speed: float) -> list[int]:

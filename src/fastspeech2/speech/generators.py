@@ -1,5 +1,7 @@
 """A voice's own generators. Their noise is seeded, so the same input gives the same samples."""
 
+from functools import cache
+
 import numpy as np
 
 from fastspeech2.audio.source_filter import phase_of, sources, synthesise
@@ -11,8 +13,15 @@ CONTEXT = 16  # frames on each side, beyond which a sample depends on nothing
 
 
 def source_filter(filters: list[Floats], pitch: Floats, rate: int) -> Floats:
-    rng = np.random.default_rng(0)
-    return synthesise(*sources(pitch, phase_of(pitch, rate), rng, rate), *filters)
+    size = len(pitch) * HOP
+    noise = np.resize(_noise()[:size], size)
+    return synthesise(sources(pitch, phase_of(pitch, rate), noise, rate), *filters)
+
+
+@cache
+def _noise() -> Floats:
+    """Five seconds of it: too long to be heard repeating, and drawing more takes time."""
+    return np.random.default_rng(0).standard_normal(2**17, np.float32)
 
 
 def wavenet(network: Network, features: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The exported model, on ONNX Runtime. docs/voice-file.md describes its graphs."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,24 +10,30 @@ from numpy.typing import ArrayLike
 from fastspeech2.audio.source_filter import fill_unvoiced
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
-from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.speech.ahead import DEPTH
+from fastspeech2.speech.runtime import Runtime
+from fastspeech2.speech.voice_file import INT8, VoiceFile
 
 GRAPHS = ("decode", "encode", "predict", "vocode")
-PROVIDERS = ["CPUExecutionProvider"]
+ONE_CORE = Runtime()
 
 
 class Network:
-    def __init__(self, file: VoiceFile, threads: int):
+    def __init__(self, file: VoiceFile, runtime: Runtime = ONE_CORE):
         self.rate, self.config = file.sample_rate, file.config
         self.language, self.symbols = file.language, frozenset(file.symbols)
         self.has_vocoder = "vocode" in file.graphs
         self._ids = {symbol: i for i, symbol in enumerate(file.symbols)}
         self._tunings = [2 ** (speaker.tuning / 12) for speaker in file.speakers]
+        # A light model's steps are too short to share out, so each thread takes a sentence.
+        is_light = (file.config["blocks"], file.config["generator"]) == ("light", "source-filter")
+        self.lanes = runtime.threads if is_light or runtime.device == "cuda" else 1
+        runtime = replace(runtime, threads=runtime.threads // self.lanes)
         # The largest first, so that the others fit into what its loading frees.
         names = GRAPHS if self.has_vocoder else GRAPHS[:-1]
-        self._sessions = {name: _session(file, name, threads) for name in names}
+        self._sessions = {name: _session(file, name, runtime) for name in names}
         # A sentence is encoded to plan it, and again moments later to voice it.
-        self.encode = lru_cache(maxsize=4)(self._encode)
+        self.encode = lru_cache(maxsize=3 * DEPTH * self.lanes)(self._encode)
 
     def _encode(self, symbols: tuple[str, ...], speaker: int) -> list[Floats]:
         if unknown := set(symbols) - self.symbols:
@@ -58,19 +65,6 @@ class Network:
         return [output[0] for output in session.run(None, feed)]
 
 
-def check_threads(threads: int) -> None:
-    if not 1 <= threads <= 256:
-        raise InputError(f"threads must be from 1 to 256, not {threads}")
-
-
-def session_options(threads: int) -> onnxruntime.SessionOptions:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.log_severity_level = 4  # failures are raised
-    options.enable_mem_pattern = False  # it would keep a plan for every sentence length
-    return options
-
-
 def _timing(durations: list[int]) -> dict[str, np.ndarray]:
     return {"durations": np.array(durations), "frames": np.arange(sum(durations))}
 
@@ -79,14 +73,15 @@ def _melody(pitch: Floats) -> dict[str, np.ndarray]:
     return {"pitch": fill_unvoiced(pitch), "voicing": (pitch > 0).astype(np.float32)}
 
 
-def _session(file: VoiceFile, name: str, threads: int) -> onnxruntime.InferenceSession:
-    options = session_options(threads)
+def _session(file: VoiceFile, name: str, runtime: Runtime) -> onnxruntime.InferenceSession:
+    options = runtime.options()
     # A graph may name files to read weights from. Under a plain file, there are none to find.
     options.add_session_config_entry(
         "session.model_external_initializers_file_folder_path", __file__
     )
-    graph = file.graphs[name]
+    has_int8 = runtime.device == "cpu" and name + INT8 in file.graphs
+    graph = file.graphs[name + INT8 if has_int8 else name]
     arrays = [file.weights[weight].astype(np.float32) for weight in graph.weights]
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays]
     options.add_external_initializers(graph.weights, values)
-    return onnxruntime.InferenceSession(graph.onnx, options, PROVIDERS, enable_fallback=False)
+    return runtime.session(graph.onnx, options)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -48,19 +49,29 @@ class Renderer:
         self._sounder, self._speaker_of = sounder, speaker_of
 
     def render(self, sentence: Sentence) -> Iterator[Speech]:
+        return (job() for job in self.jobs(sentence))
+
+    def jobs(self, sentence: Sentence) -> Iterator[Callable[[], Speech]]:
+        """One for each chunk. They can run in any order, on any thread."""
         frames.check(sentence)
-        sounder, rate, before = self._sounder, self.clock.rate, self.clock.now
+        longest, before = SILENCE * self.clock.rate, self.clock.now
         start, timing = self.clock.advance(sentence)
-        for at in range(before, start, SILENCE * rate):
-            end = min(start, at + SILENCE * rate)
-            mel = mels.lay([], at, end) if sounder.gives_mel else None
-            yield self._at_rate(Speech(np.zeros(end - at, np.float32), [], [], rate, mel), at)
-        sound = sounder(self._speaker_of(sentence), sentence, timing.durations)
-        yield self._at_rate(_with_silences(sentence, timing, sound, start, rate), start)
+        for at in range(before, start, longest):
+            yield partial(self._silence, at, min(start, at + longest))
+        yield partial(self._speech, sentence, timing, start)
 
     def given(self, samples: int) -> int:
         """How many it gives for this many of the voice's own."""
         return -(-samples * self.rate // self.clock.rate)
+
+    def _silence(self, start: int, end: int) -> Speech:
+        mel = mels.lay([], start, end) if self._sounder.gives_mel else None
+        chunk = Speech(np.zeros(end - start, np.float32), [], [], self.clock.rate, mel)
+        return self._at_rate(chunk, start)
+
+    def _speech(self, sentence: Sentence, timing: frames.Timing, start: int) -> Speech:
+        sound = self._sounder(self._speaker_of(sentence), sentence, timing.durations)
+        return self._at_rate(_with_silences(sentence, timing, sound, start, self.clock.rate), start)
 
     def _at_rate(self, chunk: Speech, start: int) -> Speech:
         """Each chunk ends in a pause, so it is resampled alone. Their lengths do not drift."""

@@ -4,11 +4,10 @@ import os
 from contextlib import suppress
 
 import numpy as np
-import onnxruntime
 
 from fastspeech2.audio.spectra import HOP, MELS, Floats
 from fastspeech2.errors import InputError
-from fastspeech2.speech.network import PROVIDERS, session_options
+from fastspeech2.speech.runtime import Runtime
 
 TYPES = {"tensor(float)": np.float32, "tensor(float16)": np.float16, "tensor(double)": np.float64}
 PROBES = (32, 48)  # frames
@@ -20,14 +19,12 @@ LOUDEST = 16  # a peak that no speech from -1 to 1 reaches, and that any in 16 b
 class Vocoder:
     """It is tried when it is loaded, so that its faults show before anything is said."""
 
-    def __init__(self, path: str | os.PathLike[str], threads: int):
+    def __init__(self, path: str | os.PathLike[str], runtime: Runtime):
         self._path = path
         if not os.path.isfile(path):
             raise self._error("there is no such file")
         try:
-            self._session = onnxruntime.InferenceSession(
-                os.fspath(path), session_options(threads), PROVIDERS, enable_fallback=False
-            )
+            self._session = runtime.session(os.fspath(path), runtime.options())
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise self._error("it is not an ONNX model that ONNX Runtime can load") from error
         inputs = self._session.get_inputs()

@@ -1,20 +1,23 @@
 """The public face of speaking."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import call
 from typing import Self, Unpack
 
 from fastspeech2.errors import InputError
 from fastspeech2.speech import mels
+from fastspeech2.speech.ahead import IN_TURN, Ahead
 from fastspeech2.speech.director import Director
-from fastspeech2.speech.network import Network, check_threads
+from fastspeech2.speech.network import ONE_CORE, Network
 from fastspeech2.speech.options import File, Keywords, Options
 from fastspeech2.speech.renderer import Renderer
 from fastspeech2.speech.result import Speech
+from fastspeech2.speech.runtime import Runtime
 from fastspeech2.speech.score import Score
 from fastspeech2.speech.sound import Sounder
 from fastspeech2.speech.vocoder import Vocoder
 from fastspeech2.speech.voice_file import DEFAULT, VoiceFile
-from fastspeech2.text import Text
+from fastspeech2.text import Excerpt, Text
 
 RATES = range(8000, 192_001)
 
@@ -25,26 +28,31 @@ class Voice:
     A text is plain, Markdown, SSML, SRT or WebVTT. docs/speaking.md lists the options.
     """
 
-    def __init__(self, file: VoiceFile, threads: int = 1, vocoder: File | None = None):
+    def __init__(self, file: VoiceFile, runtime: Runtime = ONE_CORE, vocoder: File | None = None):
         self.card, self.sample_rate, self.language = file.card, file.sample_rate, file.language
         self.speakers = [speaker.name for speaker in file.speakers]
         self.symbols = list(file.symbols)
-        self._network = Network(file, threads)
+        self._network = Network(file, runtime)
         self._aligner, self._speakers = file.aligner, file.speakers
         self._vocoder = None
         if vocoder is not None:
             mels.check_voice(self._network, "an outside vocoder")
-            self._vocoder = Vocoder(vocoder, threads)
+            self._vocoder = Vocoder(vocoder, runtime)
 
     @classmethod
     def load(
-        cls, voice: File | None = None, threads: int = 1, *, vocoder: File | None = None
+        cls,
+        voice: File | None = None,
+        threads: int = 1,
+        *,
+        device: str = "cpu",
+        vocoder: File | None = None,
     ) -> Self:
         """A bundled voice by name, or a voice file. vocoder: an ONNX file to replace its own."""
-        check_threads(threads)
+        runtime = Runtime(threads, device)
         file = VoiceFile.load(DEFAULT if voice is None else voice)
         try:
-            return cls(file, threads, vocoder)
+            return cls(file, runtime, vocoder)
         except InputError:
             raise
         except Exception as error:  # ONNX Runtime's errors share no other base
@@ -53,7 +61,7 @@ class Voice:
     def plan(self, text: str | Score, **options: Unpack[Keywords]) -> Score:
         """How the text would be said, to edit and then `speak`."""
         director = self.director(Options(**options), text)
-        return Score(director.speaker, list(director.sentences(text)))
+        return Score(director.speaker, list(director.sentences(text, self._ahead(text))))
 
     def speak(
         self,
@@ -78,9 +86,30 @@ class Voice:
         **options: Unpack[Keywords],
     ) -> Iterator[Speech]:
         """The samples of `speak`, a sentence at a time. The text may arrive in fragments."""
-        director = self.director(Options(**options), text)
-        renderer = self.renderer(director, sample_rate, mel, sound)
-        return (chunk for one in director.sentences(text) for chunk in renderer.render(one))
+        return self._stream(text, Options(**options), self._ahead(text), sample_rate, mel, sound)
+
+    def speak_batch(
+        self,
+        texts: Iterable[str | Score],
+        *,
+        sample_rate: int | None = None,
+        mel: bool = False,
+        sound: bool = True,
+        **options: Unpack[Keywords],
+    ) -> Iterator[Speech]:
+        """What `speak` gives for each text, in their order. Each thread takes a text."""
+        if isinstance(texts, str):
+            raise TypeError("speak_batch takes a list of texts: for one, use speak")
+        asked = Options(**options)
+
+        def speak(numbered: tuple[int, str | Score]) -> Speech:
+            number, text = numbered
+            try:
+                return Speech.join(self._stream(text, asked, IN_TURN, sample_rate, mel, sound))
+            except InputError as error:
+                raise InputError(f"in text {number} of the batch: {error}") from error
+
+        return Ahead(self._network.lanes).map(speak, enumerate(texts, 1))
 
     def director(self, options: Options, text: Text | Score = "") -> Director:
         """The first half of `stream`, for the server, which takes a step at a time."""
@@ -101,3 +130,21 @@ class Voice:
             raise InputError("sound=False leaves nothing to make: add mel=True")
         sounder = Sounder(self._network, self._vocoder, sound, mel)
         return Renderer(sounder, director.speaker_of, int(rate))
+
+    def _stream(
+        self,
+        text: Text | Score,
+        options: Options,
+        ahead: Ahead,
+        rate: int | None,
+        mel: bool,
+        sound: bool,
+    ) -> Iterator[Speech]:
+        director = self.director(options, text)
+        renderer = self.renderer(director, rate, mel, sound)
+        jobs = (job for one in director.sentences(text, ahead) for job in renderer.jobs(one))
+        return ahead.stream(call, jobs)
+
+    def _ahead(self, text: Text | Score) -> Ahead:
+        """To wait for fragments that have not come would hold back the sound that is ready."""
+        return Ahead(self._network.lanes) if isinstance(text, str | Excerpt | Score) else IN_TURN

@@ -28,6 +28,7 @@ ONLY_KIND = {
     "sample_rate": RATE,
 }
 UNKNOWN = "?"  # among the digests, for all that a voice of format 1 learned from
+INT8 = "-int8"  # after a graph's name: its twin for CPUs
 BUNDLED = Path(__file__).parents[1] / "voices"
 DEFAULT = "en"
 LARGEST = 2**30  # bytes, unpacked

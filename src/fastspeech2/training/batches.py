@@ -135,13 +135,12 @@ class Batches(Dataset[Batch]):
 
     def _sound(self, part: features.Features, rng: np.random.Generator) -> dict[str, np.ndarray]:
         samples, rate = part["samples"].astype(np.float32).ravel(), self.config.sample_rate
-        if self.config.generator == "wavenet":
-            pulses, noise = np.zeros_like(samples), rng.standard_normal(len(samples), np.float32)
-        else:
+        pulses, noise = np.zeros_like(samples), rng.standard_normal(len(samples), np.float32)
+        if self.config.generator == "source-filter":
             pitch = part["pitch"].copy()
             phase = phase_of(pitch, rate)
             phase += to_samples(part["phase"] - phase[HOP // 2 :: HOP])
-            pulses, noise = sources(pitch, phase, rng, rate)
+            pulses, noise = sources(pitch, phase, noise, rate)
         return {"samples": samples, "pulses": pulses, "noise": noise}
 
 

@@ -12,7 +12,8 @@ from torch import Tensor, nn
 
 from fastspeech2.audio.spectra import HOP, MELS
 from fastspeech2.model.fastspeech import FastSpeech2
-from fastspeech2.speech.voice_file import Graph, Tensors
+from fastspeech2.speech.voice_file import INT8, Graph, Tensors
+from fastspeech2.training.quantise import quantise
 
 
 def export_weights(model: FastSpeech2) -> Tensors:
@@ -59,6 +60,8 @@ def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
             )
         assert program is not None
         graphs[graph] = _without_weights(program.model_proto, model)
+        if config.blocks == "light" and config.generator == "source-filter":
+            graphs[graph + INT8] = quantise(graphs[graph])
     return graphs
 
 

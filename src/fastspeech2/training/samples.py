@@ -38,7 +38,7 @@ class Samples:
 
     def write(self, voice: VoiceFile, name: str) -> None:
         self._folder.mkdir(exist_ok=True)
-        network, names = Network(voice, 1), [speaker.name for speaker in voice.speakers]
+        network, names = Network(voice), [speaker.name for speaker in voice.speakers]
         for number, one in enumerate(self._clips, 1):
             recorded = features.load(one.features)["samples"].astype(np.float32).ravel()
             self._save(recorded, one.rate, f"{number}-recorded")

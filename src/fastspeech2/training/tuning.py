@@ -19,7 +19,7 @@ FURTHEST = 2  # semitones
 
 
 def tune(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
-    network, texts = Network(voice, 1), dict[str, list[list[TextWord]]]()
+    network, texts = Network(voice), dict[str, list[list[TextWord]]]()
     for i in np.random.default_rng(0).permutation(len(utterances)):
         texts.setdefault(utterances[i].clip.speaker, []).append(utterances[i].clip.words)
 

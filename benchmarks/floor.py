@@ -1,0 +1,78 @@
+"""The least time that a `fast` voice's arithmetic could take on this core, and what it takes."""
+
+import argparse
+import timeit
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import helper
+from threadpoolctl import threadpool_limits
+
+from fastspeech2 import Voice
+from fastspeech2.audio.source_filter import SIZE, STEP
+from fastspeech2.audio.spectra import HOP
+from fastspeech2.model.generator import GAINS, NOISES, PHASES
+from fastspeech2.speech.runtime import Runtime
+from fastspeech2.speech.voice_file import VoiceFile
+
+SIDE = 1024  # of the matrices on which the peak is measured
+BY_SYMBOL = ("encoder.", "duration_predictor.", "regulator.project.")
+UNUSED = ("mel_head.", "symbol.", "speaker.")  # not run, or only looked up
+
+
+def peak(kind, left, right):
+    """Operations a second, in ONNX Runtime's product of two large matrices."""
+    x, matrix = np.ones((SIDE, SIDE), left), np.ones((SIDE, SIDE), right)
+    graph = helper.make_graph(
+        [helper.make_node(kind, ["x", "matrix"], ["y"])],
+        kind,
+        [helper.make_tensor_value_info("x", helper.np_dtype_to_tensor_dtype(x.dtype), x.shape)],
+        [helper.make_empty_tensor_value_info("y")],
+        [onnx.numpy_helper.from_array(matrix, "matrix")],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=10)
+    session = Runtime().session(model.SerializeToString(), Runtime().options())
+    return (
+        2 * SIDE**3 / min(timeit.repeat(lambda: session.run(None, {"x": x}), number=1, repeat=50))
+    )
+
+
+def operations(file, symbols, frames):
+    """Of the matrix products and transforms: in 8 bits, and in float32."""
+    counts = np.zeros(2)
+    for name, weight in file.weights.items():
+        if weight.ndim > 1 and not any(part in name for part in UNUSED):
+            uses = symbols if any(part in name for part in BY_SYMBOL) else frames
+            counts[int(".blocks." not in name or weight.ndim > 2)] += 2 * weight.size * uses
+    postfilter = 2 * GAINS * (GAINS + PHASES + NOISES)
+    responses = 2 * (2 * GAINS + PHASES + NOISES) * (SIZE // 2 + 1)
+    transforms = 3 * 2.5 * SIZE * np.log2(SIZE)
+    return counts + [0, (postfilter + responses + transforms) * frames * HOP / STEP]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("text", nargs="?", default=Path(__file__).with_name("everyday.txt"))
+    parser.add_argument("--voice", default="en")
+    args = parser.parse_args()
+    voice, text = Voice.load(args.voice), Path(args.text).read_text("utf-8-sig")
+
+    segments = [segment for one in voice.plan(text).sentences for segment in one.segments]
+    frames = sum(len(segment.energy) for segment in segments)
+    seconds = frames * HOP / voice.sample_rate
+    counts = operations(VoiceFile.load(args.voice), len(segments), frames) / seconds
+    with threadpool_limits(1):
+        peaks = peak("MatMulInteger", np.uint8, np.int8), peak("MatMul", np.float32, np.float32)
+        taken = min(timeit.repeat(lambda: voice.speak(text), number=1, repeat=9)) / seconds
+    print("For each second of audio:")
+    for kind, count, most in zip(("8 bits", "float32"), counts, peaks, strict=True):
+        print(
+            f"  {kind}: {count / 1e6:.0f} million operations, at {most / 1e9:.0f} billion a second"
+        )
+    floor = sum(counts / peaks)
+    print(f"  floor {1000 * floor:.2f} ms, taken {1000 * taken:.2f} ms: {taken / floor:.1f} times")
+
+
+if __name__ == "__main__":
+    main()

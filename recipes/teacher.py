@@ -1,0 +1,75 @@
+"""Kokoro, reading a line as this project pronounces it."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from huggingface_hub import hf_hub_download
+from kokoro import Array, Kokoro
+
+from fastspeech2.text import read
+from fastspeech2.text.symbols import GAPS, SPACE, is_vowel
+
+MODEL = "onnx-community/Kokoro-82M-v1.0-ONNX"
+RATE = 24_000
+SPEEDS = {"af_heart": 0.78, "am_michael": 0.88}  # at 1, short sentences pass 220 words a minute
+
+# Kokoro is given our own phonemes, in its alphabet, so that audio and labels cannot disagree.
+ALPHABET = dict(
+    pair.split(":")
+    for pair in """AA:ɑ AE:æ AH:ʌ AH0:ə AO:ɔ AW:W AY:I EH:ɛ ER:ɜɹ ER0:əɹ EY:A IH:ɪ IY:i OW:O OY:Y
+    UH:ʊ UW:u CH:ʧ DH:ð G:ɡ HH:h JH:ʤ NG:ŋ R:ɹ SH:ʃ TH:θ Y:j ZH:ʒ""".split()
+)
+# CMUdict gives these their stress when said alone. Kokoro expects what they have in a sentence.
+UNSTRESSED = """an and are as at be been by can could do for from had has have he her his if in is
+it it's its my of or our shall she should than that the their there they this to was we were will
+with would you your am""".split()
+HALF_STRESSED = """i i'm i'll i've i'd me him them us but not on which who so into when what where
+how did he's she's we're you're they're we'll you'll""".split()
+
+
+def to_kokoro(text: str) -> str:
+    words = read(text)
+    said = [spoken for word in words for spoken in word.said]
+    out, phonemes = "", []
+    for symbol in (symbol for word in words for symbol in word.symbols):
+        if symbol not in GAPS:
+            phonemes.append(symbol)
+            continue
+        word, spelled = said.pop(0), _spell(phonemes)
+        if symbol == SPACE and word in UNSTRESSED:
+            spelled = spelled.replace("ˈ", "").replace("æn", "ɐn" if word == "an" else "æn")
+        elif (symbol == SPACE and word in HALF_STRESSED) or (out and word in UNSTRESSED):
+            spelled = spelled.replace("ˈ", "ˌ")
+        out += ("ɐ" if spelled == "ə" else spelled) + symbol.strip(SPACE) + " "
+        phonemes = []
+    return out.strip()
+
+
+def _spell(phonemes: list[str]) -> str:
+    out = ""
+    for before, this, after in zip(["#", *phonemes], phonemes, [*phonemes[1:], "#"], strict=False):
+        if this == "T" and (is_vowel(before) or before == "R") and after.endswith("0"):
+            out += "T"  # a flap
+            continue
+        out += {"1": "ˈ", "2": "ˌ"}.get(this[-1], "")
+        out += ALPHABET.get(this) or ALPHABET.get(this.rstrip("012"), this.lower())
+    return re.sub(r"(?<=[^aeiouAIOWYɑæʌəɔɛɪʊɹlj])əl(?=[zd]?$)", "ᵊl", out.replace("Tən", "tᵊn"))
+
+
+@cache
+def _kokoro() -> tuple[Kokoro, dict[str, int]]:
+    tokenizer = json.loads(Path(hf_hub_download(MODEL, "tokenizer.json")).read_bytes())
+    return Kokoro(Path(hf_hub_download(MODEL, "onnx/model.onnx"))), tokenizer["model"]["vocab"]
+
+
+def say(line: str, styles: Path, speed: float, semitones: float = 0) -> Array:
+    """styles: the file of one of Kokoro's voices."""
+    kokoro, vocabulary = _kokoro()
+    ids = [vocabulary[symbol] for symbol in to_kokoro(line)]
+    style = np.fromfile(styles, np.float32).reshape(-1, 256)[len(ids) - 1]
+    samples = kokoro([0, *ids, 0], style, speed, semitones)
+    loud = np.flatnonzero(np.abs(samples) > 0.004)
+    return samples[max(loud[0] - RATE // 25, 0) : loud[-1] + RATE // 12].clip(-1, 1)

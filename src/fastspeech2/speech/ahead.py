@@ -1,0 +1,53 @@
+"""Working on the sentences to come, on other cores."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import TypeVar
+
+A = TypeVar("A")
+B = TypeVar("B")
+DEPTH = 4  # items under way for each thread, so that a long one leaves no thread idle
+
+
+class Ahead:
+    """`map` on several threads. Results and errors come in the order that `map` would give them.
+
+    It serves one call, and its threads end with it.
+    """
+
+    def __init__(self, threads: int):
+        self._threads, self._pool = threads, ThreadPoolExecutor(threads)
+
+    def stream(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+        """Someone is waiting for the first, so nothing competes with it."""
+        items = iter(items)
+        yield from map(work, islice(items, 1))
+        yield from self.map(work, items)
+
+    def map(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+        if self._threads == 1:
+            yield from map(work, items)
+            return
+        futures = self._submit(work, items)
+        begun = deque(islice(futures, DEPTH * self._threads))
+        try:
+            while begun:
+                yield begun.popleft().result()
+                begun.extend(islice(futures, 1))
+        finally:
+            for future in begun:
+                future.cancel()
+
+    def _submit(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[Future[B]]:
+        try:
+            for item in items:
+                yield self._pool.submit(work, item)
+        except Exception as error:  # of an earlier stage: it waits for its turn
+            failed = Future[B]()
+            failed.set_exception(error)
+            yield failed
+
+
+IN_TURN = Ahead(1)

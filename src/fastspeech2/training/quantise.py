@@ -1,0 +1,47 @@
+"""A graph whose blocks multiply in 8-bit integers, which a CPU does several times as fast.
+
+The weights are rounded by nodes of the graph, and ONNX Runtime runs those once, when it loads.
+So a voice file still holds one copy of them, and that one can be trained further.
+"""
+
+import onnx
+from onnx.helper import make_node
+
+from fastspeech2.speech.voice_file import Graph
+
+# Without VNNI, x86 adds two products in 16 bits, and 2 * 255 * 64 is the most that fits.
+LARGEST = 64.0
+
+
+def quantise(graph: Graph) -> Graph:
+    model = onnx.load_model_from_string(graph.onnx)
+    nodes = [*model.graph.node]
+    matrices = {
+        node.output[0]
+        for node in nodes
+        if node.op_type == "Transpose" and ".blocks." in node.input[0]
+    }
+    del model.graph.node[:]
+    for node in nodes:
+        is_product = node.op_type == "MatMul" and node.input[1] in matrices
+        model.graph.node.extend(_product(*node.input, *node.output) if is_product else [node])
+    return Graph(model.SerializeToString(), graph.weights)
+
+
+def _product(x: str, matrix: str, y: str) -> list[onnx.NodeProto]:
+    """With one scale for the input, and one for each column of the matrix."""
+    nodes = []
+
+    def add(kind: str, *inputs: str, **attributes: float | list[int]) -> str:
+        nodes.append(make_node(kind, inputs, [f"{y}.{len(nodes)}"], **attributes))  # type: ignore[arg-type]
+        return nodes[-1].output[0]
+
+    peaks = add("ReduceMax", add("Abs", matrix), add("Constant", value_ints=[0]), keepdims=0)
+    peaks = add("Max", peaks, add("Constant", value_float=1e-12))
+    steps = add("Div", peaks, add("Constant", value_float=LARGEST))
+    whole = add("Cast", add("Round", add("Div", matrix, steps)), to=onnx.TensorProto.INT8)
+    rounded, step, zero = (f"{y}.{name}" for name in ("input", "step", "zero"))
+    nodes.append(make_node("DynamicQuantizeLinear", [x], [rounded, step, zero]))
+    sums = add("Cast", add("MatMulInteger", rounded, whole, zero), to=onnx.TensorProto.FLOAT)
+    scale = add("Mul", step, steps)
+    return [*nodes, make_node("Mul", [sums, scale], [y])]
