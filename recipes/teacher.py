@@ -14,7 +14,7 @@ from fastspeech2.text.symbols import GAPS, SPACE, is_vowel
 
 MODEL = "onnx-community/Kokoro-82M-v1.0-ONNX"
 RATE = 24_000
-SPEEDS = {"af_heart": 0.78, "am_michael": 0.88}  # at 1, short sentences pass 220 words a minute
+SPEEDS = {"af_heart": 0.85, "am_michael": 0.92}  # at 1, short sentences pass 220 words a minute
 
 # Kokoro is given our own phonemes, in its alphabet, so that audio and labels cannot disagree.
 ALPHABET = dict(

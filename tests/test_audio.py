@@ -4,7 +4,7 @@ import pytest
 from fastspeech2.audio import pitch, spectra
 from fastspeech2.audio.bandwidth import bandwidth
 from fastspeech2.audio.resampling import resample
-from fastspeech2.audio.source_filter import SIZE, STEP, phase_of, sources, synthesise
+from fastspeech2.audio.source_filter import SIZE, STEP, cycles_of, phase_of, sources, synthesise
 from fastspeech2.audio.spectra import HOP, RATE
 
 
@@ -81,3 +81,13 @@ def test_bandwidth_is_found_whatever_the_files_rate(voice, rate):
     speech = voice.speak("She sells fresh fish.", sample_rate=rate).samples
     saved = np.round(resample(speech, rate, RATE) * 32768) / np.float32(32768)
     assert 0.9 * rate / 2 < bandwidth(saved, RATE) <= 1.02 * rate / 2
+
+
+@pytest.mark.parametrize("frames", [1, 2, 3000])
+def test_phase_is_the_sum_of_the_pitch_and_does_not_drift(frames):
+    hertz = np.random.default_rng(frames).uniform(60, 900, frames).astype(np.float32)
+    glide = np.interp(np.arange(frames * HOP), HOP * np.arange(frames) + HOP // 2, hertz)
+    true = np.cumsum(glide / RATE)
+    np.testing.assert_allclose(cycles_of(hertz), true[HOP // 2 :: HOP], atol=1e-6)
+    error = phase_of(hertz) - true
+    assert np.abs(error - np.rint(error)).max() < 1e-4

@@ -24,9 +24,10 @@ def normalise(samples: Floats) -> Floats:
 
 def follow(samples: Floats, energy: Floats) -> Floats:
     """Brings each syllable to the dB asked for. Moving the pitch alone would shift it by 1 or 2."""
+    frames = samples.reshape(-1, HOP)
     have, want = (
         np.convolve(power, hann(SPAN))[SPAN // 2 :][: len(energy)] + 1e-30
-        for power in (np.mean(samples.reshape(-1, HOP) ** 2, 1), 10 ** (energy / 10))
+        for power in (np.vecdot(frames, frames) / HOP, 10 ** (energy / 10))
     )
     return samples * to_samples(np.sqrt(want / have).clip(0.25, 4).astype(np.float32))
 

@@ -60,7 +60,7 @@ def glottal_phase(samples: Floats, pitch: Floats, rate: int = RATE) -> NDArray[n
     voiced = np.flatnonzero(pitch)
     if not len(voiced):
         return np.zeros(len(pitch))
-    turn = np.exp(-2j * np.pi * (phase_of(pitch, rate) % 1).astype(np.float32))
+    turn = np.exp(-2j * np.pi * phase_of(pitch, rate))
     periods = (np.arange(WINDOW) - WINDOW / 2).astype(np.float32) * pitch[voiced, None] / rate
     taper = np.cos(np.pi / 3 * periods.clip(-1.5, 1.5)) ** 2  # three periods reject harmonics
 

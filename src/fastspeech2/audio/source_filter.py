@@ -3,15 +3,11 @@
 `model/generator.py` does the same filtering in PyTorch, to learn the filters.
 """
 
-from typing import TypeVar
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from fastspeech2.audio.spectra import HOP, RATE, Floats, hann
-
-Real = TypeVar("Real", np.float32, np.float64)
 
 SIZE, STEP = 512, 128  # of the STFT in which the sources are filtered
 OVERLAP = 1.5  # the sum of the squared windows at any sample
@@ -22,13 +18,15 @@ RAMP = np.arange(HOP, dtype=np.float32) / HOP
 
 def fill_unvoiced(pitch: Floats, default: float = 150.0) -> Floats:
     """An F0 contour with lines drawn across its zeros."""
-    voiced = np.flatnonzero(pitch)
+    (voiced,) = pitch.nonzero()
+    if len(voiced) == len(pitch):
+        return pitch
     if not len(voiced):
         return np.full_like(pitch, default)
     return np.interp(np.arange(len(pitch)), voiced, pitch[voiced]).astype(np.float32)
 
 
-def to_samples(contour: NDArray[Real]) -> NDArray[Real]:
+def to_samples(contour: Floats) -> Floats:
     """[frames] to [samples], linearly between the frames' middles."""
     ends = np.concatenate([contour[:1], contour, contour[-1:]])[:, None]
     lines = (ends[1:] - ends[:-1]) * RAMP
@@ -36,18 +34,35 @@ def to_samples(contour: NDArray[Real]) -> NDArray[Real]:
     return lines.ravel()[HOP // 2 : -HOP // 2]
 
 
-def phase_of(pitch: Floats, rate: int = RATE) -> NDArray[np.float64]:
-    """[samples], in cycles. Float32 would drift audibly within a sentence."""
-    phase = to_samples(fill_unvoiced(pitch).astype(np.float64) / rate)
-    return phase.cumsum(out=phase)
+def cycles_of(pitch: Floats, rate: int = RATE) -> NDArray[np.float64]:
+    """[frames]: the cycles that have passed at the middle of each."""
+    speed = fill_unvoiced(pitch).astype(np.float64) / rate
+    passed = HOP * speed[:-1] + (HOP + 1) / 2 * np.diff(speed)
+    return np.concatenate([(HOP // 2 + 1) * speed[:1], passed]).cumsum()
 
 
-def sources(pitch: Floats, phase: NDArray[np.float64], noise: Floats, rate: int = RATE) -> Floats:
+def phase_of(pitch: Floats, rate: int = RATE) -> Floats:
+    """[samples], in cycles, as the pitch glides between the frames' middles.
+
+    Whole cycles are dropped at every frame, or float32 would drift audibly within a sentence.
+    """
+    pitch = fill_unvoiced(pitch)
+    speed = np.concatenate([pitch[:1], pitch, pitch[-1:]])[:, None] / np.float32(rate)
+    middles = cycles_of(pitch, rate)
+    middles = np.concatenate([middles[:1] - HOP * speed[0], middles]) % 1
+    phase = (speed[1:] - speed[:-1]) * ((RAMP + 1 / HOP) / 2)
+    phase += speed[:-1]
+    phase *= HOP * RAMP
+    phase += middles[:, None].astype(np.float32)
+    return phase.ravel()[HOP // 2 : -HOP // 2]
+
+
+def sources(pitch: Floats, phase: Floats, noise: Floats, rate: int = RATE) -> Floats:
     """[2, samples], with power near 1 at any pitch: pulses, and the noise, beating with them."""
     voiced = np.convolve(pitch > 0, [True] * 3)[1:-1]
     gate = to_samples(voiced.astype(np.float32)).reshape(-1, HOP)
     harmonics = rate / 2 / fill_unvoiced(pitch)[:, None]
-    half = (phase - np.rint(phase)).astype(np.float32).reshape(-1, HOP)
+    half = (phase - np.rint(phase)).reshape(-1, HOP)
     half *= np.pi
     half[half == 0] = 1e-9
     sine = np.sin(half)
@@ -58,8 +73,13 @@ def sources(pitch: Floats, phase: NDArray[np.float64], noise: Floats, rate: int 
     pulses /= sine
     pulses -= 1
     pulses *= gate
-    pulses /= np.sqrt(2 * harmonics)
-    np.multiply(1 + gate * (BEAT - 2 * BEAT * sine * sine), noise.reshape(-1, HOP), out=beats)
+    pulses *= (2 * harmonics) ** -0.5
+    np.square(sine, out=beats)
+    beats -= 0.5  # which leaves -cos(x) / 2
+    beats *= gate
+    beats *= -2 * BEAT
+    beats += 1
+    beats *= noise.reshape(-1, HOP)
     return out.reshape(2, -1)
 
 

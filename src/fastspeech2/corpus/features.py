@@ -15,7 +15,7 @@ from tqdm import tqdm
 from fastspeech2.audio import pitch, spectra
 from fastspeech2.audio.bandwidth import bandwidth
 from fastspeech2.audio.level import normalise
-from fastspeech2.audio.source_filter import phase_of
+from fastspeech2.audio.source_filter import cycles_of
 from fastspeech2.audio.spectra import CEPSTRA, HOP, MELS, PAPER_RATE, RATE, Floats
 from fastspeech2.corpus.faults import Fault
 from fastspeech2.corpus.layout import Clip
@@ -56,8 +56,7 @@ def extract(samples: Floats, rate: int = RATE, usual: pitch.Range | None = None)
         features["energy"] = spectra.energy(samples)
     features["cepstrum"] = spectra.cepstra(samples, rate)
     features["pitch"] = hertz = pitch.track(samples, rate, usual)
-    features["phase"] = phase_of(hertz, rate)[HOP // 2 :: HOP]
-    features["phase"] += pitch.glottal_phase(samples, hertz, rate)
+    features["phase"] = cycles_of(hertz, rate) + pitch.glottal_phase(samples, hertz, rate)
     features["band"] = bandwidth(samples, rate)
     return features
 

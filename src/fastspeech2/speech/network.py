@@ -32,6 +32,8 @@ class Network:
         # The largest first, so that the others fit into what its loading frees.
         names = GRAPHS if self.has_vocoder else GRAPHS[:-1]
         self._sessions = {name: _session(file, name, runtime) for name in names}
+        # An export drops the inputs that its model does not use.
+        self._inputs = {n: [x.name for x in s.get_inputs()] for n, s in self._sessions.items()}
         # A sentence is encoded to plan it, and again moments later to voice it.
         self.encode = lru_cache(maxsize=3 * DEPTH * self.lanes)(self._encode)
 
@@ -59,10 +61,8 @@ class Network:
         return self._run("vocode", features=features, noise=noise)[0]
 
     def _run(self, graph: str, **inputs: ArrayLike) -> list[Floats]:
-        session = self._sessions[graph]
-        # An export drops the inputs that its model does not use.
-        feed = {one.name: np.asarray(inputs[one.name])[None] for one in session.get_inputs()}
-        return [output[0] for output in session.run(None, feed)]
+        feed = {name: np.asarray(inputs[name])[None] for name in self._inputs[graph]}
+        return [output[0] for output in self._sessions[graph].run(None, feed)]
 
 
 def _timing(durations: list[int]) -> dict[str, np.ndarray]:

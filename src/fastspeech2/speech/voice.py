@@ -147,4 +147,5 @@ class Voice:
 
     def _ahead(self, text: Text | Score) -> Ahead:
         """To wait for fragments that have not come would hold back the sound that is ready."""
-        return Ahead(self._network.lanes) if isinstance(text, str | Excerpt | Score) else IN_TURN
+        lanes, is_whole = self._network.lanes, isinstance(text, str | Excerpt | Score)
+        return Ahead(lanes) if is_whole and lanes > 1 else IN_TURN

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.utils.data import Dataset
 
-from fastspeech2.audio.source_filter import fill_unvoiced, phase_of, sources, to_samples
+from fastspeech2.audio.source_filter import cycles_of, fill_unvoiced, phase_of, sources, to_samples
 from fastspeech2.audio.spectra import HOP, QUIETEST
 from fastspeech2.corpus import features
 from fastspeech2.corpus.recordings import Utterance
@@ -138,8 +138,9 @@ class Batches(Dataset[Batch]):
         pulses, noise = np.zeros_like(samples), rng.standard_normal(len(samples), np.float32)
         if self.config.generator == "source-filter":
             pitch = part["pitch"].copy()
-            phase = phase_of(pitch, rate)
-            phase += to_samples(part["phase"] - phase[HOP // 2 :: HOP])
+            ahead = part["phase"] - cycles_of(pitch, rate)
+            ahead = (ahead - np.rint(ahead[0])).astype(np.float32)
+            phase = phase_of(pitch, rate) + to_samples(ahead)
             pulses, noise = sources(pitch, phase, noise, rate)
         return {"samples": samples, "pulses": pulses, "noise": noise}
 

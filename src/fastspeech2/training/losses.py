@@ -10,7 +10,7 @@ from fastspeech2.training.batches import Batch
 from fastspeech2.training.spectral_losses import banded, below, masked_mean, multi_resolution
 
 # Any other loss has the weight 1.
-SOUND = {"bands": 1.5, "bins": 1.5, "peaks": 3.0, "adversarial": 4.0}
+SOUND = {"bands": 1.5, "bins": 1.5, "peaks": 3.0, "buzz": 3.0, "adversarial": 4.0}
 LIGHT = {"duration": 0.5, "pitch": 0.3, "moments": 0.3, "voicing": 0.2, "energy": 0.4}
 
 
@@ -30,7 +30,10 @@ class Objective(nn.Module):
         if not made.is_cpu or batch.tops.isfinite().any():  # asking would stall an accelerator
             made, recorded = (below(x, batch.tops, config.sample_rate) for x in (made, recorded))
         if config.generator == "source-filter":
-            parts |= banded(made, recorded, batch.inputs.window_mask[..., 0])
+            given = batch.inputs
+            periods = given.contours.voicing * config.sample_rate / given.contours.pitch
+            periods = periods.gather(1, given.window)
+            parts |= banded(made, recorded, given.window_mask[..., 0], periods)
         else:
             parts["stft"] = multi_resolution(made, recorded)
             if is_adversarial:

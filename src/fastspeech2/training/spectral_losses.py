@@ -10,6 +10,7 @@ PUBLISHED = [(1024, 120, 600), (2048, 240, 1200), (512, 50, 240)]  # FFT size, h
 # FFT size, hop and mel bands: from one glottal pulse up to single harmonics.
 RESOLUTIONS = [(128, 64, 16), (512, 128, 64), (2048, 256, 160)]
 DETAIL = 1024, 256  # FFT size and hop at which every bin is compared
+OCTAVES = (0, 43, 85, 171, 341)  # its bins at 1, 2, 4 and 8 kHz
 FLOOR = 1e-8  # power of a white noise below which differences are ignored
 
 
@@ -28,8 +29,11 @@ def multi_resolution(guess: Tensor, true: Tensor) -> Tensor:
     return torch.stack(parts).mean()
 
 
-def banded(guess: Tensor, true: Tensor, frames: Tensor) -> dict[str, Tensor]:
-    """The source-filter generator's. frames: [batch, frames], 1 where they are real."""
+def banded(guess: Tensor, true: Tensor, frames: Tensor, periods: Tensor) -> dict[str, Tensor]:
+    """The source-filter generator's.
+
+    frames: [batch, frames], 1 where they are real. periods: the same, in samples, 0 if unvoiced.
+    """
 
     def mean(error: Tensor, hop: int) -> Tensor:
         return masked_mean(error.abs().mean(2), frames.repeat_interleave(HOP // hop, 1))
@@ -39,14 +43,35 @@ def banded(guess: Tensor, true: Tensor, frames: Tensor) -> dict[str, Tensor]:
         filters = torch.as_tensor(mel_filters(size, count), device=true.device)
         ours, theirs = (power(x, size, hop) @ filters + FLOOR * size for x in (guess, true))
         bands.append(mean((ours / theirs).log(), hop) / 2)
-    ours, theirs = ((power(x, *DETAIL) + FLOOR * DETAIL[0]).log() / 2 for x in (guess, true))
+    spectra = [power(x, *DETAIL) + FLOOR * DETAIL[0] for x in (guess, true)]
+    buzz = torch.sub(*(harmonicity(spectrum, periods) for spectrum in spectra))
+    ours, theirs = (spectrum.log() / 2 for spectrum in spectra)
     # Bins are evenly spaced and hearing is not: unweighted, half the loss would lie above 6 kHz.
     weights = 1 / (1 + (torch.linspace(0, RATE / 2, ours.shape[2], device=true.device) / 4000) ** 2)
     return {
         "bands": torch.stack(bands).mean(),
         "bins": mean((ours - theirs) * (weights / weights.mean()), DETAIL[1]),
         "peaks": mean((ours / 2).exp() - (theirs / 2).exp(), DETAIL[1]),
+        "buzz": masked_mean(buzz.square().mean(2), frames * (periods > 0)),
     }
+
+
+def harmonicity(spectra: Tensor, periods: Tensor) -> Tensor:
+    """[batch, frames, bands]: how like each band is to itself a period later, from 0 to 1.
+
+    Errors of spectra alone favour harmonics, since noise never matches the recording's own.
+    """
+    bins = torch.arange(OCTAVES[-1], device=spectra.device)
+    edges = torch.tensor(OCTAVES, device=spectra.device)
+    bands = ((bins[:, None] >= edges[:-1]) & (bins[:, None] < edges[1:])).float()
+    angles, spectra = (
+        periods[..., None] * bins * (2 * torch.pi / DETAIL[0]),
+        spectra[..., : len(bins)],
+    )
+    real, imaginary = (
+        (spectra * turn) @ bands / (spectra @ bands) for turn in (angles.cos(), angles.sin())
+    )
+    return (real * real + imaginary * imaginary + 1e-6).sqrt()
 
 
 def below(samples: Tensor, tops: Tensor, rate: int) -> Tensor:
