@@ -58,8 +58,8 @@ def main() -> None:
     parser.add_argument("--transcripts", type=Path, required=True, help="LJSpeech's metadata.csv")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     parser.add_argument("--hold-out", type=Path, nargs="*", default=[], help="lines to keep out")
-    parser.add_argument("--hours", type=float, nargs=2, default=[3, 2.5], help="female, male")
-    parser.add_argument("--seed", type=int, default=0, help="another draws other lines")
+    parser.add_argument("--hours", type=float, nargs=2, default=[2, 1.7], help="female, male")
+    parser.add_argument("--seed", type=int, default=1, help="another draws other lines")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
 

@@ -48,10 +48,14 @@ def fit(run: Run, batches: Batches, engine: Engine, clock: Clock, monitor: Monit
         return clock.read(monitor is not None and monitor.has_peaked)
 
     with engine.threads() as pool:
+        upcoming = [*islice(stream, lanes)]
         while run.progress < 1:
             rate = run.optimiser.rate(run.step, run.progress)
             is_adversarial = run.progress >= config.adversarial_start
-            losses = _gradients(objective, [*islice(stream, lanes)], is_adversarial, pool)
+            running = _gradients(objective, upcoming, is_adversarial, pool)
+            upcoming = [*islice(stream, lanes)]  # meanwhile
+            found = [*running]
+            losses = {name: sum(one[name] for one in found) / lanes for name in found[0]}
             failures = 0 if run.optimiser.step(rate, pool) else failures + 1
             if failures == PATIENCE:
                 raise InputError("training has failed: the loss is no longer finite")
@@ -75,8 +79,8 @@ def _stream(run: Run, batches: Batches, engine: Engine) -> Iterator[Batch]:
 
 def _gradients(
     objective: nn.Module, lanes: list[Batch], is_adversarial: bool, pool: Executor
-) -> dict[str, float]:
-    """Leaves them on the weights, and returns the losses."""
+) -> Iterator[dict[str, float]]:
+    """Starts to leave them on the weights. Each lane gives its losses when it is done."""
 
     def backward(batch: Batch) -> dict[str, float]:
         losses = objective(batch, is_adversarial)
@@ -84,5 +88,4 @@ def _gradients(
         return dict(zip(losses, torch.stack([*losses.values()]).tolist(), strict=True))
 
     objective.zero_grad()
-    found = list(pool.map(backward, lanes))
-    return {name: sum(losses[name] for losses in found) / len(found) for name in found[0]}
+    return pool.map(backward, lanes)
