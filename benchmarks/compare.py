@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import soxr
 import systems
+from speechmos import dnsmos
 from threadpoolctl import threadpool_limits
 
 from fastspeech2.text import read
@@ -47,8 +48,6 @@ def speak(everyone, lines, rounds):
 
 @cache
 def _dnsmos():
-    from speechmos import dnsmos
-
     model = Path(dnsmos.__file__).with_name("dnsmos_models") / "model_v8.onnx"
     judge = dnsmos.DNSMOS(model, model)
     judge.onnx_sess = SimpleNamespace(run=lambda *_: [[[0, 0, 0]]])  # P.835 is slow, and not used

@@ -53,6 +53,19 @@ def test_a_hurried_contour_is_as_smooth_as_a_planned_one(voice):
     assert steps(1.5) < 1.3 * steps(1)  # merely squeezed, it would be twice as rough
 
 
+def test_smoothing_leaves_short_pauses_and_quiet_words_quiet(voice):
+    score = voice.plan(LINE)
+    score.words[1].pause = 0.05
+    speech = voice.speak(score)
+    start = round(speech.words[1].end * speech.sample_rate)
+    assert level(speech.samples[start : start + 1200]) < -55
+
+    score = voice.plan(LINE, speed=1.5)
+    loud = level(cut(speech := voice.speak(score), speech.words[4]))
+    score.words[4].adjust(energy=-40)
+    assert level(cut(speech := voice.speak(score), speech.words[4])) < loud - 28
+
+
 def test_one_phoneme_can_be_directed(voice):
     score = voice.plan(LINE)
     score.words[4].segments[1].adjust(speed=0.5)

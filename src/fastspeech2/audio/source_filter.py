@@ -29,7 +29,7 @@ def fill_unvoiced(pitch: Floats, default: float = 150.0) -> Floats:
 def to_samples(contour: Floats) -> Floats:
     """[frames] to [samples], linearly between the frames' middles."""
     ends = np.concatenate([contour[:1], contour, contour[-1:]])[:, None]
-    lines = (ends[1:] - ends[:-1]) * RAMP
+    lines: Floats = np.diff(ends, axis=0) * RAMP
     lines += ends[:-1]
     return lines.ravel()[HOP // 2 : -HOP // 2]
 

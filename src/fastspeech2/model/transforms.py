@@ -47,9 +47,8 @@ class _OverlapAdd(Function):
         batch, count, size = pieces.shape
         ctx.size, ctx.hop = size, hop
         out = pieces.new_zeros(batch, count + size // hop - 1, hop)
-        parts = zip(pieces.split(hop, 2), _window(size, pieces).split(hop), strict=True)
-        for i, (part, window) in enumerate(parts):
-            out[:, i : i + count].addcmul_(part, window)
+        for i, window in enumerate(_window(size, pieces).view(-1, hop)):
+            out[:, i : i + count].addcmul_(pieces[..., i * hop : (i + 1) * hop], window)
         return out.flatten(1)[:, (size - hop) // 2 :][:, : count * hop]
 
     @staticmethod

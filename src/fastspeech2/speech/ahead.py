@@ -30,15 +30,24 @@ class Ahead:
         if self._threads == 1:
             yield from map(work, items)
             return
-        futures = self._submit(work, items)
-        begun = deque(islice(futures, DEPTH * self._threads))
+        begun, most = deque[Future[B]](), DEPTH * self._threads
         try:
+            for future in self._submit(work, items):
+                begun.append(future)
+                while begun and (begun[0].done() or len(begun) == most):
+                    yield begun.popleft().result()
             while begun:
                 yield begun.popleft().result()
-                begun.extend(islice(futures, 1))
         finally:
             for future in begun:
                 future.cancel()
+
+    def until_exit(self, items: Iterable[A]) -> Iterator[A]:
+        """For long work on its threads: Python would finish all of it before it exits."""
+        for item in items:
+            if self._threads > 1:
+                self._pool.submit(int)  # which is refused from then on
+            yield item
 
     def _submit(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[Future[B]]:
         try:

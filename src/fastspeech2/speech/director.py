@@ -38,19 +38,21 @@ class Director:
         self._index(self.speaker)
 
     def sentences(self, text: Text | Score, ahead: Ahead = IN_TURN) -> Iterator[Sentence]:
-        network, lexicon = self._network, self._options.lexicon
+        network = self._network
         if isinstance(text, Score):
             for sentence in text.sentences:
                 self.speaker_of(sentence)
                 frames.check(sentence, network.symbols)
             return self.direct(_not_empty(_copy(one) for one in text.sentences if one.words))
-        if isinstance(lexicon, Mapping):
-            lexicon = Lexicon(lexicon, network.language)
-        elif isinstance(lexicon, str | os.PathLike):
-            lexicon = Lexicon.load(lexicon, network.language)
         skip = self._options.unreadable == "skip"
-        read = read_sentences(text, lexicon, skip, network.language, network.symbols)
+        read = read_sentences(text, self.lexicon(), skip, network.language, network.symbols)
         return self.direct(_not_empty(ahead.stream(self.plan, read)))
+
+    def lexicon(self) -> Lexicon | None:
+        given, language = self._options.lexicon, self._network.language
+        if isinstance(given, Mapping):
+            return Lexicon(given, language)
+        return Lexicon.load(given, language) if isinstance(given, str | os.PathLike) else given
 
     def direct(self, lines: Iterable[Line], first: int = 0) -> Iterator[Sentence]:
         """first: how many lines of the text came before these."""

@@ -19,6 +19,7 @@ MOST = 2000  # segments in one sentence: attention costs their square
 DECIMALS = {"duration": 5, "pitch": 1, "energy": 1}  # no more count, so JSON needs no more
 FADE = [-58.0, -68.0, -76.0, -80.0, -78.0, -70.0]  # dB: the frames that an exact pause is cut into
 SLUR = 1.1  # frames over which energy is smoothed, at great speed
+FILL = 6  # dB by which that may raise a frame, so that what was made quiet stays so
 SOFTEN = [-11.0, -5.0, -1.5]  # dB: the frames beside it, outwards
 
 
@@ -94,7 +95,8 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
         )
         pitch = np.hstack([*map(stretch_pitch, pitches, durations)], dtype=np.float32)
         energy = np.hstack([*map(stretch_energy, energies, durations)], dtype=np.float32)
-        energy = _slur(energy, np.repeat(counts[1], durations) / np.repeat(durations, durations))
+        points = [0 if s.energy is FADE else len(s.energy) for s in segments]
+        energy = _slur(energy, np.repeat(points, durations) / np.repeat(durations, durations))
 
     gaps = accumulate(len(word.segments) for word in sentence.words)
     for word, gap in zip(sentence.words, gaps, strict=True):
@@ -111,7 +113,7 @@ def _slur(energy: Floats, haste: np.ndarray) -> Floats:
     weights = np.exp(-0.5 * np.arange(-2, 3) ** 2 / (spread[:, None] + 1e-9))  # [frames, 5]
     power = sliding_window_view(np.pad(10 ** (energy / 10.0), 2, "edge"), 5)
     slurred = 10 * np.log10((power * weights).sum(1) / weights.sum(1))
-    return np.where(haste > 1, slurred, energy).astype(np.float32)
+    return np.where(haste > 1, np.minimum(slurred, energy + FILL), energy).astype(np.float32)
 
 
 def _frames(segments: list[Segment], frame: float, speed: float) -> list[int]:

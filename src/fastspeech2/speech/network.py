@@ -1,5 +1,6 @@
 """The exported model, on ONNX Runtime. docs/voice-file.md describes its graphs."""
 
+import os
 from dataclasses import replace
 from functools import lru_cache
 
@@ -27,11 +28,13 @@ class Network:
         self._tunings = [2 ** (speaker.tuning / 12) for speaker in file.speakers]
         # A light model's steps are too short to share out, so each thread takes a sentence.
         is_light = (file.config["blocks"], file.config["generator"]) == ("light", "source-filter")
-        self.lanes = runtime.threads if is_light or runtime.device == "cuda" else 1
-        runtime = replace(runtime, threads=runtime.threads // self.lanes)
+        self.lanes, self.runtime = 1, runtime
+        if is_light or runtime.device == "cuda":
+            self.lanes = min(runtime.threads, os.cpu_count() or 1)
+            self.runtime = replace(runtime, threads=1)
         # The largest first, so that the others fit into what its loading frees.
         names = GRAPHS if self.has_vocoder else GRAPHS[:-1]
-        self._sessions = {name: _session(file, name, runtime) for name in names}
+        self._sessions = {name: _session(file, name, self.runtime) for name in names}
         # An export drops the inputs that its model does not use.
         self._inputs = {n: [x.name for x in s.get_inputs()] for n, s in self._sessions.items()}
         # A sentence is encoded to plan it, and again moments later to voice it.

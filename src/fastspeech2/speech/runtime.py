@@ -1,6 +1,7 @@
 """Where and how ONNX Runtime runs a model."""
 
 from dataclasses import dataclass
+from numbers import Integral
 
 import onnxruntime
 
@@ -42,8 +43,8 @@ class Runtime:
 
 
 def check_threads(threads: int) -> None:
-    if not 1 <= threads <= 256:
-        raise InputError(f"threads must be from 1 to 256, not {threads}")
+    if not isinstance(threads, Integral) or not 1 <= threads <= 256:
+        raise InputError(f"threads must be a whole number from 1 to 256, not {threads!r}")
 
 
 def _move_to_gpu(session: onnxruntime.InferenceSession) -> None:
@@ -53,6 +54,6 @@ def _move_to_gpu(session: onnxruntime.InferenceSession) -> None:
     try:  # by default it would try every algorithm for every new length
         session.set_providers([(CUDA, {"cudnn_conv_algo_search": "HEURISTIC"}), CPU])
     except Exception as error:  # ONNX Runtime's errors share no other base
-        raise InputError(problem) from error
+        raise InputError(f"{problem} ({error})") from error
     if CUDA not in session.get_providers():  # without CUDA's libraries it stays on the CPU
         raise InputError(problem)

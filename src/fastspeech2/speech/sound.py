@@ -54,7 +54,7 @@ class Sounder:
         mel = mels.louder(decoded[0], gain) if self.gives_mel else None
         if not self._gives_sound:
             return Sound(np.zeros(len(pitch) * HOP, np.float32), mel)
-        samples = self._generate(decoded, pitch) * to_samples(10 ** (gain / 20))
+        samples = self._generate(decoded, pitch) * to_samples(np.power(10, gain / 20))
         if self._has_energy:
             samples = level.follow(_at_level(samples, energy), energy)
         return Sound(level.limit(samples), mel)

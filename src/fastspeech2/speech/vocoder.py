@@ -25,6 +25,8 @@ class Vocoder:
             raise self._error("there is no such file")
         try:
             self._session = runtime.session(os.fspath(path), runtime.options())
+        except InputError:
+            raise
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise self._error("it is not an ONNX model that ONNX Runtime can load") from error
         inputs = self._session.get_inputs()

@@ -1,6 +1,8 @@
 """The public face of speaking."""
 
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from dataclasses import replace
 from operator import call
 from typing import Self, Unpack
 
@@ -37,7 +39,7 @@ class Voice:
         self._vocoder = None
         if vocoder is not None:
             mels.check_voice(self._network, "an outside vocoder")
-            self._vocoder = Vocoder(vocoder, runtime)
+            self._vocoder = Vocoder(vocoder, self._network.runtime)
 
     @classmethod
     def load(
@@ -50,7 +52,8 @@ class Voice:
     ) -> Self:
         """A bundled voice by name, or a voice file. vocoder: an ONNX file to replace its own."""
         runtime = Runtime(threads, device)
-        file = VoiceFile.load(DEFAULT if voice is None else voice)
+        voice = DEFAULT if voice is None else voice
+        file = VoiceFile.load(voice)
         try:
             return cls(file, runtime, vocoder)
         except InputError:
@@ -100,16 +103,21 @@ class Voice:
         """What `speak` gives for each text, in their order. Each thread takes a text."""
         if isinstance(texts, str):
             raise TypeError("speak_batch takes a list of texts: for one, use speak")
-        asked = Options(**options)
+        asked, ahead = Options(**options), Ahead(self._network.lanes)
+        director = self.director(asked)
+        self.renderer(director, sample_rate, mel, sound)  # bad options are not one text's fault
+        asked = replace(asked, lexicon=director.lexicon())
 
         def speak(numbered: tuple[int, str | Score]) -> Speech:
             number, text = numbered
             try:
-                return Speech.join(self._stream(text, asked, IN_TURN, sample_rate, mel, sound))
+                chunks = self._stream(text, asked, IN_TURN, sample_rate, mel, sound)
+                return Speech.join(ahead.until_exit(chunks))
             except InputError as error:
                 raise InputError(f"in text {number} of the batch: {error}") from error
 
-        return Ahead(self._network.lanes).map(speak, enumerate(texts, 1))
+        # A generator may go on to edit the Score that it has just given.
+        return ahead.map(speak, enumerate(map(deepcopy, texts), 1))
 
     def director(self, options: Options, text: Text | Score = "") -> Director:
         """The first half of `stream`, for the server, which takes a step at a time."""

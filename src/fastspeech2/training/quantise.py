@@ -30,7 +30,7 @@ def quantise(graph: Graph) -> Graph:
 
 def _product(x: str, matrix: str, y: str) -> list[onnx.NodeProto]:
     """With one scale for the input, and one for each column of the matrix."""
-    nodes = []
+    nodes: list[onnx.NodeProto] = []
 
     def add(kind: str, *inputs: str, **attributes: float | list[int]) -> str:
         nodes.append(make_node(kind, inputs, [f"{y}.{len(nodes)}"], **attributes))  # type: ignore[arg-type]
