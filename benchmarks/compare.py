@@ -8,6 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import soundfile
 import soxr
 import systems
 from speechmos import dnsmos
@@ -101,6 +102,14 @@ def plot(figures, path):
     axes.figure.savefig(path, dpi=120)
 
 
+def save_samples(clips, folder):
+    """The first few lines of each system, at one level."""
+    for name, sounds in clips.items():
+        rate = sounds[0][1]
+        samples = np.hstack([np.pad(x, (0, rate // 4)) for x, _ in sounds[:5]])
+        soundfile.write(folder / f"{name.lower()}.mp3", samples * 0.05 / samples.std(), rate)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", nargs="?", default=Path(__file__).with_name("everyday.txt"))
@@ -108,6 +117,7 @@ def main():
     parser.add_argument("--kokoro", metavar="FILE", help="add it, with this voice of kokoro-js")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--plot", metavar="FILE", help="quality against speed")
+    parser.add_argument("--samples", metavar="FOLDER", type=Path, help="an MP3 of each system")
     args = parser.parse_args()
 
     lines, everyone = systems.lines_of(args.text), [*systems.ours(args.voice), systems.piper()]
@@ -128,6 +138,8 @@ def main():
         print(f"| {row} |", " | ".join(STYLES[row].format(x[row]) for x in figures.values()), "|")
     if args.plot:
         plot(figures, args.plot)
+    if args.samples:
+        save_samples(clips, args.samples)
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ def main():
             f'"Hello." {seconds:.2f} s, {memory:.0f} MB',
         )
 
-    many, voices = lines * (400 // len(lines) + 1), [Voice.load(args.voice, n) for n in (1, 2)]
+    many, voices = lines * -(-200 // len(lines)), [Voice.load(args.voice, n) for n in (1, 2)]
     for name, work in {
         "speak": lambda voice: voice.speak(" ".join(many)),
         "speak_batch": lambda voice: deque(voice.speak_batch(many), 0),

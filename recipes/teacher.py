@@ -15,6 +15,7 @@ from fastspeech2.text.symbols import GAPS, SPACE, is_vowel
 MODEL = "onnx-community/Kokoro-82M-v1.0-ONNX"
 RATE = 24_000
 SPEEDS = {"af_heart": 0.85, "am_michael": 0.92}  # at 1, short sentences pass 220 words a minute
+SHORT = 5  # words: slowed down, Kokoro often says a stray vowel before such a line
 
 # Kokoro is given our own phonemes, in its alphabet, so that audio and labels cannot disagree.
 ALPHABET = dict(
@@ -70,6 +71,8 @@ def say(line: str, styles: Path, speed: float, semitones: float = 0) -> Array:
     kokoro, vocabulary = _kokoro()
     ids = [vocabulary[symbol] for symbol in to_kokoro(line)]
     style = np.fromfile(styles, np.float32).reshape(-1, 256)[len(ids) - 1]
+    if len(line.split()) <= SHORT:
+        speed = max(speed, 1)
     samples = kokoro([0, *ids, 0], style, speed, semitones)
     loud = np.flatnonzero(np.abs(samples) > 0.004)
     return samples[max(loud[0] - RATE // 25, 0) : loud[-1] + RATE // 12].clip(-1, 1)

@@ -67,6 +67,15 @@ def test_controls_are_edits_to_the_score(voice):
     assert score == untouched
 
 
+@pytest.mark.parametrize("speaker", ["af_heart", "am_michael"])
+@pytest.mark.parametrize("word", ["Sofa.", "Fourteen.", "Pasta.", "Tulip.", "Chapter six."])
+def test_a_short_line_starts_at_once_and_without_a_stray_vowel(voice, speaker, word):
+    speech = voice.speak(word, speaker=speaker)
+    start, end = speech.words[0].phoneme_times[0]
+    assert start < 0.05
+    assert not pitch.track(speech.samples)[: round((start + end) / 2 / FRAME)].any()
+
+
 def test_a_stream_speaks_before_its_text_ends(voice):
     fragments = iter(["Hello th", "ere. And ", "then ", "more."])
     assert [word.text for word in next(voice.stream(fragments)).words] == ["Hello", "there"]

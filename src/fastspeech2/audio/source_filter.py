@@ -12,7 +12,7 @@ from fastspeech2.audio.spectra import HOP, RATE, Floats, hann
 SIZE, STEP = 512, 128  # of the STFT in which the sources are filtered
 OVERLAP = 1.5  # the sum of the squared windows at any sample
 BEAT = 0.6  # how far voiced noise swells and ebbs within a period
-BLOCK = 96  # steps at a time, which stay in the cache
+BLOCK = 640  # steps at a time: more leave the cache, and fewer make threads wait for each other
 RAMP = np.arange(HOP, dtype=np.float32) / HOP
 
 
@@ -29,7 +29,7 @@ def fill_unvoiced(pitch: Floats, default: float = 150.0) -> Floats:
 def to_samples(contour: Floats) -> Floats:
     """[frames] to [samples], linearly between the frames' middles."""
     ends = np.concatenate([contour[:1], contour, contour[-1:]])[:, None]
-    lines: Floats = np.diff(ends, axis=0) * RAMP
+    lines = np.multiply(ends[1:] - ends[:-1], RAMP)
     lines += ends[:-1]
     return lines.ravel()[HOP // 2 : -HOP // 2]
 

@@ -19,7 +19,7 @@ MOST = 2000  # segments in one sentence: attention costs their square
 DECIMALS = {"duration": 5, "pitch": 1, "energy": 1}  # no more count, so JSON needs no more
 FADE = [-58.0, -68.0, -76.0, -80.0, -78.0, -70.0]  # dB: the frames that an exact pause is cut into
 SLUR = 1.1  # frames over which energy is smoothed, at great speed
-FILL = 6  # dB by which that may raise a frame, so that what was made quiet stays so
+FILL = 12  # dB by which that may raise a frame, so that what was made quiet stays so
 SOFTEN = [-11.0, -5.0, -1.5]  # dB: the frames beside it, outwards
 
 
@@ -96,7 +96,8 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
         pitch = np.hstack([*map(stretch_pitch, pitches, durations)], dtype=np.float32)
         energy = np.hstack([*map(stretch_energy, energies, durations)], dtype=np.float32)
         points = [0 if s.energy is FADE else len(s.energy) for s in segments]
-        energy = _slur(energy, np.repeat(points, durations) / np.repeat(durations, durations))
+        haste = np.repeat(points, durations) / np.repeat(durations, durations)
+        energy = _slur(energy, haste)
 
     gaps = accumulate(len(word.segments) for word in sentence.words)
     for word, gap in zip(sentence.words, gaps, strict=True):

@@ -16,30 +16,35 @@ LARGEST = 64.0
 def quantise(graph: Graph) -> Graph:
     model = onnx.load_model_from_string(graph.onnx)
     nodes = [*model.graph.node]
-    matrices = {
-        node.output[0]
+    weights = {  # by the name of their transpose, which nothing needs any more
+        node.output[0]: node.input[0]
         for node in nodes
         if node.op_type == "Transpose" and ".blocks." in node.input[0]
     }
     del model.graph.node[:]
     for node in nodes:
-        is_product = node.op_type == "MatMul" and node.input[1] in matrices
-        model.graph.node.extend(_product(*node.input, *node.output) if is_product else [node])
+        if node.op_type == "MatMul" and node.input[1] in weights:
+            model.graph.node.extend(_product(node.input[0], weights[node.input[1]], *node.output))
+        elif node.output[0] not in weights:
+            model.graph.node.append(node)
     return Graph(model.SerializeToString(), graph.weights)
 
 
-def _product(x: str, matrix: str, y: str) -> list[onnx.NodeProto]:
-    """With one scale for the input, and one for each column of the matrix."""
+def _product(x: str, weight: str, y: str) -> list[onnx.NodeProto]:
+    """x times the transposed weight, with one scale for the input and one for each output."""
     nodes: list[onnx.NodeProto] = []
 
     def add(kind: str, *inputs: str, **attributes: float | list[int]) -> str:
         nodes.append(make_node(kind, inputs, [f"{y}.{len(nodes)}"], **attributes))  # type: ignore[arg-type]
         return nodes[-1].output[0]
 
-    peaks = add("ReduceMax", add("Abs", matrix), add("Constant", value_ints=[0]), keepdims=0)
-    peaks = add("Max", peaks, add("Constant", value_float=1e-12))
+    # Every float tensor of the weight's size would add to the peak of memory, so there is none.
+    row = add("Constant", value_ints=[1])
+    top, bottom = (add(kind, weight, row, keepdims=0) for kind in ("ReduceMax", "ReduceMin"))
+    peaks = add("Max", top, add("Neg", bottom), add("Constant", value_float=1e-12))
     steps = add("Div", peaks, add("Constant", value_float=LARGEST))
-    whole = add("Cast", add("Round", add("Div", matrix, steps)), to=onnx.TensorProto.INT8)
+    zeros = add("Cast", add("Sub", steps, steps), to=onnx.TensorProto.INT8)
+    whole = add("Transpose", add("QuantizeLinear", weight, steps, zeros, axis=0))
     rounded, step, zero = (f"{y}.{name}" for name in ("input", "step", "zero"))
     nodes.append(make_node("DynamicQuantizeLinear", [x], [rounded, step, zero]))
     sums = add("Cast", add("MatMulInteger", rounded, whole, zero), to=onnx.TensorProto.FLOAT)
