@@ -88,12 +88,13 @@ def plot(figures, path):
     from matplotlib.figure import Figure
 
     axes = Figure((6.4, 3.3), layout="constrained").subplots()
-    for name, found in figures.items():
+    for place, (name, found) in enumerate(figures.items()):
         is_peer = name in ("Piper", "Kokoro")
         at = found["Times Piper's speed"], found["Distill-MOS"]
         axes.plot(*at, "o", color="grey" if is_peer else "tab:blue", markersize=9)
         label = name if is_peer else f"fastspeech2, {name}"
-        side = {"xytext": (9, -3)} if is_peer else {"xytext": (-9, -3), "ha": "right"}
+        apart = (0, -16 if place % 2 else 9)  # our speakers lie close together
+        side = {"xytext": (9, -3)} if is_peer else {"xytext": apart, "ha": "right"}
         axes.annotate(label, at, textcoords="offset points", **side)
     axes.set(xscale="log", xlabel="Speed on one core, where Piper's is 1")
     axes.set(ylim=(4.2, 4.7), ylabel="Naturalness (Distill-MOS, predicted)")

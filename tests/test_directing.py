@@ -12,6 +12,7 @@ from fastspeech2.audio import files
 from fastspeech2.audio.spectra import FRAME
 from fastspeech2.cli import main
 from fastspeech2.speech import frames
+from fastspeech2.speech.voice_file import VoiceFile
 
 LINE = "We all know the long way around the yellow barn."
 TEXT = f"{LINE} It costs $38.50, or so they say!"
@@ -197,7 +198,8 @@ def test_like_copies_timing_melody_and_stress(voice, tmp_path):
     a, b = semitones(take.samples), semitones(copied.samples)[: len(take.samples) // 256]
     both = np.isfinite(a[: len(b)] + b)
     assert np.corrcoef(a[: len(b)][both], b[both])[0, 1] > 0.9
-    assert np.nanmedian(b) == pytest.approx(np.nanmedian(semitones(plain.samples)), abs=1.5)
+    usual = VoiceFile.load("en").speakers[0].pitch
+    assert np.nanmedian(b) == pytest.approx(12 * np.log2(usual), abs=1)
     assert level(cut(copied, copied.words[8])) < level(cut(plain, plain.words[8])) - 4
     with pytest.raises(InputError, match="does not seem to say this"):
         voice.speak(

@@ -11,6 +11,7 @@ from measures import level
 from fastspeech2 import InputError, Voice
 from fastspeech2.cli import main
 from fastspeech2.speech.network import Network
+from fastspeech2.speech.runtime import Runtime
 from fastspeech2.speech.vocoder import Vocoder
 
 TEXT = "I never said that. It costs $38.50, or so they say!"
@@ -123,12 +124,12 @@ def test_a_mel_alone_runs_no_vocoder(say, paper, tmp_path, monkeypatch):
 )
 @pytest.mark.parametrize("frames", [50, 3])
 def test_a_vocoder_in_any_usual_form(tmp_path, form, frames):
-    samples = Vocoder(vocoder(tmp_path, **form), 1)(MEL[:frames])
+    samples = Vocoder(vocoder(tmp_path, **form), Runtime())(MEL[:frames])
     np.testing.assert_allclose(samples, np.exp(MEL[:frames].mean(1)).repeat(256), rtol=2e-3)
 
 
 def test_a_vocoder_that_drops_half_a_frame_at_each_end(tmp_path):
-    samples = Vocoder(vocoder(tmp_path, pad=-128), 1)(MEL)
+    samples = Vocoder(vocoder(tmp_path, pad=-128), Runtime())(MEL)
     expected = np.pad(np.exp(MEL.mean(1)).repeat(256)[128:-128], 128)
     np.testing.assert_allclose(samples, expected, rtol=1e-5)
 
@@ -148,7 +149,7 @@ def test_a_vocoder_that_drops_half_a_frame_at_each_end(tmp_path):
 )
 def test_an_unfit_vocoder_is_refused(tmp_path, form, cause):
     with pytest.raises(InputError, match=cause):
-        Vocoder(vocoder(tmp_path, **form), 1)
+        Vocoder(vocoder(tmp_path, **form), Runtime())
 
 
 def test_speaking_through_a_vocoder(say, paper, tmp_path):

@@ -83,7 +83,7 @@ def test_other_sample_rates(server, voice, format, rate):
     samples, heard = soundfile.read(io.BytesIO(audio(response)))
     assert response.json()["sample_rate"] == rate
     assert format == "opus" or heard == rate
-    slack = 2000 if format == "mp3" else 2
+    slack = 2 * 1152 if format == "mp3" else 2  # a frame of delay, and one of padding
     assert abs(len(samples) - voice.speak(TEXT).duration * heard) <= slack
 
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 import soundfile
 from browsing import Studio, chromium
+from measures import shift
 from playwright.sync_api import expect
 from servers import serve, until
 
 from fastspeech2 import Score
-from fastspeech2.audio.pitch import track
 
 EXAMPLE = "I never said she stole my money."
 LAST_CUE = "00:02.800 --> 00:03.400\nI am.\n"
@@ -94,10 +94,8 @@ def test_drags_are_heard_and_downloaded_as_python_would_make_them(studio, voice)
         new, old = (measure(x[int(word.start * rate) : int(word.end * rate)]) for x, word in pairs)
         return new / old
 
-    def hertz(part):
-        return np.median([value for value in track(part, rate) if value])
-
-    assert 12 * np.log2(both(1, hertz)) == pytest.approx(pitch, abs=0.3)
+    here = slice(*(int(time * rate) for time in (plain.words[1].start, plain.words[1].end)))
+    assert shift(plain.samples[here], samples[here]) == pytest.approx(pitch, abs=0.3)
     assert 20 * np.log10(both(4, np.std)) == pytest.approx(energy, abs=1)
     assert 100 * both(5, len) == pytest.approx(percent, abs=10)
     end, start = edited.words[2].end, edited.words[3].start
@@ -111,7 +109,7 @@ def test_drags_are_heard_and_downloaded_as_python_would_make_them(studio, voice)
 
 
 def test_sentences_played_one_by_one_are_the_download(visit, voice):
-    text = "Hi. I am. I do."
+    text = "Hi. No. No."
     assert all(sentence.lead.duration for sentence in voice.plan(text).sentences[1:])
     studio = visit().open(f"WEBVTT\n\n00:00.200 --> 00:02.400\n{text}\n\n{LAST_CUE}")
     studio.choose(0)

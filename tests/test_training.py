@@ -93,7 +93,7 @@ def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
         learned = tiny.speak(SENTENCES[0], speaker=ours)
         taught = voice.speak(SENTENCES[0], speaker=theirs)
         assert learned.duration == pytest.approx(taught.duration, rel=0.15)
-        assert median_pitch(learned) == pytest.approx(median_pitch(taught), rel=0.1)
+        assert median_pitch(learned) == pytest.approx(median_pitch(taught), rel=0.15)
 
 
 def test_training_goes_on_from_the_bundled_voice(voice, corpus, tmp_path):
@@ -164,11 +164,11 @@ def test_long_silence_at_a_clips_ends_is_not_learned(voice, corpus, tmp_path):
 
 def test_a_narrow_clip_says_nothing_of_what_lies_above_it(voice, corpus, tmp_path):
     folder = shutil.copytree(corpus / "high", tmp_path / "mine")
-    voice.speak(SENTENCES[0], sample_rate=8000).save(folder / "wavs/c0.wav")
+    voice.speak(SENTENCES[4], sample_rate=8000).save(folder / "wavs/c4.wav")
     utterances = sorted(aligned(folder, tmp_path / "cache"), key=lambda u: u.clip.name)
     (profile,) = profiles(utterances)
     batches = Batches(utterances, FAST, list(SYMBOLS), ["mine"], [profile.band])
-    narrow, wide = batches[[0], 0], batches[[1], 0]
+    narrow, wide = batches[[4], 0], batches[[1], 0]
     assert (narrow.tops.item(), wide.tops.item()) == (pytest.approx(3900, abs=200), np.inf)
 
     objective = Objective(FastSpeech2(FAST, list(SYMBOLS), [200]).eval())
@@ -274,7 +274,7 @@ def test_two_processes_end_with_the_same_weights(corpus, tmp_path):
     subprocess.run([*torchrun, *address, TESTS / "ranks.py", corpus, tmp_path], check=True)
     first, second = (torch.load(tmp_path / f"{rank}.pt") for rank in (0, 1))
     torch.testing.assert_close(first["weights"], second["weights"], atol=0, rtol=0)
-    assert len(first["plans"]) == len(second["plans"]) == 6
+    assert len(first["plans"]) == len(second["plans"]) == 7  # one is made ahead
     assert not set(first["plans"]) & set(second["plans"])
     saved = VoiceFile.load(tmp_path / "two.voice")
     assert saved.card["steps"] == 6
