@@ -10,6 +10,9 @@ from fastspeech2.errors import InputError
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 DEVICES = ("cpu", "cuda")
 
+# For a program that imported ONNX Runtime before this package could set ORT_DISABLE_TELEMETRY.
+onnxruntime.disable_telemetry_events()
+
 
 @dataclass(frozen=True)
 class Runtime:
