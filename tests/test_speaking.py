@@ -163,7 +163,7 @@ def test_an_impossible_score_is_refused(voice, field, value, cause):
 
 def test_speaking_imports_nothing_that_it_does_not_need():
     code = "import sys, fastspeech2.cli as c; c.main(['say', 'Hi', '-o', '-']); "
-    code += "sys.exit(bool({'torch', 'onnx', 'pydantic', 'tqdm', 'bs4'} & set(sys.modules)))"
+    code += "sys.exit(bool({'torch', 'onnx', 'pydantic', 'tqdm'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 

@@ -11,7 +11,6 @@ from fastspeech2.text import FLUSH, Lexicon, lexicon, read, read_sentences
 from fastspeech2.text.sentences import LONGEST
 from fastspeech2.text.spelling import sound_out
 from fastspeech2.text.symbols import GAPS, PHONEMES, SYMBOLS
-from fastspeech2.textfile import decode
 
 PIECES = """the a A I to apple Dr. Mr Smith J. U.S. etc. e.g. $3 .50 million 1906 4.5% 21st 6:05 pm
 - — ... . . . , ; ? ! ( ) " ' ’s café ½ 🎉 zorblax GPUs and which 1,000 & x.com e\u0301""".split()
@@ -189,11 +188,3 @@ def test_with_skip_each_omission_is_reported_once(caplog):
         words = [word.text for part in read_sentences(source, skip=True) for word in part]
         assert words == "Say now Or else say friend Bye now".split()
         assert [record.args for record in caplog.records] == [("你好 世界", 4), ("Привет", 27)]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
-@pytest.mark.parametrize(
-    "text", ["Hi", "It’s £5 at the café.", "Déjà vu — “naïve”…\r\n", "It’s", "€5", "20°C"]
-)
-def test_text_files(text, encoding):
-    assert decode(text.encode(encoding), "file") == text

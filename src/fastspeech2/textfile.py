@@ -1,27 +1,54 @@
-"""Text files, as people's editors save them."""
+"""Reading text files. The encoding is never guessed, since a wrong guess is spoken as gibberish."""
 
+import codecs
+import re
 from pathlib import Path
 from typing import BinaryIO
 
-from bs4.dammit import UnicodeDammit
-
 from fastspeech2.errors import InputError
 
+BYTE_ORDER_MARKS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),  # first: one begins as UTF-16's does
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+    "utf-8-sig": (codecs.BOM_UTF8,),
+}
+# Text has none of these. UTF-16 and ISO 2022 can be valid as UTF-8, and are then full of them.
+CONTROL_CODES = re.compile(r"[\0-\x06\x0e\x10-\x19]|\x1b\$")
 
-def read_text(source: Path | BinaryIO, largest: int, name: object = "standard input") -> str:
-    """largest: in bytes."""
+
+def read_text(
+    source: Path | BinaryIO,
+    max_bytes: int,
+    name: object = "standard input",
+    encoding: str | None = None,
+) -> str:
     if isinstance(source, Path):
         with source.open("rb") as file:
-            return read_text(file, largest, source)
-    data = source.read(largest + 1)
-    if len(data) > largest:
-        raise InputError(f"{name} is larger than {largest // 10**6} MB")
-    return decode(data, name)
+            return read_text(file, max_bytes, source, encoding)
+    data = source.read(max_bytes + 1)
+    if len(data) > max_bytes:
+        raise InputError(f"{name} is larger than {max_bytes // 10**6} MB")
+    return decode(data, name, encoding)
 
 
-def decode(data: bytes, name: object) -> str:
-    """By its byte-order mark, or else as the first of these encodings that fits."""
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
-    if text is None or "\0" in text:
-        raise InputError(f"{name} is not a text file: save it as UTF-8")
+def decode(data: bytes, name: object, encoding: str | None = None) -> str:
+    """As its byte-order mark says, or else in `encoding`, which is UTF-8 by default."""
+    marked = (codec for codec, marks in BYTE_ORDER_MARKS.items() if data.startswith(marks))
+    codec = next(marked, encoding or "utf-8")
+    try:
+        text = data.decode(codec)
+    except UnicodeDecodeError as error:
+        raise _not_text(name, codec, error.object[: error.start].decode(codec)) from error
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"{codec!r} is not an encoding, such as cp1252 or shift-jis") from error
+    if not encoding and (code := CONTROL_CODES.search(text)):
+        raise _not_text(name, codec, text[: code.start()])
     return text
+
+
+def _not_text(name: object, codec: str, before: str) -> InputError:
+    lines = re.split(r"\r\n?|\n", before)
+    return InputError(
+        f"{name} is not {codec.removesuffix('-sig').upper()} text at line {len(lines)}, "
+        f"column {len(lines[-1]) + 1}: save it as UTF-8, or name its encoding with --encoding"
+    )

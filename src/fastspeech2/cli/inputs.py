@@ -12,6 +12,7 @@ from fastspeech2.speech.score import RANGES, Score
 from fastspeech2.speech.voice_file import DEFAULT
 from fastspeech2.text import Lexicon
 from fastspeech2.text.source import LONGEST_TEXT
+from fastspeech2.textfile import read_text
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def add_options(parser: ArgumentParser) -> None:
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
     source.add_argument("-i", "--input", metavar="FILE", help="text, Markdown, SSML, SRT or VTT")
     source.add_argument("--score", metavar="FILE", help="a score that `plan` wrote")
+    add_encoding(parser)
     parser.add_argument("--voice", default=DEFAULT, help="a bundled voice's name, or a voice file")
     parser.add_argument("--speaker", help="one of the voice's speakers")
     parser.add_argument("--lexicon", metavar="FILE", help="words and their pronunciations")
@@ -37,29 +39,37 @@ def add_options(parser: ArgumentParser) -> None:
     how.add_argument("--duration", type=float, metavar="SECONDS", help="make it last this long")
 
 
+def add_encoding(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="of the text files, such as cp1252; default: UTF-8"
+    )
+
+
 def options(args: Namespace, language: str) -> Keywords:
     if args.seed is not None and args.variation is None:
         raise InputError("--seed chooses among variations: add --variation 1")
     given = {name: getattr(args, name) for name in Keywords.__annotations__}
-    given["lexicon"] = None if args.lexicon is None else Lexicon.load(args.lexicon, language)
+    if args.lexicon is not None:
+        given["lexicon"] = Lexicon.load(args.lexicon, language, args.encoding)
     return cast(Keywords, {name: value for name, value in given.items() if value is not None})
 
 
 def text(args: Namespace) -> str | Score:
     if args.text not in (None, "-"):
         return str(args.text)
-    from fastspeech2.textfile import read_text  # not needed for an argument, and slow to import
-
     if args.score is not None:
         from fastspeech2.speech.score_file import LARGEST, parse
 
-        if args.score == "-":
-            return parse(read_text(sys.stdin.buffer, LARGEST), "standard input")
-        return Score.load(args.score)
+        name = "standard input" if args.score == "-" else args.score
+        return parse(_read(args.score, LARGEST, args.encoding), name)
     if args.text is None and args.input is None and os.isatty(0):
         raise InputError("give the text as an argument, with -i FILE, or on standard input")
-    source = sys.stdin.buffer if args.input in (None, "-") else Path(args.input)
-    return read_text(source, 4 * LONGEST_TEXT + 8)  # more is too long in any encoding
+    max_bytes = 4 * LONGEST_TEXT + 8  # more is too long in any encoding
+    return _read(args.input or "-", max_bytes, args.encoding)
+
+
+def _read(name: str, max_bytes: int, encoding: str | None) -> str:
+    return read_text(sys.stdin.buffer if name == "-" else Path(name), max_bytes, encoding=encoding)
 
 
 def check_apart(args: Namespace, outputs: list[str | None]) -> None:

@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 
+from fastspeech2.cli.inputs import add_encoding
 from fastspeech2.errors import InputError
 from fastspeech2.server.limits import Limits
 from fastspeech2.speech.runtime import check_threads
@@ -34,7 +35,7 @@ def serve(args: Namespace) -> None:
     check_threads(args.threads)
 
     limits = Limits(args.max_characters, args.max_seconds, args.max_requests)
-    cast = Cast(args.voice, args.lexicon)
+    cast = Cast(args.voice, args.lexicon, args.encoding)
     with ExitStack() as stack:
         http, home = stack.enter_context(sockets.bind(args.host, args.port)), None
         if has_wyoming:
@@ -58,6 +59,7 @@ def _options(parser: ArgumentParser) -> None:
         help="voices to add to the bundled ones; the first is the default",
     )
     add("--lexicon", metavar="FILE", help="pronunciations, in the language of the default voice")
+    add_encoding(parser)
     add(
         "--unreadable",
         choices=["error", "skip"],

@@ -31,10 +31,12 @@ class Role(NamedTuple):
 class Cast:
     """The first role is the default, and the lexicon is in its language."""
 
-    def __init__(self, files: Sequence[str] = (), lexicon: str | None = None):
+    def __init__(
+        self, files: Sequence[str] = (), lexicon: str | None = None, encoding: str | None = None
+    ):
         voices = {source: Voice.load(source) for source in dict.fromkeys([*files, *bundled()])}
         language = next(iter(voices.values())).language
-        words = None if lexicon is None else Lexicon.load(lexicon, language)
+        words = None if lexicon is None else Lexicon.load(lexicon, language, encoding)
         self.roles: list[Role] = []
         self._named: dict[str, Role] = {}
         for source, voice in voices.items():

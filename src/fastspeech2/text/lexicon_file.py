@@ -16,8 +16,8 @@ DELIMITERS = "\t,;|"
 class Layout:
     """A header among the first lines names the columns. Without one, the word comes first."""
 
-    def __init__(self, path: Path):
-        self.lines = read_text(path, LARGEST).splitlines()
+    def __init__(self, path: Path, encoding: str | None):
+        self.lines = read_text(path, LARGEST, encoding=encoding).splitlines()
         self.first, self._delimiter, self._columns = 0, "", [0, 1]
         for number, line in enumerate(self.lines[:9], 1):
             delimiter = max(DELIMITERS, key=line.count)
