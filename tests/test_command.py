@@ -100,7 +100,7 @@ def test_voices(capsys):
         (["Hi", "--pitch", "nan"], "pitch must be"),
         (["Hi", "--energy", "60"], "energy must be"),
         (["-i", "no/such.txt"], "no/such.txt"),
-        (["-i", str(BUNDLED / "en.voice")], "not a text file"),
+        (["-i", str(BUNDLED / "en.voice")], "not UTF-8 text"),
     ],
 )
 def test_bad_input(fails, old, arguments, cause):

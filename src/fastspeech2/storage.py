@@ -3,12 +3,18 @@
 import errno
 import os
 import shutil
+import sys
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from fastspeech2.errors import InputError
+
+if sys.platform != "win32":
+    import fcntl
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
@@ -23,28 +29,31 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 
 @contextmanager
 def replacing(path: str | os.PathLike[str], durable: bool = False) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` only once it is complete.
+    """A draft to write, which takes the place of `path` only once it is complete.
 
-    durable: complete on the disk too, so that it outlasts a laptop's battery.
+    durable: complete on the disk too, so that it survives a power cut.
     """
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{os.urandom(6).hex()}.part")
     check_writable(path)
-    try:
-        file = draft.open("x+b")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
-    try:
-        with file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield file
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    target = Path(os.path.realpath(path))
+    with ExitStack() as locks:
+        try:
+            draft, file = _new_draft(target, locks)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from error
+        try:
+            with file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            _replace(draft, target, path)
+        except BaseException as error:
+            draft.unlink(missing_ok=True)
+            if isinstance(error, OSError) and error.errno and not error.filename:
+                error.filename = path  # a failed write does not say which file it was
+            raise
 
 
 @contextmanager
@@ -60,6 +69,52 @@ def on_full_disk(message: str) -> Iterator[None]:
 
 
 def remove_drafts(folder: Path) -> None:
-    """Those that a killed process left, in a folder that no other is writing to."""
+    """Removes all the drafts that killed processes left in a folder and below it."""
     for draft in folder.rglob(f".{'[0-9a-f]' * 12}.part"):
+        _remove_if_abandoned(draft)
+
+
+def _new_draft(target: Path, locks: ExitStack) -> tuple[Path, BinaryIO]:
+    """Its name follows from the target's, so the next writer finds what a killed one left."""
+    for number in count():  # above 0 only while others write the same file
+        draft = target.with_name(f".{zlib.crc32(os.fsencode(target.name)):08x}{number:04x}.part")
+        _remove_if_abandoned(draft)
+        with suppress(FileExistsError):
+            file = draft.open("x+b")
+            try:
+                locks.enter_context(_lock(draft, file))
+            except (BlockingIOError, FileNotFoundError):  # another writer is removing it
+                file.close()
+                continue
+            break
+    return draft, file
+
+
+def _remove_if_abandoned(draft: Path) -> None:
+    with suppress(OSError), ExitStack() as locks:
+        with open(os.open(draft, os.O_RDWR), "rb") as file:
+            locks.enter_context(_lock(draft, file))
         draft.unlink()
+
+
+@contextmanager
+def _lock(draft: Path, file: BinaryIO) -> Iterator[None]:
+    """Marks a draft as in use, even once `file` is closed. A process's locks die with it."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":  # Windows itself refuses to delete an open file
+            stack.callback(os.close, descriptor := os.dup(file.fileno()))
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                if isinstance(error, BlockingIOError):  # other errors: this disk has no locks
+                    raise
+            if not os.path.samestat(os.fstat(descriptor), draft.stat()):
+                raise FileNotFoundError(draft)
+        yield
+
+
+def _replace(draft: Path, target: Path, name: object) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        raise InputError(f"cannot replace {name}: is it open in another program?") from error

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import BinaryIO, NamedTuple
+from typing import IO, BinaryIO, NamedTuple
 
 import soundfile
 
@@ -61,7 +61,7 @@ def save(
     """An older file survives any failure."""
     kind = choose(name, path)
     with replacing(path) as file:
-        _write(chunks, rate, file.fileno(), kind, path)
+        _write_to_disk(chunks, rate, file, kind, path)
 
 
 def encode(samples: Floats, rate: int, name: str) -> bytes:
@@ -79,10 +79,20 @@ def pipe(chunks: Iterable[Floats], rate: int, out: BinaryIO, name: str) -> None:
             out.flush()
         return
     with TemporaryFile() as file:
-        _write(chunks, rate, file.fileno(), kind, "the sound")
+        _write_to_disk(chunks, rate, file, kind, "the sound")
         file.seek(0)
         shutil.copyfileobj(file, out)
     out.flush()
+
+
+def _write_to_disk(
+    chunks: Iterable[Floats], rate: int, file: IO[bytes], kind: Format, name: object
+) -> None:
+    _write(chunks, rate, file.fileno(), kind, name)
+    # libsndfile hides a failure of its last write. What stopped that write also stops this one.
+    size = os.lseek(file.fileno(), 0, os.SEEK_END)
+    os.write(file.fileno(), b"\0")
+    os.ftruncate(file.fileno(), size)
 
 
 def _write(

@@ -1,6 +1,7 @@
 """The `fastspeech2` command."""
 
 import argparse
+import io
 import logging
 import signal
 import sys
@@ -26,12 +27,15 @@ def main(arguments: list[str] | None = None) -> int:
         subparser.set_defaults(command=command)
         add_options(subparser)
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
+    _interrupt_on_signals()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack a name's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("fastspeech2").setLevel(logging.INFO)
     try:
         args = parser.parse_args(arguments)
         args.command(args)
+        print(end="", flush=True)  # so that a full disk is reported like any other error
     except InputError as error:
         return _fail(str(error))
     except ModuleNotFoundError as error:
@@ -44,6 +48,14 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _fail("interrupted", 130)
     return 0
+
+
+def _interrupt_on_signals() -> None:
+    """A kill or a closed terminal acts as Ctrl-C, which removes unfinished files."""
+    for number in signal.valid_signals():
+        is_stop = getattr(number, "name", "") in ("SIGTERM", "SIGHUP", "SIGBREAK")
+        if is_stop and signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores SIGHUP
+            signal.signal(number, signal.default_int_handler)
 
 
 def _fail(message: str, status: int = 1) -> int:

@@ -1,5 +1,6 @@
 """The command that speaks."""
 
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import deque
@@ -19,6 +20,7 @@ from fastspeech2.speech.result import Speech
 from fastspeech2.speech.runtime import DEVICES
 from fastspeech2.speech.score import Score
 from fastspeech2.speech.voice import Voice
+from fastspeech2.storage import check_writable
 from fastspeech2.text import Excerpt, Lexicon, parts
 from fastspeech2.text.language import front_end
 from fastspeech2.text.markup import tidy
@@ -49,6 +51,9 @@ def say(args: Namespace) -> None:
     whole = Job(text, args.output, args.timestamps, args.mel)
     jobs = _split(whole, voice, args, options) if args.split else [whole]
     inputs.check_apart(args, [path for job in jobs for path in job[1:]])
+    if args.split:
+        for names in zip(*(job[1:] for job in jobs), strict=True):
+            _check_no_other_parts([Path(name) for name in names if name])
 
     mel = args.mel is not None
     sound = args.output is not None or not mel
@@ -126,6 +131,23 @@ def _split(whole: Job, voice: Voice, args: Namespace, options: Keywords) -> list
         Job(Excerpt(text[start:end], start), *(numbered(name, n) for name in whole[1:]))
         for n, (start, end) in enumerate(spans, 1)
     ]
+
+
+def _check_no_other_parts(parts: list[Path]) -> None:
+    """Parts left by a longer text would pass for the end of this one. Only the user may delete."""
+    if not parts:
+        return
+    stem, _, digits = parts[0].stem.rpartition("-")
+    number = rf"\d{{3}}|0\d{{3,}}|\d{{{len(digits)}}}"  # but not the year in talk-2031.wav
+    pattern = re.compile(rf"{re.escape(stem)}-(?:{number}){re.escape(parts[0].suffix)}")
+    check_writable(parts[0])
+    found = {path for path in parts[0].parent.iterdir() if pattern.fullmatch(path.name)}
+    if others := sorted(found - set(parts)):
+        more = f" and {len(others) - 1} more" * (len(others) > 1)
+        raise InputError(
+            f"{others[0]}{more} would pass for a part of this text, which has {len(parts)}: "
+            "remove the old parts, or choose another name"
+        )
 
 
 def _write(
