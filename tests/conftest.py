@@ -1,25 +1,26 @@
 import os
 from pathlib import Path
 
+import fixed
 import pytest
 
 from fastspeech2 import Voice
 from fastspeech2.cli import main
 
 GRAPHS = {}
-SENTENCES = [
-    "My sister sells fish.",
-    "Two men saw a shoe.",
-    "She knows my name.",
-    "Feed the mouse soon.",
-    "Who is on the moon?",
-    "Show me a fine sofa.",
-]
+SENTENCES = fixed.LINES[:6]
 
 
 @pytest.fixture(scope="session")
 def voice():
+    """The bundled voice. A test whose bounds rest on a voice's weights takes `fixed_voice`."""
     return Voice.load()
+
+
+@pytest.fixture(scope="session")
+def fixed_voice():
+    """Its speakers are alto and bass."""
+    return Voice(fixed.voice_file())
 
 
 @pytest.fixture(scope="session")
@@ -41,13 +42,13 @@ def ljspeech():
 
 
 @pytest.fixture(scope="session")
-def corpus(voice, tmp_path_factory):
+def corpus(tmp_path_factory):
     """Two speakers, named low and high, with a few clips each. Tests must not change it."""
     folder = tmp_path_factory.mktemp("corpus")
-    for name, speaker, lines in [("high", 0, SENTENCES), ("low", 1, SENTENCES[:3])]:
+    for name, lines in [("high", SENTENCES), ("low", SENTENCES[:3])]:
         (folder / name / "wavs").mkdir(parents=True)
-        for i, line in enumerate(lines):
-            speech = voice.speak(line, speaker=voice.speakers[speaker])
+        for i in range(len(lines)):
+            speech = fixed.clip(name, i)
             speech.save(folder / name / "wavs" / f"c{i}.{['wav', 'flac', 'ogg', 'mp3'][i % 4]}")
         rows = (f"c{i}|{line}\n" for i, line in enumerate(lines))
         (folder / name / "metadata.csv").write_text("".join(rows))
@@ -55,11 +56,11 @@ def corpus(voice, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def longer_corpus(voice, tmp_path_factory):
+def longer_corpus(tmp_path_factory):
     """One speaker, with enough clips for one to be held out."""
     folder = tmp_path_factory.mktemp("longer")
-    for i, line in enumerate([*SENTENCES, "Sue saw a fish.", "No one knows.", "Name the man."]):
-        voice.speak(line).save(folder / f"c{i}.wav")
+    for i, line in enumerate(fixed.LINES):
+        fixed.clip("high", i).save(folder / f"c{i}.wav")
         (folder / f"c{i}.txt").write_text(line)
     return folder
 

@@ -1,5 +1,6 @@
 import itertools
 
+import fixed
 import numpy as np
 import pytest
 import safetensors.numpy
@@ -87,7 +88,7 @@ def test_a_clip_may_have_no_frame_to_spare():
 
 
 def test_align_writes_textgrids(corpus, tmp_path, fails, capsys):
-    assert main(["align", str(corpus / "high"), "-o", str(tmp_path)]) == 0
+    assert main(["align", str(corpus / "high"), *fixed.FROM, "-o", str(tmp_path)]) == 0
     assert len(list(tmp_path.iterdir())) == 6
     grid = textgrid.openTextgrid(str(tmp_path / "c0.TextGrid"), includeEmptyIntervals=False)
     assert [w.label for w in grid.getTier("words").entries] == ["my", "sister", "sells", "fish"]
@@ -97,7 +98,8 @@ def test_align_writes_textgrids(corpus, tmp_path, fails, capsys):
 
 
 def test_real_speech_is_aligned_within_15_ms_of_mfa(ljspeech, capsys):
-    assert main(["align", str(ljspeech), "--against", str(ljspeech / "textgrids")]) == 0
+    against = ["--against", str(ljspeech / "textgrids")]
+    assert main(["align", str(ljspeech), *fixed.FROM, *against]) == 0
     count, _, _, mean, *_ = capsys.readouterr().out.split()
     assert int(count) > 6000
     assert float(mean) < 15

@@ -77,8 +77,8 @@ def test_the_speakers_range_repairs_a_clip_that_is_an_octave_off(other, strength
 
 
 @pytest.mark.parametrize("rate", [8000, 16000, RATE])
-def test_bandwidth_is_found_whatever_the_files_rate(voice, rate):
-    speech = voice.speak("She sells fresh fish.", sample_rate=rate).samples
+def test_bandwidth_is_found_whatever_the_files_rate(fixed_voice, rate):
+    speech = fixed_voice.speak("She sells fresh fish.", sample_rate=rate).samples
     saved = np.round(resample(speech, rate, RATE) * 32768) / np.float32(32768)
     assert 0.9 * rate / 2 < bandwidth(saved, RATE) <= 1.02 * rate / 2
 

@@ -3,6 +3,7 @@ import json
 import random
 from pathlib import Path
 
+import fixed
 import numpy as np
 import pytest
 from measures import cut, level, semitones, shift, silence_after
@@ -12,10 +13,10 @@ from fastspeech2.audio import files
 from fastspeech2.audio.spectra import FRAME
 from fastspeech2.cli import main
 from fastspeech2.speech import frames
-from fastspeech2.speech.voice_file import VoiceFile
 
 LINE = "We all know the long way around the yellow barn."
 TEXT = f"{LINE} It costs $38.50, or so they say!"
+VOICE = ["--voice", str(fixed.VOICE)]
 SRT = """1
 00:00:01,000 --> 00:00:04,000
 <i>Hello</i> there,
@@ -36,8 +37,8 @@ VTT = "WEBVTT - a title\nKind: captions\n\nNOTE not\nthis\n\n" + (
 
 
 @pytest.mark.parametrize("factor", [0.5, 1.5])
-def test_pitch_range_leaves_the_pitch_and_the_energy(voice, factor):
-    plain, edited = (voice.speak(LINE, pitch_range=x).samples for x in (1, factor))
+def test_pitch_range_leaves_the_pitch_and_the_energy(fixed_voice, factor):
+    plain, edited = (fixed_voice.speak(LINE, pitch_range=x).samples for x in (1, factor))
     a, b = semitones(plain), semitones(edited)
     a, b = (x[np.isfinite(a + b)] for x in (a, b))
     assert np.std(b) / np.std(a) == pytest.approx(factor, rel=0.1)
@@ -45,36 +46,36 @@ def test_pitch_range_leaves_the_pitch_and_the_energy(voice, factor):
     assert (len(edited), level(edited)) == (len(plain), pytest.approx(level(plain), abs=0.5))
 
 
-def test_a_hurried_contour_is_as_smooth_as_a_planned_one(voice):
+def test_a_hurried_contour_is_as_smooth_as_a_planned_one(fixed_voice):
     def steps(speed):
-        (sentence,) = voice.plan(LINE, speed=speed).sentences
+        (sentence,) = fixed_voice.plan(LINE, speed=speed).sentences
         _, energy = frames.contours(sentence, frames.timing(sentence, None).durations)
         return np.mean(np.diff(energy) ** 2)
 
     assert steps(1.5) < 1.3 * steps(1)  # merely squeezed, it would be twice as rough
 
 
-def test_smoothing_leaves_short_pauses_and_quiet_words_quiet(voice):
-    score = voice.plan(LINE)
+def test_smoothing_leaves_short_pauses_and_quiet_words_quiet(fixed_voice):
+    score = fixed_voice.plan(LINE)
     score.words[1].pause = 0.05
-    speech = voice.speak(score)
+    speech = fixed_voice.speak(score)
     start = round(speech.words[1].end * speech.sample_rate)
     assert level(speech.samples[start : start + 1200]) < -55
 
-    score = voice.plan(LINE, speed=1.5)
-    loud = level(cut(speech := voice.speak(score), speech.words[4]))
+    score = fixed_voice.plan(LINE, speed=1.5)
+    loud = level(cut(speech := fixed_voice.speak(score), speech.words[4]))
     score.words[4].adjust(energy=-40)
-    assert level(cut(speech := voice.speak(score), speech.words[4])) < loud - 28
+    assert level(cut(speech := fixed_voice.speak(score), speech.words[4])) < loud - 28
 
 
-def test_one_phoneme_can_be_directed(voice):
-    score = voice.plan(LINE)
+def test_one_phoneme_can_be_directed(fixed_voice):
+    score = fixed_voice.plan(LINE)
     score.words[4].segments[1].adjust(speed=0.5)
-    plain = voice.speak(score)
+    plain = fixed_voice.speak(score)
     score.words[4].segments[1].adjust(pitch=4, energy=-6)
-    edited = voice.speak(score)
+    edited = fixed_voice.speak(score)
     start, end = edited.words[4].phoneme_times[1]
-    first, last = voice.speak(LINE).words[4].phoneme_times[1]
+    first, last = fixed_voice.speak(LINE).words[4].phoneme_times[1]
     assert end - start == pytest.approx(2 * (last - first), abs=FRAME)
     a, b = (s.samples[int(start * 24_000) : int(end * 24_000)] for s in (plain, edited))
     assert shift(a, b) == pytest.approx(4, abs=0.3)
@@ -84,24 +85,24 @@ def test_one_phoneme_can_be_directed(voice):
 @pytest.mark.parametrize(
     ("text", "edit"), [("quickly", {"speed": 2}), ("think", {"pitch": 7})], ids=str
 )
-def test_a_word_with_one_short_vowel_keeps_its_level(voice, text, edit):
+def test_a_word_with_one_short_vowel_keeps_its_level(fixed_voice, text, edit):
     lines = (Path(__file__).parents[1] / "benchmarks/everyday.txt").read_text().splitlines()
-    for score in (voice.plan(line) for line in lines if text in line):
+    for score in (fixed_voice.plan(line) for line in lines if text in line):
         i = [word.text for word in score.words].index(text)
-        plain = voice.speak(score)
+        plain = fixed_voice.speak(score)
         score.words[i].adjust(**edit)
-        edited = voice.speak(score)
+        edited = fixed_voice.speak(score)
         assert level(cut(edited, edited.words[i])) == pytest.approx(
             level(cut(plain, plain.words[i])), abs=1
         )
 
 
-def test_emphasis_is_longer_higher_and_louder(voice):
+def test_emphasis_is_longer_higher_and_louder(fixed_voice):
     found = []
     for strength in (-1, 0, 1, 2):
-        score = voice.plan(LINE)
+        score = fixed_voice.plan(LINE)
         score.words[8].emphasize(strength)
-        speech = voice.speak(score)
+        speech = fixed_voice.speak(score)
         sound = cut(speech, speech.words[8])
         found.append((len(sound), np.nanmedian(semitones(sound)), level(sound)))
     assert (np.diff(found, axis=0) > [500, 1, 0.8]).all()
@@ -109,10 +110,10 @@ def test_emphasis_is_longer_higher_and_louder(voice):
 
 @pytest.mark.parametrize("seconds", [0, 0.013, 0.4, 5])
 @pytest.mark.parametrize("index", [2, 9])
-def test_pauses_are_exact(voice, index, seconds):
-    score = voice.plan(TEXT)
+def test_pauses_are_exact(fixed_voice, index, seconds):
+    score = fixed_voice.plan(TEXT)
     score.words[index].pause = seconds
-    speech = voice.speak(score, speed=1.3)
+    speech = fixed_voice.speak(score, speed=1.3)
     assert silence_after(speech, index) == pytest.approx(seconds, abs=2e-4)
     start = int(speech.words[index].end * speech.sample_rate)
     assert (
@@ -121,18 +122,19 @@ def test_pauses_are_exact(voice, index, seconds):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_a_score_is_the_same_through_json(voice, seed):
+def test_a_score_is_the_same_through_json(fixed_voice, seed):
     rng = random.Random(seed)
     options = {"speed": rng.uniform(0.5, 2), "pitch": rng.uniform(-5, 7), "variation": seed % 2}
-    score = voice.plan(TEXT, pitch_range=1.3, energy=-1.234, **options)
+    score = fixed_voice.plan(TEXT, pitch_range=1.3, energy=-1.234, **options)
     again = Score.from_json(score.to_json())
-    expected = voice.speak(TEXT, pitch_range=1.3, energy=-1.234, **options)
-    np.testing.assert_array_equal(voice.speak(again).samples, expected.samples)
-    assert voice.speak(again).words == expected.words
+    expected = fixed_voice.speak(TEXT, pitch_range=1.3, energy=-1.234, **options)
+    np.testing.assert_array_equal(fixed_voice.speak(again).samples, expected.samples)
+    assert fixed_voice.speak(again).words == expected.words
     assert again.to_json() == score.to_json()
 
 
 def test_a_stored_score_of_format_1_still_speaks(voice):
+    """It names a bundled speaker, so that name must stay."""
     score = Score.load(Path(__file__).parent / "score-1.json")
     speech = voice.speak(score)
     assert [word.text for word in speech.words] == ["Hi", "you", "Go"]
@@ -140,14 +142,17 @@ def test_a_stored_score_of_format_1_still_speaks(voice):
     assert speech.marks == [("here", speech.words[1].start)]
 
 
-def test_an_edited_score_is_spoken_by_the_command(voice, tmp_path, capsys):
-    assert main(["plan", LINE, "--plot", str(tmp_path / "a.png")]) == 0
+def test_an_edited_score_is_spoken_by_the_command(fixed_voice, tmp_path, capsys):
+    assert main(["plan", LINE, *VOICE, "--plot", str(tmp_path / "a.png")]) == 0
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     data = json.loads(capsys.readouterr().out)
     data["sentences"][0]["words"][4]["segments"][1] |= {"pitch": [300], "duration": 0.4}
     (tmp_path / "a.json").write_text(json.dumps(data), "utf-16")
-    assert main(["say", "--score", str(tmp_path / "a.json"), "-o", str(tmp_path / "a.wav")]) == 0
-    at = int(voice.speak(LINE).words[4].phoneme_times[1][0] / FRAME)
+    assert (
+        main(["say", *VOICE, "--score", str(tmp_path / "a.json"), "-o", str(tmp_path / "a.wav")])
+        == 0
+    )
+    at = int(fixed_voice.speak(LINE).words[4].phoneme_times[1][0] / FRAME)
     heard = semitones(files.read(tmp_path / "a.wav", 60))[at + 3 : at + 35]
     assert heard == pytest.approx(12 * np.log2(300), abs=0.3)
 
@@ -167,28 +172,28 @@ def test_an_edited_score_is_spoken_by_the_command(voice, tmp_path, capsys):
         ("sentences", "lines", "not a score"),
     ],
 )
-def test_a_bad_score_file_names_the_cause(voice, fails, tmp_path, old, new, cause):
-    (tmp_path / "a.json").write_text(voice.plan("Hi.").to_json().replace(old, new))
-    assert cause in fails("say", "--score", tmp_path / "a.json", "-o", tmp_path / "a.wav")
+def test_a_bad_score_file_names_the_cause(fixed_voice, fails, tmp_path, old, new, cause):
+    (tmp_path / "a.json").write_text(fixed_voice.plan("Hi.").to_json().replace(old, new))
+    assert cause in fails("say", *VOICE, "--score", tmp_path / "a.json", "-o", tmp_path / "a.wav")
 
 
-def test_variation_is_repeatable_and_seeds_differ(voice):
-    a, b = (voice.speak(TEXT, variation=1, seed=seed) for seed in (1, 2))
-    streamed = np.hstack([c.samples for c in voice.stream(iter(TEXT), variation=1, seed=1)])
+def test_variation_is_repeatable_and_seeds_differ(fixed_voice):
+    a, b = (fixed_voice.speak(TEXT, variation=1, seed=seed) for seed in (1, 2))
+    streamed = np.hstack([c.samples for c in fixed_voice.stream(iter(TEXT), variation=1, seed=1)])
     np.testing.assert_array_equal(a.samples, streamed)
     heights = [[np.nanmedian(semitones(cut(s, word))) for word in s.words] for s in (a, b)]
     assert 1 < np.sqrt(np.nanmean(np.diff(heights, axis=0) ** 2)) < 3
     assert a.duration == pytest.approx(b.duration, rel=0.15)
 
 
-def test_like_copies_timing_melody_and_stress(voice, tmp_path):
-    score = voice.plan(TEXT, speaker="am_michael", speed=0.9)
+def test_like_copies_timing_melody_and_stress(fixed_voice, tmp_path):
+    score = fixed_voice.plan(TEXT, speaker="bass", speed=0.9)
     score.words[2].adjust(pitch=4, speed=0.6)
     score.words[8].adjust(energy=-8)
     score.words[5].pause, score.sentences[0].delay = 0.6, 1.0
-    voice.speak(score, sample_rate=44_100).save(tmp_path / "take.flac")
-    take, plain = voice.speak(score), voice.speak(TEXT)
-    copied = voice.speak(TEXT, like=tmp_path / "take.flac")
+    fixed_voice.speak(score, sample_rate=44_100).save(tmp_path / "take.flac")
+    take, plain = fixed_voice.speak(score), fixed_voice.speak(TEXT)
+    copied = fixed_voice.speak(TEXT, like=tmp_path / "take.flac")
 
     assert copied.duration == pytest.approx(take.duration, abs=FRAME)
     assert (
@@ -198,32 +203,36 @@ def test_like_copies_timing_melody_and_stress(voice, tmp_path):
     a, b = semitones(take.samples), semitones(copied.samples)[: len(take.samples) // 256]
     both = np.isfinite(a[: len(b)] + b)
     assert np.corrcoef(a[: len(b)][both], b[both])[0, 1] > 0.9
-    usual = VoiceFile.load("en").speakers[0].pitch
+    assert np.nanmedian(b) == pytest.approx(np.nanmedian(semitones(plain.samples)), abs=1.5)
+    usual = fixed.voice_file().speakers[0].pitch
     assert np.nanmedian(b) == pytest.approx(12 * np.log2(usual), abs=1)
     assert level(cut(copied, copied.words[8])) < level(cut(plain, plain.words[8])) - 4
     with pytest.raises(InputError, match="does not seem to say this"):
-        voice.speak(
+        fixed_voice.speak(
             "Something else is said in this other sentence here.", like=tmp_path / "take.flac"
         )
 
 
-def test_like_on_real_speech(voice, ljspeech):
+def test_like_on_real_speech(fixed_voice, ljspeech):
     correlations = []
     for row in (ljspeech / "metadata.csv").read_text().splitlines()[:8]:
         name, *_, text = row.split("|")
         path = next((ljspeech / "wavs").glob(f"{name}.*"))
-        a, b = semitones(files.read(path, 60)), semitones(voice.speak(text, like=path).samples)
+        a, b = (
+            semitones(files.read(path, 60)),
+            semitones(fixed_voice.speak(text, like=path).samples),
+        )
         both = np.isfinite(a + b[: len(a)])
         correlations.append(np.corrcoef(a[both], b[: len(a)][both])[0, 1])
     assert np.mean(correlations) > 0.9
 
 
 @pytest.mark.parametrize("seconds", [2.5, 6.123, 15])
-def test_duration(voice, seconds):
-    score = voice.plan(TEXT)
+def test_duration(fixed_voice, seconds):
+    score = fixed_voice.plan(TEXT)
     score.words[3].pause = 0.5
     untouched = copy.deepcopy(score)
-    speech = voice.speak(score, duration=seconds)
+    speech = fixed_voice.speak(score, duration=seconds)
     assert speech.duration == pytest.approx(seconds, abs=1e-3)
     assert speech.words[-1].end > 0.95 * seconds
     assert silence_after(speech, 3) == pytest.approx(0.5, abs=1e-3)
@@ -231,9 +240,9 @@ def test_duration(voice, seconds):
 
 
 @pytest.mark.parametrize("seconds", [0.1, 100, -1, float("nan")])
-def test_an_impossible_duration_says_what_is_possible(voice, seconds):
+def test_an_impossible_duration_says_what_is_possible(fixed_voice, seconds):
     with pytest.raises(InputError, match="can last from"):
-        voice.speak(LINE, duration=seconds)
+        fixed_voice.speak(LINE, duration=seconds)
 
 
 @pytest.mark.parametrize(
@@ -246,8 +255,8 @@ def test_an_impossible_duration_says_what_is_possible(voice, seconds):
         "\n\n\n".join(SRT.split("\n\n")[::-1]),
     ],
 )
-def test_each_cue_is_spoken_in_its_slot(voice, caplog, text):
-    speech = voice.speak(text)
+def test_each_cue_is_spoken_in_its_slot(fixed_voice, caplog, text):
+    speech = fixed_voice.speak(text)
     assert " ".join(word.spoken for word in speech.words) == (
         f"hello there my friend {LINE[:-1].lower()} twelve of them yes and no"
     )
@@ -259,11 +268,11 @@ def test_each_cue_is_spoken_in_its_slot(voice, caplog, text):
     assert not speech.samples[6 * 24_000 : 30 * 24_000].any()
     assert speech.duration == pytest.approx(33, abs=1e-3)
     assert not caplog.records
-    np.testing.assert_array_equal(speech.samples, voice.speak(voice.plan(text)).samples)
+    np.testing.assert_array_equal(speech.samples, fixed_voice.speak(fixed_voice.plan(text)).samples)
 
 
-def test_youtube_s_rolling_captions_are_spoken_once(voice, caplog):
-    speech = voice.speak(
+def test_youtube_s_rolling_captions_are_spoken_once(fixed_voice, caplog):
+    speech = fixed_voice.speak(
         "WEBVTT\nKind: captions\n\n00:00.000 --> 00:02.000 align:start\n \n"
         "hello<00:01.000><c> there</c>\n\n00:02.000 --> 00:02.010\nhello there\n \n\n"
         "00:02.010 --> 00:04.000\nhello there\nmy<br>friend\n\n00:05.000 --> 00:09.000\n♪♪"
@@ -272,8 +281,8 @@ def test_youtube_s_rolling_captions_are_spoken_once(voice, caplog):
     assert (speech.duration, caplog.records) == (pytest.approx(9, abs=1e-3), [])
 
 
-def test_a_cue_that_cannot_fit_is_reported_and_still_spoken(voice, caplog):
-    speech = voice.speak(SRT.replace("05,800", "04,300"))
+def test_a_cue_that_cannot_fit_is_reported_and_still_spoken(fixed_voice, caplog):
+    speech = fixed_voice.speak(SRT.replace("05,800", "04,300"))
     assert len(speech.words) == 20
     (record,) = caplog.records
     assert "line 7 ('We all know the long') does not fit" in record.message
@@ -282,6 +291,6 @@ def test_a_cue_that_cannot_fit_is_reported_and_still_spoken(voice, caplog):
 @pytest.mark.parametrize(
     ("new", "cause"), [("00:00:03,000", "must end after"), ("soon", "times must")]
 )
-def test_a_bad_cue_names_its_line(voice, new, cause):
+def test_a_bad_cue_names_its_line(fixed_voice, new, cause):
     with pytest.raises(InputError, match=f"line 7.*{cause}"):
-        voice.plan(SRT.replace("00:00:05,800", new))
+        fixed_voice.plan(SRT.replace("00:00:05,800", new))

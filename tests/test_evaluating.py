@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import fixed
 import numpy as np
 import pytest
 import soundfile
@@ -17,7 +18,6 @@ from fastspeech2.corpus.layout import read_corpus
 from fastspeech2.evaluation import figures, measures
 from fastspeech2.evaluation.clips import Sound, cast, held_out
 from fastspeech2.evaluation.evaluate import evaluate
-from fastspeech2.speech.voice_file import VoiceFile
 
 LINE = "We all know the long way around the 3 yellow barns."
 ALL = np.ones(90, bool)
@@ -25,7 +25,7 @@ ALL = np.ones(90, bool)
 
 @pytest.fixture(scope="module")
 def file():
-    return VoiceFile.load("en")
+    return fixed.voice_file()
 
 
 def record(folder, samples, rate, name="clip"):
@@ -36,7 +36,7 @@ def record(folder, samples, rate, name="clip"):
 
 
 def measure(folder, **options):
-    found = evaluate("en", folder, judges=False, **options)
+    found = evaluate(fixed.VOICE, folder, judges=False, **options)
     return {name: estimate.value for name, estimate in found.voice.items()}
 
 
@@ -100,17 +100,17 @@ def test_an_interval_is_about_two_standard_errors():
     assert figures.estimate([(3, 2)]) == figures.Estimate(1.5, None, None)
 
 
-def test_a_voice_is_nearest_to_its_own_speech_at_any_level(voice, tmp_path):
-    samples = voice.speak(LINE).samples
+def test_a_voice_is_nearest_to_its_own_speech_at_any_level(fixed_voice, tmp_path):
+    samples = fixed_voice.speak(LINE).samples
     own = measure(record(tmp_path / "own", samples, 24_000))
     assert own["pitch_dtw"] < 0.01
     quiet = measure(record(tmp_path / "quiet", 0.05 * samples, 24_000))
     narrow = measure(record(tmp_path / "narrow", resample(samples, 24_000, 16_000), 16_000))
-    other = measure(tmp_path / "own", speaker="am_michael")
-    slow = measure(record(tmp_path / "slow", voice.speak(LINE, speed=0.75).samples, 24_000))
+    other = measure(tmp_path / "own", speaker="bass")
+    slow = measure(record(tmp_path / "slow", fixed_voice.speak(LINE, speed=0.75).samples, 24_000))
     for name in ("mcd", "energy_mae"):
         assert quiet[name] == pytest.approx(own[name], rel=1e-3)
-        assert narrow[name] == pytest.approx(own[name], rel=0.4)  # a few boundaries move a frame
+        assert narrow[name] == pytest.approx(own[name], rel=0.2)  # a few boundaries move a frame
         assert max(own[name], slow[name]) < 0.65 * other[name]
     assert slow["pitch_sigma"] == own["pitch_sigma"]  # pitch is with its own durations
 
@@ -145,32 +145,32 @@ def test_a_damaged_clip_makes_way_for_the_next(file, corpus, tmp_path):
 
 def test_speakers_are_cast_by_option_then_by_name_then_by_pitch(file, corpus):
     clips = read_corpus(corpus).clips
-    assert cast(file, clips) == {"high": "af_heart", "low": "am_michael"}
-    assert cast(file, clips, "am_michael") == {"high": "am_michael", "low": "am_michael"}
-    assert cast(file, [replace(clips[0], speaker="am_michael")]) == {"am_michael": "am_michael"}
+    assert cast(file, clips) == {"high": "alto", "low": "bass"}
+    assert cast(file, clips, "bass") == {"high": "bass", "low": "bass"}
+    assert cast(file, [replace(clips[0], speaker="bass")]) == {"bass": "bass"}
     with pytest.raises(InputError, match="no speaker 'low'"):
         cast(file, clips, "low")
 
 
 def test_the_command_prints_a_table_and_writes_json_and_a_report(
-    voice, tmp_path, monkeypatch, capsys
+    fixed_voice, tmp_path, monkeypatch, capsys
 ):
-    said = voice.speak(LINE.replace("yellow", "green")).samples
+    said = fixed_voice.speak(LINE.replace("yellow", "green")).samples
     corpus = record(tmp_path / "corpus", said, 24_000, "a&lt;b")
     monkeypatch.chdir(tmp_path)
-    assert main(["evaluate", "en", str(corpus)]) == 0
+    assert main(["evaluate", str(fixed.VOICE), str(corpus)]) == 0
     table = capsys.readouterr().out
     assert "cannot be known" in table
     assert all(kind.label in table for kind in figures.KINDS.values())
 
-    data = json.loads((tmp_path / "en-evaluation/evaluation.json").read_text())
+    data = json.loads((tmp_path / "fixed-evaluation/evaluation.json").read_text())
     (clip,) = data["clips"]
     assert (data["format"], data["held_out"], clip["text"]) == (1, None, LINE)
     assert clip["voice"]["word_errors"] == 0
     assert data["figures"]["recordings"]["word_errors"]["value"] == pytest.approx(1 / 11)
     assert 4 < clip["voice"]["predicted_mos"] < 5
 
-    page = BeautifulSoup((tmp_path / "en-evaluation/report.html").read_bytes(), "html.parser")
+    page = BeautifulSoup((tmp_path / "fixed-evaluation/report.html").read_bytes(), "html.parser")
     assert page.h3.text == "a&lt;b corpus"
     assert [tag["src"][:10] for tag in page(["audio", "img"])].count("data:audio") == 2
     assert all(tag["src"].startswith("data:") for tag in page(src=True))
@@ -193,7 +193,7 @@ def test_noise_and_silence_have_no_pitch(file, corpus, tmp_path, monkeypatch, ca
 
 def test_nothing_is_overwritten_unasked(corpus, tmp_path, fails):
     (tmp_path / "report.html").write_text("precious")
-    command = ["evaluate", "en", str(corpus), "--clips=1", "--no-judges", "-o"]
+    command = ["evaluate", str(fixed.VOICE), str(corpus), "--clips=1", "--no-judges", "-o"]
     assert "--overwrite" in fails(*command, tmp_path)
     assert "not a folder" in fails(*command, tmp_path / "report.html")
     assert "in the corpus" in fails(*command, corpus / "low", "--overwrite")
@@ -205,12 +205,12 @@ def test_nothing_is_overwritten_unasked(corpus, tmp_path, fails):
 def test_a_missing_extra_is_named(corpus, monkeypatch, fails):
     monkeypatch.delitem(sys.modules, "fastspeech2.evaluation.evaluate")
     monkeypatch.setitem(sys.modules, "tqdm", None)
-    assert "[evaluate]" in fails("evaluate", "en", corpus)
+    assert "[evaluate]" in fails("evaluate", str(fixed.VOICE), corpus)
 
 
 def test_pytorch_is_only_for_the_judges(corpus, tmp_path):
     code = "import sys, fastspeech2.cli as c; assert 'matplotlib' not in sys.modules; "
     code += "sys.exit(c.main() or 'torch' in sys.modules)"
-    command = ["evaluate", "en", corpus, "--clips=1", "--no-judges", "--json"]
+    command = ["evaluate", str(fixed.VOICE), corpus, "--clips=1", "--no-judges", "--json"]
     subprocess.run([sys.executable, "-c", code, *command], check=True, cwd=tmp_path)
     assert not any(tmp_path.iterdir())

@@ -8,6 +8,7 @@ import threading
 import time
 from itertools import count, islice
 
+import fixed
 import numpy as np
 import onnx
 import onnxruntime
@@ -21,7 +22,7 @@ from fastspeech2.audio.spectra import log_mel
 from fastspeech2.cli import main
 from fastspeech2.speech import runtime
 from fastspeech2.speech.ahead import DEPTH, Ahead
-from fastspeech2.speech.voice_file import INT8, VoiceFile
+from fastspeech2.speech.voice_file import INT8
 
 TEXT = " ".join(SENTENCES * 4)
 CUES = "1\n00:00:01,000 --> 00:00:03,000\nOne. Two.\n\n2\n00:00:25,000 --> 00:00:27,000\nThree.\n"
@@ -29,7 +30,7 @@ CUES = "1\n00:00:01,000 --> 00:00:03,000\nOne. Two.\n\n2\n00:00:25,000 --> 00:00
 
 @pytest.fixture(scope="module")
 def threaded():
-    return Voice.load(threads=3)
+    return Voice.load(fixed.VOICE, threads=3)
 
 
 def assert_same(ours, theirs):
@@ -41,14 +42,14 @@ def assert_same(ours, theirs):
     ("text", "options"),
     [(TEXT, {}), (TEXT, {"variation": 1, "sample_rate": 16_000}), (CUES, {"speed": 1.3})],
 )
-def test_threads_give_the_samples_of_one(voice, threaded, text, options):
-    assert_same(threaded.speak(text, **options), voice.speak(text, **options))
+def test_threads_give_the_samples_of_one(fixed_voice, threaded, text, options):
+    assert_same(threaded.speak(text, **options), fixed_voice.speak(text, **options))
 
 
-def test_threads_give_the_score_of_one(voice, threaded):
+def test_threads_give_the_score_of_one(fixed_voice, threaded):
     score = threaded.plan(TEXT)
-    assert score == voice.plan(TEXT)
-    assert_same(threaded.speak(score), voice.speak(TEXT))
+    assert score == fixed_voice.plan(TEXT)
+    assert_same(threaded.speak(score), fixed_voice.speak(TEXT))
 
 
 def test_threads_do_not_wait_for_fragments_to_come(threaded):
@@ -93,28 +94,30 @@ def test_results_and_errors_come_in_order(seed):
         next(results)
 
 
-def test_a_batch_is_spoken_as_its_texts_would_be(voice, threaded):
-    texts = [TEXT, *SENTENCES, voice.plan("From a score.")]
-    for one in (voice, threaded):
+def test_a_batch_is_spoken_as_its_texts_would_be(fixed_voice, threaded):
+    texts = [TEXT, *SENTENCES, fixed_voice.plan("From a score.")]
+    for one in (fixed_voice, threaded):
         for speech, text in zip(one.speak_batch(texts, pitch=2), texts, strict=True):
-            assert_same(speech, voice.speak(text, pitch=2))
+            assert_same(speech, fixed_voice.speak(text, pitch=2))
     assert not [*threaded.speak_batch([])]
 
 
-def test_a_batch_takes_each_score_as_it_was_given(voice, threaded):
+def test_a_batch_takes_each_score_as_it_was_given(fixed_voice, threaded):
     def ever_faster():
-        score = voice.plan("One after another.")
+        score = fixed_voice.plan("One after another.")
         for _ in range(6):
             score.adjust(speed=1.1)
             yield score
 
-    ours, theirs = ([x.duration for x in v.speak_batch(ever_faster())] for v in (threaded, voice))
+    ours, theirs = (
+        [x.duration for x in v.speak_batch(ever_faster())] for v in (threaded, fixed_voice)
+    )
     assert ours == theirs == sorted(theirs, reverse=True)
 
 
-def test_a_batch_refuses_bad_options_at_once(voice):
+def test_a_batch_refuses_bad_options_at_once(fixed_voice):
     with pytest.raises(InputError, match="^no speaker"):
-        voice.speak_batch([], speaker="nobody")
+        fixed_voice.speak_batch([], speaker="nobody")
 
 
 def test_python_exits_without_finishing_a_batch():
@@ -153,19 +156,19 @@ def test_the_command_takes_threads(tmp_path, fails):
     assert "from 1 to 256" in fails("say", "Hi", "--threads", 0, "-o", tmp_path / "a.wav")
 
 
-def test_eight_bits_sound_as_floats_do(voice):
-    floats = Voice(in_floats(VoiceFile.load("en")))
+def test_eight_bits_sound_as_floats_do(fixed_voice):
+    floats = Voice(in_floats(fixed.voice_file()))
     score = floats.plan(TEXT)
-    ours, theirs = voice.speak(score).samples, floats.speak(score).samples
+    ours, theirs = fixed_voice.speak(score).samples, floats.speak(score).samples
     assert not np.array_equal(ours, theirs)
     assert level(ours - theirs) < level(theirs) - 20
     assert np.abs(log_mel(ours) - log_mel(theirs)).mean() < 0.04  # a third of a dB
-    assert voice.speak(TEXT).duration == pytest.approx(floats.speak(TEXT).duration, rel=0.01)
+    assert fixed_voice.speak(TEXT).duration == pytest.approx(floats.speak(TEXT).duration, rel=0.01)
 
 
 def test_no_sum_of_two_products_overflows_without_vnni():
     """The integers are read from the graph, as ONNX Runtime works them out."""
-    file = VoiceFile.load("en")
+    file = fixed.voice_file()
     for name in (name for name in file.graphs if name.endswith(INT8)):
         model = onnx.load_model_from_string(file.graphs[name].onnx)
         for tensor in model.graph.initializer:
@@ -200,6 +203,6 @@ def test_a_gpu_is_given_the_graphs_in_floats(monkeypatch):
     moved = []
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [runtime.CUDA])
     monkeypatch.setattr(runtime, "_move_to_gpu", moved.append)
-    floats = Voice(in_floats(VoiceFile.load("en")))
-    assert_same(Voice.load(device="cuda").speak(TEXT), floats.speak(TEXT))
+    floats = Voice(in_floats(fixed.voice_file()))
+    assert_same(Voice.load(fixed.VOICE, device="cuda").speak(TEXT), floats.speak(TEXT))
     assert len(moved) == 3

@@ -1,10 +1,11 @@
-"""Speaking with a voice of another language: the bundled one, with its symbols renamed."""
+"""Speaking with a voice of another language: the fixed one, with its symbols renamed."""
 
 import json
 import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+import fixed
 import numpy as np
 import pytest
 from measures import level
@@ -24,7 +25,7 @@ TEXT = "मेरा नाम राम है। क्या तुम हि
 
 @pytest.fixture(scope="module", params=["characters", pytest.param("hi", marks=needs_espeak)])
 def path(request, tmp_path_factory):
-    file, language = VoiceFile.load("en"), request.param
+    file, language = fixed.voice_file(), request.param
     symbols = alphabet(language, (s for word in read(TEXT, language) for s in word.symbols))
     symbols += [f"unused{n}" for n in range(len(file.symbols) - len(symbols))]
     path = tmp_path_factory.mktemp("voice") / "hindi.voice"
@@ -47,9 +48,9 @@ def test_streams_and_scores_give_the_same_samples(hindi):
     np.testing.assert_array_equal(hindi.speak(score).samples, speech.samples)
 
 
-def test_a_score_needs_the_symbols_of_its_voice(hindi, voice):
+def test_a_score_needs_the_symbols_of_its_voice(hindi, fixed_voice):
     with pytest.raises(InputError, match="not a phoneme or a gap of this voice"):
-        hindi.speak(voice.plan("Hi."))
+        hindi.speak(fixed_voice.plan("Hi."))
 
 
 def test_emphasis_and_variation(hindi):
@@ -102,8 +103,8 @@ def test_the_commands(path, hindi, tmp_path, capsys, fails, recwarn):
 
 
 @pytest.mark.parametrize("old", [1, 2])
-def test_older_formats_open_as_english(old, voice, tmp_path):
-    VoiceFile.load("en").save(tmp_path / "new.voice")
+def test_older_formats_open_as_english(old, fixed_voice, tmp_path):
+    fixed.voice_file().save(tmp_path / "new.voice")
     path = tmp_path / "old.voice"
     with zipfile.ZipFile(tmp_path / "new.voice") as new, zipfile.ZipFile(path, "w") as archive:
         header = json.loads(new.read("voice.json"))
@@ -113,7 +114,7 @@ def test_older_formats_open_as_english(old, voice, tmp_path):
             archive.writestr(name, new.read(name))
     opened = Voice.load(path)
     assert opened.language == "en"
-    np.testing.assert_array_equal(opened.speak("Hi.").samples, voice.speak("Hi.").samples)
+    np.testing.assert_array_equal(opened.speak("Hi.").samples, fixed_voice.speak("Hi.").samples)
 
 
 def test_a_voice_that_release_0_2_wrote_speaks_as_it_did():

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 
+import fixed
 import numpy as np
 import pytest
 import soundfile
@@ -18,7 +19,6 @@ from fastspeech2.evaluation.key import Key, Sample
 from fastspeech2.evaluation.listening import disguise
 from fastspeech2.evaluation.opinion import Opinions, mean_of
 from fastspeech2.evaluation.ratings import Rating, read_ratings
-from fastspeech2.speech.voice_file import BUNDLED
 
 SAMPLES = {
     system[0] + clip: Sample(system=system, clip=clip) for system in ("old", "new") for clip in "xy"
@@ -45,10 +45,10 @@ def listen(folder, *arguments):
 
 
 def test_the_page_does_not_tell_the_systems_apart(corpus, tmp_path):
-    voices = [shutil.copy(BUNDLED / "en.voice", tmp_path / f"secret_{n}.voice") for n in "ab"]
+    voices = [shutil.copy(fixed.VOICE, tmp_path / f"secret_{n}.voice") for n in "ab"]
     page, test, audio = listen(tmp_path, *voices, corpus, "--clips=2", "--test=cmos")
     key = Key.load(tmp_path / "key.json")
-    assert not re.search(r"secret_|recordings|af_heart|https?:", page)
+    assert not re.search(r"secret_|recordings|alto|https?:", page)
     assert list(audio) == sorted(key.samples)
     assert test["trials"] == sorted(map(sorted, test["trials"]))
     assert sorted(sum(test["trials"], [])) == sorted(2 * [*audio])  # none is played more often
@@ -57,8 +57,8 @@ def test_the_page_does_not_tell_the_systems_apart(corpus, tmp_path):
         assert audio[first][:44] == audio[second][:44]  # the header, with rate and length
 
 
-def test_a_sentence_is_disguised_in_rate_band_level_and_silence(voice):
-    samples = voice.speak("She sells six shoes.").samples
+def test_a_sentence_is_disguised_in_rate_band_level_and_silence(fixed_voice):
+    samples = fixed_voice.speak("She sells six shoes.").samples
     recorded = np.pad(0.1 * resample(samples, 24_000, 16_000), 9000)
     recorded += np.random.default_rng(0).normal(0, 1e-5, len(recorded)).astype(np.float32)
     (one, rate), (other, same) = disguise([Sound(samples, 24_000), Sound(recorded, 16_000)])
@@ -72,8 +72,8 @@ def test_a_sentence_is_disguised_in_rate_band_level_and_silence(voice):
 
 @pytest.mark.parametrize(("kind", "wanted"), [("mos", [2, 5]), ("cmos", [3])])
 def test_a_rater_who_likes_high_voices_is_scored_so(corpus, tmp_path, capsys, kind, wanted):
-    options = ["--speaker=af_heart", "--clips=2", f"--test={kind}"]
-    _, test, audio = listen(tmp_path, "en", corpus / "low", *options)
+    options = ["--speaker=alto", "--clips=2", f"--test={kind}"]
+    _, test, audio = listen(tmp_path, fixed.VOICE, corpus / "low", *options)
 
     def opinion(name):
         hertz = pitch.track(*soundfile.read(io.BytesIO(audio[name]), dtype="float32"))
@@ -88,7 +88,7 @@ def test_a_rater_who_likes_high_voices_is_scored_so(corpus, tmp_path, capsys, ki
     assert main(["ratings", str(tmp_path / "key.json"), str(tmp_path / "all.csv"), "--json"]) == 0
     scores = json.loads(capsys.readouterr().out)["scores"]
     assert [one["score"]["value"] for one in scores] == wanted
-    assert scores[-1]["system"] == "en"
+    assert scores[-1]["system"] == str(fixed.VOICE)
 
 
 def test_tests_that_cannot_be_made(corpus, tmp_path, fails):

@@ -1,3 +1,4 @@
+import fixed
 import numpy as np
 import pytest
 import torch
@@ -10,13 +11,12 @@ from fastspeech2.model.config import Config
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.model.length_regulator import CuedRegulator, Grid, LengthRegulator
 from fastspeech2.model.transforms import overlap_add, power
-from fastspeech2.speech.voice_file import VoiceFile
 from fastspeech2.training.optimiser import orthogonalise
 
 
 @pytest.fixture(scope="module")
 def file():
-    return VoiceFile.load("en")
+    return fixed.voice_file()
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@
 
 import unicodedata
 
+import fixed
 import numpy as np
 import pytest
 
@@ -11,7 +12,7 @@ from fastspeech2.corpus.textgrid import read_textgrid
 from fastspeech2.evaluation.evaluate import evaluate
 from fastspeech2.speech.voice_file import VoiceFile
 
-# English, spelled in Devanagari, so that the bundled voice can record it.
+# English, spelled in Devanagari, so that the fixed voice can record it.
 LINES = {
     "माय सिस्टर सेल्स फ़िश।": "My sister sells fish.",
     "टू मेन सॉ अ शू।": "Two men saw a shoe.",
@@ -26,11 +27,11 @@ LINES = {
 
 
 @pytest.fixture(scope="module")
-def folder(voice, tmp_path_factory):
+def folder(fixed_voice, tmp_path_factory):
     folder = tmp_path_factory.mktemp("devanagari") / "मीरा"
     folder.mkdir()
     for i, line in enumerate(LINES.values()):
-        voice.speak(line).save(folder / f"वाक्य{i}.flac")
+        fixed_voice.speak(line).save(folder / f"वाक्य{i}.flac")
     rows = (f"वाक्य{i}|{line}\r\n" for i, line in enumerate(LINES))
     (folder / "metadata.csv").write_text("".join(rows), "utf-8-sig")
     return folder
@@ -44,26 +45,28 @@ def test_read_as_english_it_says_what_to_do(folder, fails):
 def test_it_is_checked_and_aligned(folder, tmp_path, language):
     if language == "hi":
         pytest.importorskip("phonemizer")
-    assert main(["check", str(folder), "--language", language]) == 0
-    assert main(["align", str(folder), "--language", language, "-o", str(tmp_path)]) == 0
+    assert main(["check", str(folder), *fixed.FROM, "--language", language]) == 0
+    assert (
+        main(["align", str(folder), *fixed.FROM, "--language", language, "-o", str(tmp_path)]) == 0
+    )
     words = read_textgrid(tmp_path / "वाक्य0.TextGrid")
     assert [word.label for word in words] == "माय सिस्टर सेल्स फ़िश".split()
 
 
-def test_it_becomes_a_voice_that_speaks(voice, folder, tmp_path):
+def test_it_becomes_a_voice_that_speaks(fixed_voice, folder, tmp_path):
     output = tmp_path / "मीरा.voice"
     options = ["--language", "characters", "--steps", "60", "--set", "cpu_batch=4"]
-    assert main(["train", str(folder), "-o", str(output), *options]) == 0
+    assert main(["train", str(folder), "-o", str(output), *fixed.FROM, *options]) == 0
     file, mine = VoiceFile.load(output), Voice.load(output)
     assert (file.language, mine.speakers) == ("characters", ["मीरा"])
-    assert file.card["started_from"] == voice.card
+    assert file.card["started_from"] == fixed_voice.card
     assert {"ि", "ू", "स्", "फ़"} < set(file.symbols)
 
     text = "माय सिस्टर सॉ द मून।"
     speech = mine.speak(text)
     assert [word.text for word in speech.words] == text[:-1].split()
     assert speech.duration == pytest.approx(
-        voice.speak("My sister saw the moon.").duration, rel=0.3
+        fixed_voice.speak("My sister saw the moon.").duration, rel=0.3
     )
     assert speech.samples.std() > 0.01
     assert not np.array_equal(mine.speak("सू").samples, mine.speak("सी").samples)

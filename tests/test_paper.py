@@ -38,8 +38,8 @@ SWITCHES = [
 
 
 @pytest.fixture(scope="module")
-def sentence(voice):
-    return voice.plan("Pad me out.").sentences[0]
+def sentence(fixed_voice):
+    return fixed_voice.plan("Pad me out.").sentences[0]
 
 
 def build(config):
@@ -94,8 +94,8 @@ def test_each_wavelet_is_the_papers():
         assert components[120, i - 1] / wavelets.GAIN == pytest.approx(wanted, abs=1e-6)
 
 
-def test_the_papers_mel_is_hifigans(voice):
-    samples = np.pad(voice.speak("Check this.", sample_rate=22_050).samples, (0, 5000))
+def test_the_papers_mel_is_hifigans(fixed_voice):
+    samples = np.pad(fixed_voice.speak("Check this.", sample_rate=22_050).samples, (0, 5000))
     padded, window = torch.tensor(np.pad(samples, 384, "reflect")), torch.hann_window(1024)
     spectrum = torch.stft(padded, 1024, 256, 1024, window, False, return_complex=True).numpy()
     filters = librosa.filters.mel(sr=22_050, n_fft=1024, n_mels=80, fmin=0, fmax=8000)

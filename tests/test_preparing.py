@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import fixed
 import numpy as np
 import pytest
 import soundfile
@@ -44,7 +45,7 @@ def test_check_names_each_fault_once_and_changes_nothing(folder, capsys):
         table.write("\n".join(rows))
 
     before = contents(folder)
-    assert main(["check", str(folder)]) == 1
+    assert main(["check", str(folder), *fixed.FROM]) == 1
     first, *lines, _, speaker = capsys.readouterr().out.splitlines()
     assert (first, len(lines)) == ("Left out, 9 in all:", 9)
     for name, cause in causes.items():
@@ -54,7 +55,7 @@ def test_check_names_each_fault_once_and_changes_nothing(folder, capsys):
 
 
 def test_check_describes_each_speaker_of_a_clean_corpus(corpus, capsys):
-    assert main(["check", str(corpus)]) == 0
+    assert main(["check", str(corpus), *fixed.FROM]) == 0
     first, _, high, low = capsys.readouterr().out.splitlines()
     assert first == "Nothing is left out."
     for line, name, pitch in [(high, "high: 6 clips", 200), (low, "low: 3 clips", 118)]:
@@ -62,12 +63,12 @@ def test_check_describes_each_speaker_of_a_clean_corpus(corpus, capsys):
         assert float(line.split("pitch ")[1].split()[0]) == pytest.approx(pitch, rel=0.15)
 
 
-def test_check_names_clips_whose_transcripts_are_swapped(voice, tmp_path, capsys):
+def test_check_names_clips_whose_transcripts_are_swapped(fixed_voice, tmp_path, capsys):
     lines = (Path(__file__).parents[1] / "benchmarks/everyday.txt").read_text().splitlines()[:20]
     for i, line in enumerate(lines):
-        voice.speak(line).save(tmp_path / f"c{i}.wav")
+        fixed_voice.speak(line).save(tmp_path / f"c{i}.wav")
         (tmp_path / f"c{ {3: 8, 8: 3}.get(i, i) }.txt").write_text(line)
-    assert main(["check", str(tmp_path)]) == 1
+    assert main(["check", str(tmp_path), *fixed.FROM]) == 1
     _, first, second, _, speaker = capsys.readouterr().out.splitlines()
     assert "c3.wav: its transcript does not match" in first
     assert "c8.wav: its transcript does not match" in second
@@ -98,7 +99,7 @@ def test_a_runs_own_folder_is_not_part_of_the_corpus(folder):
 def test_folders_that_are_taken_as_one_speaker_are_named(folder, capsys):
     (folder / "bob").mkdir()
     (folder / "wavs/c0.wav").rename(folder / "bob/c0.wav")
-    assert main(["check", str(folder)]) == 0
+    assert main(["check", str(folder), *fixed.FROM]) == 0
     assert "The folders bob, wavs are taken as one speaker" in capsys.readouterr().out
 
 

@@ -53,12 +53,12 @@ def test_it_speaks_with_the_controls(trained, tmp_path):
 
 
 @torch.no_grad()
-def test_its_graphs_match_pytorch(trained, voice):
+def test_its_graphs_match_pytorch(trained, fixed_voice):
     path, config = trained
     file = VoiceFile.load(path)
     model = FastSpeech2(config, file.symbols, [file.speakers[0].pitch]).eval()
     model.load_state_dict({name: torch.tensor(value) for name, value in file.weights.items()})
-    sentence, network = voice.plan(TEXT).sentences[0], Network(in_floats(file))
+    sentence, network = fixed_voice.plan(TEXT).sentences[0], Network(in_floats(file))
     given = batch_of(sentence, config).inputs
     durations, (pitch, voicing, energy) = given.durations[0].tolist(), given.contours
     pitch, close = (pitch * voicing)[0].numpy(), {"atol": 2e-3, "rtol": 1e-3}

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import fixed
 import numpy as np
 import pytest
 import soundfile
@@ -12,7 +13,6 @@ from fastspeech2 import InputError, Score, Voice
 from fastspeech2.audio import pitch
 from fastspeech2.cli import main
 from fastspeech2.speech import generators, plot
-from fastspeech2.speech.voice_file import VoiceFile
 
 RATE = 22_050
 TEXT = "I never said that. It costs $38.50, or so they say!"
@@ -21,8 +21,8 @@ LINE = "We all know the long way around the yellow barn."
 
 @pytest.fixture(scope="module")
 def slow_file():
-    """The bundled voice, played at the paper's rate."""
-    file = VoiceFile.load("en")
+    """The fixed voice, played at the paper's rate."""
+    file = fixed.voice_file()
     return replace(file, config=file.config | {"sample_rate": RATE})
 
 
@@ -36,8 +36,8 @@ def paper(request):
     return Voice(toys.voice_file(generator=request.param))
 
 
-def test_a_voice_speaks_at_its_own_rate(voice, slow, slow_file, tmp_path):
-    speech, usual = slow.speak(LINE), voice.speak(LINE)
+def test_a_voice_speaks_at_its_own_rate(fixed_voice, slow, slow_file, tmp_path):
+    speech, usual = slow.speak(LINE), fixed_voice.speak(LINE)
     assert (slow.sample_rate, speech.sample_rate) == (RATE, RATE)
     for word, same in zip(speech.words, usual.words, strict=True):
         assert word.end == pytest.approx(same.end * 24_000 / RATE, abs=3e-4)
@@ -50,9 +50,9 @@ def test_a_voice_speaks_at_its_own_rate(voice, slow, slow_file, tmp_path):
     assert (info.samplerate, info.frames) == (RATE, len(speech.samples))
 
 
-def test_a_score_keeps_its_seconds_and_hertz_at_another_rate(voice, slow):
-    score = voice.plan(LINE)
-    here, there = voice.speak(score), slow.speak(score)
+def test_a_score_keeps_its_seconds_and_hertz_at_another_rate(fixed_voice, slow):
+    score = fixed_voice.plan(LINE)
+    here, there = fixed_voice.speak(score), slow.speak(score)
     for a, b in zip(here.words, there.words, strict=True):
         assert b.end - b.start == pytest.approx(a.end - a.start, abs=0.006)
     a, b = (pitch.track(speech.samples, speech.sample_rate) for speech in (here, there))
@@ -67,8 +67,8 @@ def test_pauses_lengths_and_cues_are_exact_at_that_rate(slow):
     assert (speech.words[0].start, speech.duration) == (12, 14)
 
 
-def test_a_recording_is_copied_at_that_rate(voice, slow, tmp_path):
-    take = voice.speak(LINE, speed=0.8)
+def test_a_recording_is_copied_at_that_rate(fixed_voice, slow, tmp_path):
+    take = fixed_voice.speak(LINE, speed=0.8)
     take.save(tmp_path / "take.wav")
     copied = slow.speak(LINE, like=tmp_path / "take.wav")
     assert copied.duration == pytest.approx(take.duration, abs=0.012)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import av
+import fixed
 import numpy as np
 import pytest
 import soundfile
@@ -23,8 +24,8 @@ HUM = np.sin(2 * np.pi * 50 * np.arange(3 * RATE) / RATE)
 
 
 @pytest.fixture(scope="module")
-def speech(voice):
-    samples = voice.speak(LINE).samples
+def speech(fixed_voice):
+    samples = fixed_voice.speak(LINE).samples
     return samples / np.abs(samples).max()
 
 
@@ -167,7 +168,16 @@ def test_a_playlist_opens_no_other_file(speech, tmp_path, monkeypatch, playlist)
 
 def test_like_takes_an_m4a_if_av_is_there(speech, tmp_path, monkeypatch, fails):
     take = encode(tmp_path / "a.m4a", speech / 2, "aac")
-    command = ["say", LINE, "--like", str(take), "-o", str(tmp_path / "b.wav")]
+    command = [
+        "say",
+        LINE,
+        "--voice",
+        str(fixed.VOICE),
+        "--like",
+        str(take),
+        "-o",
+        str(tmp_path / "b.wav"),
+    ]
     monkeypatch.setitem(sys.modules, "av", None)
     assert "pip install av" in fails(*command)
     monkeypatch.undo()

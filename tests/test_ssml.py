@@ -56,11 +56,11 @@ def test_phonemes():
     ]
 
 
-def test_layout_changes_nothing(voice):
+def test_layout_changes_nothing(fixed_voice):
     pretty = ssml("\r\n  " + LINE.replace(" the long", '\r\n\r\n  the <mark name="a"/>long') + "\n")
     for text in (pretty, iter(pretty)):
-        samples = np.hstack([chunk.samples for chunk in voice.stream(text)])
-        np.testing.assert_array_equal(samples, voice.speak(LINE).samples)
+        samples = np.hstack([chunk.samples for chunk in fixed_voice.stream(text)])
+        np.testing.assert_array_equal(samples, fixed_voice.speak(LINE).samples)
 
 
 @pytest.mark.parametrize(
@@ -90,9 +90,9 @@ def test_mistakes_are_placed(text, cause):
 
 
 @pytest.mark.parametrize("speed", [1, 2])
-def test_breaks_are_exact(voice, speed):
+def test_breaks_are_exact(fixed_voice, speed):
     body = '<break time="1s"/>One <break time="250ms"/> two. <break time="2s"/><break time=".5s"/>'
-    speech = voice.speak(
+    speech = fixed_voice.speak(
         ssml(body + 'Three<break time="30ms"/>four<break time="1s"/>'), speed=speed
     )
     gaps = [silence_after(speech, i) for i in range(3)]
@@ -102,13 +102,13 @@ def test_breaks_are_exact(voice, speed):
     assert level(speech.samples[start:end]) < -55
 
 
-def test_strengths_and_paragraphs(voice):
+def test_strengths_and_paragraphs(fixed_voice):
     strengths = ["none", "x-weak", "weak", "medium", "strong", "x-strong"]
-    speeches = [voice.speak(ssml(f'One, <break strength="{s}"/> two')) for s in strengths]
+    speeches = [fixed_voice.speak(ssml(f'One, <break strength="{s}"/> two')) for s in strengths]
     gaps = [silence_after(speech, 0) for speech in speeches]
     assert gaps == sorted(set(gaps))
     assert gaps[0] == 0
-    speech = voice.speak(ssml("<p><s>One</s><s>two</s></p><p>three</p>"))
+    speech = fixed_voice.speak(ssml("<p><s>One</s><s>two</s></p><p>three</p>"))
     assert 0.3 < silence_after(speech, 0) < silence_after(speech, 1)
 
 
@@ -127,14 +127,16 @@ def test_strengths_and_paragraphs(voice):
         ('volume="loud"', {"energy": 3}),
     ],
 )
-def test_prosody_is_the_same_edit_as_an_option(voice, attribute, controls):
-    speech = voice.speak(ssml(f"<prosody {attribute}>{LINE} Yes.</prosody>"))
-    np.testing.assert_array_equal(speech.samples, voice.speak(LINE + " Yes.", **controls).samples)
+def test_prosody_is_the_same_edit_as_an_option(fixed_voice, attribute, controls):
+    speech = fixed_voice.speak(ssml(f"<prosody {attribute}>{LINE} Yes.</prosody>"))
+    np.testing.assert_array_equal(
+        speech.samples, fixed_voice.speak(LINE + " Yes.", **controls).samples
+    )
 
 
-def test_hertz_contours_and_durations(voice):
+def test_hertz_contours_and_durations(fixed_voice):
     def speak(attribute):
-        return voice.speak(ssml(f"<prosody {attribute}>{LINE} {LINE}</prosody>"))
+        return fixed_voice.speak(ssml(f"<prosody {attribute}>{LINE} {LINE}</prosody>"))
 
     plain = speak("").samples
     median = 2 ** (np.nanmedian(semitones(plain)) / 12)
@@ -145,13 +147,15 @@ def test_hertz_contours_and_durations(voice):
     assert np.nanmedian(np.abs(bent - np.linspace(4, -2, len(bent)))) < 0.15
     words = speak('duration="7s"').words
     assert words[-1].end - words[0].start == pytest.approx(7, rel=0.01)
-    words = voice.speak(ssml('<prosody duration="3s">Hi <break time="1s"/> you</prosody>')).words
+    words = fixed_voice.speak(
+        ssml('<prosody duration="3s">Hi <break time="1s"/> you</prosody>')
+    ).words
     assert words[-1].end - words[0].start == pytest.approx(3, rel=0.01)
 
 
-def test_marks_among_breaks(voice):
+def test_marks_among_breaks(fixed_voice):
     pause = '<mark name="m"/><break time="1s"/>'
-    speech = voice.speak(ssml(f'{pause}one{pause}{pause}two{pause}<mark name="m"/>'))
+    speech = fixed_voice.speak(ssml(f'{pause}one{pause}{pause}two{pause}<mark name="m"/>'))
     one, two = (word.end for word in speech.words)
     times = [mark.time for mark in speech.marks]
     assert times == pytest.approx([0, one, one + 1, two, two + 1], abs=1e-3)
@@ -162,11 +166,11 @@ def test_a_style_on_part_of_a_word_has_the_whole():
     assert word.style.emphasis == 1
 
 
-def test_prosody_nests_and_touches_only_its_words(voice):
+def test_prosody_nests_and_touches_only_its_words(fixed_voice):
     inner = '<prosody pitch="+1st" volume="medium">way</prosody>'
     body = f'We all know the <prosody pitch="+2st" volume="-9dB">long {inner}</prosody> around the '
-    edited = voice.speak(ssml(body + '<prosody volume="silent">yellow</prosody> barn.'))
-    plain = voice.speak(LINE)
+    edited = fixed_voice.speak(ssml(body + '<prosody volume="silent">yellow</prosody> barn.'))
+    plain = fixed_voice.speak(LINE)
     for i, pitch, energy in [(1, 0, 0), (4, 2, -9), (5, 3, 0), (9, 0, 0)]:
         a, b = cut(plain, plain.words[i]), cut(edited, edited.words[i])
         assert shift(a, b) == pytest.approx(pitch, abs=0.3)
@@ -174,14 +178,12 @@ def test_prosody_nests_and_touches_only_its_words(voice):
     assert level(cut(edited, edited.words[8])[500:-500]) < -65
 
 
-def test_voices_and_marks(voice, caplog):
-    body = (
-        'She said <voice name="am_michael">hello <bookmark mark="a"/>there</voice><mark name="b"/>'
-    )
+def test_voices_and_marks(fixed_voice, caplog):
+    body = 'She said <voice name="bass">hello <bookmark mark="a"/>there</voice><mark name="b"/>'
     text = ssml(
         body + '<break time="1s"/><voice name="en-US-Jenny">and left.</voice><mark name="c"/>'
     )
-    speech = voice.speak(Score.from_json(voice.plan(text).to_json()))
+    speech = fixed_voice.speak(Score.from_json(fixed_voice.plan(text).to_json()))
     heights = [np.nanmedian(semitones(cut(speech, word))) for word in speech.words]
     assert max(heights[2:4]) < min(heights[0], heights[4]) - 3
     words = speech.words

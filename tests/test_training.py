@@ -4,6 +4,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import fixed
 import numpy as np
 import pytest
 import soundfile
@@ -14,6 +15,7 @@ from tiny import FAST, PAPER_2S
 
 from fastspeech2 import InputError, Voice
 from fastspeech2.audio import pitch
+from fastspeech2.audio.resampling import resample
 from fastspeech2.cli import main
 from fastspeech2.corpus.aligner import Aligner
 from fastspeech2.corpus.layout import Clip
@@ -40,9 +42,9 @@ from fastspeech2.training.tuning import tune
 TESTS = Path(__file__).parent
 
 
-def aligned(corpus, cache, rate=24_000):
-    aligner = Aligner(**VoiceFile.load("en").aligner)
-    return prepare(corpus, cache, rate, aligner=aligner, adapt=False).utterances
+def aligned(corpus, cache, rate=24_000, adapt=False):
+    aligner = Aligner(**fixed.voice_file().aligner)
+    return prepare(corpus, cache, rate, aligner=aligner, adapt=adapt).utterances
 
 
 def median_pitch(speech):
@@ -51,7 +53,7 @@ def median_pitch(speech):
 
 
 def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
-    voice, corpus, tmp_path, monkeypatch, shared_graphs
+    corpus, tmp_path, monkeypatch, shared_graphs
 ):
     output, checkpoint = tmp_path / "tiny.voice", tmp_path / "tiny.voice.run/checkpoint.pt"
     job, seen, add = Job(corpus, output, FAST, steps=200), [], Board.add
@@ -69,7 +71,7 @@ def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
     assert not output.exists()
     assert Run.load(checkpoint).step == 30
     for change, cause in [
-        ({"base": VoiceFile.load("en")}, "another --from"),
+        ({"base": fixed.voice_file()}, "another --from"),
         ({"corpus": corpus / "low"}, "other speakers"),
         ({"config": replace(FAST, pitch="wavelet")}, "a run with pitch = frame"),
     ]:
@@ -89,22 +91,21 @@ def test_a_tiny_model_learns_a_tiny_corpus_across_an_interruption(
 
     tiny = Voice.load(output)
     assert (tiny.speakers, tiny.card["steps"]) == (["high", "low"], 200)
-    for ours, theirs in zip(tiny.speakers, voice.speakers, strict=True):
-        learned = tiny.speak(SENTENCES[0], speaker=ours)
-        taught = voice.speak(SENTENCES[0], speaker=theirs)
+    for speaker in tiny.speakers:
+        learned, taught = tiny.speak(SENTENCES[0], speaker=speaker), fixed.clip(speaker, 0)
         assert learned.duration == pytest.approx(taught.duration, rel=0.15)
-        assert median_pitch(learned) == pytest.approx(median_pitch(taught), rel=0.15)
+        assert median_pitch(learned) == pytest.approx(median_pitch(taught), rel=0.1)
 
 
-def test_training_goes_on_from_the_bundled_voice(voice, corpus, tmp_path):
+def test_training_goes_on_from_another_voice(fixed_voice, corpus, tmp_path):
     output = tmp_path / "more.voice"
-    arguments = ["--minutes", "0.02", "--about", "Mine."]
+    arguments = [*fixed.FROM, "--minutes", "0.02", "--about", "Mine."]
     assert main(["train", str(corpus / "low"), "-o", str(output), *arguments]) == 0
     more = Voice.load(output)
     assert (more.speakers, more.card["about"]) == (["low"], "Mine.")
-    assert more.card["started_from"] == voice.card
-    assert "?" in VoiceFile.load(output).heard  # what the bundled voice heard is not known
-    ours, theirs = more.speak(SENTENCES[4]), voice.speak(SENTENCES[4], speaker="am_michael")
+    assert more.card["started_from"] == fixed_voice.card
+    assert "?" in VoiceFile.load(output).heard  # what that voice heard is not known
+    ours, theirs = more.speak(SENTENCES[4]), fixed_voice.speak(SENTENCES[4], speaker="bass")
     assert ours.duration == pytest.approx(theirs.duration, rel=0.15)
     assert median_pitch(ours) == pytest.approx(median_pitch(theirs), rel=0.15)
     for private in (str(corpus), "site-packages", "fastspeech.py"):
@@ -136,7 +137,7 @@ def test_the_bundled_model_is_the_start_wherever_it_fits(
 
 
 def test_a_voice_is_tuned_to_its_speakers_median_pitch(corpus, tmp_path):
-    file = VoiceFile.load("en")
+    file = fixed.voice_file()
     file = replace(file, speakers=[Speaker("high", 200), Speaker("low", 112)])
     tuned = tune(file, aligned(corpus, tmp_path))
     tuned.save(tmp_path / "a.voice")
@@ -147,7 +148,7 @@ def test_a_voice_is_tuned_to_its_speakers_median_pitch(corpus, tmp_path):
         assert abs(speaker.tuning) > 0.5
 
 
-def test_long_silence_at_a_clips_ends_is_not_learned(voice, corpus, tmp_path):
+def test_long_silence_at_a_clips_ends_is_not_learned(corpus, tmp_path):
     folder = shutil.copytree(corpus / "high", tmp_path / "mine")
     speech, rate = soundfile.read(folder / "wavs/c0.wav")
     noise = np.random.default_rng(0).normal(0, 3e-4, len(speech) + 13 * rate)
@@ -162,13 +163,16 @@ def test_long_silence_at_a_clips_ends_is_not_learned(voice, corpus, tmp_path):
     assert loudest[0] == pytest.approx(loudest[1], abs=0.15 * rate)
 
 
-def test_a_narrow_clip_says_nothing_of_what_lies_above_it(voice, corpus, tmp_path):
+def test_a_narrow_clip_says_nothing_of_what_lies_above_it(corpus, tmp_path):
     folder = shutil.copytree(corpus / "high", tmp_path / "mine")
-    voice.speak(SENTENCES[4], sample_rate=8000).save(folder / "wavs/c4.wav")
-    utterances = sorted(aligned(folder, tmp_path / "cache"), key=lambda u: u.clip.name)
+    soundfile.write(
+        folder / "wavs/c0.wav", resample(fixed.clip("high", 0).samples, 24_000, 8000), 8000
+    )
+    # Adapted, as in a new run. Otherwise the aligner doubts a clip whose every "s" is cut away.
+    utterances = sorted(aligned(folder, tmp_path / "cache", adapt=True), key=lambda u: u.clip.name)
     (profile,) = profiles(utterances)
     batches = Batches(utterances, FAST, list(SYMBOLS), ["mine"], [profile.band])
-    narrow, wide = batches[[4], 0], batches[[1], 0]
+    narrow, wide = batches[[0], 0], batches[[1], 0]
     assert (narrow.tops.item(), wide.tops.item()) == (pytest.approx(3900, abs=200), np.inf)
 
     objective = Objective(FastSpeech2(FAST, list(SYMBOLS), [200]).eval())
@@ -185,7 +189,7 @@ def test_a_narrow_clip_says_nothing_of_what_lies_above_it(voice, corpus, tmp_pat
 
 
 def test_batches_hold_every_clip_and_slices_match_their_frames(corpus, tmp_path):
-    file = VoiceFile.load("en")
+    file = fixed.voice_file()
     utterances = aligned(corpus, tmp_path) * 20
     batches = Batches(utterances, FAST, file.symbols, ["high", "low"])
     plans = list(batches.plans(7, np.random.default_rng(0)))
@@ -204,7 +208,7 @@ def test_an_accelerator_gets_its_own_batch_size_from_other_processes(corpus, tmp
 
 
 def test_the_papers_decoder_gets_whole_sentences_and_its_wavenet_20480_samples(corpus, tmp_path):
-    file = VoiceFile.load("en")
+    file = fixed.voice_file()
     utterances = aligned(corpus, tmp_path, 22_050)
     batch = Batches(utterances, PRESETS["paper-2s"], file.symbols, ["high", "low"])[
         [*range(8)] * 6, 0
@@ -289,6 +293,6 @@ def test_train_refuses_before_it_starts(corpus, tmp_path, fails):
     assert (tmp_path / "old.voice").read_text() == "precious"
     assert "cannot write" in fails("train", corpus, "-o", tmp_path / "no/new.voice")
     assert "above 0" in fails("train", corpus, "-o", tmp_path / "new.voice", "--minutes", "0")
-    other = ["-o", tmp_path / "new.voice", "--from", "en", "--preset", "paper"]
-    assert "en has encoder_width = 160" in fails("train", corpus, *other)
+    other = ["-o", tmp_path / "new.voice", "--from", fixed.VOICE, "--preset", "paper"]
+    assert "fixed.voice has encoder_width = 160" in fails("train", corpus, *other)
     assert "not a folder" in fails("train", tmp_path / "no", "-o", tmp_path / "new.voice")

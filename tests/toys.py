@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+import fixed
 import onnx.parser
 
-from fastspeech2.speech.voice_file import INT8, Graph, VoiceFile
+from fastspeech2.speech.voice_file import INT8, Graph
 
 # As a trained one would, it follows only the levels that it knows, and those not exactly.
 # Every band is 0.8 of the energy, as a log amplitude.
@@ -63,8 +64,8 @@ def in_floats(file):
 
 
 def voice_file(**changes):
-    """Like a voice of the paper preset, but it plans as the bundled voice does."""
-    file = VoiceFile.load("en")
+    """Like a voice of the paper preset, but it plans as the fixed voice does."""
+    file = fixed.voice_file()
     config = file.config | {"blocks": "fft", "route": "mel", "sample_rate": 22_050} | changes
     texts = {
         "decode": DEAF if config["energy"] == "none" else DECODE,
