@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from fastspeech2.text import read_sentences
+from fastspeech2.text import Choices, read_sentences
 
 LIBRARY = os.environ.get("PHONEMIZER_ESPEAK_LIBRARY") or find_library("espeak-ng")
 needs_espeak = pytest.mark.skipif(
@@ -14,5 +14,6 @@ needs_espeak = pytest.mark.skipif(
 )
 
 
-def read(text, language="en", **options):
-    return [word for part in read_sentences(text, language=language, **options) for word in part]
+def read(text, language="en", symbols=None, **choices):
+    parts = read_sentences(text, Choices(**choices), language, symbols)
+    return [word for part in parts for word in part]

@@ -13,7 +13,7 @@ import pytest
 from reading import needs_espeak, read
 
 from fastspeech2.errors import InputError
-from fastspeech2.text import Lexicon, read_sentences
+from fastspeech2.text import Choices, Lexicon, read_sentences
 from fastspeech2.text import read as read_transcript
 from fastspeech2.text.language import alphabet, language_named
 from fastspeech2.text.languages import ipa
@@ -98,7 +98,7 @@ def test_no_letter_or_mark_is_lost_in_any_case_or_normal_form(seed):
 def test_characters_cannot_say_digits_and_signs(word, caplog):
     with pytest.raises(InputError, match=f"{re.escape(repr(word))} at line 1, column 4.*spell"):
         read(f"да {word} нет", CHARS)
-    assert shown(read(f"да {word} нет", CHARS, skip=True)) == "д а _ н е т ."
+    assert shown(read(f"да {word} нет", CHARS, unreadable="skip")) == "д а _ н е т ."
     assert [record.args for record in caplog.records] == [(word, 3)]
 
 
@@ -120,7 +120,7 @@ def test_fragments_read_as_the_whole_does(language, seed):
     pieces = [*RUSSIAN, "3,5", "1 000", "你好", "[да](http://a.b)"]
     text = random_text(rng, pieces, 30) + "мы шли к нему и " * 30 + random_text(rng, pieces, 30)
     cuts = [0, *sorted(rng.sample(range(len(text)), len(text) // 9)), len(text)]
-    options = Lexicon({"iPhone": "айф+он"}, language), True, language
+    options = Choices(Lexicon({"iPhone": "айф+он"}, language), "describe"), language
     whole = list(read_sentences(text, *options))
     assert list(read_sentences((text[a:b] for a, b in pairwise(cuts)), *options)) == whole
     for word in (word for part in whole for word in part):
@@ -139,7 +139,7 @@ def test_a_stream_does_not_wait_for_the_end(text):
 @pytest.mark.parametrize("language", KINDS)
 @pytest.mark.parametrize("unit", ["да", "7", "да и ", "а\u0301", "\u0301", "%"])
 def test_text_without_breaks_is_cut(language, unit):
-    parts = list(read_sentences("да " + unit * 700, skip=True, language=language))
+    parts = list(read_sentences("да " + unit * 700, Choices(unreadable="skip"), language=language))
     assert max(len(shown(part).split()) for part in parts) < 2 * LONGEST
 
 
@@ -147,7 +147,7 @@ def test_text_without_breaks_is_cut(language, unit):
 def test_any_character_is_read_or_refused(language):
     for code in [*range(0x100), *random.Random(0).sample(range(0x20000), 400)]:
         text = f"да{chr(code)} {chr(code)} нет"
-        words = read(text, language, skip=True)
+        words = read(text, language, unreadable="skip")
         assert words[-1].text == "нет"
         assert all(symbol.strip() == symbol != "" for word in words for symbol in word.symbols)
 

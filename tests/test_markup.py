@@ -6,7 +6,7 @@ import pytest
 from reading import read
 
 from fastspeech2 import InputError, Lexicon
-from fastspeech2.text import parts, read_sentences
+from fastspeech2.text import Choices, parts, read_sentences
 from fastspeech2.text.notation import parse_phonemes
 from fastspeech2.text.symbols import GAPS
 
@@ -15,11 +15,13 @@ TOMATO = "T AH0 M AA1 T OW0"
 
 def said(text, lexicon=None):
     """The words, with a bar between utterances."""
-    return " | ".join(" ".join(w.spoken for w in part) for part in read_sentences(text, lexicon))
+    return " | ".join(
+        " ".join(w.spoken for w in part) for part in read_sentences(text, Choices(lexicon))
+    )
 
 
 def sounds(text, lexicon=None):
-    words = [word for part in read_sentences(text, lexicon) for word in part]
+    words = [word for part in read_sentences(text, Choices(lexicon)) for word in part]
     return {word.text: " ".join(s for s in word.symbols if s not in GAPS) for word in words}
 
 

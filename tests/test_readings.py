@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from fastspeech2 import InputError
+from fastspeech2.text import read
 from fastspeech2.text.characters import is_readable, plain_text
 from fastspeech2.text.readings import scan
 from fastspeech2.text.say_as import say_as
@@ -143,7 +144,7 @@ def test_long_addresses_are_read_and_long_words_refused():
     check_tokens("https://example.com/" + "xq" * 300 + "?key=" + "W" * 300 + "&n=" + "3f9a" * 100)
     check_tokens("W" * 100 + " " + "w" * 100)
     with pytest.raises(InputError, match="over 100"):
-        list(scan("x" * 101))
+        read("x" * 101)
 
 
 @pytest.mark.parametrize("character", "\ufffc\u200b\u00ad\ufe0f🎉❤ℹ㊗🈁↔⤴◼™")

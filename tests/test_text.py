@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from fastspeech2 import InputError
-from fastspeech2.text import FLUSH, Lexicon, lexicon, read, read_sentences
+from fastspeech2.text import FLUSH, Choices, Lexicon, lexicon, read, read_sentences
 from fastspeech2.text.sentences import LONGEST
 from fastspeech2.text.spelling import sound_out
 from fastspeech2.text.symbols import GAPS, PHONEMES, SYMBOLS
@@ -16,7 +16,7 @@ PIECES = """the a A I to apple Dr. Mr Smith J. U.S. etc. e.g. $3 .50 million 190
 - — ... . . . , ; ? ! ( ) " ' ’s café ½ 🎉 zorblax GPUs and which 1,000 & x.com e\u0301""".split()
 MARKUP = [
     *"# ## ** _ ` | > 1. 2) [ ] &amp; <b> </b> <br> --- === ```".split(),
-    *"你好 read live Title exam- ple".split(),
+    *"你好 καλά <i> a<b 2*3 [it][2] - + 3 read live Title exam- ple".split(),
     *[
         "[a link. To it](http://x.com/a)",
         "[Smith](/smɪθ/)",
@@ -81,7 +81,7 @@ def test_punctuation_becomes_gaps():
 
 
 def test_every_listed_word_is_found_and_no_other():
-    lines = lexicon.PATH.read_text().splitlines()
+    lines = lexicon.PATH.read_text("utf-8").splitlines()
     for line in [lines[0], lines[-1], *random.Random(0).sample(lines, 500)]:
         word, *sounds = line.split()
         assert lexicon.look_up(word) == tuple(sounds)
@@ -169,8 +169,9 @@ def test_fragments_read_as_the_whole_does(seed):
     )
     cuts = [0, *sorted(rng.sample(range(len(text)), len(text) // rng.choice([2, 9]))), len(text)]
     fragments = [text[a:b] for a, b in pairwise(cuts)]
-    options = Lexicon({"to apple": "T AE1 P", "Smith": "smaɪθ"}), True
-    assert list(read_sentences(fragments, *options)) == list(read_sentences(text, *options))
+    names = Lexicon({"to apple": "T AE1 P", "Smith": "smaɪθ"})
+    choices = Choices(names, "skip" if seed % 2 else "describe")
+    assert list(read_sentences(fragments, choices)) == list(read_sentences(text, choices))
 
 
 def test_a_flush_gives_what_is_pending_and_offsets_go_on():
@@ -185,6 +186,10 @@ def test_with_skip_each_omission_is_reported_once(caplog):
     text = "Say 你好 世界 now. Or else say Привет, friend. Bye now."
     for source in (text, re.findall(r"\w+ ?\w* ?|.", text)):
         caplog.clear()
-        words = [word.text for part in read_sentences(source, skip=True) for word in part]
+        words = [
+            word.text
+            for part in read_sentences(source, Choices(unreadable="skip"))
+            for word in part
+        ]
         assert words == "Say now Or else say friend Bye now".split()
         assert [record.args for record in caplog.records] == [("你好 世界", 4), ("Привет", 27)]

@@ -77,7 +77,7 @@ def test_ssml_gives_its_marks_in_telephone_sound(server, voice):
 
 
 def test_a_bad_text_ends_only_its_own_utterance(server, voice):
-    with Socket(server).ready() as socket:
+    with Socket(server, "unreadable=error").ready() as socket:
         socket.send("text", "Say 你. Then more ")
         assert "cannot read" in socket.next()["error"]["message"]
         for text in ("of the same.", "Fine."):

@@ -88,7 +88,7 @@ def test_an_error_reaches_a_client_that_is_still_writing(server):
 @pytest.mark.parametrize(
     ("sent", "code"),
     [
-        (Synthesize("Hello. 你"), "invalid_input"),
+        (Synthesize("<speak>Hello."), "invalid_input"),
         (Synthesize("Hi", SynthesizeVoice("/etc/hostname")), "voice_not_found"),
         (Synthesize("Hi", SynthesizeVoice(language="de")), "voice_not_found"),
         (Synthesize(5), "invalid_value"),

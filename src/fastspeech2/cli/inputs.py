@@ -4,13 +4,14 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import cast
+from typing import cast, get_args
 
 from fastspeech2.errors import InputError
 from fastspeech2.speech.options import Keywords
 from fastspeech2.speech.score import RANGES, Score
 from fastspeech2.speech.voice_file import DEFAULT
 from fastspeech2.text import Lexicon
+from fastspeech2.text.choices import InputFormat, Unreadable
 from fastspeech2.text.source import LONGEST_TEXT
 from fastspeech2.textfile import read_text
 
@@ -20,15 +21,14 @@ def add_options(parser: ArgumentParser) -> None:
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
     source.add_argument("-i", "--input", metavar="FILE", help="text, Markdown, SSML, SRT or VTT")
     source.add_argument("--score", metavar="FILE", help="a score that `plan` wrote")
+    parser.add_argument(
+        "--input-format", choices=get_args(InputFormat), help="default: auto, which guesses"
+    )
     add_encoding(parser)
     parser.add_argument("--voice", default=DEFAULT, help="a bundled voice's name, or a voice file")
     parser.add_argument("--speaker", help="one of the voice's speakers")
     parser.add_argument("--lexicon", metavar="FILE", help="words and their pronunciations")
-    parser.add_argument(
-        "--unreadable",
-        choices=["error", "skip"],
-        help="what the voice cannot say is an error, or is left out and reported",
-    )
+    add_unreadable(parser, "error")
     how = parser.add_argument_group("directing")
     for name in ("speed", "pitch", "pitch_range", "energy", "variation"):
         low, high, unit = RANGES[name]
@@ -37,6 +37,16 @@ def add_options(parser: ArgumentParser) -> None:
     how.add_argument("--seed", type=int, metavar="N", help="which reading --variation gives")
     how.add_argument("--like", metavar="RECORDING", help="copy its timing, melody and stress")
     how.add_argument("--duration", type=float, metavar="SECONDS", help="make it last this long")
+
+
+def add_unreadable(parser: ArgumentParser, default: Unreadable) -> None:
+    parser.add_argument(
+        "--unreadable",
+        choices=get_args(Unreadable),
+        default=default,
+        help='what a voice cannot say is an error, is left out, or is named ("Chinese text"); '
+        "default: %(default)s",
+    )
 
 
 def add_encoding(parser: ArgumentParser) -> None:

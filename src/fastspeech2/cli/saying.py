@@ -21,7 +21,7 @@ from fastspeech2.speech.runtime import DEVICES
 from fastspeech2.speech.score import Score
 from fastspeech2.speech.voice import Voice
 from fastspeech2.storage import check_writable
-from fastspeech2.text import Excerpt, Lexicon, parts
+from fastspeech2.text import Choices, Excerpt, Lexicon, parts
 from fastspeech2.text.language import front_end
 from fastspeech2.text.markup import tidy
 from fastspeech2.text.source import Source
@@ -110,9 +110,10 @@ def _split(whole: Job, voice: Voice, args: Namespace, options: Keywords) -> list
     lexicon, spans = options.get("lexicon"), []
     assert lexicon is None or isinstance(lexicon, Lexicon)
     language = front_end(voice.language, voice.symbols)
-    for start, end in SPLITS[args.split](text):
+    choices = Choices(lexicon, args.unreadable, options.get("input_format", "auto"))
+    for start, end in SPLITS[args.split](text, choices.input_format):
         try:
-            source = Source(text[start:end], language, lexicon, args.unreadable == "skip")
+            source = Source(text[start:end], language, choices)
         except InputError as error:
             line = tidy(text).count("\n", 0, start) + 1
             raise InputError(f"in the {args.split} at line {line}: {error}") from error

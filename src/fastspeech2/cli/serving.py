@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 
-from fastspeech2.cli.inputs import add_encoding
+from fastspeech2.cli.inputs import add_encoding, add_unreadable
 from fastspeech2.errors import InputError
 from fastspeech2.server.limits import Limits
 from fastspeech2.speech.runtime import check_threads
@@ -60,12 +60,7 @@ def _options(parser: ArgumentParser) -> None:
     )
     add("--lexicon", metavar="FILE", help="pronunciations, in the language of the default voice")
     add_encoding(parser)
-    add(
-        "--unreadable",
-        choices=["error", "skip"],
-        default="error",
-        help="what a voice cannot say is an error, or is left out and reported",
-    )
+    add_unreadable(parser, "describe")
 
     add = parser.add_argument_group("access").add_argument
     add("--api-key", metavar="KEY", help=f"better: ${KEY}, which other users cannot see")

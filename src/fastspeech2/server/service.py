@@ -12,8 +12,9 @@ from fastspeech2.server.limits import Limits
 from fastspeech2.server.refusal import Refusal
 from fastspeech2.server.scheduler import Scheduler
 from fastspeech2.server.take import Take
-from fastspeech2.speech.options import Options, Unreadable
+from fastspeech2.speech.options import Options
 from fastspeech2.speech.score import RANGES
+from fastspeech2.text.choices import InputFormat, Unreadable
 
 
 def _control(name: str, default: float) -> Any:
@@ -33,6 +34,7 @@ class Directions(BaseModel):
     variation: float = _control("variation", 0)
     seed: int = Field(default=0, ge=0, lt=2**64, description="Which reading `variation` gives")
     unreadable: Unreadable | None = Field(default=None, description="Default: the server's")
+    input_format: InputFormat = Field(default="auto", description="auto guesses it")
 
     @model_validator(mode="before")
     @classmethod
@@ -46,7 +48,7 @@ class Directions(BaseModel):
 class Service:
     cast: Cast
     scheduler: Scheduler
-    unreadable: Unreadable = "error"
+    unreadable: Unreadable = "describe"
 
     @property
     def limits(self) -> Limits:

@@ -19,7 +19,7 @@ from fastspeech2.speech.options import Options
 from fastspeech2.speech.renderer import Clock
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.score import Score, Sentence
-from fastspeech2.text import TextWord
+from fastspeech2.text import Choices, TextWord
 from fastspeech2.text.language import front_end
 from fastspeech2.text.mending import Mend, mended
 from fastspeech2.text.reader import Reader
@@ -47,7 +47,8 @@ class Take:
         self._director = voice.director(replace(options, speaker=role.speaker))
         self._renderer = voice.renderer(self._director, rate)
         self._language = front_end(voice.language, voice.symbols)
-        self._reader = Reader(self._language, role.lexicon, options.unreadable == "skip")
+        choices = Choices(role.lexicon, options.unreadable, options.input_format)
+        self._reader = Reader(self._language, choices)
         self.rate, self._characters, self._utterances = self._renderer.rate, 0, 0
 
     def read(
@@ -59,7 +60,7 @@ class Take:
         clock, reader = self._renderer.clock, self._reader
         now = clock.now / clock.rate
         forecast, utterances = Forecast(self._speed, now, now), []
-        yield before(len(reader.pending) + len(text) > CHARACTERS)
+        yield before(reader.size + len(text) > CHARACTERS)
         read: Iterable[list[TextWord]] = reader.finish(text) if is_last else reader.add(text)
         for words in mended(read, mends, self._language) if mends else read:
             utterances.append(words)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import BaseModel, Field, ValidationError
 from wyoming.audio import AudioChunk, AudioStart, AudioStop
@@ -29,6 +29,7 @@ from fastspeech2.server.refusal import Refusal, invalid, refusal_for
 from fastspeech2.server.scheduler import Job, Part
 from fastspeech2.server.service import Directions, Service
 from fastspeech2.server.take import Take
+from fastspeech2.text.choices import InputFormat
 from fastspeech2.text.front_end import primary
 from fastspeech2.text.language import CHARACTERS, ENGLISH
 
@@ -48,6 +49,13 @@ class Request(BaseModel):
 
     text: str = Field(default="", min_length=0)  # with a constraint, it must be valid Unicode
     voice: Wanted | None = None
+    text_format: str | None = None
+
+    @property
+    def directions(self) -> Directions:
+        """Home Assistant names no format, and the protocol allows ones that we do not know."""
+        is_known = self.text_format in get_args(InputFormat)
+        return Directions.model_validate({"input_format": self.text_format} if is_known else {})
 
 
 class _Reader(asyncio.StreamReader):
@@ -134,7 +142,7 @@ class Connection:
 
     @contextmanager
     def _begin(self, request: Request) -> Iterator[tuple[Job, Take]]:
-        take = self._service.take(_role(self._service.cast, request.voice), Directions())
+        take = self._service.take(_role(self._service.cast, request.voice), request.directions)
         self._has_started = False
         with self._service.scheduler.job() as job:
             yield job, take
@@ -152,7 +160,11 @@ class Connection:
         if is_last:
             if silence := take.stand_in():
                 await send(Part(silence.encode("pcm")))
-            await self._write(AudioStop())
+            # The protocol has no warning. A client may stop at an error, but ignores a new field.
+            stop = AudioStop().event()
+            if job.notices:
+                stop.data["warnings"] = list(job.notices)
+            await self._write(stop)
 
     async def _read(self) -> Event:
         await asyncio.sleep(0)  # a flood of events must not keep the other clients waiting
@@ -167,9 +179,10 @@ class Connection:
             raise Refusal(400, "invalid_event", "this is no Wyoming event, or it is too large")
         return event
 
-    async def _write(self, message: Eventable) -> None:
+    async def _write(self, message: Event | Eventable) -> None:
+        event = message if isinstance(message, Event) else message.event()
         async with asyncio.timeout(2 * IDLE):
-            await async_write_event(message.event(), self._writer)
+            await async_write_event(event, self._writer)
 
 
 def _request(event: Event) -> Request:

@@ -17,7 +17,7 @@ from fastspeech2.speech.score import Score, Segment, Sentence
 from fastspeech2.speech.styling import Line, apply_passages, apply_styles
 from fastspeech2.speech.variation import vary
 from fastspeech2.speech.voice_file import Speaker, Tensors
-from fastspeech2.text import Lexicon, Text, TextWord, read_sentences
+from fastspeech2.text import Choices, Lexicon, Text, TextWord, read_sentences
 from fastspeech2.text.markup.notes import Style
 
 log = logging.getLogger(__name__)
@@ -44,8 +44,8 @@ class Director:
                 self.speaker_of(sentence)
                 frames.check(sentence, network.symbols)
             return self.direct(_not_empty(_copy(one) for one in text.sentences if one.words))
-        skip = self._options.unreadable == "skip"
-        read = read_sentences(text, self.lexicon(), skip, network.language, network.symbols)
+        choices = Choices(self.lexicon(), self._options.unreadable, self._options.input_format)
+        read = read_sentences(text, choices, network.language, network.symbols)
         return self.direct(_not_empty(ahead.stream(self.plan, read)))
 
     def lexicon(self) -> Lexicon | None:

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, Self, TypedDict
+from typing import Self, TypedDict, get_args
 
 from fastspeech2.errors import InputError
 from fastspeech2.speech.score import Score, check_controls
 from fastspeech2.text import Lexicon
+from fastspeech2.text.choices import InputFormat, Unreadable
 
 File = str | os.PathLike[str]
-Unreadable = Literal["error", "skip"]
 
 
 class Keywords(TypedDict, total=False):
@@ -27,6 +27,7 @@ class Keywords(TypedDict, total=False):
     duration: float | None
     lexicon: Lexicon | Mapping[str, str] | File | None
     unreadable: Unreadable
+    input_format: InputFormat
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,16 @@ class Options:
     duration: float | None = None  # seconds
     lexicon: Lexicon | Mapping[str, str] | File | None = None
     unreadable: Unreadable = "error"
+    input_format: InputFormat = "auto"
 
     def __post_init__(self) -> None:
         check_controls(**self.controls, variation=self.variation)
         if self.seed < 0:
             raise InputError(f"the seed must be 0 or more, not {self.seed}")
-        if self.unreadable not in ("error", "skip"):
-            raise InputError(f"unreadable must be error or skip, not {self.unreadable!r}")
+        for name, kind in (("unreadable", Unreadable), ("input_format", InputFormat)):
+            if (given := getattr(self, name)) not in get_args(kind):
+                *others, last = get_args(kind)
+                raise InputError(f"{name} must be {', '.join(others)} or {last}, not {given!r}")
         if self.duration is not None and self.speed != 1:
             raise InputError("give a speed or a duration, not both")
 

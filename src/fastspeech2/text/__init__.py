@@ -1,11 +1,13 @@
 """Written text to words with source spans, and on to phonemes."""
 
+from fastspeech2.text.choices import Choices
 from fastspeech2.text.reader import FLUSH, Excerpt, Text, read, read_sentences
 from fastspeech2.text.user_lexicon import Lexicon
 from fastspeech2.text.words import TextWord, symbols_of
 
 __all__ = [
     "FLUSH",
+    "Choices",
     "Excerpt",
     "Lexicon",
     "Text",

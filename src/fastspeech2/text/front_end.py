@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from fastspeech2.text.unreadable import description
+
 if TYPE_CHECKING:
     from fastspeech2.text.words import TextWord
 
@@ -45,6 +47,11 @@ class FrontEnd(ABC):
     def fault(self, token: Token) -> str | None:
         """Why it cannot be said, if `plain` could not tell."""
         return None
+
+    def describe(self, text: str) -> str:
+        """What to say in place of a text that cannot be said, or else nothing."""
+        name = description(text)
+        return "" if not name or self.fault(Token(0, 0, name)) else name
 
     @abstractmethod
     def symbols(self, token: Token, following: Token | None, gap: str) -> Sounds:

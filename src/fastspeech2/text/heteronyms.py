@@ -188,7 +188,7 @@ class _Sorted(Mapping[str, Any]):
 @cache
 def _table() -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
-    for line in TABLE.read_text().splitlines():
+    for line in TABLE.read_text("utf-8").splitlines():
         if not line.startswith("#"):
             word, _, rest = line.partition("\t")
             table.setdefault(word, []).append(rest)

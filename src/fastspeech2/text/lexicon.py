@@ -25,7 +25,7 @@ def _search(path: Path, start: str) -> str:
     table = _mapped(path)
 
     def line_at(offset: int) -> bytes:
-        return table[table.rfind(b"\n", 0, offset) + 1 : table.find(b"\n", offset)]
+        return table[table.rfind(b"\n", 0, offset) + 1 : table.find(b"\n", offset)].rstrip(b"\r")
 
     return line_at(bisect_left(range(len(table) - 1), start.encode(), key=line_at)).decode()
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from fastspeech2.errors import InputError
 from fastspeech2.text import numbers
-from fastspeech2.text.markup import is_document, tidy
+from fastspeech2.text.choices import InputFormat
+from fastspeech2.text.markup.formats import DOCUMENTS, SSML, format_of, tidy
 
 NUMBER = rf"\d+|[ivxlc]+|the \w+|(?:{'|'.join([*numbers.ONES, *numbers.TENS])})(?:[ -]\w+)?"
 # After its number, a chapter's line ends or has a title. Prose about "chapter two" has neither.
@@ -16,22 +17,24 @@ CHAPTER = (
 )
 
 
-def lines(text: str) -> list[tuple[int, int]]:
+def lines(text: str, input_format: InputFormat = "auto") -> list[tuple[int, int]]:
     """The span of each line that is not blank. Each may be a whole document of SSML."""
-    if is_document(text) and not re.match(r"(?i)\s*+.*</speak>", tidy(text)):
+    format, text = format_of(text, input_format), tidy(text)
+    is_one_ssml = (
+        format == "ssml" and SSML.match(text) and not re.match(r"(?i)\s*+.*</speak>", text)
+    )
+    if is_one_ssml or format == "subtitles":
         raise InputError("SSML and subtitles cannot be split into lines")
-    return [line.span() for line in re.finditer(r".+", tidy(text)) if line[0].strip()]
+    return [line.span() for line in re.finditer(r".+", text) if line[0].strip()]
 
 
-def chapters(text: str) -> list[tuple[int, int]]:
+def chapters(text: str, input_format: InputFormat = "auto") -> list[tuple[int, int]]:
     """By lines such as "Chapter 3", or else by the highest level of heading that is repeated."""
-    if is_document(text):
+    if format_of(text, input_format) in DOCUMENTS:
         raise InputError("SSML and subtitles have no chapters")
     text = tidy(text)
     starts = _named(text)
-    headings = {m.start(): len(m[1]) for m in re.finditer(r"(?m)^ {0,3}(#{1,6})[ \t]", text)}
-    underlined = re.finditer(r"(?m)^ *+\S.*+\n(?:(=)={2,}+|-{3,}+) *$", text)
-    headings |= {match.start(): 1 if match[1] else 2 for match in underlined}
+    headings = {} if input_format == "text" else _headings(text)
     levels = [headings[start] for start in starts if start in headings]
     if levels or (headings and len(starts) < 2):
         counts = Counter(headings.values())
@@ -42,6 +45,13 @@ def chapters(text: str) -> list[tuple[int, int]]:
             'found no chapters: begin each with a heading, such as "Chapter 1" or "# A"'
         )
     return [(a, b) for a, b in pairwise([0, *starts, len(text)]) if text[a:b].strip()]
+
+
+def _headings(text: str) -> dict[int, int]:
+    """Markdown's: the level of each, by where it starts."""
+    marked = {m.start(): len(m[1]) for m in re.finditer(r"(?m)^ {0,3}(#{1,6})[ \t]", text)}
+    underlined = re.finditer(r"(?m)^ *+\S.*+\n(?:(=)={2,}+|-{3,}+) *$", text)
+    return marked | {match.start(): 1 if match[1] else 2 for match in underlined}
 
 
 def _named(text: str) -> list[int]:

@@ -6,17 +6,23 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import chain
 
+from fastspeech2.text.choices import DEFAULTS, Choices
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.language import ENGLISH, front_end
-from fastspeech2.text.markup import is_document, markdown, parse_transcript, tidy
+from fastspeech2.text.markup import lookalikes, markdown, parse_transcript, tidy
+from fastspeech2.text.markup.formats import may_be_document
 from fastspeech2.text.sentences import LONGEST, sentences
 from fastspeech2.text.source import Source, check_length
-from fastspeech2.text.user_lexicon import Lexicon
 from fastspeech2.text.words import TextWord, words
 
 STOPS = "。！？，、"  # of scripts that leave no space, even after these
 OPEN = 8  # links, codes or tags in a row; past that a stream waits, as each costs a search
 ENDS = rf"[.?!\n<‽{STOPS}।॥؟۔։።፧។။།]"
+WORD_END = re.compile(rf"\S\s|[{STOPS}]")
+# Pending text up to this size is looked at whenever a word ends. A longer one, which is rare, is
+# looked at only as often as keeps the time linear.
+SHORT_CHARACTERS = 2500
+LOOKS_PER_CHARACTER = 8
 
 
 class Signal(Enum):
@@ -46,28 +52,27 @@ def read(text: str, language: str = ENGLISH) -> list[TextWord]:
 
 def read_sentences(
     text: Text,
-    lexicon: Lexicon | None = None,
-    skip: bool = False,
+    choices: Choices = DEFAULTS,
     language: str = ENGLISH,
     symbols: Collection[str] | None = None,
 ) -> Iterator[list[TextWord]]:
     """Fragments give the sentences of the whole, each as soon as more text cannot change it.
 
-    With `skip`, what cannot be read is logged, and is no error. symbols: all that the voice has.
+    symbols: all that the voice has.
     """
     front = front_end(language, symbols)
     if isinstance(text, str):
         text = Excerpt(text, 0)
     if isinstance(text, Excerpt):
-        yield from Reader(front, lexicon, skip, text.offset).finish(text.text)
+        yield from Reader(front, choices, text.offset).finish(text.text)
         return
     if isinstance(text, bytes) or not isinstance(text, Iterable):
         raise TypeError(f"expected a string, or strings, not {type(text).__name__}")
-    reader = Reader(front, lexicon, skip)
+    reader = Reader(front, choices)
     for fragment in text:
         if isinstance(fragment, Signal):
             yield from reader.finish()
-            reader = Reader(front, lexicon, skip, reader.offset + len(reader.pending))
+            reader = Reader(front, choices, reader.offset + reader.size)
         elif fragment:  # a language model's stream has None among its texts
             yield from reader.add(fragment)
     yield from reader.finish()
@@ -76,43 +81,61 @@ def read_sentences(
 class Reader:
     """Holds the text not yet spoken, and enough before it to read it in context."""
 
-    def __init__(self, language: FrontEnd, lexicon: Lexicon | None, skip: bool, offset: int = 0):
-        self.language, self.lexicon, self.skip = language, lexicon, skip
-        self.offset, self.pending = offset, ""
-        # Places in `pending`: the first word not yet given, the last word that was read, and the
-        # end of the omissions that were reported.
-        self.start = self.seen = self.reported = 0
+    def __init__(self, language: FrontEnd, choices: Choices, offset: int = 0):
+        self.language, self.choices, self.offset = language, choices, offset
+        self._pending, self.size = [""], 0  # in fragments, and their characters
+        self._start = 0  # in the pending text, of the first word not yet given
+        self._seen = 0  # and of the last word that was read
+        self._allowance = 0  # characters that may still be looked at
+        self._is_due = False  # whether a word has ended since the last look
 
     def add(self, fragment: str) -> Iterator[list[TextWord]]:
-        self.pending += fragment
-        check_length(self.pending)
-        if not any(map(_parts_words, fragment)) or (self.start == 0 and is_document(self.pending)):
+        if not fragment:
             return
-        complete = _complete(self.pending)
-        news = complete[self.seen :]
-        if len(news) < LONGEST and not re.search(rf"{ENDS}\W*+\w", news):
-            return  # no sentence can have ended, which spares most fragments a reading
-        *settled, last = [*self._read(complete)] or [[]]
+        self._is_due |= bool(WORD_END.search(self._pending[-1][-1:] + fragment))
+        self._pending.append(fragment)
+        self.size += len(fragment)
+        check_length(self.size)
+        self._allowance += LOOKS_PER_CHARACTER * len(fragment)
+        cost = self.size if self.size > SHORT_CHARACTERS else 0
+        if self._is_due and cost <= self._allowance:
+            self._is_due, self._allowance = False, self._allowance - cost
+            self._pending = ["".join(self._pending)]
+            yield from map(self.language.in_context, self._settle(self._pending[0]))
+
+    def finish(self, rest: str = "") -> Iterator[list[TextWord]]:
+        self.size += len(rest)
+        source = Source("".join([*self._pending, rest]), self.language, self.choices, self._start)
+        source.report(self.offset)
+        return map(self.language.in_context, self._sentences(source))
+
+    def _settle(self, pending: str) -> list[list[TextWord]]:
+        """The sentences that no more text can change. What they alone needed is forgotten."""
+        if self._start == 0 and may_be_document(pending, self.choices.input_format):
+            return []
+        complete = self._complete(pending)
+        news = complete[self._seen :]
+        stop = re.search(ENDS, news)
+        if len(news) < LONGEST and not (stop and re.search(r"\w", news[stop.end() :])):
+            return []  # no sentence can have ended, which spares most fragments a reading
+        if lookalikes.is_undecided(tidy(complete)):
+            return []
+        source = Source(complete, self.language, self.choices, self._start)
+        *settled, last = [*self._sentences(source)] or [[]]
         newest = last[-1].span[0] - self.offset if last else 0
-        self.seen = max(newest, len(complete) - LONGEST // 2)
+        self._seen = max(newest, len(complete) - LONGEST // 2)
         if settled and not settled[-1][-1].after.ends:
             last = settled.pop()  # a better place to break may still come
         if settled:
             start = last[0].span[0] - self.offset
-            past = markdown.context(tidy(self.pending), start)
-            self.pending, self.offset = self.pending[past:], self.offset + past
-            self.start, self.seen = start - past, self.seen - past
-            self.reported -= past
-            yield from map(self.language.in_context, settled)
+            source.report(self.offset, start)
+            past, fence = markdown.context(tidy(pending), start)
+            self._pending, gone = [fence + pending[past:]], past - len(fence)
+            self.offset, self.size = self.offset + gone, self.size - gone
+            self._start, self._seen = start - gone, self._seen - gone
+        return settled
 
-    def finish(self, rest: str = "") -> Iterator[list[TextWord]]:
-        self.pending += rest
-        return map(self.language.in_context, self._read(self.pending))
-
-    def _read(self, text: str) -> Iterator[list[TextWord]]:
-        source = Source(text, self.language, self.lexicon, self.skip, self.start)
-        source.report(self.offset, self.reported)
-        self.reported = len(text)
+    def _sentences(self, source: Source) -> Iterator[list[TextWord]]:
         found, n = words(source), self.offset
         if n:
             found = (w._replace(span=(w.span[0] + n, w.span[1] + n)) for w in found)
@@ -121,16 +144,19 @@ class Reader:
             return iter(sorted(parts, key=lambda part: (part[0].style.cue or (0, 0))[1]))
         return parts
 
+    def _complete(self, text: str) -> str:
+        """Up to the last space that is outside any link, code or tag."""
+        format = self.choices.input_format
+        for _ in range(OPEN):
+            ends = (n for n in range(len(text), 0, -1) if _parts_words(text[n - 1]))
+            text = text[: next(ends, 0)]
+            if format == "text":
+                return text
+            if (end := markdown.settled(text, self._start, format == "auto")) == len(text):
+                return text
+            text = text[:end]
+        return ""
+
 
 def _parts_words(character: str) -> bool:
     return character.isspace() or character in STOPS
-
-
-def _complete(text: str) -> str:
-    """Up to the last space that is outside any link, code or tag."""
-    for _ in range(OPEN):
-        text = text[: next((n for n in range(len(text), 0, -1) if _parts_words(text[n - 1])), 0)]
-        if (end := markdown.settled(text)) == len(text):
-            return text
-        text = text[:end]
-    return ""

@@ -5,10 +5,13 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import chain, repeat
+from typing import NamedTuple
 
 from fastspeech2.errors import InputError
 from fastspeech2.text import markup, unreadable
+from fastspeech2.text.choices import DEFAULTS, Choices
 from fastspeech2.text.front_end import FrontEnd, Token
+from fastspeech2.text.markup.formats import format_of
 from fastspeech2.text.markup.notes import Fixed, place
 from fastspeech2.text.stems import add_s
 from fastspeech2.text.user_lexicon import Lexicon
@@ -17,40 +20,50 @@ LONGEST_TEXT = 5_000_000  # characters
 LONGEST_TOKEN = 30  # spoken words
 
 
+class Omission(NamedTuple):
+    start: int
+    end: int
+    fault: str
+    said: str = ""  # in its place
+
+
 class Source:
     """Whatever is wrong with a text is found when this is made.
 
-    The text before `start` is only context. With `skip`, what cannot be read is left out.
+    The text before `start` is only context.
     """
 
     def __init__(
         self,
         text: str,
         language: FrontEnd,
-        lexicon: Lexicon | None = None,
-        skip: bool = False,
+        choices: Choices = DEFAULTS,
         start: int = 0,
-        parse: markup.Parser = markup.parse,
+        parse: markup.Parser | None = None,
     ):
-        check_length(text)
+        check_length(len(text))
         self.text, self.language, tidy = text, language, markup.tidy(text)
-        self.markup = (parse if start == 0 else markup.markdown.parse)(tidy, language)
+        self._is_described = choices.unreadable == "describe"
+        format = choices.input_format if start else format_of(text, choices.input_format)
+        self.markup = parse(tidy, language) if parse else markup.parse(tidy, language, format)
         self._shown = list(tidy)  # for each character of the source, what a reader would see
         self._ends = {}  # of the edits, by their starts
         for first, end, meaning in sorted(self.markup.edits, key=lambda e: e.end - e.start):
             if first < end:
                 self._shown[first:end] = [meaning, *repeat("", end - first - 1)]
                 self._ends[first] = end
-        fixed = [one for one in self._fixed(lexicon, start) if one.end > start]
+        fixed = [one for one in self._fixed(choices.lexicon, start) if one.end > start]
 
         parts = [*map(language.plain, self._shown)]
         for one in fixed:  # rules still see these, so that "Dr." before one stays a title
             inside = parts[one.start : one.end]
             parts[one.start : one.end] = ["X" if part is None else part for part in inside]
-        self.omissions = self._omissions(parts, start)
-        if self.omissions and not skip:
-            at = self.omissions[0][0]
-            raise unreadable.refusal(self._shown[at][0], place(tidy, at) if start == 0 else "")
+        self.omissions: list[Omission] = []
+        if None in parts[start:]:
+            if choices.unreadable == "error":
+                at = parts.index(None, start)
+                raise unreadable.refusal(self._shown[at][0], place(tidy, at) if start == 0 else "")
+            fixed = sorted([*fixed, *self._omit_letters(parts, start)])
         readable = [" " if part is None else part for part in parts]
         self.plain = "".join(readable)
         origins = map(repeat, range(len(text)), map(len, readable))
@@ -61,11 +74,11 @@ class Source:
                 self.tokens.append(token)
                 continue
             first, end = self.span(token)
-            if not skip:
+            if choices.unreadable == "error":
                 where = place(tidy, first) if start == 0 else ""
                 raise unreadable.word_refusal(self.shown(first, end) or token.spoken, where, fault)
-            self.omissions.append((first, end, fault))
-            readable[first:end] = [" " * len(part) for part in readable[first:end]]
+            if not self._omit_word(token, fault):
+                readable[first:end] = [" " * len(part) for part in readable[first:end]]
         if self.omissions:  # or the point of a skipped 3.5 would end a sentence
             self.plain = "".join(readable)
 
@@ -84,12 +97,11 @@ class Source:
     def shown(self, start: int, end: int) -> str:
         return "".join(self._shown[start:end]).replace("\ufffc", "")
 
-    def report(self, offset: int, start: int = 0) -> None:
-        """Logs the omissions from `start` on. offset: of this text in a longer one."""
-        for first, end, fault in self.omissions:
-            if end > start:
-                first = max(first, start)
-                unreadable.report(self.shown(first, end).strip(), offset + first, fault)
+    def report(self, offset: int, before: int = LONGEST_TEXT) -> None:
+        """Logs the omissions that start before a place. offset: of this text in a longer one."""
+        for first, end, fault, said in sorted(self.omissions):
+            if first < before:
+                unreadable.report(self.shown(first, end).strip(), offset + first, fault, said)
 
     def _find(self, offset: int) -> int:
         return bisect_left(self._origins, offset)
@@ -104,12 +116,30 @@ class Source:
             free[one.start : one.end] = "\ufffc" * (one.end - one.start)
         return sorted([*self.markup.fixed, *lexicon.find("".join(free), start)])
 
-    def _omissions(self, parts: list[str | None], start: int) -> list[tuple[int, int, str]]:
-        if None not in parts:
-            return []
-        kinds = "".join("x" if part is None else " " if part in " " else "." for part in parts)
-        runs = re.compile(r"x(?: *+x)*").finditer(kinds, start)
-        return [(*run.span(), unreadable.NOT_ENGLISH) for run in runs]
+    def _omit_letters(self, parts: list[str | None], start: int) -> list[Fixed]:
+        """Takes the unreadable runs out of `parts`, and gives the words that describe them."""
+        for first, end in unreadable.runs(parts, start, self._is_described):
+            said = self.language.describe(self.shown(first, end)) if self._is_described else ""
+            self.omissions.append(Omission(first, end, unreadable.NOT_ENGLISH, said))
+            parts[first:end] = ["X" if said else " ", *repeat("", end - first - 1)]
+            self._ends[first] = self._ends.get(end - 1, end)
+        return [Fixed(one.start, one.end, one.said.lower()) for one in self.omissions if one.said]
+
+    def _omit_word(self, token: Token, fault: str) -> bool:
+        """Whether a description is said for it. Neighbours with the same one share it."""
+        first, end = self.span(token)
+        said = self.language.describe(token.spoken) if self._is_described else ""
+        if said and self.tokens and self.omissions and self.omissions[-1].said == said:
+            last, omission = self.tokens[-1], self.omissions[-1]
+            is_next = self.span(last) == (omission.start, omission.end)
+            if is_next and unreadable.is_gap(self.plain[last.end : token.start]):
+                self.tokens[-1] = last._replace(end=token.end)
+                self.omissions[-1] = omission._replace(end=end)
+                return True
+        self.omissions.append(Omission(first, end, fault, said))
+        if said:
+            self.tokens.append(token._replace(spoken=said.lower(), phonemes=()))
+        return bool(said)
 
     def _tokens(self, fixed: list[Fixed], position: int) -> Iterator[Token]:
         scan = self.language.scan
@@ -137,6 +167,6 @@ class Source:
         yield from (Token(*span, spoken) for span, spoken in scan(self.plain, position))
 
 
-def check_length(text: str) -> None:
-    if len(text) > LONGEST_TEXT:
+def check_length(characters: int) -> None:
+    if characters > LONGEST_TEXT:
         raise InputError(f"the text is longer than {LONGEST_TEXT:,} characters: speak it in parts")

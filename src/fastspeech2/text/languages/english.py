@@ -1,5 +1,6 @@
 """English, by its reading rules and its lexicon."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -8,8 +9,9 @@ from fastspeech2.text.characters import is_readable, plain_text
 from fastspeech2.text.front_end import ENGLISH, FrontEnd, Reading, Sounds, Token
 from fastspeech2.text.notation import parse_phonemes
 from fastspeech2.text.pronounce import by_accents, pronounce
+from fastspeech2.text.readings.spellings import LONGEST_WORD, TOO_LONG
 from fastspeech2.text.symbols import SPACE, is_vowel
-from fastspeech2.text.unreadable import check_readable
+from fastspeech2.text.unreadable import NOT_ENGLISH, check_readable, description
 from fastspeech2.text.words import TextWord
 
 LINKED = {  # before a consonant, and before a vowel
@@ -30,6 +32,16 @@ class English(FrontEnd):
 
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
         return readings.scan(plain, position)
+
+    def fault(self, token: Token) -> str | None:
+        if token.phonemes:
+            return None
+        if len(token.spoken) > LONGEST_WORD and re.search(TOO_LONG, token.spoken):
+            return f"it is over {LONGEST_WORD} letters long"
+        return None if token.spoken.isascii() or self.plain(token.spoken) else NOT_ENGLISH
+
+    def describe(self, text: str) -> str:
+        return description(text) or ("a long word" if text.isascii() else "a symbol")
 
     def symbols(self, token: Token, following: Token | None, gap: str) -> Sounds:
         if token.phonemes:

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from fastspeech2.errors import InputError
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.lexicon import look_up
-from fastspeech2.text.markup import code, links
+from fastspeech2.text.markup import code, links, lookalikes, tags
+from fastspeech2.text.markup.formats import tidy
 from fastspeech2.text.markup.notes import (
     HEADING,
     ITEM,
@@ -20,6 +21,7 @@ from fastspeech2.text.markup.notes import (
     Edit,
     Markup,
 )
+from fastspeech2.text.markup.tags import ATTRIBUTES, BLOCK_TAGS, INLINE_TAGS
 
 REACH = 1000  # characters
 
@@ -27,14 +29,22 @@ INDENT = r"(?m)^[ \t>]{0,40}+"
 BULLET = r"[-*+•◦▪▫‣●○■□–✓✔➤►]"
 NUMBERED = r"(?:\d{1,2}(?=[.)] )|[a-z](?=\) ))"
 TITLE = r"[A-Z\d][\w'’]*+"
-INLINE_TAGS = "a|b|code|del|em|i|img|kbd|mark|s|small|span|strong|sub|u"
-BLOCK_TAGS = "blockquote|br|details|div|h[1-6]|hr|li|ol|p|pre|summary|table|td|th|tr|ul"
-ATTRIBUTES = r"""(?: [\w-]{1,30}=(?:"[^"<>]{0,500}"|'[^'<>]{0,500}')){0,9} ?/?"""
 SSML_TAGS = r"break|prosody|emphasis|say-as|phoneme|voice|bookmark|lang|audio|\w+:[\w-]+"
 
 # A sign without which the pattern cannot match, the pattern, what its group or else its whole
 # match stands for, and the break that lies there.
-SYNTAX: list[tuple[str, str, str, Break | None]] = [
+Syntax = list[tuple[str, str, str, Break | None]]
+LAYOUT: Syntax = [
+    (  # a line like "Chapter One"
+        "\n",
+        rf"(?m)^(?=.{{1,30}}$)(?:{TITLE} (?:[a-z]{{1,3}} ){{0,2}})*{TITLE} ?(\n)(?=[A-Z])",
+        WALL,
+        ITEM,
+    ),
+    # Nobody wraps prose at this width, so the line is a paragraph.
+    ("\n", r"\n(?<=.{150}\n)(?:(?<=[.?!\"”]\n)|(?<=[.?!\"”] \n))", "\n", PARAGRAPH),
+]
+SYNTAX: Syntax = [
     ("\x1b", r"\x1b\[[\d;]{0,40}m", "", None),  # terminal colours
     (">", r"(?m)^ {0,3}(?:> ?){1,9}", "", None),
     ("#", INDENT + r"#{1,6}[ \t]", WALL, PARAGRAPH),
@@ -46,16 +56,9 @@ SYNTAX: list[tuple[str, str, str, Break | None]] = [
     (" ", INDENT + rf"{BULLET} (\[[ xX]\] )", "", None),
     ("\n", rf"(\n)[ \t>]{{0,40}}+{NUMBERED}", WALL, ITEM),
     (" ", INDENT + rf"{NUMBERED}([.)])", ":", None),
-    # An unindented capital begins something new, after a list or a line like "Chapter One".
+    # An unindented capital begins something new after a list.
     ("\n", INDENT + rf"(?:{BULLET}|{NUMBERED}.) .{{1,500}}+(\n)(?=[A-Z])", WALL, ITEM),
-    (
-        "\n",
-        rf"(?m)^(?=.{{1,30}}$)(?:{TITLE} (?:[a-z]{{1,3}} ){{0,2}})*{TITLE} ?(\n)(?=[A-Z])",
-        WALL,
-        ITEM,
-    ),
-    # Nobody wraps prose at this width, so the line is a paragraph.
-    ("\n", r"\n(?<=.{150}\n)(?:(?<=[.?!\"”]\n)|(?<=[.?!\"”] \n))", "\n", PARAGRAPH),
+    *LAYOUT,
     ("|", r"\| *+(\n)", WALL, ITEM),
     ("<", r"<!--[^<>\n]{0,500}?-->", "", None),
     ("<", r"(?i)(?:(?<=\d)|(?<=\b\w))<sup>(?=[-−]?\d)", "^", None),
@@ -73,40 +76,65 @@ SYNTAX: list[tuple[str, str, str, Break | None]] = [
 ]
 
 
-def parse(text: str, language: FrontEnd) -> Markup:
+def parse_plain(text: str) -> Markup:
+    """Nothing is markup, but the lines still show where to pause."""
+    return _find(LAYOUT, text, set())
+
+
+def parse(text: str, language: FrontEnd, is_guess: bool) -> Markup:
+    """is_guess: whether the text may not be Markdown at all."""
     blocks, text = code.blocks(text), code.mask(text)
-    markup = Markup(edits=[*entities(text), *_hyphenations(text)])
     if "<" in text and (
         tag := re.search(rf"(?i)</speak>|<(?:{SSML_TAGS})(?: \w[\w:-]*=|/>)", text)
     ):
         raise InputError(f"{tag[0]!r} is SSML, which must begin with <speak> and end with </speak>")
-    for sign, pattern, meaning, pause in SYNTAX:
-        for match in re.finditer(pattern, text) if sign in text else ():
-            start, end = match.span(match.lastindex or 0)
-            markup.edits.append(Edit(start, end, meaning))
-            if pause:
-                markup.breaks.append((start, pause))
+    markup = _find(SYNTAX, text, set(lookalikes.find(text) if is_guess else ()))
+    markup.edits[:0] = entities(text)
     if "]" in text:
-        links.find(text, markup, language)
+        links.find(text, markup, language, is_guess)
     for block in blocks:  # no line of code goes on in the next
         ends = re.compile("\n").finditer(text, *block.span(2))
         markup.breaks += [(end.start(), ITEM) for end in ends]
     return markup
 
 
-def settled(text: str) -> int:
-    """How much of a text is outside any link, code or tag that is still open."""
-    opened = rf"(?:{links.OPENING}|{code.OPENING}|</?[A-Za-z!][^<>\n]{{0,600}}+)\Z"
-    match = re.compile(opened).search(text, max(len(text) - 3 * REACH, 0))
-    return match.start() if match else len(text)
+def _find(syntax: Syntax, text: str, kept: set[int]) -> Markup:
+    """kept: the places of signs that are no markup."""
+    markup = Markup(edits=[*_hyphenations(text)])
+    for sign, pattern, meaning, pause in syntax:
+        for match in re.finditer(pattern, text) if sign in text else ():
+            start, end = match.span(match.lastindex or 0)
+            if kept and not kept.isdisjoint(range(start, end)):
+                continue
+            markup.edits.append(Edit(start, end, meaning))
+            if pause:
+                markup.breaks.append((start, pause))
+    return markup
 
 
-def context(text: str, start: int) -> int:
-    """Where the text begins that is needed to parse it from `start` on."""
+def settled(text: str, start: int, is_guess: bool) -> int:
+    """How much of a text is outside any link, code or tag that is still open, from `start` on."""
+    opened = rf"(?:{links.OPENING}|{code.OPENING}|{tags.OPENING})\Z"
+    found = [re.compile(opened).search(text, max(len(text) - 3 * REACH, 0))]
+    if is_guess and ("<" in text or "][" in text):
+        masked = code.mask(tidy(text))
+        recent = max(
+            len(text) - tags.CLOSED_WITHIN_CHARACTERS - len("<blockquote></blockquote>"), 0
+        )
+        found.append(re.compile(tags.DOUBTFUL).search(masked, max(recent, start)))
+        found += (link for link in links.undefined(masked) if link.start() >= start)
+    return min((match.start() for match in found if match), default=len(text))
+
+
+def context(text: str, start: int) -> tuple[int, str]:
+    """The beginning of what is needed to parse it from `start` on, and any fence open there."""
     past = max(start - REACH, 0)
     while past and text[past] in " \t`~":  # or what follows could pass for a fence
         past -= 1
-    return next((b.start() for b in code.blocks(text) if b.start() < past < b.end()), past)
+    for block in code.blocks(text):
+        if block.start() < past < block.end():
+            return (past, f"{block[1]}\n") if past >= block.start(2) else (block.start(), "")
+    return past, ""
 
 
 def entities(text: str) -> Iterator[Edit]:

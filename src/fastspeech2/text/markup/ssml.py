@@ -8,6 +8,7 @@ from xml.parsers import expat
 from fastspeech2.errors import InputError
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup import prosody
+from fastspeech2.text.markup.formats import SSML
 from fastspeech2.text.markup.notes import (
     PARAGRAPH,
     SENTENCE,
@@ -52,6 +53,8 @@ class _Parser:
         # Expat counts bytes, and allows nothing before an XML declaration.
         self.offset, self.byte = len(text) - len(text.lstrip()), 0
         self.data = text[self.offset :].encode(errors="surrogatepass")
+        if not SSML.match(text):  # a fragment
+            self.data, self.byte = b"<speak>%b</speak>" % self.data, len("<speak>")
         self.expat = expat.ParserCreate("utf-8")  # without namespaces: they often go undeclared
 
     def parse(self) -> Markup:
@@ -72,8 +75,8 @@ class _Parser:
         return self.markup
 
     def _offset(self, byte: int) -> int:
-        self.offset += len(self.data[self.byte : byte].decode(errors="ignore"))
-        self.byte = byte
+        passed = len(self.data[self.byte : byte].decode(errors="ignore"))
+        self.offset, self.byte = min(self.offset + passed, len(self.text)), max(byte, self.byte)
         return self.offset
 
     def _doctype(self, *_: object) -> NoReturn:
@@ -159,7 +162,9 @@ class _Parser:
             sounds = self.language.phonemes(given, written, alphabet == "ipa")
             self.markup.fixed.append(Fixed(start, end, phonemes=sounds))
         elif element.name == "sub":
-            spoken = self.language.alias(_needed(attributes, tag, "alias"))
+            spoken = _needed(attributes, tag, "alias")
+            if None not in map(self.language.plain, spoken):  # or else it is an unreadable word
+                spoken = self.language.alias(spoken)
             self.markup.fixed.append(Fixed(start, end, spoken))
         else:
             kind = _needed(attributes, tag, "interpret-as", "type").lower()

@@ -4,15 +4,22 @@ import logging
 import re
 
 from fastspeech2.errors import InputError
+from fastspeech2.text.markup.formats import SETTINGS
 from fastspeech2.text.markup.markdown import entities
 from fastspeech2.text.markup.notes import CLAUSE, WALL, Cue, Edit, Markup, Style
+from fastspeech2.text.markup.tags import BLOCK_TAGS, INLINE_TAGS
 
 log = logging.getLogger(__name__)
 
 LATEST = 24 * 3600  # seconds
 TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,3}))?(?![\d:,.])"
 TIMING = rf"[ \t]*+{TIME}[ \t]*+--?>[ \t]*+{TIME}"
-TAG = r"</?[A-Za-z][^<>\n]{0,200}>|<[\d:.]{5,12}>|\{\\[^{}\n]{0,200}\}"
+# Anything else in angle brackets is speech: <laughs>, a<b and c>d.
+TAG = (
+    rf"(?i:</?(?:{INLINE_TAGS}|{BLOCK_TAGS}|c|v|font|lang|ruby|r[tp])(?:\.[\w.-]{{1,200}})?"
+    r"(?: ++[\w-]++ ?=[^<>\n]{0,200})? ?/?>|<(?:v|lang)[ .][^<>\n]{0,200}>)"
+    r"|<[\d:.]{5,12}>|\{\\[^{}\n]{0,200}\}"
+)
 
 
 def parse(text: str) -> Markup:
@@ -21,13 +28,20 @@ def parse(text: str) -> Markup:
     markup.edits += [Edit(*m.span(), " ") for m in re.finditer(r"\n|\\N|(?i:<br ?/?>)", text)]
     lines = [line for line in re.finditer(r".+", text) if line[0].strip()]
     numbers = _line_numbers(text, [line.start() for line in lines])
+    first = next((i for i, line in enumerate(lines) if _is_timing(line[0])), None)
+    if first is None:
+        raise InputError("found no subtitles: a cue begins like 00:01:02,500 --> 00:01:04,000")
+    has_counters = first > 0 and lines[first - 1][0].strip().isdecimal()
     is_vtt = lines[0][0].lstrip().startswith("WEBVTT")
     is_rolling = is_vtt and "><c>" in text  # YouTube shows each line again above the next
     cue, is_note, said, until = None, False, "", _latest(text)
     for i, line in enumerate(lines):
         is_first = i == 0 or numbers[i] > numbers[i - 1] + 1  # of its block
         before_timing = i + 1 < len(lines) and _is_timing(lines[i + 1][0])
-        is_name = is_vtt and is_first and before_timing and numbers[i + 1] == numbers[i] + 1
+        # A number may also be the last line of the cue before.
+        signs = [is_first, before_timing and numbers[i + 1] == numbers[i] + 1]
+        is_counter = before_timing and line[0].strip().isdecimal() and sum(signs) + has_counters > 1
+        is_name = is_vtt and all(signs)
         end = line.end()
         if _is_timing(line[0]):
             cue, size = _cue(line[0], f"line {numbers[i]}", until)
@@ -35,7 +49,7 @@ def parse(text: str) -> Markup:
             is_note, end = False, line.start() + size
         elif is_vtt and is_first and re.match(r" ?(?:WEBVTT|NOTE|STYLE|REGION)\b", line[0]):
             is_note = True
-        elif is_note or is_name or (before_timing and line[0].strip().isdecimal()):
+        elif is_note or is_name or is_counter:
             pass
         elif cue is None:
             log.warning("line %d is in no cue, and is not spoken", numbers[i])
@@ -48,7 +62,8 @@ def parse(text: str) -> Markup:
 
 
 def _latest(text: str) -> float:
-    return max((_times(match)[1] for match in re.finditer(f"(?m)^{TIMING}", text)), default=0)
+    timings = re.finditer(f"(?m)^{TIMING}", text)
+    return max((_times(match)[1] for match in timings if _is_timing(match[0])), default=0)
 
 
 def _line_numbers(text: str, starts: list[int]) -> list[int]:
@@ -59,12 +74,13 @@ def _line_numbers(text: str, starts: list[int]) -> list[int]:
 
 
 def _is_timing(line: str) -> bool:
-    return bool(re.match(r"\s*+\d++[:;.,]\d[^\s>-]*+\s*+--?>", line))
+    """With a short arrow, "9:00 -> 10:00" and "3.5 -> 4" are what somebody says."""
+    return bool(re.match(r"\s*+\d++[:;.,]\d(?:[^\s>-]*+\s*+-|\d*+[:;.,][^\s>-]++\s*+)->", line))
 
 
 def _cue(line: str, where: str, until: float) -> tuple[Cue, int]:
     """And how much of the line its times and settings take."""
-    if not (match := re.match(rf"{TIMING}(?:\s++\w+:\S+)*", line)):
+    if not (match := re.match(TIMING + SETTINGS, line)):
         raise InputError(f"{where}: times must look like 00:01:02,500 --> 00:01:04,000")
     start, end = _times(match)
     if not start <= end <= LATEST:

@@ -6,6 +6,9 @@ from fastspeech2.text.readings.units import UNITS
 
 SUFFIX = rf"(?:[%€sKkMB]|st|nd|rd|th|bn| ?(?:(?i:[ap]\.?m\.?)|BCE?|AD|(?!in){any_of(UNITS)}))"
 NAME = rf"(?:{MONTH}|{WEEKDAY})"
+# A number that a spaced dash before it makes negative, where "- 3 eggs" is an item of a list.
+SIGNED = r"\d[\d.,]{0,20}+[^\S\n]?(?:(?m:$)|[°=+×*/]|degrees\b)"
+VARIABLE = r"\b[nxyz]\b"
 
 
 def _range(match: Match) -> str | None:
@@ -25,6 +28,9 @@ def _range(match: Match) -> str | None:
 
 
 RULES = [
+    Rule("-–", rf"[-–](?=[^\S\n]{SIGNED})", "minus", r"(?m:^)[^\S\n]*"),
+    Rule("-–", r"[-–](?= \d)", "minus", r"[=<>×] "),
+    Rule("-", rf"-(?= (?:{VARIABLE}|\d))", "minus", rf"(?<![\w'.]){VARIABLE} ", r"\d [a-z] "),
     Rule("-–", r"[-–](?= ?\d)", "to", r"\d⁄\d\d? "),  # `plain` puts a space after ½
     Rule("-–", r"[-–](?= \d⁄)", "to", r"\d"),
     Rule("-–", r"[-–](?= ?(?:Q|[^\w\s])?\d)", _range),

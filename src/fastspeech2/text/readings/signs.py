@@ -4,7 +4,17 @@ import unicodedata
 
 from fastspeech2.text.characters import GREEK
 from fastspeech2.text.readings import money
-from fastspeech2.text.readings.rule import CURRENCY, SIGN, Match, Rule, ahead, table
+from fastspeech2.text.readings.rule import (
+    CURRENCY,
+    REACH,
+    SIGN,
+    Match,
+    Rule,
+    ahead,
+    behind,
+    compiled,
+    table,
+)
 
 SIGNS = (
     {sign: money.plural(name) for sign, name in money.NAMES.items() if len(sign) == 1}
@@ -18,9 +28,16 @@ SIGNS = (
 )
 COMPARISONS = table(
     """< less than, > greater than, <= less than or equal to, >= greater than or equal to,
-    != not equal to, !== not equal to, == equals, === equals, +/- plus or minus"""
+    != not equal to, !== not equal to, == equals, === equals, +/- plus or minus,
+    <> not equal to, << much less than, >> much greater than"""
 )
 OPERAND = rf"(?:{CURRENCY}|[-−(.])?\d"
+TERM = r"(?:\b[A-Za-z]|[\d)])"  # the end of one, in a formula
+# <name>, List<int> and <p>Hi, but not a<b>c or a<b and c>d.
+BRACKETS = (
+    r"(?!(?<=\w)<[^<>]{0,40}\s[^<>]{0,40}>\w|(?:(?<=\b[A-Za-z])|(?<=[\d)]))<\w+>\w)"
+    r"<+(?![\s=\d])(?:[^<>.?!\n]|\.(?=[a-z]{2})|<\w{1,30}>){1,78}(?<!\s)[.?!]{0,3}>+"
+)
 MENU = r"(?:\b(?i:go to|open|tap|click|select|choose|under|in|to)|>) (?:(?:[A-Z][\w-]+|&) ){1,3}"
 # A slash between two of these offers a choice.
 CHOICE = (
@@ -34,6 +51,16 @@ def _times(match: Match) -> str:
     return (
         "times" if ahead(match, r" ?[\d.,]{1,20}(?: ?[=?⁰¹²³⁴⁵⁶⁷⁸⁹⁻^]| (?:is|equals)\b)") else "by"
     )
+
+
+def _comparison(match: Match) -> str | None:
+    """Unless it is an angle bracket."""
+    at = match.start()
+    first = match.string.rfind("<", max(at - REACH, 0), at + 1)
+    pair = compiled(BRACKETS).match(match.string, first) if first >= 0 else None
+    is_tag = match[0] == "<" and ahead(match, r"[a-z]{1,20}\s{1,9}[\w-]{1,30}=[\"']")
+    is_tag = is_tag or behind(match, r"""=["'][^<>]*""")
+    return None if is_tag or (pair and pair.end() > at) else COMPARISONS[match[0]]
 
 
 def _sign(match: Match) -> str:
@@ -50,17 +77,27 @@ RULES = [
     Rule("-=→⇒⟶", r"(?:--?>|=>|[→⇒⟶])(?= ?[\w$])", "to", r"[\w%)] ?"),
     Rule(">", r">(?= [A-Z])", "then", MENU),
     Rule("<>!=+", r"(?:[<>]=?|!==?|===?)(?= \S)", lambda m: COMPARISONS[m[0]], r"[\w)%] "),
-    Rule("<", r"<(?=3(?![\w%]|[.,]\d| (?!you|u\b)[a-z]))", ""),  # a heart
+    Rule(  # a heart
+        "<",
+        r"<(?=3(?![\w%]|[.,]\d| (?!you|u\b)[a-z]))",
+        "",
+        r"(?:[^\w\s(=:]|\b(?i:I|we|you|u|ya|love|thanks|xo\w*)) ?",
+    ),
+    Rule("<>", r"(?:<<|>>|<>)(?= ?(?:[A-Za-z]\b|\d))", _comparison, f"{TERM} ?"),
     Rule(
         "<>!=+",
         rf"(?:[<>]=?|[!=]=|\+/-)(?= ?{OPERAND})",
         lambda m: COMPARISONS[m[0]],
         unless=r"[<>=-]",
     ),
+    Rule("<>!=", r"(?:[<>]=|[!=]==?)(?![=>])", lambda m: COMPARISONS[m[0]], unless=r"[<>=!?-]"),
+    Rule("<", r"<(?= ?[\w(√]|-\w)", _comparison, unless=r"[<>_.]"),
+    Rule(">", r">(?= ?[\w(√]|-\w)", _comparison, r"[\w)\]%²³°][^\S\n]?", r"_"),
+    Rule("<>", r"[<>](?=[.,?](?!\S)|\)| (?:and|or)\b)", lambda m: COMPARISONS[m[0]], r"\w,? |\("),
     Rule("=+/\\$@%&", r"([=+/\\$@%&])\1{2,}|=>", ""),  # a rule or a border
     Rule("&", "&(?:amp;|&)", "and"),
     Rule("$", r"\$(?=[A-Za-z{(])", "dollar"),
-    Rule("#", r"#(?= ?\d)", "number", unless=r"[#A-G]"),
+    Rule("#", r"#(?= ?\d| of\b)", "number", unless=r"[#A-G]"),
     Rule("#", "#", "sharp", r"\b[A-G]"),
     Rule("#", r"#(?=[A-Za-z])", "hashtag", unless=r"[\w#]"),
     Rule("#", r"#(?= key| sign| symbol)", "pound"),
@@ -81,13 +118,19 @@ RULES = [
     ),
     Rule("x", r"x(?![A-Za-z\d^²³]| ?[-+=])", "times", r"\d"),
     Rule("*·", rf"[*·](?={OPERAND})|\*(?= (?:{OPERAND}|[a-z]\b))", "times", r"(?:[\d)]|\b[a-z]) ?"),
-    Rule("*", r"\*\*(?=\d)", "to the power of", r"\d"),
+    Rule("*·", r"[*·](?=[A-Za-z]\b|\()", "times", r"(?<![\w*])[A-Za-z]|[\d)]"),
+    Rule("*", r"\*(?=\w{3})", "times", r"[\d)]|\w{4}"),
+    Rule("*", r"\*(?=\.[a-z]|\d\d)", "star", r"(?<![^\s(])"),
+    Rule("*", r"\*(?= (?i:from|key|sign|symbol|means|is)\b)", "star", r"\w "),
+    Rule("*", r"\*(?![*\w])", "star", r"\b(?i:import|select) "),
+    Rule("*", r"\*(?=[^\S\n][a-z\d(])", "times", r"[a-z\d)][^\S\n]"),
+    Rule("*", r"\*\*(?= ?\d)", "to the power of", f"{TERM} ?"),
     Rule("^", r"\^(?=[-(]?\w)", "to the power of", r"[\w)]"),
     Rule("/", r"/(?= \d)", "divided by", r"\d "),
     Rule("/", rf"/(?= ?{CHOICE}\b)", "or", rf"\b{CHOICE} ?"),
     Rule("/", r"/(?=or\b)", "", r"\b[Aa]nd"),
     Rule("/", r"/(?=[A-Z]{1,4}\b)", "", r"\b[A-Z]{1,4}"),  # I/O, TCP/IP
-    Rule(".", r"\.(?=[a-z]{2})", "dot", r"[A-Za-z\d]{2}|(?<!\S)"),
+    Rule(".", r"\.(?=[a-z]{2})", "dot", r"[A-Za-z\d]{2}|(?<![^\s*])"),
     Rule(".", r"\.(?=NET\b)", "dot"),
     Rule([SIGN], r"(?s:.)", _sign),
 ]

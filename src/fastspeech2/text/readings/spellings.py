@@ -1,12 +1,12 @@
 """Any other run of letters: said as it stands, in parts, or letter by letter."""
 
-from fastspeech2.errors import InputError
 from fastspeech2.text.lexicon import is_ordinary, look_up
 from fastspeech2.text.readings.capitals import EITHER, is_spelled
 from fastspeech2.text.readings.letters import spell
 from fastspeech2.text.readings.rule import WORD, Match, Rule, any_of, compiled, keys_of, table
 
 LONGEST_WORD = 100  # letters
+TOO_LONG = rf"[A-Za-z]{{{LONGEST_WORD + 1},}}"  # kept whole, for the front end to refuse
 LONGEST_SPELLED = 16  # letters in one token
 IRREGULAR = table(
     """OK okay, OK'd okayed, OKs okays, Ok okay, ok okay, iOS I O S, IoT I O T,
@@ -28,10 +28,6 @@ def say_word(word: str) -> str:
     if len(word) > 1 and sound in HUMS and (sound != word or word in ("hm", "mhm", "tsk")):
         return HUMS[sound]
     return spell(word[:-2]) + "'s" if word.endswith("'s") else spell(word)
-
-
-def _too_long(match: Match) -> str:
-    raise InputError(f"the word {match[0][:20]}... is over {LONGEST_WORD} letters long")
 
 
 def _sized(said: str) -> str | None:
@@ -64,7 +60,7 @@ def _word(match: Match) -> str | None:
 
 RULES = [
     # Inside an address or a hash, a run of letters is no word and can be of any length.
-    Rule([WORD], rf"[A-Za-z]{{{LONGEST_WORD + 1}}}", _too_long, unless=r"[\w/=.%+-]"),
+    Rule([WORD], TOO_LONG, lambda m: m[0].lower(), unless=r"[\w/=.%+-]"),
     Rule(
         keys_of(IRREGULAR) | {"phds"},
         rf"({any_of(IRREGULAR)})('?s)?(?![A-Za-z])",

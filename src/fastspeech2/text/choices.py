@@ -1,0 +1,17 @@
+"""What the user can choose about how a text is read."""
+
+from typing import Literal, NamedTuple
+
+from fastspeech2.text.user_lexicon import Lexicon
+
+InputFormat = Literal["auto", "text", "markdown", "ssml", "subtitles"]
+Unreadable = Literal["error", "skip", "describe"]
+
+
+class Choices(NamedTuple):
+    lexicon: Lexicon | None = None
+    unreadable: Unreadable = "error"
+    input_format: InputFormat = "auto"
+
+
+DEFAULTS = Choices()

@@ -1,0 +1,51 @@
+"""Text in fragments takes work in proportion to its length, and is not held back for that."""
+
+from operator import length_hint
+
+import pytest
+
+from fastspeech2.text import Choices, read_sentences
+from fastspeech2.text.reader import Reader
+
+CHOICES = Choices(unreadable="describe")
+STREAMS = {
+    "fence": ("```\n", ["x" + " " * 70 + "\n"], ""),
+    "lines": ("", ["x" + " " * 70 + "\n"], ""),
+    "spaces": ("Hi", " ", "there"),
+    "line breaks": ("Hi", "\n", "there"),
+    "no spaces": ("", "go,", ""),
+    "links": ("", ["[go on and on and on "], ""),
+    "references": ("", ["[go on][there] and so it ends. "], ""),
+    "decoration": ("Hi ", ["🎉 🎉 🎉 🎉 "], "there"),
+    "foreign": ("", ["你好，世界，再见，朋友。"], ""),
+    "ssml": ("<speak>", ["<s>Go on.</s> "], "</speak>"),
+    "subtitles": ("", ["1\n", "00:00:01,000 --> 00:00:02,000\n", "Go on.\n\n"], ""),
+}
+
+
+@pytest.mark.parametrize(("first", "repeated", "last"), STREAMS.values(), ids=STREAMS)
+def test_the_work_is_linear(monkeypatch, first, repeated, last):
+    looked, settle = [], Reader._settle
+
+    def counted(reader, pending):
+        looked.append(len(pending))
+        return settle(reader, pending)
+
+    def work(characters):
+        looked.clear()
+        fragments = [first, *[*repeated] * (characters // len("".join(repeated))), last]
+        whole = list(read_sentences("".join(fragments), CHOICES))
+        assert list(read_sentences(fragments, CHOICES)) == whole
+        return sum(looked)
+
+    monkeypatch.setattr(Reader, "_settle", counted)
+    assert work(16_000) <= 6 * work(4000)
+
+
+@pytest.mark.parametrize(
+    "before", ["", "If a<b then ", "```\n" + "x = 1\n" * 600, "Hi" + " " * 9999], ids=range(4)
+)
+def test_a_sentence_is_given_once_the_next_word_is_complete(before):
+    fragments = iter([before, "it ", "ends. ", "Then ", "more."])
+    next(part for part in read_sentences(fragments) if part[-1].text == "ends")
+    assert length_hint(fragments) == 1

@@ -1,0 +1,100 @@
+"""Saying what stood where a text cannot be read."""
+
+import json
+
+import pytest
+from reading import needs_espeak, read
+from servers import Home, Socket
+from wyoming.tts import Synthesize
+
+TEXT = "Hello is 你好."
+WARNING = "said \"Chinese text\" for '你好' at offset 9: only English can be spoken"
+
+
+def described(text, *options):
+    words = read(text, *options, unreadable="describe")
+    assert all(text[slice(*word.span)] == word.text for word in words)
+    assert read(iter(text), *options, unreadable="describe") == words
+    return words
+
+
+@pytest.mark.parametrize(
+    ("run", "name"),
+    [
+        ("你好，世界。再见", "chinese text"),
+        ("東京タワー", "japanese text"),
+        ("안녕 하세요", "korean text"),
+        ("Привет, мир. Как-то", "cyrillic text"),
+        ("αύριο με τη μέρα", "greek text"),
+        ("नमस्ते दुनिया", "devanagari text"),
+        ("مَرْحَبًا", "arabic text"),
+        ("שלום 你好", "hebrew and chinese text"),
+        ("ᚠᚢ", "foreign text"),
+        ("\ufffd", "a symbol"),
+        ("x" * 101, "a long word"),
+        ("你" * 500, "chinese text"),
+    ],
+    ids=range(12),
+)
+def test_a_run_is_named_once(run, name, caplog):
+    words = described(f"First. Say {run} now. Last.")
+    assert [word.spoken for word in words] == ["first", "say", name, "now", "last"]
+    assert words[2].text == run
+    assert [record.args[1] for record in caplog.records] == [11, 11]  # whole, and in fragments
+    assert [word.spoken for word in described(run)] == [name]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("我有2个 & 好", "chinese text|two|chinese text|and|chinese text"),
+        ("你好\n\n再见", "chinese text|chinese text"),
+        ('<speak>&#20320;好<break/><sub alias="мир">x</sub></speak>', "chinese text|cyrillic text"),
+        (
+            "WEBVTT\n\n00:01.000 --> 00:02.000\n你\n\n00:02.000 --> 00:03.000\n好",
+            "chinese text|" * 2,
+        ),
+    ],
+)
+def test_a_run_ends_at_what_is_said_and_at_a_break(text, expected):
+    assert "|".join(word.spoken for word in described(text)) == expected.rstrip("|")
+
+
+@pytest.mark.parametrize(
+    ("letters", "expected"),
+    [("данет", ["да", "нет"]), ("данетchinesetx", ["да", "chinese text", "нет"])],
+)
+def test_a_voice_of_characters_says_the_name_if_it_can(letters, expected, caplog):
+    words = described("да 你好, 世界 35 нет", "characters", set(letters))
+    assert [word.spoken for word in words] == expected
+    assert "你好" in caplog.text
+    assert "skipped '35'" in caplog.text
+
+
+@needs_espeak
+def test_a_voice_of_phonemes_says_the_name():
+    assert [word.spoken for word in described("Ja 你好 gut", "de")] == ["ja", "chinese text", "gut"]
+
+
+def test_by_default_each_protocol_speaks_and_warns(server, voice):
+    expected = voice.speak(TEXT, unreadable="describe").encode("pcm")
+    body = {"model": "a", "voice": "af_heart", "input": TEXT, "response_format": "pcm"}
+    for stream_format in ("sse", "audio"):
+        response = server.http.post(
+            "/v1/audio/speech", json=body | {"stream_format": stream_format}
+        )
+        assert json.loads(response.headers["X-Warnings"]) == [WARNING]
+    assert response.content == expected
+    spoken = server.http.post("/v1/speak", json={"text": TEXT}).json()
+    assert (spoken["warnings"], spoken["timestamps"]["words"][2]["span"]) == ([WARNING], [9, 11])
+    with Socket(server).ready() as socket:
+        socket.send("text", TEXT)
+        socket.send("flush")
+        audio, events = socket.read_to("flushed")
+        assert (audio, events[0]) == (expected, {"type": "warning", "message": WARNING})
+    with Home(server) as home:
+        home.send(Synthesize(TEXT))
+        audio, events = home.read_to("audio-stop")
+        assert (audio, [event.type for event in events]) == (expected, ["audio-start"])
+        assert home.last.data["warnings"] == [WARNING]
+    assert "你好" not in server.log
