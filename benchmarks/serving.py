@@ -1,6 +1,6 @@
 """The server under load. Its clients run on the same cores.
 
-python benchmarks/serving.py harvard-100.txt [streams] [mixed] [refusals] [memory]
+python benchmarks/serving.py harvard-100.txt [streams] [mixed] [refusals] [memory] [junk]
 """
 
 import asyncio
@@ -19,6 +19,7 @@ import httpx
 import numpy as np
 import psutil
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 from wyoming.client import AsyncTcpClient
 from wyoming.tts import Synthesize
 
@@ -205,9 +206,52 @@ async def memory(server, lines, requests=5000):
     print(dict(kinds))
 
 
+async def junk(server, lines):
+    """JSON whose objects are many times its bytes: six in a row, and then twice four at once."""
+
+    def post(path):
+        headers = {"Content-Type": "application/json"}
+        return lambda body: server.http.post(path, content=body, headers=headers)
+
+    async def websocket(body):
+        with suppress(ConnectionClosed):
+            async with connect(f"ws://{HOST}:{server.port}/v1/stream") as socket:
+                await socket.send(body)
+                await socket.wait_closed()
+
+    async def wyoming(body):
+        reader, writer = await asyncio.open_connection(HOST, server.wyoming_port)
+        writer.write(b'{"type": "ping", "data": {"text": %b}}\n' % body)
+        await reader.readline()
+        writer.close()
+
+    async def watch():
+        while await asyncio.sleep(0.01, True):
+            sizes.append(server.process.memory_info().rss / 2**20)
+
+    score = b'{"score": {"format": 1, "speaker": "a", "sentences": [%b0]}}'
+    for name, send, frame, item, size in [
+        ("lists to /v1/speak", post("/v1/speak"), b"[%b0]", b"[],", 15_000_000),
+        ("numbers as its text", post("/v1/speak"), b'{"text": [%b0]}', b"0.1,", 15_000_000),
+        ("objects as its Score", post("/v1/speak"), score, b'{"a":"bc"},', 15_000_000),
+        ("lists to /v1/plan", post("/v1/plan"), b"[%b0]", b"[],", 990_000),
+        (f"lists to {SPEECH}", post(SPEECH), b"[%b0]", b"[],", 990_000),
+        ("lists to the WebSocket", websocket, b"[%b0]", b"[],", 990_000),
+        ("lists to Wyoming", wyoming, b"[%b0]", b"[],", 990_000),
+    ]:
+        body, sizes, after = frame % (item * (size // len(item))), [], []
+        watcher = asyncio.create_task(watch())
+        for clients in [0, 1, 1, 1, 1, 1, 1, 4, 4]:
+            await asyncio.gather(*(send(body) for _ in range(clients)))
+            await asyncio.sleep(0.2)
+            after.append(f"{sizes[-1]:.0f}")
+        watcher.cancel()
+        print(f"{name}: {', '.join(after)} MB; {max(sizes):.0f} at most", flush=True)
+
+
 async def main(path, *names):
     lines = Path(path).read_text().splitlines()
-    for part in (streams, mixed, refusals, memory):
+    for part in (streams, mixed, refusals, memory, junk):
         if part.__name__ in names or not names:
             async with serve() as server:
                 await part(server, lines)

@@ -60,9 +60,10 @@ def until(condition):
 
 
 @contextmanager
-def serve(*arguments, patience=15, env=None):
+def serve(*arguments, patience=15, env=None, prelude=""):
+    """prelude: Python that runs first."""
     ports = ["--port", "0", "--wyoming-port", "0"]
-    command = [sys.executable, "-c", PROGRAM, patience, "serve", *ports, *arguments]
+    command = [sys.executable, "-c", prelude + PROGRAM, patience, "serve", *ports, *arguments]
     clean = {name: value for name, value in os.environ.items() if "FASTSPEECH2" not in name}
     with TemporaryDirectory() as folder, open(output := Path(folder, "log"), "w") as log:
         process = subprocess.Popen(

@@ -128,7 +128,7 @@ def test_a_full_queue_is_refused_on_every_protocol_until_a_client_leaves(small):
         assert small.http.post(SPEECH, json=speech("Hi.")).status_code == 200
 
 
-def test_open_connections_take_no_place_but_are_limited_too(small):
+def test_texts_in_fragments_take_no_place_but_are_limited_too(small):
     until(lambda: small.requests() == 0)
     with ExitStack() as stack:
         for _ in range(8):

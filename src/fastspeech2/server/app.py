@@ -21,6 +21,13 @@ from fastspeech2.server.responses import refused
 from fastspeech2.server.service import Service
 
 STUDIO = Path(__file__).with_name("studio")
+# Windows' registry may have these down as plain text, which a browser will not use.
+MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".html": "text/html",
+    ".svg": "image/svg+xml",
+}
 ABOUT = "Text to speech. The WebSocket at `/v1/stream` is described in docs/api.md."
 
 
@@ -50,7 +57,8 @@ def build(service: Service, access: Access) -> FastAPI:
     async def studio() -> Response:
         return FileResponse(STUDIO / "index.html")
 
-    mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text
+    for suffix, kind in MEDIA_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/studio", StaticFiles(directory=STUDIO))
     app.add_middleware(Gate, access=access, scheduler=service.scheduler)
     if access.origins:
@@ -65,6 +73,8 @@ def build(service: Service, access: Access) -> FastAPI:
 
 
 async def _not_routed(request: Request, error: HTTPException) -> Response:
+    if isinstance(error.__cause__, Refusal):  # FastAPI wraps whatever parsing raises
+        return refused(error.__cause__)
     code = {404: "not_found", 405: "method_not_allowed"}.get(error.status_code, "invalid_request")
     hint = ": /docs lists what there is" * (error.status_code in (404, 405))
     return refused(Refusal(error.status_code, code, error.detail.lower() + hint))

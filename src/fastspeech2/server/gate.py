@@ -7,6 +7,7 @@ from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fastspeech2.server.access import Access
+from fastspeech2.server.limits import check_values
 from fastspeech2.server.refusal import Refusal, refusal_for
 from fastspeech2.server.responses import refused
 from fastspeech2.server.scheduler import AHEAD, Job, Scheduler, race
@@ -40,12 +41,17 @@ class Gate:
             async with asyncio.timeout(AHEAD + self._scheduler.limits.patience):
                 await send(message)
 
+        async def checked() -> Message:
+            message = await receive()
+            check_values(message.get("bytes") or (message.get("text") or "").encode())
+            return message
+
         try:
             self._access.check(HTTPConnection(scope))
             if scope.get("method") == "POST":
                 await self._post(Request(scope, receive), guarded)
             else:
-                await self._app(scope, receive, guarded)
+                await self._app(scope, checked, guarded)
         except ClientDisconnect:
             pass
         except Exception as error:
@@ -55,11 +61,17 @@ class Gate:
 
     async def _post(self, request: Request, send: Send) -> None:
         limits, scope = self._scheduler.limits, request.scope
-        most = limits.score if scope["path"] == "/v1/speak" else limits.message
+        may_hold_score = scope["path"] == "/v1/speak"
+        most = limits.score if may_hold_score else limits.message
         _check_size(int(request.headers.get("content-length", 0)), most)
         with self._scheduler.job() as job:
+            body = await self._body(request, job, most)
+            if may_hold_score and (len(body) <= limits.message or b'"sentences"' in body):
+                limits.check_brackets(body)
+            else:
+                check_values(body)
             whole: asyncio.Queue[Message] = asyncio.Queue()
-            whole.put_nowait({"type": "http.request", "body": await self._body(request, job, most)})
+            whole.put_nowait({"type": "http.request", "body": body})
             # With the body read, all that is left to receive is the client's leaving.
             await race(self._app({**scope, "job": job}, whole.get, send), request.receive())
 

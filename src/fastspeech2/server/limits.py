@@ -1,6 +1,8 @@
 """What one client may ask for."""
 
+import re
 from dataclasses import dataclass
+from itertools import islice
 
 from fastspeech2.errors import InputError
 from fastspeech2.server.refusal import Refusal
@@ -8,6 +10,9 @@ from fastspeech2.speech.frames import LATEST
 from fastspeech2.text.source import LONGEST_TEXT
 
 LONGEST_SENTENCE = 120  # seconds of speech: it is made in one go, and each second takes 2 MB
+MOST_TOKENS = 20_000  # strings, commas and opening brackets, in JSON that holds no Score
+TOKEN = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[{,]', re.DOTALL)
+LEAST_BRACKET_BYTES = 10  # for each opening bracket, in a Score. The densest one has about 15
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,16 @@ class Limits:
         """Bytes of one that may hold a Score."""
         return max(4500 * self.seconds, self.message)
 
+    @property
+    def connections(self) -> int:
+        return max(8 * self.requests, 1024)
+
+    def check_brackets(self, body: bytes) -> None:
+        """For JSON that may hold a Score. Its text may be all brackets, and is there twice."""
+        most = len(body) // LEAST_BRACKET_BYTES + 2 * self.characters
+        if body.count(b"[") + body.count(b"{") > most:
+            raise Refusal(400, "invalid_request", "this has more lists and objects than any score")
+
     def check_characters(self, count: int) -> None:
         if count > self.characters:
             message = f"the text is longer than {self.characters:,} characters: send it in parts"
@@ -42,3 +57,9 @@ class Limits:
         if seconds > self.seconds:
             message = f"this would last more than {self.seconds:,} seconds: send it in parts"
             raise Refusal(400, "audio_too_long", message)
+
+
+def check_values(message: bytes) -> None:
+    """Before JSON is parsed: as objects, small values take up to 30 times their bytes."""
+    if any(islice(TOKEN.finditer(message), MOST_TOKENS, None)):
+        raise Refusal(400, "invalid_request", "this JSON has more values than any request")

@@ -12,6 +12,7 @@ from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
 from fastspeech2.server import notices
+from fastspeech2.server.client import CLIENT, Client
 from fastspeech2.server.limits import Limits
 from fastspeech2.server.refusal import Refusal
 from fastspeech2.speech.result import Speech
@@ -82,7 +83,7 @@ class Scheduler:
         self.limits, self.is_closing = limits, False
         self.lanes = {Pause.SHORT: Lane(threads), Pause.LONG: Lane(1)}
         self.jobs: set[Job] = set()
-        self._sessions = 0
+        self._sessions: set[Client] = set()
 
     @contextmanager
     def job(self, was_in_time: bool = False) -> Iterator["Job"]:
@@ -90,11 +91,14 @@ class Scheduler:
         if self.is_closing and not was_in_time:
             raise Refusal(503, "shutting_down", "the server is shutting down")
         self.check_room()
-        self.jobs.add(job := Job(self))
+        client = CLIENT.get(Client())
+        client.job = job = Job(self)
+        self.jobs.add(job)
         try:
             yield job
         finally:
             self.jobs.remove(job)
+            client.job = None
 
     def check_room(self, size: int = 0) -> None:
         """size: of a body. Large ones share a room of their own, and so keep out no small one."""
@@ -108,19 +112,18 @@ class Scheduler:
 
     @contextmanager
     def session(self) -> Iterator[None]:
-        """A connection that stays open between its jobs."""
-        if self._sessions >= 4 * self.limits.requests:
-            raise Refusal(429, "queue_full", "too many connections are open: try again soon")
-        self._sessions += 1
+        """A connection that stays open between its jobs. Idle ones keep out no other."""
+        texts = sum(bool(one.job and one.job.is_active) for one in self._sessions)
+        if texts >= 4 * self.limits.requests:
+            raise Refusal(429, "queue_full", "too many texts are in progress: try again soon")
+        self._sessions.add(client := CLIENT.get())
         try:
             yield
         finally:
-            self._sessions -= 1
+            self._sessions.remove(client)
 
     def is_idle(self) -> bool:
-        """A request whose next piece is long overdue does not count."""
-        overdue = time.monotonic() - self.limits.patience
-        return all(not job.is_working and job.rested < overdue for job in self.jobs)
+        return not any(job.is_active for job in self.jobs)
 
 
 class Job:
@@ -133,6 +136,11 @@ class Job:
         self.notices: notices.Notices = {}
         self._played = 0.0  # when a client that plays at once will have played all it was sent
         self._worked = 0.0  # seconds, since it was last sent audio
+
+    @property
+    def is_active(self) -> bool:
+        """It is not, once its next piece is long overdue."""
+        return self.is_working or time.monotonic() < self.rested + self.scheduler.limits.patience
 
     async def deliver(self, steps: Steps, send: Callable[[Part], Awaitable[None]]) -> None:
         """Nothing is made until the last part is sent, so a client that stalls costs no time."""
@@ -149,12 +157,12 @@ class Job:
 
     async def _turn(self, steps: Steps, pause: Pause) -> Step | None:
         def turn() -> Step | None:
-            began = time.monotonic()
+            began = time.perf_counter()  # on Windows, monotonic() may tick only every 16 ms
             with notices.into(self.notices):
                 step = next(steps, None)
-                while step is pause is Pause.SHORT and time.monotonic() < began + TURN:
+                while step is pause is Pause.SHORT and time.perf_counter() < began + TURN:
                     step = next(steps, None)
-            self._worked += time.monotonic() - began
+            self._worked += time.perf_counter() - began
             return step
 
         due = max(self._played, time.monotonic()) + PENALTY * self._worked

@@ -5,26 +5,38 @@ import json
 import time
 from collections.abc import Callable, Coroutine, Generator
 from functools import partial
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from fastapi import APIRouter, HTTPException, Request
+from fastapi import APIRouter, Request
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    InstanceOf,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
 from starlette.responses import Response
 
+from fastspeech2.errors import InputError
 from fastspeech2.server.encoding import Format, encode
+from fastspeech2.server.refusal import Refusal, invalid, refusal_for
 from fastspeech2.server.responses import FAILURES, Streamed
 from fastspeech2.server.scheduler import SMALL, Job, Part, Pause, Steps, before
 from fastspeech2.server.service import Directions, Service
 from fastspeech2.server.take import Script, Take
 from fastspeech2.speech import score_file, timestamps
 from fastspeech2.speech.options import Options
+from fastspeech2.speech.score import Score
 from fastspeech2.text.mending import Mend
 
 TEXT = "Plain text, Markdown, SSML or subtitles"
 VOICE = "One of /v1/audio/voices. Default: the first, or the one that has the Score's speaker"
 MOST_KEYS = 100  # pydantic would make an error of each one that it does not know
 EXAMPLES: dict[str, Any] = {"examples": [{"text": "I never said that."}]}
+ParsedScore = Annotated[InstanceOf[Score], WithJsonSchema({"type": "object"})]
 
 
 class Pronunciation(BaseModel):
@@ -57,7 +69,7 @@ class SpeakRequest(Directions):
     model_config = ConfigDict(json_schema_extra=EXAMPLES)
 
     text: str | None = Field(None, description=TEXT)
-    score: dict[str, Any] | None = Field(None, description="As /v1/plan gives it")
+    score: ParsedScore | None = Field(None, description="As /v1/plan gives it")
     voice: str | None = Field(None, description=VOICE)
     format: Format = "wav"
     sample_rate: int | None = Field(None, description="Default: the voice's own")
@@ -81,17 +93,37 @@ class Spoken(BaseModel):
 
 class _Request(Request):
     async def json(self) -> Any:
-        """A Score may have megabytes. The hook lets other threads run while they are parsed."""
-        job, body = self.scope["job"], await self.body()
-        if job.size <= SMALL:
-            return await super().json()
-        parse = partial(json.loads, body, object_hook=_of_few_keys)
-        return await job.scheduler.lanes[Pause.LONG].run(time.monotonic(), parse)
+        job, parse = self.scope["job"], partial(_parse, await self.body())
+        parsed = await job.scheduler.lanes[before(job.size > SMALL)].run(time.monotonic(), parse)
+        if isinstance(parsed, Refusal):
+            raise parsed
+        return parsed
+
+
+def _parse(body: bytes) -> dict[str, Any] | Refusal:
+    """Checks all of it in one turn, so that large bodies become objects one at a time.
+
+    A refusal is returned: if it were raised, its traceback would keep those objects.
+    """
+    try:
+        fields = json.loads(body, object_hook=_of_few_keys)  # a hook also lets other threads run
+        if isinstance(fields, dict) and isinstance(fields.get("score"), dict):
+            fields["score"] = score_file.validate(fields["score"], "the score")
+        SpeakRequest.model_validate(fields)
+    except json.JSONDecodeError as error:
+        return Refusal(400, "invalid_json", f"this is not JSON: {error.msg}")
+    except ValidationError as error:
+        return invalid(error.errors())
+    except InputError as error:
+        return refusal_for(error)
+    except Refusal as refusal:
+        return refusal.with_traceback(None)
+    return fields
 
 
 def _of_few_keys(fields: dict[str, Any]) -> dict[str, Any]:
     if len(fields) > MOST_KEYS:
-        raise HTTPException(400, f"an object has more than {MOST_KEYS} keys")
+        raise Refusal(400, "invalid_request", f"an object has more than {MOST_KEYS} keys")
     return fields
 
 
@@ -106,7 +138,7 @@ class _Route(APIRoute):
 
 
 def routes(service: Service) -> APIRouter:
-    router = APIRouter(prefix="/v1", tags=["Scores"], responses=FAILURES, route_class=_Route)
+    router = APIRouter(prefix="/v1", tags=["Scores"], responses=FAILURES)
 
     @router.post("/plan", response_model=dict[str, Any])
     async def plan(request: PlanRequest) -> Response:
@@ -115,12 +147,14 @@ def routes(service: Service) -> APIRouter:
         steps = _plan(service.take(role, request), role.speaker, request)
         return Streamed(steps, "application/json")
 
-    @router.post("/speak", response_model=Spoken)
     async def speak(request: SpeakRequest, http: Request) -> Response:
         """Audio, with the time of each word and phoneme."""
         steps = _speak(service, request, http.scope["job"])
         return Streamed(steps, "application/json")
 
+    router.add_api_route(
+        "/speak", speak, methods=["POST"], response_model=Spoken, route_class_override=_Route
+    )
     return router
 
 
@@ -134,7 +168,7 @@ def _plan(take: Take, speaker: str, request: PlanRequest) -> Steps:
 
 
 def _speak(service: Service, request: SpeakRequest, job: Job) -> Steps:
-    take, script = yield from _prepare(service, request, job.size)
+    take, script = yield from _prepare(service, request)
     length = yield from take.measure(script)
     timeline, odd = timestamps.Timeline(), b""  # Base64 takes three bytes at a time
     yield Part(f'{{"format": "{request.format}", "sample_rate": {take.rate}, "audio": "'.encode())
@@ -156,14 +190,14 @@ def _speak(service: Service, request: SpeakRequest, job: Job) -> Steps:
 
 
 def _prepare(
-    service: Service, request: SpeakRequest, size: int
+    service: Service, request: SpeakRequest
 ) -> Generator[Pause, None, tuple[Take, Script]]:
     cast, sound = service.cast, (request.format, request.sample_rate)
     if request.text is not None:
         take = service.take(cast.find(request.voice), request, *sound)
         return take, (yield from take.whole(request.text))
-    yield before(size > SMALL)
-    score = score_file.validate(request.score, "the score")
+    score = request.score
+    assert score is not None  # the request has one or the other
     role = cast.find(request.voice) if request.voice else cast.with_speaker(score.speaker)
     Options(role.speaker).for_score(score)
     take = service.take(role, request, *sound)

@@ -8,6 +8,7 @@ from fastspeech2.errors import InputError
 # Bytes that the system holds for a client. Left alone, it takes minutes of audio for one that
 # reads nothing.
 BUFFER = 65_536
+BACKLOG = 2048  # connections that may wait to be accepted
 
 
 def is_loopback(host: str) -> bool:
@@ -18,8 +19,9 @@ def bind(host: str, port: int) -> socket.socket:
     if not 0 <= port < 65_536:
         raise InputError(f"a port is from 0 to 65535, not {port}")
     family, address = _resolve(host, port)
+    is_dual = address[0] == "::" and socket.has_dualstack_ipv6()
     try:
-        sock = socket.create_server(address, family=family, dualstack_ipv6=host == "::")
+        sock = socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=is_dual)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise InputError(f"cannot listen on {host}, port {port}: {cause}") from error

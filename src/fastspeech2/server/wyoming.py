@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -24,7 +23,9 @@ from wyoming.tts import (
 )
 
 from fastspeech2.server.cast import Cast, Role
+from fastspeech2.server.client import CLIENT
 from fastspeech2.server.encoding import encode
+from fastspeech2.server.limits import check_values
 from fastspeech2.server.refusal import Refusal, invalid, refusal_for
 from fastspeech2.server.scheduler import Job, Part
 from fastspeech2.server.service import Directions, Service
@@ -59,27 +60,33 @@ class Request(BaseModel):
 
 
 class _Reader(asyncio.StreamReader):
-    """The package reads as many bytes as an event's header claims."""
+    """The package reads as many bytes as an event's header claims, and parses whatever comes."""
 
     def __init__(self, most: int):
         super().__init__(most)
         self._most = most
 
+    def feed_data(self, data: Any) -> None:
+        CLIENT.get().hear(data)
+        super().feed_data(data)
+
+    async def readline(self) -> bytes:
+        check_values(line := await super().readline())
+        return line
+
     async def readexactly(self, n: int) -> bytes:
         if n > self._most:
             raise Refusal(413, "too_large", f"an event may have {self._most:,} bytes at most")
-        return await super().readexactly(n)
+        check_values(data := await super().readexactly(n))
+        return data
 
 
-async def listen(service: Service, sock: socket.socket) -> asyncio.Server:
+def protocol(service: Service) -> asyncio.Protocol:
     async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(asyncio.CancelledError):  # at the server's end
             await Connection(service, reader, writer).run()
 
-    def protocol() -> asyncio.Protocol:
-        return asyncio.StreamReaderProtocol(_Reader(service.limits.message), converse)
-
-    return await asyncio.get_running_loop().create_server(protocol, sock=sock)
+    return asyncio.StreamReaderProtocol(_Reader(service.limits.message), converse)
 
 
 class Connection:

@@ -1,0 +1,22 @@
+"""Keeping clients from flooding the log."""
+
+import logging
+import math
+import time
+
+REPEAT_SECONDS = 60  # before the same line is logged again
+
+
+class Repeats(logging.Filter):
+    """For a logger that has few different lines."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._logged: dict[str, float] = {}  # when last
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        now, line = time.monotonic(), record.getMessage()
+        if now < self._logged.get(line, -math.inf) + REPEAT_SECONDS:
+            return False
+        self._logged[line] = now
+        return True
