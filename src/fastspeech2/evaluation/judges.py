@@ -1,9 +1,10 @@
 """Models that stand in for listeners. They only ever measure: nothing is trained against them."""
 
 import io
+import os
 import re
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import cache
 from logging import ERROR
 from types import ModuleType
@@ -71,15 +72,24 @@ def _distillmos() -> Any:
 
 @cache
 def _recogniser() -> tuple[Any, Any]:
+    # The hub's client reads these as it is imported. It would describe this machine and its user.
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ.setdefault("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
     from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor
     from transformers.utils import logging
 
     verbosity = logging.get_verbosity()
     logging.set_verbosity(ERROR)  # it reports a missing weight that only training uses
     try:
-        processor = Wav2Vec2Processor.from_pretrained(RECOGNISER)
-        return processor, Wav2Vec2ForCTC.from_pretrained(RECOGNISER)
+        return _pretrained(Wav2Vec2Processor), _pretrained(Wav2Vec2ForCTC)
     except OSError as error:
         raise InputError(f"cannot fetch {RECOGNISER}: go online, or add --no-judges") from error
     finally:
         logging.set_verbosity(verbosity)
+
+
+def _pretrained(kind: Any) -> Any:
+    """Left alone, transformers asks the hub about each file every time, even when it has them."""
+    with suppress(OSError):
+        return kind.from_pretrained(RECOGNISER, local_files_only=True)
+    return kind.from_pretrained(RECOGNISER)
