@@ -90,9 +90,20 @@ def test_idle_websockets_and_wyoming_connections_keep_out_no_other():
         for _ in range(5):
             stack.enter_context(Socket(server).ready())
             stack.enter_context(Home(server))
+            stack.enter_context(Home(server)).send(SynthesizeStart())
+        until(lambda: server.requests() == 5)
         with Home(server) as home:
             home.send(SynthesizeStart(), SynthesizeChunk("Hi."), SynthesizeStop())
             assert home.read_to("synthesize-stopped")[0]
+
+
+def test_refusals_do_not_flood_the_log():
+    with serve() as server:
+        for _ in range(20):
+            with Home(server) as home:
+                home.send(b"junk\n")
+                assert home.next().type == "error"
+        assert server.log.count("refused") == 1
 
 
 @posix

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -79,6 +80,14 @@ class Fresh:
 @pytest.fixture
 def fresh(tmp_path):
     return Fresh(tmp_path)
+
+
+@pytest.mark.skipif(not can_trace(), reason="it needs strace")
+def test_the_check_sees_a_connection_that_the_audit_hook_lets_pass(fresh):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        fresh.run(program=f"import socket; socket.create_connection({listener.getsockname()})")
+    with pytest.raises(AssertionError, match="connect"):
+        fresh.check()
 
 
 def test_say(fresh):

@@ -113,7 +113,8 @@ class Scheduler:
     @contextmanager
     def session(self) -> Iterator[None]:
         """A connection that stays open between its jobs. Idle ones keep out no other."""
-        texts = sum(bool(one.job and one.job.is_active) for one in self._sessions)
+        jobs = (client.job for client in self._sessions if client.job)
+        texts = sum(job.has_text and job.is_active for job in jobs)
         if texts >= 4 * self.limits.requests:
             raise Refusal(429, "queue_full", "too many texts are in progress: try again soon")
         self._sessions.add(client := CLIENT.get())
@@ -132,6 +133,7 @@ class Job:
     def __init__(self, scheduler: Scheduler):
         self.scheduler = scheduler
         self.is_working, self.rested = False, time.monotonic()
+        self.has_text = False  # Wyoming begins a job before it
         self.size = 0  # bytes of its request
         self.notices: notices.Notices = {}
         self._played = 0.0  # when a client that plays at once will have played all it was sent
@@ -144,7 +146,7 @@ class Job:
 
     async def deliver(self, steps: Steps, send: Callable[[Part], Awaitable[None]]) -> None:
         """Nothing is made until the last part is sent, so a client that stalls costs no time."""
-        self.is_working, pause = True, Pause.SHORT
+        self.is_working, self.has_text, pause = True, True, Pause.SHORT
         while (step := await self._turn(steps, pause)) is not None:
             pause = step if isinstance(step, Pause) else Pause.SHORT
             for part in step.slices() if isinstance(step, Part) else ():

@@ -27,6 +27,7 @@ from fastspeech2.server.client import CLIENT
 from fastspeech2.server.encoding import encode
 from fastspeech2.server.limits import check_values
 from fastspeech2.server.refusal import Refusal, invalid, refusal_for
+from fastspeech2.server.repeats import Repeats
 from fastspeech2.server.scheduler import Job, Part
 from fastspeech2.server.service import Directions, Service
 from fastspeech2.server.take import Take
@@ -35,6 +36,7 @@ from fastspeech2.text.front_end import primary
 from fastspeech2.text.language import CHARACTERS, ENGLISH
 
 log = logging.getLogger(__name__)
+log.addFilter(Repeats())
 
 IDLE = 300  # seconds between events: a language model may think for long
 
