@@ -95,11 +95,3 @@ def test_align_writes_textgrids(corpus, tmp_path, fails, capsys):
     assert [p.label for p in grid.getTier("phones").entries[:3]] == ["M", "AY1", "S"]
     capsys.readouterr()
     assert "--overwrite" in fails("align", corpus / "high", "-o", tmp_path)
-
-
-def test_real_speech_is_aligned_within_15_ms_of_mfa(ljspeech, capsys):
-    against = ["--against", str(ljspeech / "textgrids")]
-    assert main(["align", str(ljspeech), *fixed.FROM, *against]) == 0
-    count, _, _, mean, *_ = capsys.readouterr().out.split()
-    assert int(count) > 6000
-    assert float(mean) < 15

@@ -2,6 +2,7 @@
 
 import json
 
+import fixed
 import numpy as np
 import pytest
 import soundfile
@@ -164,8 +165,8 @@ def test_speaking_through_a_vocoder(say, paper, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("--mel a.npy", "--preset paper"),
-        ("--vocoder old.npy -o a.wav", "--preset paper"),
+        ("--voice FAST --mel a.npy", "--preset paper"),
+        ("--voice FAST --vocoder old.npy -o a.wav", "--preset paper"),
         ("--voice PAPER --vocoder old.npy -o a.wav", "not an ONNX model"),
         ("--voice PAPER --vocoder no.onnx -o a.wav", "no such file"),
         ("--voice PAPER --mel a.wav", ".npy"),
@@ -176,7 +177,8 @@ def test_speaking_through_a_vocoder(say, paper, tmp_path):
 def test_bad_options_write_nothing(fails, path, tmp_path, monkeypatch, arguments, cause):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "old.npy").write_text("old")
-    assert cause in fails("say", "Hi", *(path if a == "PAPER" else a for a in arguments.split()))
+    voices = {"PAPER": path, "FAST": fixed.VOICE}
+    assert cause in fails("say", "Hi", *(voices.get(a, a) for a in arguments.split()))
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 

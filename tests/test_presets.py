@@ -31,6 +31,7 @@ def trained(request, corpus, tmp_path_factory):
     lines = (f"{key} = {value!r}\n" for key, value in asdict(config).items() if value is not True)
     (folder / "tiny.toml").write_text("".join(lines))
     options = ["--preset", request.param, "--config", str(folder / "tiny.toml"), "--steps", "20"]
+    options += ["--from", "scratch"]  # not even the bundled voice's aligner
     assert main(["train", str(corpus / "high"), "-o", str(folder / "v.voice"), *options]) == 0
     return folder / "v.voice", config
 

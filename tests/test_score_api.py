@@ -7,6 +7,7 @@ import random
 from dataclasses import replace
 from functools import partial
 
+import fixed
 import pytest
 import soundfile
 from servers import serve
@@ -15,7 +16,7 @@ from fastspeech2 import InputError, Score
 from fastspeech2.server.cast import Cast
 from fastspeech2.server.forecast import Forecast
 from fastspeech2.server.scheduler import SMALL
-from fastspeech2.speech.voice_file import BUNDLED, VoiceFile
+from fastspeech2.speech.voice_file import BUNDLED
 from fastspeech2.text import read_sentences
 
 TEXT = "I read it. You read it, for $38!"
@@ -23,6 +24,13 @@ SUBTITLES = (
     "1\n00:00:01,000 --> 00:00:02,000\nHello there.\n\n2\n00:00:14,000 --> 00:00:15,000\nGo."
 )
 SHAPED = '<speak><prosody duration="3s">One. Two <mark name="m"/>three.</prosody> Four.</speak>'
+
+
+@pytest.fixture(scope="module")
+def server():
+    """Its default is the fixed voice."""
+    with serve("--voice", fixed.VOICE) as running:
+        yield running
 
 
 def post(server, path, **body):
@@ -42,29 +50,31 @@ def audio(response):
 
 
 @pytest.mark.parametrize("text", [TEXT, SUBTITLES, SHAPED])
-def test_a_plan_is_the_librarys_and_speaks_as_the_text_does(server, voice, text):
+def test_a_plan_is_the_librarys_and_speaks_as_the_text_does(server, fixed_voice, text):
     options = {"speed": 1.2, "variation": 1}
-    plan = post(server, "plan", text=text, voice="am_michael", **options)
-    assert plan.text == voice.plan(text, speaker="am_michael", **options).to_json()
-    said = voice.speak(text, speaker="am_michael", **options).encode("wav")
+    plan = post(server, "plan", text=text, voice="fixed:bass", **options)
+    assert plan.text == fixed_voice.plan(text, speaker="bass", **options).to_json()
+    said = fixed_voice.speak(text, speaker="bass", **options).encode("wav")
     assert audio(post(server, "speak", score=plan.json())) == said
-    assert audio(post(server, "speak", text=text, voice="onyx", **options)) == said
+    assert audio(post(server, "speak", text=text, voice="fixed:bass", **options)) == said
 
 
-def test_a_large_score_is_read_as_a_small_one_is(server, voice):
-    score = voice.plan("Hello there, my friend. " * 30)
+def test_a_large_score_is_read_as_a_small_one_is(server, fixed_voice):
+    score = fixed_voice.plan("Hello there, my friend. " * 30)
     body = f'{{"score": {score.to_json()}}}'
     assert len(body) > SMALL
     send = partial(server.http.post, "/v1/speak", headers={"Content-Type": "application/json"})
-    assert audio(send(content=body)) == voice.speak(score).encode("wav")
+    assert audio(send(content=body)) == fixed_voice.speak(score).encode("wav")
     assert send(content=body[:-1]).json()["error"]["code"] == "invalid_json"
 
 
-def test_an_edited_score_comes_back_with_the_timestamps_of_the_library(server, voice, tmp_path):
-    score = voice.plan(SHAPED)
+def test_an_edited_score_comes_back_with_the_timestamps_of_the_library(
+    server, fixed_voice, tmp_path
+):
+    score = fixed_voice.plan(SHAPED)
     score.words[1].adjust(pitch=3, speed=0.7)
     score.words[1].pause = 0.5
-    speech = voice.speak(score, energy=-3)
+    speech = fixed_voice.speak(score, energy=-3)
     for kind in ("json", "srt", "vtt"):
         speech.save_timestamps(tmp_path / f"a.{kind}")
     for kind in ("srt", "vtt"):
@@ -78,25 +88,25 @@ def test_an_edited_score_comes_back_with_the_timestamps_of_the_library(server, v
 
 @pytest.mark.parametrize("rate", [8000, 22_050, 44_100])
 @pytest.mark.parametrize("format", ["wav", "flac", "opus", "mp3"])
-def test_other_sample_rates(server, voice, format, rate):
+def test_other_sample_rates(server, fixed_voice, format, rate):
     response = post(server, "speak", text=TEXT, format=format, sample_rate=rate)
     samples, heard = soundfile.read(io.BytesIO(audio(response)))
     assert response.json()["sample_rate"] == rate
     assert format == "opus" or heard == rate
-    slack = 2 * 1152 if format == "mp3" else 2  # a frame of delay, and one of padding
-    assert abs(len(samples) - voice.speak(TEXT).duration * heard) <= slack
+    slack = 2000 if format == "mp3" else 2
+    assert abs(len(samples) - fixed_voice.speak(TEXT).duration * heard) <= slack
 
 
-def test_telephone_sound(server, voice):
-    said = voice.speak(TEXT, sample_rate=8000).encode("ulaw")
+def test_telephone_sound(server, fixed_voice):
+    said = fixed_voice.speak(TEXT, sample_rate=8000).encode("ulaw")
     assert audio(post(server, "speak", text=TEXT, format="ulaw")) == said
     assert "8000" in refusal(server, "speak", text=TEXT, format="ulaw", sample_rate=16_000)
 
 
-def test_a_pronunciation_mends_one_word_and_leaves_its_like(server, voice):
+def test_a_pronunciation_mends_one_word_and_leaves_its_like(server, fixed_voice):
     mends = [{"word": 4, "phonemes": "/ɹuːd/"}, {"word": 7, "alias": "2 bucks"}]
     score = Score.from_json(post(server, "plan", text=TEXT, pronunciations=mends).text)
-    plain = voice.plan(TEXT)
+    plain = fixed_voice.plan(TEXT)
     assert [word.text for word in score.words] == [word.text for word in plain.words]
     assert score.words[1].phonemes == plain.words[1].phonemes
     assert score.words[4].phonemes == ["R", "UW1", "D"]
@@ -139,7 +149,7 @@ def test_only_the_first_of_many_faults_is_looked_for(server):
 def test_bad_requests_name_their_cause(server):
     score = post(server, "plan", text="Hi.").json()
     assert "a text or a score" in refusal(server, "speak", text="Hi.", score=score)
-    assert "plan for am_michael" in refusal(server, "speak", score=score, voice="am_michael")
+    assert "plan for bass" in refusal(server, "speak", score=score, voice="fixed:bass")
     assert "not on this server" in refusal(server, "speak", score=score | {"speaker": "x"})
     assert "nothing to say" in refusal(server, "speak", score=score | {"sentences": []})
     assert "is not a score" in refusal(server, "speak", score={})
@@ -162,7 +172,7 @@ def test_what_is_skipped_on_request_is_reported(server):
     assert rest == f"and {100 - len(named)} more"
 
 
-def test_a_forecast_brackets_the_length(voice):
+def test_a_forecast_brackets_the_length(fixed_voice):
     rng = random.Random(0)
     pieces = ["Yes.", "It was $1,234.56,", "so", "strengths", '<break time="2s"/>', "a", "USB"]
     pieces += ['<prosody rate="30%">a slow one</prosody>', "<p>Why not?</p>", "international"]
@@ -171,15 +181,18 @@ def test_a_forecast_brackets_the_length(voice):
         forecast = Forecast(speed, 0, 0)
         for words in read_sentences(text):
             forecast.add(words)
-        seconds = voice.speak(text, speed=speed, speaker=rng.choice(voice.speakers)).duration
+        seconds = fixed_voice.speak(
+            text, speed=speed, speaker=rng.choice(fixed_voice.speakers)
+        ).duration
         assert forecast.least < seconds < forecast.most
 
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
-    folder, file = tmp_path_factory.mktemp("voices"), VoiceFile.load("en")
+    folder, file = tmp_path_factory.mktemp("voices"), fixed.voice_file()
     replace(file, speakers=[replace(file.speakers[0], name="me")]).save(folder / "Nova.voice")
-    file.save(folder / "pair.voice")
+    alto, bass = file.speakers  # one is named as a bundled speaker is
+    replace(file, speakers=[alto, replace(bass, name="am_michael")]).save(folder / "pair.voice")
     (folder / "words.txt").write_text("zorblax\tK AE1 T\n")
     return folder
 
@@ -188,11 +201,11 @@ def test_named_voices_and_a_lexicon_are_served(files, voice):
     voices = ["--voice", files / "Nova.voice", files / "pair.voice"]
     with serve(*voices, "--lexicon", files / "words.txt") as server:
         names = [one["id"] for one in server.http.get("/v1/audio/voices").json()["voices"]]
-        assert names == ["Nova", "pair:af_heart", "pair:am_michael", "af_heart", "am_michael"]
+        assert names == ["Nova", "pair:alto", "pair:am_michael", *voice.speakers]
         for name, speaker in [
             (None, "me"),
             ("nova", "me"),
-            ("pair", "af_heart"),
+            ("pair", "alto"),
             ("ash", "am_michael"),
         ]:
             score = Score.from_json(post(server, "plan", text="Zorblax", voice=name).text)

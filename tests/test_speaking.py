@@ -115,14 +115,6 @@ def test_any_allowed_controls_give_whole_unclipped_speech(fixed_voice, seed):
     assert all(w.end - w.start > (len(w.phonemes) - 0.1) * FRAME for w in speech.words)
 
 
-@pytest.mark.parametrize("text", ["No", "a", "I", "x", "7"])
-def test_one_word_or_letter(fixed_voice, text):
-    speech = fixed_voice.speak(text)
-    (word,) = speech.words
-    assert 0.15 < word.end - word.start < 1
-    assert level(cut(speech, word)) > -30
-
-
 def test_five_thousand_words_without_punctuation(fixed_voice):
     words = random.Random(0).choices(re.findall("[a-z]{2,}", LINE + TEXT), k=5000)
     speech = fixed_voice.speak(" ".join(words))

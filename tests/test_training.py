@@ -132,8 +132,9 @@ def test_the_bundled_model_is_the_start_wherever_it_fits(
     run, _ = begin(*jobs)
     assert (run.base == base.card) == is_inherited
     weights = run.model.state_dict()
-    for name in ("encoder.symbol.weight", "decoder.speaker.weight"):
-        assert np.array_equal(weights[name], base.weights[name]) == is_inherited
+    nearest = [base.nearest(speaker.name, speaker.pitch) for speaker in run.speakers]
+    for name, rows in [("encoder.symbol.weight", ...), ("decoder.speaker.weight", nearest)]:
+        assert np.array_equal(weights[name], base.weights[name][rows]) == is_inherited
 
 
 def test_a_voice_is_tuned_to_its_speakers_median_pitch(corpus, tmp_path):
