@@ -142,7 +142,11 @@ def test_fields_of_other_servers_and_nulls_are_ignored(client, voice, tmp_path):
         ({"model": None}, "model", "required"),
         ({"input": ["a"]}, "input", "string"),
         ({"input": ""}, "input", "at least 1 character"),
-        ({"input": f"{TEXT} 你好", "unreadable": "error"}, None, "cannot read '你'"),
+        (
+            {"input": f"{TEXT} 你好", "extra_body": {"unreadable": "error"}},
+            None,
+            "cannot read '你'",
+        ),
         ({"input": "<speak>Hi", "stream_format": "sse"}, None, "ends too soon"),
     ],
 )

@@ -65,7 +65,7 @@ def test_a_run_ends_at_what_is_said_and_at_a_break(text, expected):
     [("данет", ["да", "нет"]), ("данетchinesetx", ["да", "chinese text", "нет"])],
 )
 def test_a_voice_of_characters_says_the_name_if_it_can(letters, expected, caplog):
-    words = described("да 你好, 世界 35 нет", "characters", set(letters))
+    words = described("да你好, 世界 35 нет", "characters", set(letters))
     assert [word.spoken for word in words] == expected
     assert "你好" in caplog.text
     assert "skipped '35'" in caplog.text
@@ -73,7 +73,7 @@ def test_a_voice_of_characters_says_the_name_if_it_can(letters, expected, caplog
 
 @needs_espeak
 def test_a_voice_of_phonemes_says_the_name():
-    assert [word.spoken for word in described("Ja 你好 gut", "de")] == ["ja", "chinese text", "gut"]
+    assert [word.spoken for word in described("Ja你好 gut", "de")] == ["ja", "chinese text", "gut"]
 
 
 def test_by_default_each_protocol_speaks_and_warns(server, voice):

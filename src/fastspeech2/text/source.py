@@ -4,7 +4,7 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import chain, repeat
+from itertools import chain, groupby, repeat
 from typing import NamedTuple
 
 from fastspeech2.errors import InputError
@@ -69,7 +69,8 @@ class Source:
         origins = map(repeat, range(len(text)), map(len, readable))
         self._origins = array("i", chain(chain.from_iterable(origins), [len(text)]))
         self.tokens: list[Token] = []
-        for token in self._tokens(fixed, self._find(start)):
+        tokens = self._tokens(fixed, self._find(start))
+        for token in self._divided(tokens) if self._is_described else tokens:
             if not (fault := language.fault(token)):
                 self.tokens.append(token)
                 continue
@@ -124,6 +125,19 @@ class Source:
             parts[first:end] = ["X" if said else " ", *repeat("", end - first - 1)]
             self._ends[first] = self._ends.get(end - 1, end)
         return [Fixed(one.start, one.end, one.said.lower()) for one in self.omissions if one.said]
+
+    def _divided(self, tokens: Iterator[Token]) -> Iterator[Token]:
+        """So that "Hallo你好", or a phrase without spaces, loses only what cannot be said."""
+        fault = self.language.fault
+        for token in tokens:
+            if self.plain[token.start : token.end] != token.spoken or not fault(token):
+                yield token
+                continue
+            pieces = re.compile(self.language.piece).finditer(self.plain, token.start, token.end)
+            for _, alike in groupby(pieces, lambda piece: not fault(Token(0, 0, piece[0]))):
+                spans = [piece.span() for piece in alike]
+                start, end = spans[0][0], spans[-1][1]
+                yield Token(start, end, self.plain[start:end])
 
     def _omit_word(self, token: Token, fault: str) -> bool:
         """Whether a description is said for it. Neighbours with the same one share it."""
