@@ -184,7 +184,8 @@ async def varied(server, lines, rng):
         )
         format = kind if kind in FORMATS else rng.choice(FORMATS)
         how = {"voice": voice, "speed": speed, "stream_format": "sse" if kind == "sse" else "audio"}
-        response = await server.http.post(SPEECH, json=speech(text, format, **how))
+        body = speech(text, format, unreadable="error", **how)
+        response = await server.http.post(SPEECH, json=body)
         assert response.status_code == (400 if kind == "refused" else 200), response.text
     return kind
 
