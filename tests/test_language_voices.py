@@ -108,7 +108,7 @@ def test_older_formats_open_as_english(old, fixed_voice, tmp_path):
     path = tmp_path / "old.voice"
     with zipfile.ZipFile(tmp_path / "new.voice") as new, zipfile.ZipFile(path, "w") as archive:
         header = json.loads(new.read("voice.json"))
-        assert (header["format"], header.pop("language")) == (3, "en")
+        assert (header["format"], header.pop("language")) == (4, "en")
         archive.writestr("voice.json", json.dumps(header | {"format": old}))
         for name in set(new.namelist()) - {"voice.json"}:
             archive.writestr(name, new.read(name))

@@ -91,7 +91,8 @@ def test_it_records_what_it_heard_and_can_be_trained_further(
     assert main(["train", str(corpus / "low"), "-o", str(tmp_path / "v.voice"), *options]) == 0
     old, new = VoiceFile.load(path), VoiceFile.load(tmp_path / "v.voice")
     assert new.config == asdict(replace(config, seed=3))
-    assert (len(old.heard), new.heard) == (6, old.heard)
+    assert (len(old.heard), len(new.heard)) == (6, 9)
+    assert {*old.heard} < {*new.heard}
     name = "encoder.symbol.weight"
     np.testing.assert_allclose(new.weights[name], old.weights[name], atol=2e-3)
     assert not np.array_equal(new.weights[name], old.weights[name])

@@ -6,9 +6,14 @@ import pytest
 
 from fastspeech2 import InputError
 from fastspeech2.model.config import PRESETS
-from fastspeech2.training.settings import KEYS, configure
+from fastspeech2.training import settings
+from fastspeech2.training.settings import KEYS, read_changes
 
 PAPER = PRESETS["paper"]
+
+
+def configure(start, file, overrides):
+    return settings.configure(start, read_changes(file, overrides))
 
 
 @pytest.mark.parametrize("preset", PRESETS.values())

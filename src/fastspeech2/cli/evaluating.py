@@ -2,9 +2,11 @@
 
 import logging
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fastspeech2.cli.inputs import add_encoding
 from fastspeech2.cli.learning import CORPUS
 from fastspeech2.errors import InputError
 from fastspeech2.storage import check_writable, replacing
@@ -31,10 +33,11 @@ def evaluate(args: Namespace) -> None:
     if REPORT in names:
         from fastspeech2.evaluation.report import report
 
-    found = evaluate(args.voice, args.corpus, args.clips, args.speaker, not args.no_judges)
+    found = evaluate(
+        args.voice, args.corpus, args.clips, args.speaker, not args.no_judges, args.encoding
+    )
     _print(found, args.json)
-    for name in names:
-        _write(folder / name, report(found) if name == REPORT else found.to_json().encode())
+    _write({folder / n: report(found) if n == REPORT else found.to_json().encode() for n in names})
 
 
 def _evaluate_options(parser: ArgumentParser) -> None:
@@ -58,10 +61,15 @@ def listen(args: Namespace) -> None:
     folder = args.output or Path(f"{args.test}-test")
     _check_outputs([folder / KEY, folder / PAGE], args)
     page, key = listening_test(
-        args.voices, args.corpus, args.test, args.clips, args.speaker, not args.no_recordings
+        args.voices,
+        args.corpus,
+        args.test,
+        args.clips,
+        args.speaker,
+        not args.no_recordings,
+        args.encoding,
     )
-    _write(folder / KEY, key.model_dump_json(indent=1).encode())
-    _write(folder / PAGE, page)
+    _write({folder / KEY: key.model_dump_json(indent=1).encode(), folder / PAGE: page})
     log.info("send raters only the page, and give their files to `ratings` with the key")
 
 
@@ -84,17 +92,19 @@ def ratings(args: Namespace) -> None:
     from fastspeech2.evaluation.ratings import read_ratings
 
     key = Key.load(args.key)
-    _print(Opinions.of(read_ratings(args.files, key), key), args.json)
+    _print(Opinions.of(read_ratings(args.files, key, args.encoding), key), args.json)
 
 
 def _ratings_options(parser: ArgumentParser) -> None:
     parser.add_argument("key", type=Path, help=f"the test's {KEY}")
     parser.add_argument("files", nargs="+", type=Path, metavar="file", help="a rater's CSV file")
+    add_encoding(parser)
     parser.add_argument("--json", action="store_true", help="print JSON instead of the table")
 
 
 def _clip_options(parser: ArgumentParser, clips: int, folder: str) -> None:
     parser.add_argument("corpus", type=Path, help=CORPUS)
+    add_encoding(parser)
     parser.add_argument("-o", "--output", type=Path, metavar="FOLDER", help=f"default: {folder}")
     parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
     parser.add_argument(
@@ -119,11 +129,16 @@ def _check_outputs(paths: list[Path], args: Namespace) -> None:
             check_writable(path)
 
 
-def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as file:
-        file.write(data)
-    log.info("wrote %s", path)
+def _write(files: dict[Path, bytes]) -> None:
+    """They belong together, so all are written before any is replaced. The first goes in last."""
+    with ExitStack() as stack:
+        for path, data in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            file = stack.enter_context(replacing(path))
+            file.write(data)
+            file.flush()
+    for path in files:
+        log.info("wrote %s", path)
 
 
 def _print(result: "Evaluation | Opinions", as_json: bool) -> None:

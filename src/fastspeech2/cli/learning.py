@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fastspeech2.cli.inputs import add_encoding
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import PRESETS, Config, stored
 from fastspeech2.speech.voice_file import DEFAULT, VoiceFile
@@ -19,25 +20,36 @@ if TYPE_CHECKING:
     from fastspeech2.corpus.prepare import Prepared
 
 CORPUS = "a folder of recordings and their transcripts"
+PASSED_ON = ("minutes", "steps", "about", "licence", "device", "overwrite", "encoding")
 
 
 def train(args: Namespace) -> None:
     """Learn a voice from recordings. After an interruption, the same command resumes."""
-    if not 0 < args.minutes < 1e6 or (args.steps is not None and args.steps < 1):
+    if not all(0 < x < 1e9 for x in (args.minutes, args.steps) if x is not None):
         raise InputError("--minutes and --steps must be above 0")
     base, language = _start(args)
-    config = _config(args, base if args.base else None)
-    if not args.base and config.blocks == "fft":  # the paper's presets start from nothing
-        base = None
 
     from fastspeech2.corpus.alignments import Alignments
     from fastspeech2.training.job import Job
+    from fastspeech2.training.settings import KEYS, read_changes
     from fastspeech2.training.train import train
 
-    alignments = args.alignments and Alignments(args.alignments)
-    start = base, bool(args.base), language, alignments
-    rest = args.about, args.licence, args.device, args.overwrite
-    train(Job(args.corpus, args.output, config, args.minutes, args.steps, *start, *rest))
+    changes = read_changes(args.config, args.set, args.encoding)
+    config = _config(args, base if args.base else None, changes)
+    if not args.base and config.blocks == "fft":  # the paper's presets start from nothing
+        base = None
+    job = Job(
+        args.corpus,
+        args.output,
+        config,
+        base=base,
+        is_base_chosen=bool(args.base),
+        language=language,
+        alignments=args.alignments and Alignments(args.alignments, args.encoding),
+        default_keys=frozenset(KEYS.keys() - changes),
+        **{name: getattr(args, name) for name in PASSED_ON},
+    )
+    train(job)
 
 
 def _start(args: Namespace) -> tuple[VoiceFile | None, str]:
@@ -46,12 +58,14 @@ def _start(args: Namespace) -> tuple[VoiceFile | None, str]:
     return base, language_named(args.language or (base.language if base else ENGLISH))
 
 
-def _config(args: Namespace, base: VoiceFile | None) -> Config:
-    from fastspeech2.training.base import misfits
+def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) -> Config:
+    from fastspeech2.training.base import is_whole, misfits
     from fastspeech2.training.settings import configure
 
+    if base and not is_whole(base):
+        raise InputError(f"{args.base} is damaged: a weight is missing, or has the wrong shape")
     own = stored(base.config) if base else PRESETS["fast"]
-    config = configure(PRESETS.get(args.preset, own), args.config, args.set)
+    config = configure(PRESETS.get(args.preset, own), changes)
     if base and (keys := misfits(base, config)):
         has = f"{keys[0]} = {getattr(own, keys[0])}"
         raise InputError(f"{args.base} has {has}, and another model must start --from scratch")
@@ -60,6 +74,7 @@ def _config(args: Namespace, base: VoiceFile | None) -> Config:
 
 def _corpus_options(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path, help=CORPUS)
+    add_encoding(parser)
     parser.add_argument(
         "--language",
         help="en, an espeak-ng code such as ru, or characters; default: that of --from",
@@ -84,10 +99,10 @@ def _train_options(parser: ArgumentParser) -> None:
     parser.add_argument("--device", choices=["cuda", "mps", "cpu"], help="default: the best")
     parser.add_argument("--alignments", type=Path, metavar="FOLDER", help="MFA's TextGrids")
     length = parser.add_mutually_exclusive_group()
-    length.add_argument("--minutes", type=float, default=30, help="for the whole run; default: 30")
+    length.add_argument("--minutes", type=float, help="for the whole run; default: 30")
     length.add_argument("--steps", type=int, help="train this many steps, however long they take")
-    parser.add_argument("--about", default="", help="a description, kept in the voice's card")
-    parser.add_argument("--licence", default="", help="kept in the voice's card")
+    parser.add_argument("--about", help="a description, kept in the voice's card")
+    parser.add_argument("--licence", help="kept in the voice's card")
 
 
 def check(args: Namespace) -> None:
@@ -106,10 +121,12 @@ def _prepared(args: Namespace) -> Iterator["Prepared"]:
     from fastspeech2.corpus.prepare import prepare
 
     base, language = _start(args)
-    with TemporaryDirectory() as cache:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as cache:
         aligner = Aligner(**base.aligner) if base and base.language == language else None
         with on_full_disk(f"{Path(cache).parent} is full: make room, or set TMPDIR"):
-            corpus = prepare(args.corpus, Path(cache), language=language, aligner=aligner)
+            corpus = prepare(
+                args.corpus, Path(cache), language=language, aligner=aligner, encoding=args.encoding
+            )
         yield corpus
 
 
@@ -121,7 +138,7 @@ def align(args: Namespace) -> None:
 
     if args.output is None and args.against is None:
         raise InputError("align needs -o FOLDER, or --against FOLDER")
-    reference = args.against and Alignments(args.against)
+    reference = args.against and Alignments(args.against, args.encoding)
     if args.output and args.against and args.output.resolve() == args.against.resolve():
         raise InputError("-o would replace the TextGrids that --against reads")
     if args.output and not args.overwrite and any(args.output.rglob("*.TextGrid")):
@@ -134,7 +151,8 @@ def align(args: Namespace) -> None:
         for utterance in utterances:
             folder = args.output / utterance.clip.speaker if several else args.output
             folder.mkdir(parents=True, exist_ok=True)
-            write_textgrid(utterance, folder / f"{utterance.clip.name}.TextGrid")
+            path = folder / f"{utterance.clip.name}.TextGrid"
+            write_textgrid(utterance, path, marked=bool(args.encoding))
     if reference:
         errors = 1000 * np.abs(reference.differences(utterances))
         if not len(errors):

@@ -32,8 +32,8 @@ class Pair(NamedTuple):
 class Alignments:
     """A folder of `<clip>.TextGrid`, which may be in a folder for each speaker."""
 
-    def __init__(self, folder: Path):
-        self.folder = folder
+    def __init__(self, folder: Path, encoding: str | None = None):
+        self.folder, self._encoding = folder, encoding
         self._paths: dict[str, list[Path]] = {}
         for path in sorted(folder.rglob("*.[Tt][Ee][Xx][Tt][Gg][Rr][Ii][Dd]")):
             self._paths.setdefault(path.stem.casefold(), []).append(path)
@@ -72,7 +72,7 @@ class Alignments:
         paths = [path for path in paths if path.parent.name == clip.speaker] or paths
         if len(paths) != 1:
             raise InputError("there are several" if paths else "there is none")
-        theirs = [_respell(word, spellings) for word in read_textgrid(paths[0])]
+        theirs = [_respell(word, spellings) for word in read_textgrid(paths[0], self._encoding)]
         ours = words_of(utterance)
         matches = _matches(ours, theirs)
         unlisted = sum(word.phones[0][2] == UNKNOWN for word in theirs)

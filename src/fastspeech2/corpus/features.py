@@ -76,15 +76,20 @@ def cache_features(
             with clip.audio.open("rb") as audio:
                 digest = hashlib.file_digest(audio, lambda: hashlib.sha256(VERSION)).hexdigest()
             path = cache / f"{digest[:32]}-{rate}-{usual.low:.0f}-{usual.high:.0f}"
-            if path.exists() and path.stat().st_size:  # a power cut leaves new files empty
+            if _is_cached(path):
                 return path
             features = extract(read_clip(clip.audio, rate), rate, usual)
         except InputError as error:
             return Fault(str(clip.audio), str(error))
         except OSError as error:
             return Fault(str(clip.audio), f"it is missing or unreadable: {error.strerror}")
-        with replacing(path) as file:
-            file.write(features.tobytes())
+        try:
+            with replacing(path) as file:
+                file.write(features.tobytes())
+        except (InputError, PermissionError):
+            # Copies of a clip share a file, and Windows will not replace one that is open.
+            if not _is_cached(path):
+                raise
         return path
 
     with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -92,6 +97,11 @@ def cache_features(
         found = list(tqdm(pool.map(cached, clips), "features", len(clips), unit="clip"))
     pairs = [(clip, x) for clip, x in zip(clips, found, strict=True) if isinstance(x, Path)]
     return pairs, [x for x in found if isinstance(x, Fault)]
+
+
+def _is_cached(path: Path) -> bool:
+    """A power cut leaves new files empty."""
+    return path.exists() and path.stat().st_size > 0
 
 
 def _survey(clips: list[Clip]) -> pitch.Range:

@@ -29,7 +29,10 @@ class Clip:
 
     @property
     def digest(self) -> str:
-        """Names what is said, whatever the file is called and however the text is punctuated."""
+        """Names what is said, whatever the file is called and however the text is punctuated.
+
+        A guess at the words can be tested against it, so it must never be put in a voice.
+        """
         spoken = " ".join(word.spoken for word in self.words)
         return hashlib.sha256(spoken.encode()).hexdigest()[:10]
 
@@ -39,11 +42,11 @@ class Corpus(NamedTuple):
     faults: list[Fault]
 
 
-def read_corpus(folder: Path, language: str = ENGLISH) -> Corpus:
+def read_corpus(folder: Path, language: str = ENGLISH, encoding: str | None = None) -> Corpus:
     if not folder.is_dir():
         raise InputError(f"the corpus {folder} is not a folder")
     root = Path(os.path.abspath(folder))
-    pairs, unpaired = pair_up(root, language)
+    pairs, unpaired = pair_up(root, language, encoding)
     speakers = speakers_of(pairs, root)
     names = names_of([pair.audio for pair in pairs], speakers)
     clips, faults = [], []

@@ -28,9 +28,10 @@ def prepare(
     language: str = ENGLISH,
     aligner: Aligner | None = None,
     adapt: bool = True,
+    encoding: str | None = None,
 ) -> Prepared:
     """aligner: one to start from or, without `adapt`, to use as it is."""
-    clips, faults = read_corpus(folder, language)
+    clips, faults = read_corpus(folder, language, encoding)
     recordings, unfit = record(clips, cache, rate)
     faults += unfit
     if not recordings:

@@ -1,19 +1,24 @@
 """Alignments as Praat TextGrids, with tiers "words" and "phones" as MFA writes them."""
 
+import re
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-import praatio.textgrid
+from praatio.textgrid import IntervalTier
+from praatio.utilities.textgrid_io import parseTextgridStr
 
 from fastspeech2 import textgrid
 from fastspeech2.audio.decoding import duration
 from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.corpus.sound import LONGEST
 from fastspeech2.errors import InputError
+from fastspeech2.storage import replacing
 from fastspeech2.text.symbols import GAPS, SPACE
+from fastspeech2.textfile import read_text
 from fastspeech2.textgrid import Interval
 
+MAX_BYTES = 10**7
 SILENCES = ("", "SIL", "SP")
 
 
@@ -43,24 +48,35 @@ def words_of(utterance: Utterance) -> list[AlignedWord]:
     ]
 
 
-def write_textgrid(utterance: Utterance, path: Path) -> None:
+def write_textgrid(utterance: Utterance, path: Path, marked: bool = False) -> None:
+    """marked: with a byte-order mark, so that it reads as UTF-8 whatever `--encoding` says."""
     length, found = duration(utterance.clip.audio, LONGEST), words_of(utterance)
     words = [(word.start, min(word.end, length), word.label) for word in found]
     phones = [(a, min(b, length), name) for word in found for a, b, name in word.phones]
     tiers = {"words": words.__iter__, "phones": phones.__iter__}
-    path.write_text("".join(textgrid.lines(tiers, length)), "utf-8")
+    with replacing(path) as file:
+        file.write(
+            "".join(textgrid.lines(tiers, length)).encode("utf-8-sig" if marked else "utf-8")
+        )
 
 
-def read_textgrid(path: Path) -> list[AlignedWord]:
+def read_textgrid(path: Path, encoding: str | None = None) -> list[AlignedWord]:
     """Its words, without silences. MFA may put a speaker's name before a tier's."""
     try:
-        grid = praatio.textgrid.openTextgrid(str(path), False, reportingMode="silence")
+        text = re.sub(r"\r\n?", "\n", read_text(path, MAX_BYTES, encoding=encoding))
+    except OSError as error:
+        raise InputError(f"it is unreadable: {error.strerror}") from error
+    try:
+        tiers = {
+            tier["name"].lower().split(" - ")[-1].rstrip("s"): IntervalTier(
+                tier["name"], tier["entries"], tier["xmin"], tier["xmax"]
+            )
+            for tier in parseTextgridStr(text, includeEmptyIntervals=False)["tiers"]
+            if tier["class"] == "IntervalTier"
+        }
     except Exception as error:  # its parser raises whatever the damage leads to
         raise InputError("it is not a TextGrid") from error
-    tiers = {
-        name.lower().split(" - ")[-1].rstrip("s"): grid.getTier(name) for name in grid.tierNames
-    }
-    if not all(isinstance(tiers.get(n), praatio.textgrid.IntervalTier) for n in ("word", "phone")):
+    if not tiers.keys() >= {"word", "phone"}:
         raise InputError('it needs the interval tiers "words" and "phones"')
     phones = [(a, b, label.strip()) for a, b, label in tiers["phone"].entries]
     words = (

@@ -1,8 +1,10 @@
 """Which clips a voice is tested on, and which of its speakers says each."""
 
 import logging
-from collections.abc import Mapping
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from fastspeech2.audio import level, pitch
 from fastspeech2.audio.decoding import decode
 from fastspeech2.audio.spectra import RATE, Floats
 from fastspeech2.corpus.faults import warn_of
+from fastspeech2.corpus.fingerprint import Fingerprints, fingerprint
 from fastspeech2.corpus.layout import Clip, read_corpus
 from fastspeech2.corpus.sound import LONGEST, read_clip
 from fastspeech2.errors import InputError
@@ -36,10 +39,15 @@ def recording_of(clip: Clip) -> Sound:
 
 
 def held_out(
-    corpus: Path, voices: Mapping[str, VoiceFile], count: int, speaker: str | None = None
+    corpus: Path,
+    voices: Mapping[str, VoiceFile],
+    count: int,
+    speaker: str | None = None,
+    encoding: str | None = None,
 ) -> list[Clip]:
-    """Clips whose words none of the voices learned from; only a speaker's, if the corpus has them.
+    """Clips that none of the voices learned from; only a speaker's, if the corpus has them.
 
+    Nor is a clip taken if it has the words of one that was learned.
     The order of their digests looks random, and is the same for every voice and every count.
     """
     if count < 1:
@@ -47,20 +55,35 @@ def held_out(
     language, *others = sorted({file.language for file in voices.values()})
     if others:
         raise InputError(f"the voices have different languages: {language} and {others[0]}")
-    clips, faults = read_corpus(corpus, language)
+    clips, faults = read_corpus(corpus, language, encoding)
     warn_of(faults)
-    clips = [clip for clip in clips if clip.speaker == speaker] or clips
+    readings = defaultdict(list)  # of each text
+    for clip in sorted(clips, key=lambda clip: (clip.digest, clip.speaker, clip.name)):
+        readings[clip.digest].append(clip)
+    speakers = {clip.speaker for clip in clips}
+    wanted = {speaker} & speakers or speakers
     for name, file in voices.items():
         if UNKNOWN in file.heard:
             log.warning(
                 "%s does not record all that it learned from: clips may not be held out", name
             )
-        heard = set(file.heard)
-        clips = [clip for clip in clips if clip.digest not in heard]
-        if not clips:
-            raise InputError(f"no clip of {corpus} is held out from {name}: give other recordings")
-    clips.sort(key=lambda clip: (clip.digest, clip.speaker, clip.name))
-    if chosen := list(islice(filter(_is_usable, clips), count)):
+    heard = {name: (set(file.heard), Fingerprints(file.heard)) for name, file in voices.items()}
+    learners = set()
+
+    def unheard(digest: str) -> list[Clip]:
+        own = [clip for clip in readings[digest] if clip.speaker in wanted]
+        for name, (digests, known) in heard.items() if own else ():
+            marks = _fingerprints(readings[digest]) if known else ()
+            if digest in digests or any(mark in known for mark in marks):
+                learners.add(name)
+                return []
+        return own
+
+    new = chain.from_iterable(map(unheard, readings))  # lazily: each needs decoding
+    if not (first := next(new, None)):
+        names = " and ".join(sorted(learners))
+        raise InputError(f"no clip of {corpus} is held out from {names}: give other recordings")
+    if chosen := list(islice(filter(_is_usable, chain([first], new)), count)):
         return chosen
     raise InputError(f"no held-out clip of {corpus} can be used")
 
@@ -79,6 +102,12 @@ def cast(file: VoiceFile, clips: list[Clip], speaker: str | None = None) -> dict
 
     wanted = sorted({clip.speaker for clip in clips})
     return {name: speaker or (name if name in names else nearest(name)) for name in wanted}
+
+
+def _fingerprints(clips: list[Clip]) -> Iterator[str]:
+    for clip in clips:
+        with suppress(InputError, OSError):  # it is named if its own turn comes
+            yield fingerprint(*recording_of(clip))
 
 
 def _levelled(clip: Clip) -> Floats:

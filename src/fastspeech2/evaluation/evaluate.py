@@ -81,12 +81,13 @@ def evaluate(
     clips: int = 50,
     speaker: str | None = None,
     judges: bool = True,
+    encoding: str | None = None,
 ) -> Evaluation:
     """judges: whether to add word errors and predicted MOS, which take most of the time."""
     name, file, loaded = os.fspath(voice), VoiceFile.load(voice), Voice.load(voice)
-    chosen = held_out(Path(corpus), {name: file}, clips, speaker)
+    chosen = held_out(Path(corpus), {name: file}, clips, speaker, encoding)
     speakers = cast(file, chosen, speaker)
-    with TemporaryDirectory() as cache:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as cache:
         recordings, faults = record(chosen, Path(cache), file.sample_rate)
         warn_of(faults)
         if not recordings:

@@ -33,6 +33,7 @@ def listening_test(
     clips: int = 20,
     speaker: str | None = None,
     recordings: bool = True,
+    encoding: str | None = None,
 ) -> tuple[bytes, Key]:
     systems = [RECORDINGS] * recordings + voices
     if len(set(systems)) < len(systems):
@@ -40,7 +41,7 @@ def listening_test(
     if kind == "cmos" and len(systems) < 2:
         raise InputError("CMOS compares two systems: add a voice, or keep the recordings")
     loaded = {name: VoiceFile.load(name) for name in voices}
-    chosen = held_out(corpus, loaded, clips, speaker)
+    chosen = held_out(corpus, loaded, clips, speaker, encoding)
     players = [(Voice.load(name), cast(file, chosen, speaker)) for name, file in loaded.items()]
 
     audio: dict[str, bytes] = {}

@@ -24,12 +24,12 @@ class Rating(NamedTuple):
     value: float  # for two, how much better the second is
 
 
-def read_ratings(paths: list[Path], key: Key) -> list[Rating]:
+def read_ratings(paths: list[Path], key: Key, encoding: str | None = None) -> list[Rating]:
     """One that is given twice counts once, as when a rater sends a draft and then the whole."""
     found: dict[object, tuple[Rating, str]] = {}
     repeats = 0
     for path in paths:
-        for where, row in _rows(path):
+        for where, row in _rows(path, encoding):
             if not row["rating"]:
                 log.warning("left out %s: it has no rating", where)
                 continue
@@ -48,9 +48,10 @@ def read_ratings(paths: list[Path], key: Key) -> list[Rating]:
     return sorted(rating for rating, _ in found.values())
 
 
-def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+def _rows(path: Path, encoding: str | None) -> Iterator[tuple[str, dict[str, str]]]:
     """Those under the header, in lower case, each with its place."""
-    text = read_text(path, LARGEST).lower().replace("\ufeff", "").replace("\x1a", "")
+    text = read_text(path, LARGEST, encoding=encoding).lower()
+    text = text.replace("\ufeff", "").replace("\x1a", "")
     for separator in ",;\t|":
         lines = [_cells(line, separator) for line in io.StringIO(text, newline=None)]
         if header := next((cells for cells in lines if set(COLUMNS) <= set(cells)), None):

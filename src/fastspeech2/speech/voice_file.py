@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import zipfile
 import zlib
 from dataclasses import asdict, dataclass
@@ -12,12 +13,13 @@ from typing import Any, Self
 import numpy as np
 import safetensors.numpy
 
-from fastspeech2.audio.spectra import PAPER_RATE, RATE
+from fastspeech2.audio.spectra import CEPSTRA, PAPER_RATE, RATE
 from fastspeech2.errors import InputError
+from fastspeech2.speech import graph_file
 from fastspeech2.storage import replacing
 from fastspeech2.text.language import ENGLISH
 
-FORMAT = 3
+FORMAT = 4
 # What format 1, which knew one kind of model, left unsaid.
 ONLY_KIND = {
     "blocks": "light",
@@ -27,11 +29,13 @@ ONLY_KIND = {
     "energy": "frame",
     "sample_rate": RATE,
 }
-UNKNOWN = "?"  # among the digests, for all that a voice of format 1 learned from
+UNKNOWN = "?"  # in `heard`, for clips that it learned from and has no record of
 INT8 = "-int8"  # after a graph's name: its twin for CPUs
 BUNDLED = Path(__file__).parents[1] / "voices"
 DEFAULT = "en"
 LARGEST = 2**30  # bytes, unpacked
+MAX_TUNING_SEMITONES = 48
+HEARD = re.compile(r"[0-9a-f]+|\?")
 
 Tensors = dict[str, np.ndarray]
 
@@ -43,6 +47,10 @@ class Speaker:
     low: float | None = None  # its 5th percentile, from format 3 on
     high: float | None = None  # and its 95th
     tuning: float = 0.0  # semitones, added to the pitch that the model predicts
+
+    def is_possible(self) -> bool:
+        hertz = [x for x in (self.pitch, self.low, self.high) if x is not None]
+        return all(0 < x < RATE / 2 for x in hertz) and abs(self.tuning) <= MAX_TUNING_SEMITONES
 
 
 @dataclass(frozen=True)
@@ -60,7 +68,7 @@ class VoiceFile:
     weights: Tensors
     aligner: Tensors
     graphs: dict[str, Graph]
-    heard: list[str]  # the digests of the transcripts that it learned from
+    heard: list[str]  # its recordings' fingerprints; before format 4, its transcripts' digests
     language: str = ENGLISH
 
     @property
@@ -71,6 +79,25 @@ class VoiceFile:
         """The place of that speaker's namesake, or else of the nearest in pitch."""
         ranks = [(one.name != name, abs(math.log(one.pitch / pitch))) for one in self.speakers]
         return ranks.index(min(ranks))
+
+    def damage(self) -> str | None:
+        """What is wrong with its numbers, if anything is."""
+        for name, tensor in (self.weights | self.aligner).items():
+            if not np.isfinite(tensor).all():
+                return f"{name} has numbers that are not finite"
+        for name, graph in self.graphs.items():
+            if not graph_file.is_finite(graph.onnx):
+                return f"the graph {name} has numbers that are not finite"
+            shapes = graph_file.shapes(graph.onnx)
+            for weight in graph.weights:
+                if weight not in self.weights or self.weights[weight].shape != shapes[weight]:
+                    return f"{weight} is missing, or has the wrong shape"
+        if len(self.speakers) > len(self.weights["encoder.speaker.weight"]):
+            return "it names more speakers than it has weights for"
+        for speaker in self.speakers:
+            if not speaker.is_possible():
+                return f"the pitch of {speaker.name} is impossible"
+        return None if _is_aligner(self.aligner) else "its aligner is broken"
 
     def save(self, path: Path) -> None:
         header = {
@@ -120,7 +147,7 @@ class VoiceFile:
         config = ONLY_KIND | header["config"]
         if not header["speakers"] or config["sample_rate"] not in (RATE, PAPER_RATE):
             raise ValueError("no speakers, or no such rate")
-        return cls(
+        file = cls(
             dict(header["card"]),
             config,
             list(header["symbols"]),
@@ -131,6 +158,28 @@ class VoiceFile:
             list(header.get("heard", [UNKNOWN])),
             str(header["language"]) if header["format"] >= 3 else ENGLISH,
         )
+        if not all(map(HEARD.fullmatch, file.heard)):
+            raise ValueError("no record of clips")
+        if damage := file.damage():
+            raise InputError(f"{name} is damaged: {damage}")
+        return file
+
+
+def _is_aligner(tensors: Tensors) -> bool:
+    """Three Gaussians for each unit, over cepstra with their slope and curvature."""
+    if tensors.keys() - {"units"} != {"means", "covariances"}:
+        return False
+    count = len(tensors["means"])
+    if "units" in tensors:
+        count = 3 * len(tensors["units"].tobytes().decode().split("\n"))
+    shape = count, 3 * CEPSTRA
+    if (tensors["means"].shape, tensors["covariances"].shape) != (shape, (*shape, shape[1])):
+        return False
+    try:
+        np.linalg.cholesky(tensors["covariances"])
+    except np.linalg.LinAlgError:
+        return False
+    return True
 
 
 def _speaker(entry: dict[str, Any]) -> Speaker:

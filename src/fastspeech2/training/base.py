@@ -20,6 +20,13 @@ def misfits(voice: VoiceFile, config: Config) -> list[str]:
     return [key for key, x in asdict(config).items() if key.startswith(SIZES) and x != own[key]]
 
 
+def is_whole(voice: VoiceFile) -> bool:
+    """Whether it has every weight of its model, even those that speaking does not need."""
+    speakers = [1.0] * len(voice.weights["encoder.speaker.weight"])
+    own = FastSpeech2(stored(voice.config), voice.symbols, speakers).state_dict()
+    return all(n in voice.weights and voice.weights[n].shape == x.shape for n, x in own.items())
+
+
 def inherit(
     model: FastSpeech2, voice: VoiceFile, symbols: list[str], speakers: list[Speaker], language: str
 ) -> None:

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from torch import distributed, nn
@@ -16,7 +16,17 @@ from fastspeech2.errors import InputError
 from fastspeech2.model.layers import Mixed
 
 T = TypeVar("T")
+MPS_FULL = "MPS backend out of memory"  # it has no exception of its own
 PATIENCE = timedelta(hours=12)  # of the others, while the first process prepares the corpus
+
+
+class InlineExecutor(Executor):
+    """Does the work at once, on the thread that asks for it."""
+
+    def submit(self, work: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        future = Future[T]()
+        future.set_result(work(*args, **kwargs))
+        return future
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,10 @@ class Engine:
 
     @contextmanager
     def threads(self) -> Iterator[Executor]:
-        """One for each lane."""
+        """One for each lane. On MPS there is none: PyTorch can crash if two threads use it."""
+        if self.device.type == "mps":
+            yield InlineExecutor()
+            return
         threads, lanes = torch.get_num_threads(), self.lanes
         torch.set_num_threads(threads // lanes)
         try:
@@ -103,7 +116,9 @@ def start(wanted: str | None = None) -> Iterator[Engine]:
         distributed.init_process_group(backend, timeout=PATIENCE)
     try:
         yield Engine(device, distributed.get_rank() if processes > 1 else 0, processes)
-    except torch.OutOfMemoryError as error:
+    except RuntimeError as error:
+        if not isinstance(error, torch.OutOfMemoryError) and MPS_FULL not in str(error):
+            raise
         raise InputError(
             f"the {kind} device is out of memory: make --set batch=N smaller"
         ) from error

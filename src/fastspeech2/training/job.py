@@ -20,16 +20,18 @@ class Job:
     corpus: Path
     output: Path
     config: Config
-    minutes: float = 30
+    minutes: float | None = None  # like each option that is None: as before, or else the default
     steps: int | None = None  # instead of the minutes
     base: VoiceFile | None = None
     is_base_chosen: bool = True  # if not, a run resumes whatever it started from
     language: str = ENGLISH
     alignments: Alignments | None = None
-    about: str = ""
-    licence: str = ""
+    about: str | None = None
+    licence: str | None = None
     device: str | None = None
     overwrite: bool = False
+    encoding: str | None = None  # of the corpus's text files
+    default_keys: frozenset[str] = frozenset()  # of the config: those that nobody set
 
     @property
     def folder(self) -> Path:

@@ -1,5 +1,6 @@
 """A run in progress: everything that must be saved for training to go on later."""
 
+import hashlib
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from io import BytesIO
@@ -16,9 +17,10 @@ from fastspeech2.speech.voice_file import UNKNOWN, Speaker, VoiceFile
 from fastspeech2.storage import replacing
 from fastspeech2.text.language import ENGLISH
 from fastspeech2.training.base import inherit
+from fastspeech2.training.open_files import unless_open
 from fastspeech2.training.optimiser import Optimiser
 
-FORMAT = 3  # of checkpoints
+FORMAT = 4  # of checkpoints
 MODELS = ("model", "average", "best")
 CPU = torch.device("cpu")
 
@@ -36,6 +38,8 @@ class Run:
     progress: float = 0.0  # from 0 to 1
     heard: list[str] = field(default_factory=list)  # as in a voice file
     best_step: int | None = None
+    base_digest: str | None = None  # of that voice's weights: two voices can have the same card
+    options: dict[str, Any] = field(default_factory=dict)  # of the command, from format 4 on
     device: torch.device = CPU
     model: FastSpeech2 = field(init=False)
     average: FastSpeech2 = field(init=False)  # of its weights over the last steps
@@ -48,10 +52,15 @@ class Run:
         self.average, self.best = (deepcopy(self.model).eval() for _ in range(2))
 
     def start_from(self, voice: VoiceFile) -> None:
-        self.base, self.heard = voice.card, voice.heard
+        self.base, self.base_digest, self.heard = voice.card, _digest(voice), voice.heard
         inherit(self.model, voice, self.symbols, self.speakers, self.language)
         for copy in (self.average, self.best):
             copy.load_state_dict(self.model.state_dict())
+
+    def has_started_from(self, voice: VoiceFile | None) -> bool:
+        if voice is None:
+            return self.base is None
+        return self.base == voice.card and self.base_digest in (None, _digest(voice))
 
     @torch.no_grad()
     def update_average(self) -> None:
@@ -64,8 +73,17 @@ class Run:
         self.best.load_state_dict(self.average.state_dict())
         self.best_step = self.step
 
+    def is_finite(self) -> bool:
+        weights = (weight for name in MODELS for weight in getattr(self, name).parameters())
+        return all(weight.isfinite().all() for weight in weights)
+
     def save(self, path: Path) -> None:
-        if not all(weight.isfinite().all() for weight in self.model.parameters()):
+        data = self.to_bytes()
+        with unless_open(path), replacing(path, durable=True) as file:
+            file.write(data)
+
+    def to_bytes(self) -> bytes:
+        if not self.is_finite():
             raise InputError("training has failed: the weights are no longer finite")
         state = {
             "format": FORMAT,
@@ -77,21 +95,32 @@ class Run:
             "position": [self.base, self.step, self.seconds, self.progress],
             "heard": self.heard,
             "best_step": self.best_step,
+            "base_digest": self.base_digest,
+            "options": self.options,
             **{name: getattr(self, name).state_dict() for name in MODELS},
             "optimiser": self.optimiser.state_dict(),
         }
         torch.save(state, data := BytesIO())  # so that a full disk is a plain OSError
-        with replacing(path, durable=True) as file:
-            file.write(data.getbuffer())
+        return data.getvalue()
 
     @classmethod
-    def load(cls, path: Path, device: torch.device = CPU) -> Self:
+    def load(cls, path: Path) -> Self:
+        data, damaged = path.read_bytes(), f"{path} is damaged: delete it to start again"
         try:
-            state = torch.load(path, CPU, weights_only=True)
+            run = cls.from_bytes(data)
+        except InputError as error:
+            raise InputError(f"{path} {error}") from error
         except Exception as error:  # PyTorch raises many kinds, by where the damage lies
-            raise InputError(f"{path} is damaged: delete it to start again") from error
+            raise InputError(damaged) from error
+        if not run.is_finite():
+            raise InputError(damaged)
+        return run
+
+    @classmethod
+    def from_bytes(cls, data: bytes, device: torch.device = CPU) -> Self:
+        state = torch.load(BytesIO(data), CPU, weights_only=True)
         if state["format"] > FORMAT:
-            raise InputError(f"{path} is from a newer release: upgrade fastspeech2")
+            raise InputError("is from a newer release: upgrade fastspeech2")
         run = cls(
             stored(state["config"]),
             state["symbols"],
@@ -100,6 +129,8 @@ class Run:
             state.get("language", ENGLISH),
             heard=state.get("heard", [UNKNOWN]),
             best_step=state.get("best_step"),
+            base_digest=state.get("base_digest"),
+            options=state.get("options", {}),
             device=device,
         )
         run.base, run.step, run.seconds, run.progress = state["position"]
@@ -107,3 +138,8 @@ class Run:
             getattr(run, name).load_state_dict(state.get(name, state["model"]))
         run.optimiser.load_state_dict(state["optimiser"])
         return run
+
+
+def _digest(voice: VoiceFile) -> str:
+    weights = (voice.weights[name].tobytes() for name in sorted(voice.weights))
+    return hashlib.sha256(b"".join(weights)).hexdigest()

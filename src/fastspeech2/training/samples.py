@@ -16,6 +16,7 @@ from fastspeech2.speech.renderer import Renderer
 from fastspeech2.speech.sound import Sounder
 from fastspeech2.speech.voice_file import VoiceFile
 from fastspeech2.storage import replacing
+from fastspeech2.training.open_files import unless_open
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,8 @@ class Samples:
         """Clears away those of an earlier run."""
         for kind in ("recorded", "step-*", "final"):
             for path in self._folder.glob(f"[0-9]-{kind}.wav"):
-                path.unlink()
+                with unless_open(path, "delete"):
+                    path.unlink()
 
     def write(self, voice: VoiceFile, name: str) -> None:
         self._folder.mkdir(exist_ok=True)
@@ -51,7 +53,8 @@ class Samples:
 
     def _save(self, samples: Floats, rate: int, name: str) -> None:
         """Not by libsndfile, which would not say that the disk is full."""
-        with replacing(self._folder / f"{name}.wav") as file:
+        path = self._folder / f"{name}.wav"
+        with unless_open(path), replacing(path) as file:
             file.write(files.encode(samples, rate, "wav"))
 
 

@@ -31,15 +31,21 @@ RANGES = {  # of numbers; any other is a size
 SIZE = 1, 2048
 
 
-def configure(start: Config, file: Path | None, overrides: list[str]) -> Config:
+def read_changes(
+    file: Path | None, overrides: list[str], encoding: str | None = None
+) -> dict[str, Any]:
     """overrides: each is key=value, and they win over the file."""
-    changes = _read(file) if file else {}
+    changes = _read(file, encoding) if file else {}
     for override in overrides:
         key, equals, value = override.partition("=")
         if not equals:
             raise InputError(f"--set takes key=value, not {override!r}")
         changes[_key(key)] = value.strip().strip("\"'")
-    config = Config(**asdict(start) | {key: _value(key, x) for key, x in changes.items()})
+    return {key: _value(key, x) for key, x in changes.items()}
+
+
+def configure(start: Config, changes: dict[str, Any]) -> Config:
+    config = Config(**asdict(start) | changes)
     _check(config)
     return config
 
@@ -49,9 +55,9 @@ def differences(a: Config, b: Config) -> list[str]:
     return [key for key in KEYS if getattr(a, key) != getattr(b, key)]
 
 
-def _read(file: Path) -> dict[str, Any]:
+def _read(file: Path, encoding: str | None) -> dict[str, Any]:
     try:
-        table = tomllib.loads(read_text(file, 10**6))
+        table = tomllib.loads(read_text(file, 10**6, encoding=encoding))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{file} is not TOML: {error}") from error
     if tables := [key for key, value in table.items() if isinstance(value, dict)]:

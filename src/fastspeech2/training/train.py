@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 import torch
 
+from fastspeech2.errors import InputError
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.speech.voice_file import Graph, VoiceFile
 from fastspeech2.training.batches import Batches
@@ -21,21 +22,26 @@ from fastspeech2.training.held_out import Exam
 from fastspeech2.training.job import Job
 from fastspeech2.training.loop import Clock, fit
 from fastspeech2.training.monitor import Monitor
+from fastspeech2.training.open_files import unless_open
+from fastspeech2.training.resuming import with_kept_options
 from fastspeech2.training.run import Run
 from fastspeech2.training.samples import COUNT, Samples
 from fastspeech2.training.tuning import tune
 
 log = logging.getLogger(__name__)
 
+DEFAULT_MINUTES = 30
 FINISHING = 30  # seconds kept for starting the program and for writing the voice
 
 
 def train(job: Job) -> Run:
     """Resumes if a run for this output was interrupted."""
+    job = with_kept_options(job)
     with start(job.device) as engine, nullcontext() if engine.rank else job.claim():
-        # The first process leaves a checkpoint, from which every process begins.
-        clips, graphs = engine.from_first(lambda: _prepare(job))
-        run = Run.load(job.checkpoint, engine.device)
+        # The first process makes a checkpoint, from which every process begins.
+        clips, graphs, checkpoint = engine.from_first(lambda: _prepare(job))
+        run = Run.from_bytes(checkpoint, engine.device)
+        del checkpoint
         torch.manual_seed(run.config.seed + 1000 * run.step + engine.rank + 1)
         names = [speaker.name for speaker in run.speakers]
         batches = Batches(clips.learned, run.config, run.symbols, names, clips.bands)
@@ -46,21 +52,21 @@ def train(job: Job) -> Run:
     return run
 
 
-def _prepare(job: Job) -> tuple[Clips, dict[str, Graph]]:
+def _prepare(job: Job) -> tuple[Clips, dict[str, Graph], bytes]:
     begun = time.monotonic()
     run, clips = begin(job)
     run.save(job.checkpoint)
     # Graphs hold no weights, so they are made first, and then the model can speak at any step.
     # They do hold the speakers' pitch, and only a model built anew has the latest.
-    graphs = export_graphs(Run.load(job.checkpoint).best)
+    graphs = export_graphs(Run.from_bytes(run.to_bytes()).best)
     run.seconds += time.monotonic() - begun
     run.save(job.checkpoint)
-    return clips, graphs
+    return clips, graphs, run.to_bytes()
 
 
 def _clock(job: Job, run: Run) -> Clock:
     """Preparing counts towards the minutes, but never crowds training out altogether."""
-    whole = 60 * job.minutes
+    whole = 60 * (job.minutes or DEFAULT_MINUTES)
     left = max(whole - min(FINISHING, whole / 5) - run.seconds, whole / 4 * (1 - run.progress))
     return Clock(run, max(left, 1e-3), job.steps)
 
@@ -89,11 +95,12 @@ def _lead(
     if run.config.generator == "source-filter":
         plans = batches.plans(run.config.cpu_batch, np.random.default_rng(0))
         calibrate(model, [batches[plan] for plan in islice(plans, 12)])
-    voice = tune(_voice(job, run, model, batches, graphs), clips.learned)
+    voice = _checked(tune(_voice(job, run, model, batches, graphs), clips.learned))
     samples.write(voice, "final")
     job.check_output()  # a file may have come meanwhile
     voice.save(job.output)
-    job.checkpoint.unlink()
+    with unless_open(job.checkpoint, "delete"):
+        job.checkpoint.unlink(missing_ok=True)
     log.info("wrote %s; %s holds samples and logs, and can be deleted", job.output, job.folder)
 
 
@@ -114,8 +121,8 @@ def _voice(
     for one in batches.utterances:
         hours[one.clip.speaker] += int(one.durations.sum()) * one.frame / 3600
     card = {
-        "about": job.about,
-        "licence": job.licence,
+        "about": job.about or "",
+        "licence": job.licence or "",
         "clips": len(batches.utterances),
         "hours": {name: round(x, 3) for name, x in hours.items()},
         "steps": run.step,
@@ -125,6 +132,14 @@ def _voice(
     }
     tensors = export_weights(model), run.aligner.tensors
     config = asdict(run.config)
-    return VoiceFile(
+    voice = VoiceFile(
         card, config, run.symbols, run.speakers, *tensors, graphs, run.heard, run.language
     )
+    return _checked(voice)
+
+
+def _checked(voice: VoiceFile) -> VoiceFile:
+    """Weights that are finite in training can still overflow a voice's half precision."""
+    if damage := voice.damage():
+        raise InputError(f"training has failed: {damage}")
+    return voice

@@ -4,10 +4,16 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from fastspeech2.textfile import read_text
+from fastspeech2.corpus.faults import printable
+from fastspeech2.errors import InputError
+from fastspeech2.textfile import decode
 
 LARGEST_TABLE = 200_000_000  # bytes
 SEGMENT = "its offset or duration picks a segment of the audio: cut that out as a file"
+
+
+class EncodingError(InputError):
+    """It ends the command: one option mends it, and many files are likely to share it."""
 
 
 class Entry(NamedTuple):
@@ -19,7 +25,15 @@ class Entry(NamedTuple):
     end: float | None = None
 
 
-def lines_of(table: Path) -> list[str]:
+def text_of(path: Path, max_bytes: int, encoding: str | None) -> str:
+    if path.stat().st_size > max_bytes:
+        raise InputError(f"it is larger than {max_bytes // 10**6} MB")
+    try:
+        return decode(path.read_bytes(), path, encoding)
+    except InputError as error:
+        raise EncodingError(printable(str(error))) from error
+
+
+def lines_of(table: Path, encoding: str | None) -> list[str]:
     """Unlike `splitlines`, this ends no line at what may stand within a transcript."""
-    with table.open("rb") as file:
-        return re.split(r"\r\n?|\n", read_text(file, LARGEST_TABLE, "it").rstrip("\x1a"))
+    return re.split(r"\r\n?|\n", text_of(table, LARGEST_TABLE, encoding).rstrip("\x1a"))

@@ -10,8 +10,8 @@ from fastspeech2.corpus.layouts.entry import Entry, lines_of
 ROW = re.compile(r'\(\s*+([^\s"]++)\s*+"(.*)"\s*+\)')
 
 
-def read_festvox(path: Path) -> Iterator[Entry | Fault]:
-    for number, line in enumerate(map(str.strip, lines_of(path)), 1):
+def read_festvox(path: Path, encoding: str | None) -> Iterator[Entry | Fault]:
+    for number, line in enumerate(map(str.strip, lines_of(path, encoding)), 1):
         where = f"{path} line {number}"
         if row := ROW.fullmatch(line):
             yield Entry(where, row[1], (row[2].replace('\\"', '"'),))

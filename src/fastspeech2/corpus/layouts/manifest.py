@@ -10,8 +10,8 @@ from fastspeech2.corpus.layouts.entry import Entry, lines_of
 from fastspeech2.errors import InputError
 
 
-def read_manifest(path: Path) -> Iterator[Entry | Fault]:
-    for number, line in enumerate(lines_of(path), 1):
+def read_manifest(path: Path, encoding: str | None) -> Iterator[Entry | Fault]:
+    for number, line in enumerate(lines_of(path, encoding), 1):
         where = f"{path} line {number}"
         if line := line.strip().strip("[],"):  # an array may have an object on each line
             try:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fastspeech2.corpus.faults import Fault
-from fastspeech2.corpus.layouts.entry import SEGMENT, Entry
+from fastspeech2.corpus.layouts.entry import SEGMENT, EncodingError, Entry
 from fastspeech2.corpus.layouts.festvox import read_festvox
 from fastspeech2.corpus.layouts.folders import fold, home_of, is_paper, list_files
 from fastspeech2.corpus.layouts.manifest import read_manifest
@@ -29,9 +29,9 @@ class Pair(NamedTuple):
 Listing = list[Pair | Fault]
 
 
-def pair_up(root: Path, language: str) -> tuple[list[Pair], list[Fault]]:
+def pair_up(root: Path, language: str, encoding: str | None) -> tuple[list[Pair], list[Fault]]:
     """root: absolute. Main tables come first, then a clip's own text file, then other tables."""
-    pairing = _Pairing(root, language)
+    pairing = _Pairing(root, language, encoding)
     pairing.read_main_tables()
     pairing.read_sidecars()
     pairing.read_other_tables()
@@ -40,8 +40,8 @@ def pair_up(root: Path, language: str) -> tuple[list[Pair], list[Fault]]:
 
 
 class _Pairing:
-    def __init__(self, root: Path, language: str):
-        self.root, self.language = root, language
+    def __init__(self, root: Path, language: str, encoding: str | None):
+        self.root, self.language, self.encoding = root, language, encoding
         self.faults: list[Fault] = []
         self.pairs: dict[Path, Pair] = {}
         files = list_files(root, self.faults)
@@ -70,21 +70,32 @@ class _Pairing:
                 continue
             self.used.update(texts)
             try:
-                if (text := read_sidecar(texts[0])) is not None:
+                if (text := read_sidecar(texts[0], self.encoding)) is not None:
                     entry = Entry(str(texts[0]), audio.name, (text,))
                     self.pairs[audio] = Pair(entry, audio, audio.parent)
+            except EncodingError:
+                raise
             except (InputError, OSError) as error:
                 self.faults.append(Fault(str(texts[0]), str(error)))
 
     def read_other_tables(self) -> None:
         """A file of any name is a table if it gives words to audio that has none."""
         tables = [t for t in self.texts if OTHER.fullmatch(fold(t.name)) and self._is_free(t)]
-        listings = {table: self._listing(table) for table in tables}
+        listings, undecodable = dict[Path, Listing](), dict[Path, EncodingError]()
+        for table in tables:
+            try:
+                listings[table] = self._listing(table)
+            except EncodingError as error:
+                listings[table], undecodable[table] = [], error
         # A list of speakers or moods names the same clips, with fewer letters for each.
         for table in sorted(tables, key=lambda table: -_wordiness(listings[table])):
             found = [one for one in listings[table] if isinstance(one, Pair)]
             if _wordiness(listings[table]) and any(one.audio not in self.pairs for one in found):
                 self._adopt(table, listings[table])
+        paired = set(map(take_of, self.pairs))
+        for table, failure in undecodable.items():  # it may have the words that are missing
+            if not paired.issuperset(map(take_of, self.below[home_of(table, self.root).parts])):
+                raise failure
         served = {folder for pair in self.pairs.values() for folder in pair.audio.parents}
         for table in filter(self._is_free, tables):  # why one that was meant as a table is none
             if table.suffix.lower() != ".txt" and home_of(table, self.root) not in served:
@@ -126,15 +137,17 @@ class _Pairing:
             self.shelves[home] = Shelf(home, self.below[home.parts])
         try:
             return [_find(one, self.shelves[home]) for one in self._entries(table, home)]
+        except EncodingError:
+            raise
         except (InputError, OSError) as error:
             return [Fault(str(table), str(error))]
 
     def _entries(self, table: Path, home: Path) -> Iterator[Entry | Fault]:
         if table.suffix.lower() == ".data":
-            return read_festvox(table)
+            return read_festvox(table, self.encoding)
         if "json" in table.suffix.lower():
-            return read_manifest(table)
-        return read_table(table, self.shelves[home], self.language)
+            return read_manifest(table, self.encoding)
+        return read_table(table, self.shelves[home], self.language, self.encoding)
 
 
 def _find(entry: Entry | Fault, shelf: Shelf) -> Pair | Fault:

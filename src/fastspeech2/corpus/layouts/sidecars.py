@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from fastspeech2.corpus.layouts.entry import text_of
 from fastspeech2.corpus.layouts.folders import fold
 from fastspeech2.corpus.layouts.shelf import Key, key_of
-from fastspeech2.textfile import read_text
 
 LARGEST = 1_000_000  # bytes
 ENDINGS = [".normalized.txt", ".txt", ".lab", ".original.txt"]  # the best first
@@ -35,8 +35,7 @@ def take_of(audio: Path) -> Key:
     return (*folders, re.sub(r"(?<=_\d{3})_mic[12]$", "", stem))
 
 
-def read_sidecar(path: Path) -> str | None:
+def read_sidecar(path: Path, encoding: str | None) -> str | None:
     """None if it holds times, and no transcript."""
-    with path.open("rb") as file:
-        text = read_text(file, LARGEST, "it")
+    text = text_of(path, LARGEST, encoding)
     return None if len(TIMES.findall(text)) > 1 else text

@@ -24,8 +24,10 @@ IN_PIECES = "its transcript is cut in pieces: write name|text, or put it in quot
 RowReader = Callable[[str, list[str]], Entry]
 
 
-def read_table(path: Path, shelf: Shelf, language: str) -> Iterator[Entry | Fault]:
-    lines = lines_of(path)
+def read_table(
+    path: Path, shelf: Shelf, language: str, encoding: str | None
+) -> Iterator[Entry | Fault]:
+    lines = lines_of(path, encoding)
     separator = choose_separator(lines, shelf.has)
     rows = list(split(lines, separator, shelf.has))
     above = list(takewhile(lambda row: not any(map(shelf.has, row.cells)), rows[:PREAMBLE]))

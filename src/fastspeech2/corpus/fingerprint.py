@@ -1,0 +1,47 @@
+"""Knowing a recording again, by something that tells nothing of its words.
+
+Over a whole clip, the spectrum rises and falls from one hertz to the next by the exact phase of
+every glottal pulse. Another reading of the same words has other phases, so a guess at the words
+cannot be tested. A change of level, rate, codec or opening silence leaves most of it in place.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from fastspeech2.audio.spectra import Floats
+
+BITS = 256
+HERTZ = 300 + 6 * np.arange(BITS)  # where speech is strong, and even a telephone keeps it
+MAX_DIFFERENT_BITS = 72  # unrelated recordings differ in 128, give or take 8
+
+
+def fingerprint(samples: Floats, rate: int) -> str:
+    """A bit for each of HERTZ, in hexadecimal: whether the spectrum is higher one hertz above."""
+    seconds = np.pad(samples, (0, -len(samples) % rate)).reshape(-1, rate)
+    spectrum = np.abs(np.fft.rfft(seconds.sum(0, dtype=np.float64)))  # at each whole hertz
+    return np.packbits(spectrum[HERTZ + 1] > spectrum[HERTZ]).tobytes().hex()
+
+
+def is_fingerprint(entry: str) -> bool:
+    """Voices and checkpoints before format 4 have short digests of transcripts instead."""
+    return len(entry) == BITS // 4
+
+
+class Fingerprints:
+    """Those among a voice's `heard`."""
+
+    def __init__(self, heard: Iterable[str]):
+        self._known = _bits("".join(filter(is_fingerprint, heard)))
+
+    def __len__(self) -> int:
+        return len(self._known)
+
+    def __contains__(self, one: str) -> bool:
+        distances = np.bitwise_count(self._known ^ _bits(one)).sum(1)
+        return bool((distances <= MAX_DIFFERENT_BITS).any())
+
+
+def _bits(digits: str) -> np.ndarray:
+    """[fingerprints, BITS / 64]"""
+    return np.frombuffer(bytes.fromhex(digits), np.uint64).reshape(-1, BITS // 64)

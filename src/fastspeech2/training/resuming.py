@@ -1,0 +1,70 @@
+"""The options of an interrupted run: each is kept, or a command that differs in it is refused."""
+
+import logging
+import os
+from dataclasses import replace
+from typing import Any
+
+from fastspeech2.errors import InputError
+from fastspeech2.training.job import Job
+from fastspeech2.training.run import Run
+from fastspeech2.training.settings import differences
+
+log = logging.getLogger(__name__)
+
+KEPT = ("about", "licence", "device")  # unless they are given anew
+LENGTH = ("minutes", "steps")  # the same, but either takes the place of both
+MACHINE = ("batch", "cpu_batch", "mixed_precision")  # the same, among the config's keys
+
+
+def options_of(job: Job) -> dict[str, Any]:
+    """What a checkpoint must hold besides its config and language."""
+    return {name: getattr(job, name) for name in (*KEPT, *LENGTH)} | {
+        "alignments": job.alignments and str(job.alignments.folder.resolve()),
+        "encoding": (job.encoding or "utf-8").lower(),
+    }
+
+
+def interrupted(job: Job) -> Run | None:
+    """None if it has learned nothing: whoever stops at the summary means to change something."""
+    run = Run.load(job.checkpoint) if job.checkpoint.exists() else None
+    return run if run and run.step else None
+
+
+def with_kept_options(job: Job) -> Job:
+    """With whatever it leaves out as the interrupted run had it, if there is one."""
+    if not (run := interrupted(job)):
+        return job
+    names = [name for name in KEPT if getattr(job, name) is None]
+    if job.minutes is None and job.steps is None:
+        names += LENGTH
+    machine = {key: getattr(run.config, key) for key in MACHINE if key in job.default_keys}
+    kept: dict[str, Any] = {name: run.options.get(name) for name in names}
+    return replace(job, config=replace(job.config, **machine), **kept)
+
+
+def resume(job: Job, run: Run) -> None:
+    new = options_of(job)
+    old = new | run.options
+    if job.is_base_chosen and not run.has_started_from(job.base):
+        raise refusal(job, "a run with another --from")
+    if run.language != job.language:
+        raise refusal(job, f"a run with --language {run.language}")
+    if keys := [key for key in differences(run.config, job.config) if key not in MACHINE]:
+        raise refusal(job, f"a run with {keys[0]} = {getattr(run.config, keys[0])}")
+    if old["encoding"] != new["encoding"]:
+        raise refusal(job, f"a run with --encoding {old['encoding']}")
+    before, now = old["alignments"], new["alignments"]
+    has_moved = before and now and not os.path.exists(before)
+    if before != now and not has_moved:
+        had = f"with --alignments {before}" if before else "without --alignments"
+        raise refusal(job, f"a run {had}")
+    if not run.options:
+        log.warning("%s is too old to hold its options: only those given now apply", job.checkpoint)
+    run.config = job.config
+    log.info("resuming from step %d", run.step)
+
+
+def refusal(job: Job, difference: str) -> InputError:
+    advice = "repeat that command to resume, or else change -o or delete it"
+    return InputError(f"{job.checkpoint} is from {difference}: {advice}")
