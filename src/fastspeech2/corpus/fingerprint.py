@@ -13,7 +13,7 @@ from fastspeech2.audio.spectra import Floats
 
 BITS = 256
 HERTZ = 300 + 6 * np.arange(BITS)  # where speech is strong, and even a telephone keeps it
-MAX_DIFFERENT_BITS = 72  # unrelated recordings differ in 128, give or take 8
+MAX_DIFFERENT_BITS = 80  # unrelated recordings differ in 128, give or take 8
 
 
 def fingerprint(samples: Floats, rate: int) -> str:
