@@ -11,18 +11,18 @@ import parselmouth
 from fastspeech2 import Voice
 from fastspeech2.corpus.layout import read_corpus
 from fastspeech2.evaluation import judges
-from fastspeech2.evaluation.clips import Sound, recording_of
+from fastspeech2.evaluation.clips import Waveform, recording_of
 from fastspeech2.evaluation.evaluate import evaluate
-from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.voices.file import VoiceFile
 
 RECORDINGS = 100  # clips, spread evenly over the corpus
 
 
-def naturalness(sounds: list[Sound]) -> float:
+def naturalness(sounds: list[Waveform]) -> float:
     return np.mean([judges.naturalness(*sound) for sound in sounds])
 
 
-def median_pitch(sounds: list[Sound]) -> float:
+def median_pitch(sounds: list[Waveform]) -> float:
     """By Praat, since training used our own tracker."""
     found = (parselmouth.Sound(x.astype(float), rate).to_pitch(0.01, 50) for x, rate in sounds)
     hertz = np.hstack([pitch.selected_array["frequency"] for pitch in found])
@@ -38,7 +38,7 @@ def main() -> None:
     args = parser.parse_args()
 
     voice, lines = Voice.load(args.voice), args.text.read_text("utf-8").strip().splitlines()
-    spoken = [Sound(voice.speak(line).samples, voice.sample_rate) for line in lines]
+    spoken = [Waveform(voice.speak(line).samples, voice.sample_rate) for line in lines]
     clips = read_corpus(args.corpus).clips
     recorded = [recording_of(clip) for clip in clips[:: -(-len(clips) // RECORDINGS)]]
     print({key: voice.card[key] for key in ("minutes", "steps", "best_step")})

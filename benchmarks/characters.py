@@ -12,8 +12,8 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 from fastspeech2 import Voice
 from fastspeech2.evaluation import judges
-from fastspeech2.evaluation.clips import Sound, held_out, recording_of, text_of
-from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.evaluation.clips import Waveform, held_out, recording_of, text_of
+from fastspeech2.voices.file import VoiceFile
 
 MODEL = "openai/whisper-small"
 
@@ -34,7 +34,7 @@ def main() -> None:
     processor = WhisperProcessor.from_pretrained(MODEL)
     model = WhisperForConditionalGeneration.from_pretrained(MODEL)
 
-    def report(name: str, sounds: list[Sound], texts: list[str]) -> None:
+    def report(name: str, sounds: list[Waveform], texts: list[str]) -> None:
         audio = [soxr.resample(*sound, judges.RATE) for sound in sounds]
         inputs = processor(audio, sampling_rate=judges.RATE, return_tensors="pt").input_features
         with torch.inference_mode():
@@ -52,7 +52,9 @@ def main() -> None:
         texts, voice = [*map(text_of, clips)], Voice.load(path)
         if names != (names := [clip.name for clip in clips]):
             report("recordings", [*map(recording_of, clips)], texts)
-        report(path, [Sound(voice.speak(text).samples, voice.sample_rate) for text in texts], texts)
+        report(
+            path, [Waveform(voice.speak(text).samples, voice.sample_rate) for text in texts], texts
+        )
 
 
 if __name__ == "__main__":

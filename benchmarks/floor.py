@@ -12,9 +12,9 @@ from threadpoolctl import threadpool_limits
 from fastspeech2 import Voice
 from fastspeech2.audio.source_filter import SIZE, STEP
 from fastspeech2.audio.spectra import HOP
+from fastspeech2.inference.runtime import Runtime
 from fastspeech2.model.generator import GAINS, NOISES, PHASES
-from fastspeech2.speech.runtime import Runtime
-from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.voices.file import VoiceFile
 
 SIDE = 1024  # of the matrices on which the peak is measured
 BY_SYMBOL = ("encoder.", "duration_predictor.", "regulator.project.")

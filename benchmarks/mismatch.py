@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fastspeech2.corpus.aligner import Aligner
+from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.corpus.layout import read_corpus
 from fastspeech2.corpus.mismatch import mismatches
 from fastspeech2.corpus.prepare import record
 from fastspeech2.corpus.recordings import gather, learn_aligner
-from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.voices.file import VoiceFile
 
 
 def spoil(kind, texts, rng):

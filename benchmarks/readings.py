@@ -10,10 +10,10 @@ import re
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from fastspeech2.text import numbers
-from fastspeech2.text.characters import plain_text
-from fastspeech2.text.readings import scan
-from fastspeech2.text.readings.dates import MONTHS
+from fastspeech2.text.english import numbers
+from fastspeech2.text.english.characters import plain_text
+from fastspeech2.text.english.normalise import scan
+from fastspeech2.text.english.normalise.dates import MONTHS
 
 CARDINALS = {
     numbers.ordinal(str(n)).split()[-1]: numbers.cardinal(n).split()[-1] for n in range(1, 32)

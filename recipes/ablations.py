@@ -11,7 +11,7 @@ from pathlib import Path
 
 from fastspeech2.evaluation.evaluate import evaluate
 from fastspeech2.model.config import PRESETS
-from fastspeech2.training.job import Job
+from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.train import train
 
 # Smaller steps than the preset's, so that two cores train them all in about an hour.
@@ -43,7 +43,9 @@ COLUMNS = {
 
 
 def measure(corpus: Path, folder: Path, name: str, steps: int) -> None:
-    job = Job(corpus, folder / f"{name}.voice", replace(BASELINE, **SYSTEMS[name]), steps=steps)
+    job = TrainingJob(
+        corpus, folder / f"{name}.voice", replace(BASELINE, **SYSTEMS[name]), steps=steps
+    )
     if not job.output.exists():
         train(job)
     if not (figures := folder / f"{name}.json").exists():

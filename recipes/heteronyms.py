@@ -18,10 +18,18 @@ import torch
 from torch import nn
 from tqdm import trange
 
-from fastspeech2.text import heteronyms
-from fastspeech2.text.characters import plain_text
-from fastspeech2.text.heteronyms import NEAR, REACH, ROLES, Model, readings_of, tokenise, window
-from fastspeech2.text.lexicon import look_up
+from fastspeech2.text.english import heteronyms
+from fastspeech2.text.english.characters import plain_text
+from fastspeech2.text.english.heteronyms import (
+    NEAR,
+    REACH,
+    ROLES,
+    Model,
+    readings_of,
+    tokenise,
+    window,
+)
+from fastspeech2.text.english.lexicon import look_up
 
 STEPS, BATCH, SIZE, WIDTH = 12_000, 256, 32, 192
 COMMON = 20  # times a word is seen before it gets an embedding of its own
@@ -157,7 +165,7 @@ def _forms(lemma: str, role: str, irregular: list[str]) -> set[str]:
     return set(forms.get(role, [lemma]))
 
 
-class Network(nn.Module):
+class OnnxBackend(nn.Module):
     def __init__(self, words: int, classes: int):
         super().__init__()
         self.word, self.kind = nn.Embedding(words, SIZE, padding_idx=0), nn.Embedding(classes, SIZE)
@@ -201,7 +209,7 @@ def learn_roles(sentences: list[str], counts: Counts) -> Model:
     emission, places = emission.float().log(), torch.tensor(targets)
 
     torch.manual_seed(0)
-    network = Network(len(own) + 1, len(kinds))
+    network = OnnxBackend(len(own) + 1, len(kinds))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, STEPS, pct_start=0.05)
     for _ in trange(STEPS, disable=None):

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from fastspeech2.text import numbers
-from fastspeech2.text.lexicon import look_up
+from fastspeech2.text.english import numbers
+from fastspeech2.text.english.lexicon import look_up
 
 CHOICES = {
     "first": """Aaron Alice Amir Anna Ben Carlos Charlotte Chloe Daniel Diego Elena Emma Fatima

@@ -10,8 +10,9 @@ import torch
 from torch import nn
 from tqdm import trange
 
-from fastspeech2.text import lexicon, spelling, stems
-from fastspeech2.text.spelling import HISTORY, REACH
+from fastspeech2.text.english import g2p as spelling
+from fastspeech2.text.english import lexicon, stems
+from fastspeech2.text.english.g2p import HISTORY, REACH
 from fastspeech2.text.symbols import is_vowel
 
 Entries = dict[str, list[str]]
@@ -53,7 +54,7 @@ def align_all(entries: Entries) -> Entries:
     return aligned
 
 
-class Network(nn.Module):
+class OnnxBackend(nn.Module):
     def __init__(self, sounds: int):
         super().__init__()
         self.letter, self.sound = nn.Embedding(27, 20), nn.Embedding(sounds + 1, 24)
@@ -83,7 +84,7 @@ def train(aligned: Entries) -> None:
     data = torch.tensor(rows)
 
     torch.manual_seed(0)
-    network = Network(len(index))
+    network = OnnxBackend(len(index))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, STEPS, pct_start=0.05)
     for _ in trange(STEPS):

@@ -8,7 +8,6 @@ from fastspeech2 import Voice
 from fastspeech2.cli import main
 
 GRAPHS = {}
-SENTENCES = fixed.LINES[:6]
 
 
 @pytest.fixture(scope="session")
@@ -45,7 +44,7 @@ def ljspeech():
 def corpus(tmp_path_factory):
     """Two speakers, named low and high, with a few clips each. Tests must not change it."""
     folder = tmp_path_factory.mktemp("corpus")
-    for name, lines in [("high", SENTENCES), ("low", SENTENCES[:3])]:
+    for name, lines in [("high", fixed.SENTENCES), ("low", fixed.SENTENCES[:3])]:
         (folder / name / "wavs").mkdir(parents=True)
         for i in range(len(lines)):
             speech = fixed.clip(name, i)

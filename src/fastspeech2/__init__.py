@@ -6,8 +6,8 @@ import os
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 from fastspeech2.errors import InputError
+from fastspeech2.score.score import Score
 from fastspeech2.speech.result import Speech
-from fastspeech2.speech.score import Score
 from fastspeech2.speech.voice import Voice
 from fastspeech2.text import FLUSH, Lexicon
 

@@ -1,4 +1,9 @@
-"""The one exception that users are expected to meet."""
+"""How problems with a user's input are reported: one exception, and one logger."""
+
+import logging
+
+# Its warnings quote the user's text, so the server sends them to the client and not to its log.
+input_log = logging.getLogger("fastspeech2.input")
 
 
 class InputError(ValueError):

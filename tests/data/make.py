@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from fastspeech2 import Voice
-from fastspeech2.speech.voice_file import INT8, VoiceFile
 from fastspeech2.training.quantise import quantise
+from fastspeech2.voices.file import INT8, VoiceFile
 
 DATA = Path(__file__).parent
 STEP_DEVIATIONS = 0.4  # the grid of a matrix's weights, in its standard deviations

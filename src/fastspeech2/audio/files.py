@@ -14,7 +14,7 @@ from fastspeech2.audio.decoding import decode
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import RATE, Floats
 from fastspeech2.errors import InputError
-from fastspeech2.storage import replacing
+from fastspeech2.fileio.atomic import replacing
 
 
 class Format(NamedTuple):
@@ -30,7 +30,7 @@ FORMATS = {
     "pcm": Format("RAW", "PCM_16"),
     "ulaw": Format("RAW", "ULAW"),
 }
-TELEPHONE = 8000  # Hz, which is what µ-law means to all who take it
+TELEPHONE_RATE = 8000  # Hz, which is what µ-law means to all who take it
 MP3_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
 LONGEST_WAV = 24 * 3600 * RATE  # samples; its header cannot count much further
 
@@ -100,7 +100,7 @@ def _write(
 ) -> None:
     if kind.container == "MP3" and rate not in MP3_RATES:
         raise InputError(f"an MP3's sample rate is one of {', '.join(map(str, MP3_RATES))}")
-    new = TELEPHONE if kind.encoding == "ULAW" else rate
+    new = TELEPHONE_RATE if kind.encoding == "ULAW" else rate
     endian = "LITTLE" if kind.container == "RAW" else None
     try:
         with soundfile.SoundFile(

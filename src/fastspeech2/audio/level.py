@@ -7,26 +7,26 @@ from fastspeech2.audio.source_filter import to_samples
 from fastspeech2.audio.spectra import HOP, Floats, hann
 from fastspeech2.errors import InputError
 
-LEVEL = -23.0  # dB of full scale, over the frames with speech
-SPAN = 16  # frames: about a syllable
+SPEECH_DB = -23.0  # dB of full scale, over the frames with speech
+SYLLABLE_FRAMES = 16  # frames: about a syllable
 KNEE = 0.9  # of full scale
 
 
 def normalise(samples: Floats) -> Floats:
-    """A recording at LEVEL, in whole frames."""
+    """A recording at SPEECH_DB, in whole frames."""
     samples = np.pad(samples - samples.mean(), (0, -len(samples) % HOP))
     level = spectra.energy(samples)
-    if level.max() < spectra.QUIETEST + 10:
+    if level.max() < spectra.SILENCE_DB + 10:
         raise InputError("it is silent")
     speech = 10 ** (level[level > level.max() - 30] / 10)
-    return samples * np.float32(10 ** (LEVEL / 20) / np.sqrt(speech.mean()))
+    return samples * np.float32(10 ** (SPEECH_DB / 20) / np.sqrt(speech.mean()))
 
 
 def follow(samples: Floats, energy: Floats) -> Floats:
     """Brings each syllable to the dB asked for. Moving the pitch alone would shift it by 1 or 2."""
     frames = samples.reshape(-1, HOP)
     have, want = (
-        np.convolve(power, hann(SPAN))[SPAN // 2 :][: len(energy)] + 1e-30
+        np.convolve(power, hann(SYLLABLE_FRAMES))[SYLLABLE_FRAMES // 2 :][: len(energy)] + 1e-30
         for power in (np.vecdot(frames, frames) / HOP, 10 ** (energy / 10))
     )
     return samples * to_samples(np.sqrt(want / have).clip(0.25, 4).astype(np.float32))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from fastspeech2.audio.source_filter import phase_of
 from fastspeech2.audio.spectra import RATE, Floats, energy, hann, windows
 
-LOWEST, HIGHEST = 60, 600  # Hz, for a speaker whose range is not known
+MIN_TRACKED_HZ, MAX_TRACKED_HZ = 60, 600  # Hz, for a speaker whose range is not known
 LIMITS = 40, 1000  # Hz, for any speaker
 WINDOW = 1024
 CANDIDATES = 5
@@ -32,7 +32,7 @@ def range_of(clips: list[Floats], rate: int = RATE) -> Range:
     found = [_best_path(*_candidates(clip, rate, *LIMITS), _unvoiced(clip)) for clip in clips]
     pitch = np.hstack([np.zeros(1), *found])
     if not pitch.any():
-        return Range(LOWEST, HIGHEST)
+        return Range(MIN_TRACKED_HZ, MAX_TRACKED_HZ)
     # Quartiles are safe from the errors, and speakers rise further than they fall.
     octaves = np.log2(np.percentile(pitch[pitch > 0], [25, 75])) + [-0.5, 1.0]
     return Range(*(2 ** (np.round(4 * octaves) / 4)).round().tolist())
@@ -40,7 +40,11 @@ def range_of(clips: list[Floats], rate: int = RATE) -> Range:
 
 def track(samples: Floats, rate: int = RATE, usual: Range | None = None) -> Floats:
     """[frames]: F0 in Hz, and 0 where there is none. usual: the speaker's, or else the clip's."""
-    reach = np.clip([usual.low / 1.1, usual.high * 1.5], *LIMITS) if usual else (LOWEST, HIGHEST)
+    reach = (
+        np.clip([usual.low / 1.1, usual.high * 1.5], *LIMITS)
+        if usual
+        else (MIN_TRACKED_HZ, MAX_TRACKED_HZ)
+    )
     hertz, strength = _candidates(samples, rate, *map(int, reach))
     unvoiced = _unvoiced(samples)
     if not usual:

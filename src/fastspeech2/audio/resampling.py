@@ -6,7 +6,7 @@ import numpy as np
 
 from fastspeech2.audio.spectra import Floats
 
-PASSED = 0.92  # of the lower Nyquist frequency; the rest fades, so that nothing rings for long
+PASSBAND = 0.92  # of the lower Nyquist frequency; the rest fades, so that nothing rings for long
 
 
 def resample(samples: Floats, old: int, new: int, size: int | None = None) -> Floats:
@@ -20,6 +20,6 @@ def resample(samples: Floats, old: int, new: int, size: int | None = None) -> Fl
     wanted = padded * new // old
     spectrum = np.fft.rfft(samples, padded)[: wanted // 2 + 1]
     edge = np.linspace(0, 1, len(spectrum), dtype=np.float32)
-    fade = np.cos(np.pi / 2 * ((edge - PASSED) / (1 - PASSED)).clip(0, 1)) ** 2
+    fade = np.cos(np.pi / 2 * ((edge - PASSBAND) / (1 - PASSBAND)).clip(0, 1)) ** 2
     result = np.fft.irfft(spectrum * fade, wanted) * (new / old)
     return result[: round(len(samples) * new / old) if size is None else size].astype(np.float32)

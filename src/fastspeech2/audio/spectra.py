@@ -17,7 +17,7 @@ FRAME = HOP / RATE  # seconds
 MELS = 80
 MEL_FLOOR = 1e-5  # silence in the paper's mel, before the log
 CEPSTRA = 13
-QUIETEST = -80.0  # dB of full scale
+SILENCE_DB = -80.0  # dB of full scale
 NEPERS = math.log(10) / 20  # in a dB
 
 
@@ -94,4 +94,4 @@ def energy(samples: Floats, size: int = 768) -> Floats:
     """[frames]: the L2 norm of each frame's spectrum, scaled to dB of full scale."""
     weights = hann(size) ** 2
     power = windows(samples**2, size) @ (weights / weights.sum())
-    return 10 * np.log10(power + 10 ** (QUIETEST / 10))
+    return 10 * np.log10(power + 10 ** (SILENCE_DB / 10))

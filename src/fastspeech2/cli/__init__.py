@@ -8,7 +8,11 @@ import sys
 from itertools import chain
 from typing import NoReturn
 
-from fastspeech2.cli import evaluating, learning, saying, serving, showing
+from fastspeech2.cli import evaluate as evaluating
+from fastspeech2.cli import plan as showing
+from fastspeech2.cli import say as saying
+from fastspeech2.cli import serve as serving
+from fastspeech2.cli import train as learning
 from fastspeech2.errors import InputError
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import cast, get_args
 
 from fastspeech2.errors import InputError
+from fastspeech2.fileio.text import read_text
+from fastspeech2.score.score import RANGES, Score
 from fastspeech2.speech.options import Keywords
-from fastspeech2.speech.score import RANGES, Score
-from fastspeech2.speech.voice_file import DEFAULT
 from fastspeech2.text import Lexicon
 from fastspeech2.text.choices import InputFormat, Unreadable
-from fastspeech2.text.source import LONGEST_TEXT
-from fastspeech2.textfile import read_text
+from fastspeech2.text.source import MAX_TEXT_CHARACTERS
+from fastspeech2.voices.file import DEFAULT
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -68,13 +68,13 @@ def text(args: Namespace) -> str | Score:
     if args.text not in (None, "-"):
         return str(args.text)
     if args.score is not None:
-        from fastspeech2.speech.score_file import LARGEST, parse
+        from fastspeech2.score.json_file import MAX_SCORE_BYTES, parse
 
         name = "standard input" if args.score == "-" else args.score
-        return parse(_read(args.score, LARGEST, args.encoding), name)
+        return parse(_read(args.score, MAX_SCORE_BYTES, args.encoding), name)
     if args.text is None and args.input is None and os.isatty(0):
         raise InputError("give the text as an argument, with -i FILE, or on standard input")
-    max_bytes = 4 * LONGEST_TEXT + 8  # more is too long in any encoding
+    max_bytes = 4 * MAX_TEXT_CHARACTERS + 8  # more is too long in any encoding
     return _read(args.input or "-", max_bytes, args.encoding)
 
 

@@ -17,11 +17,11 @@ from fastspeech2.audio.bandwidth import bandwidth
 from fastspeech2.audio.level import normalise
 from fastspeech2.audio.source_filter import cycles_of
 from fastspeech2.audio.spectra import CEPSTRA, HOP, MELS, PAPER_RATE, RATE, Floats
-from fastspeech2.corpus.faults import Fault
+from fastspeech2.corpus.clip_audio import read_clip
 from fastspeech2.corpus.layout import Clip
-from fastspeech2.corpus.sound import read_clip
+from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.errors import InputError
-from fastspeech2.storage import replacing
+from fastspeech2.fileio.atomic import replacing
 
 VERSION = b"3"  # of the extraction: changing it makes every cached file stale
 SURVEYED = 30  # clips, from which a speaker's range of pitch is found
@@ -63,14 +63,14 @@ def extract(samples: Floats, rate: int = RATE, usual: pitch.Range | None = None)
 
 def cache_features(
     clips: list[Clip], cache: Path, rate: int = RATE
-) -> tuple[list[tuple[Clip, Path]], list[Fault]]:
+) -> tuple[list[tuple[Clip, Path]], list[SkippedClip]]:
     """Each clip that can be used, with its features' file."""
     cache.mkdir(parents=True, exist_ok=True)
     speakers = defaultdict(list)
     for clip in clips:
         speakers[clip.speaker].append(clip)
 
-    def cached(clip: Clip) -> Path | Fault:
+    def cached(clip: Clip) -> Path | SkippedClip:
         usual = ranges[clip.speaker]
         try:
             with clip.audio.open("rb") as audio:
@@ -80,9 +80,9 @@ def cache_features(
                 return path
             features = extract(read_clip(clip.audio, rate), rate, usual)
         except InputError as error:
-            return Fault(str(clip.audio), str(error))
+            return SkippedClip(str(clip.audio), str(error))
         except OSError as error:
-            return Fault(str(clip.audio), f"it is missing or unreadable: {error.strerror}")
+            return SkippedClip(str(clip.audio), f"it is missing or unreadable: {error.strerror}")
         try:
             with replacing(path) as file:
                 file.write(features.tobytes())
@@ -96,7 +96,7 @@ def cache_features(
         ranges = dict(zip(speakers, pool.map(_survey, speakers.values()), strict=True))
         found = list(tqdm(pool.map(cached, clips), "features", len(clips), unit="clip"))
     pairs = [(clip, x) for clip, x in zip(clips, found, strict=True) if isinstance(x, Path)]
-    return pairs, [x for x in found if isinstance(x, Fault)]
+    return pairs, [x for x in found if isinstance(x, SkippedClip)]
 
 
 def _is_cached(path: Path) -> bool:

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fastspeech2.audio.decoding import duration
-from fastspeech2.corpus.faults import Fault, listed
+from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS
 from fastspeech2.corpus.layouts.entry import SEGMENT
 from fastspeech2.corpus.layouts.naming import names_of, speakers_of
 from fastspeech2.corpus.layouts.pairing import Pair, pair_up
-from fastspeech2.corpus.sound import LONGEST
+from fastspeech2.corpus.skipped import SkippedClip, listed
 from fastspeech2.corpus.transcript import words_of
 from fastspeech2.errors import InputError
 from fastspeech2.text import TextWord
-from fastspeech2.text.language import ENGLISH
+from fastspeech2.text.languages import ENGLISH
 
 SLACK = 0.5  # seconds by which a table may round a clip's length
 
@@ -39,7 +39,7 @@ class Clip:
 
 class Corpus(NamedTuple):
     clips: list[Clip]
-    faults: list[Fault]
+    faults: list[SkippedClip]
 
 
 def read_corpus(folder: Path, language: str = ENGLISH, encoding: str | None = None) -> Corpus:
@@ -56,7 +56,7 @@ def read_corpus(folder: Path, language: str = ENGLISH, encoding: str | None = No
                 raise InputError(SEGMENT)
             clips.append(Clip(name, speaker, pair.audio, words_of(pair.entry.texts, language)))
         except InputError as error:
-            faults.append(Fault(pair.entry.where, str(error)))
+            faults.append(SkippedClip(pair.entry.where, str(error)))
     faults += unpaired
     if not clips and not faults:
         raise InputError(f"{folder} has no audio, and no metadata.csv or other transcripts")
@@ -71,6 +71,6 @@ def _is_segment(pair: Pair) -> bool:
     if start or not end:
         return bool(start)
     try:
-        return duration(pair.audio, LONGEST) > end + SLACK
+        return duration(pair.audio, MAX_CLIP_SECONDS) > end + SLACK
     except (InputError, OSError):
         return False  # what is wrong with the audio is named when it is read

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from fastspeech2.corpus.aligner import WRONG, Aligner
+from fastspeech2.alignment.aligner import MAX_DOUBT, Aligner
 from fastspeech2.corpus.recordings import Recording, learn_aligner
 from fastspeech2.text import symbols_of
 
@@ -31,7 +31,7 @@ def mismatches(recordings: list[Recording], aligner: Aligner) -> list[tuple[Reco
     return [
         (recording, REASON)
         for recording, doubt in zip(recordings, doubts, strict=True)
-        if doubt > np.clip(UNUSUAL * usual[recording.clip.speaker], FINE, WRONG)
+        if doubt > np.clip(UNUSUAL * usual[recording.clip.speaker], FINE, MAX_DOUBT)
     ]
 
 

@@ -3,21 +3,21 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.audio.spectra import RATE
-from fastspeech2.corpus.aligner import Aligner
-from fastspeech2.corpus.faults import Fault, listed
 from fastspeech2.corpus.features import cache_features, load
 from fastspeech2.corpus.layout import Clip, read_corpus
 from fastspeech2.corpus.mismatch import mismatches
 from fastspeech2.corpus.recordings import Recording, Utterance, align, gather, learn_aligner
+from fastspeech2.corpus.skipped import SkippedClip, listed
 from fastspeech2.errors import InputError
-from fastspeech2.text.language import ENGLISH
+from fastspeech2.text.languages import ENGLISH
 
 
 @dataclass(frozen=True)
 class Prepared:
     utterances: list[Utterance]
-    faults: list[Fault]
+    faults: list[SkippedClip]
     aligner: Aligner
 
 
@@ -39,20 +39,22 @@ def prepare(
     if adapt or not aligner:
         aligner = learn_aligner(recordings, aligner)
     wrong = {one.clip.audio: reason for one, reason in mismatches(recordings, aligner)}
-    faults += [Fault(str(audio), reason) for audio, reason in wrong.items()]
+    faults += [SkippedClip(str(audio), reason) for audio, reason in wrong.items()]
     if not (recordings := [one for one in recordings if one.clip.audio not in wrong]):
         raise _nothing_left(faults)
     return Prepared(align(recordings, aligner), faults, aligner)
 
 
-def record(clips: list[Clip], cache: Path, rate: int) -> tuple[list[Recording], list[Fault]]:
+def record(clips: list[Clip], cache: Path, rate: int) -> tuple[list[Recording], list[SkippedClip]]:
     cached, faults = cache_features(clips, cache, rate)
     voiced = {clip.speaker for clip, path in cached if load(path)["pitch"].any()}
     reason = "its speaker has no voiced speech at all"
-    faults += [Fault(str(clip.audio), reason) for clip, _ in cached if clip.speaker not in voiced]
+    faults += [
+        SkippedClip(str(clip.audio), reason) for clip, _ in cached if clip.speaker not in voiced
+    ]
     recordings, short = gather([pair for pair in cached if pair[0].speaker in voiced], rate)
     return recordings, faults + short
 
 
-def _nothing_left(faults: list[Fault]) -> InputError:
+def _nothing_left(faults: list[SkippedClip]) -> InputError:
     return InputError(f"no clip in the corpus can be used: {'; '.join(listed(faults[:3]))}")

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from fastspeech2.alignment.aligner import Aligner
+from fastspeech2.alignment.features import AlignerFeatures, Norm, Sample, fits, norm_of
+from fastspeech2.alignment.forward_backward import Ints
 from fastspeech2.audio.spectra import FRAME, HOP, RATE
 from fastspeech2.corpus import features
-from fastspeech2.corpus.aligner import Aligner
-from fastspeech2.corpus.faults import Fault
-from fastspeech2.corpus.hearing import Norm, Sample, Sound, fits, norm_of
 from fastspeech2.corpus.layout import Clip
-from fastspeech2.corpus.search import Ints
+from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.text import symbols_of
 
 ENOUGH = 20 * 60 / FRAME  # frames to learn the aligner from
@@ -45,7 +45,7 @@ class Utterance:
         return HOP / self.rate
 
 
-def gather(cached: list[tuple[Clip, Path]], rate: int) -> tuple[list[Recording], list[Fault]]:
+def gather(cached: list[tuple[Clip, Path]], rate: int) -> tuple[list[Recording], list[SkippedClip]]:
     """From clips with their features' files. Shortest first."""
     found, faults = [], []
     for clip, path in cached:
@@ -53,7 +53,7 @@ def gather(cached: list[tuple[Clip, Path]], rate: int) -> tuple[list[Recording],
         if fits(symbols_of(clip.words), frames):
             found.append((clip, path, frames))
         else:
-            faults.append(Fault(str(clip.audio), "it is too short for its transcript"))
+            faults.append(SkippedClip(str(clip.audio), "it is too short for its transcript"))
     speakers = {clip.speaker for clip, _, _ in found}
     norms = {name: _norm([p for c, p, _ in found if c.speaker == name]) for name in speakers}
     recordings = (Recording(clip, path, n, norms[clip.speaker], rate) for clip, path, n in found)
@@ -79,9 +79,11 @@ def align(recordings: list[Recording], aligner: Aligner) -> list[Utterance]:
     ]
 
 
-def _sound(path: Path) -> Sound:
+def _sound(path: Path) -> AlignerFeatures:
     record = features.load(path)
-    return Sound(*(np.array(record[name], np.float32) for name in ("cepstrum", "energy", "pitch")))
+    return AlignerFeatures(
+        *(np.array(record[name], np.float32) for name in ("cepstrum", "energy", "pitch"))
+    )
 
 
 def _norm(paths: list[Path]) -> Norm:

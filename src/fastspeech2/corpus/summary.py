@@ -7,8 +7,8 @@ import numpy as np
 
 from fastspeech2.audio.bandwidth import widest_usual
 from fastspeech2.corpus import features
-from fastspeech2.corpus.faults import Fault, listed, printable
 from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.corpus.skipped import SkippedClip, listed, printable
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def profiles(utterances: list[Utterance]) -> list[Profile]:
     return sorted(map(_profile, speakers.values()), key=lambda one: (-one.seconds, one.name))
 
 
-def summary(faults: list[Fault], speakers: list[Profile]) -> str:
+def summary(faults: list[SkippedClip], speakers: list[Profile]) -> str:
     left_out = listed(sorted(faults))
     lines = [f"Left out, {len(left_out)} in all:"] if left_out else ["Nothing is left out."]
     lines += [f"  {line}" for line in left_out]

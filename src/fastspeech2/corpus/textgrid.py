@@ -8,15 +8,15 @@ from typing import NamedTuple
 from praatio.textgrid import IntervalTier
 from praatio.utilities.textgrid_io import parseTextgridStr
 
-from fastspeech2 import textgrid
 from fastspeech2.audio.decoding import duration
+from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS
 from fastspeech2.corpus.recordings import Utterance
-from fastspeech2.corpus.sound import LONGEST
 from fastspeech2.errors import InputError
-from fastspeech2.storage import replacing
+from fastspeech2.fileio import textgrid
+from fastspeech2.fileio.atomic import replacing
+from fastspeech2.fileio.text import read_text
+from fastspeech2.fileio.textgrid import Interval
 from fastspeech2.text.symbols import GAPS, SPACE
-from fastspeech2.textfile import read_text
-from fastspeech2.textgrid import Interval
 
 MAX_BYTES = 10**7
 SILENCES = ("", "SIL", "SP")
@@ -50,7 +50,7 @@ def words_of(utterance: Utterance) -> list[AlignedWord]:
 
 def write_textgrid(utterance: Utterance, path: Path, marked: bool = False) -> None:
     """marked: with a byte-order mark, so that it reads as UTF-8 whatever `--encoding` says."""
-    length, found = duration(utterance.clip.audio, LONGEST), words_of(utterance)
+    length, found = duration(utterance.clip.audio, MAX_CLIP_SECONDS), words_of(utterance)
     words = [(word.start, min(word.end, length), word.label) for word in found]
     phones = [(a, min(b, length), name) for word in found for a, b, name in word.phones]
     tiers = {"words": words.__iter__, "phones": phones.__iter__}

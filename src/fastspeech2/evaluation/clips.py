@@ -13,17 +13,17 @@ import numpy as np
 from fastspeech2.audio import level, pitch
 from fastspeech2.audio.decoding import decode
 from fastspeech2.audio.spectra import RATE, Floats
-from fastspeech2.corpus.faults import warn_of
+from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS, read_clip
 from fastspeech2.corpus.fingerprint import Fingerprints, fingerprint
 from fastspeech2.corpus.layout import Clip, read_corpus
-from fastspeech2.corpus.sound import LONGEST, read_clip
+from fastspeech2.corpus.skipped import warn_of
 from fastspeech2.errors import InputError
-from fastspeech2.speech.voice_file import UNKNOWN, VoiceFile
+from fastspeech2.voices.file import UNKNOWN, VoiceFile
 
 log = logging.getLogger(__name__)
 
 
-class Sound(NamedTuple):
+class Waveform(NamedTuple):
     samples: Floats
     rate: int
 
@@ -32,10 +32,10 @@ def text_of(clip: Clip) -> str:
     return "".join(word.caption for word in clip.words).strip()
 
 
-def recording_of(clip: Clip) -> Sound:
+def recording_of(clip: Clip) -> Waveform:
     """At its own rate, which tells what band it has."""
-    sound = decode(clip.audio, LONGEST)
-    return Sound(sound.mono(), sound.rate)
+    sound = decode(clip.audio, MAX_CLIP_SECONDS)
+    return Waveform(sound.mono(), sound.rate)
 
 
 def held_out(

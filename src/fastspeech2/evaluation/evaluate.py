@@ -9,18 +9,18 @@ from typing import Any
 
 from tqdm import tqdm
 
-from fastspeech2.corpus.aligner import Aligner
-from fastspeech2.corpus.faults import warn_of
+from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.corpus.prepare import record
 from fastspeech2.corpus.recordings import align
+from fastspeech2.corpus.skipped import warn_of
 from fastspeech2.errors import InputError
 from fastspeech2.evaluation import figures
+from fastspeech2.evaluation.clip_result import ClipResult, Measurements, try_clip
 from fastspeech2.evaluation.clips import cast, held_out, text_of
 from fastspeech2.evaluation.figures import KINDS, Figures
-from fastspeech2.evaluation.trial import Take, Trial, try_clip
-from fastspeech2.speech.network import Network
+from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.speech.voice import Voice
-from fastspeech2.speech.voice_file import UNKNOWN, VoiceFile
+from fastspeech2.voices.file import UNKNOWN, VoiceFile
 
 FORMAT = 1  # of the JSON
 
@@ -30,7 +30,7 @@ class Evaluation:
     voice_name: str
     corpus_name: str
     is_held_out: bool | None  # None if the voice does not record what it learned from
-    trials: list[Trial]
+    trials: list[ClipResult]
     voice: Figures
     recordings: Figures
 
@@ -95,7 +95,7 @@ def evaluate(
         utterances = align(recordings, Aligner(**file.aligner))
     utterances.sort(key=lambda utterance: chosen.index(utterance.clip))
 
-    network, trials = Network(file), []
+    network, trials = OnnxBackend(file), []
     loaded.speak(text_of(chosen[0]))  # warms it up
     for utterance in tqdm(utterances, "measuring", unit="clip"):
         trials.append(
@@ -106,7 +106,7 @@ def evaluate(
     return Evaluation(name, os.fspath(corpus), is_held_out, trials, *found)
 
 
-def _clip(trial: Trial) -> dict[str, Any]:
+def _clip(trial: ClipResult) -> dict[str, Any]:
     return {
         "name": trial.clip.name,
         "speaker": trial.clip.speaker,
@@ -118,6 +118,6 @@ def _clip(trial: Trial) -> dict[str, Any]:
     }
 
 
-def _take(take: Take, found: Figures) -> dict[str, Any]:
+def _take(take: Measurements, found: Figures) -> dict[str, Any]:
     values = {"seconds": take.seconds} | {name: one.value for name, one in found.items()}
     return values | ({"transcript": take.verdict.transcript} if take.verdict else {})

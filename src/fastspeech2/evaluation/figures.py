@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastspeech2.evaluation.trial import Take, Trial
+from fastspeech2.evaluation.clip_result import ClipResult, Measurements
 
 RESAMPLINGS = 2000
 
@@ -52,13 +52,13 @@ class Estimate:
 Figures = dict[str, Estimate]
 
 
-def of_recordings(trials: list[Trial]) -> Figures:
+def of_recordings(trials: list[ClipResult]) -> Figures:
     takes = [trial.recording for trial in trials]
     speakers = [trial.clip.speaker for trial in trials]
     return pitch_moments([take.voiced for take in takes], speakers) | _verdicts(takes)
 
 
-def of_voice(trials: list[Trial]) -> Figures:
+def of_voice(trials: list[ClipResult]) -> Figures:
     takes = [trial.voice for trial in trials]
     distances = [(t.pitch_distance or 0, t.pitch_distance is not None) for t in trials]
     return {
@@ -112,7 +112,7 @@ def _moments(count: np.ndarray, *sums: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return np.sqrt(variance), third / variance**1.5, fourth / variance**2 - 3
 
 
-def _verdicts(takes: list[Take]) -> Figures:
+def _verdicts(takes: list[Measurements]) -> Figures:
     if not (verdicts := [take.verdict for take in takes if take.verdict]):
         return {}
     return {

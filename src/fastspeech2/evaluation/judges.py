@@ -17,7 +17,7 @@ import torch
 
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
-from fastspeech2.text.numbers import digits
+from fastspeech2.text.english.numbers import digits
 
 RATE = 16_000
 RECOGNISER = "facebook/wav2vec2-base-960h"

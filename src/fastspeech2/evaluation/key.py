@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError, model_validator
 
 from fastspeech2.errors import InputError
-from fastspeech2.textfile import read_text
+from fastspeech2.fileio.text import read_text
 
 Kind = Literal["mos", "cmos"]
 SCALES = {

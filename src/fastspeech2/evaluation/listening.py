@@ -8,15 +8,15 @@ import numpy as np
 from tqdm import tqdm
 
 from fastspeech2.audio import files, level, spectra
-from fastspeech2.audio.resampling import PASSED
+from fastspeech2.audio.resampling import PASSBAND
 from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError
 from fastspeech2.evaluation import page
-from fastspeech2.evaluation.clips import Sound, cast, held_out, recording_of, text_of
+from fastspeech2.evaluation.clips import Waveform, cast, held_out, recording_of, text_of
 from fastspeech2.evaluation.key import SCALES, Key, Kind, Sample
 from fastspeech2.evaluation.measures import levelled
 from fastspeech2.speech.voice import Voice
-from fastspeech2.speech.voice_file import VoiceFile
+from fastspeech2.voices.file import VoiceFile
 
 RECORDINGS = "recordings"
 LETTERS = "bcdfghjkmnpqrstvwxz"  # they spell nothing that a spreadsheet would convert
@@ -51,7 +51,7 @@ def listening_test(
         sounds = [recording_of(clip)] if recordings else []
         for voice, speakers in players:
             speech = voice.speak(text_of(clip), speaker=speakers[clip.speaker])
-            sounds.append(Sound(np.nan_to_num(speech.samples), speech.sample_rate))
+            sounds.append(Waveform(np.nan_to_num(speech.samples), speech.sample_rate))
         names = [_name() for _ in systems]
         for name, system, sound in zip(names, systems, disguise(sounds), strict=True):
             audio[name] = files.encode(*sound, "wav")  # compressed, its size would tell
@@ -67,19 +67,19 @@ def listening_test(
     return page.render("test.html", kind=kind, scale=SCALES[kind], test=test, audio=sources), key
 
 
-def disguise(sounds: list[Sound]) -> list[Sound]:
+def disguise(sounds: list[Waveform]) -> list[Waveform]:
     """Versions of one sentence, with the same rate, band, level, first silence and length."""
     rate = min(sound.rate for sound in sounds)
     parts = [_trim(_narrow(levelled(sound, rate))) for sound in sounds]
     margin, longest = round(MARGIN * rate), max(map(len, parts))
     parts = [np.pad(part, (margin, margin + longest - len(part))) for part in parts]
-    return [Sound(level.limit(levelled(Sound(part, rate), rate)), rate) for part in parts]
+    return [Waveform(level.limit(levelled(Waveform(part, rate), rate)), rate) for part in parts]
 
 
 def _narrow(samples: Floats) -> Floats:
     """Takes off the top of the band, which would show which sounds were resampled."""
     spectrum = np.fft.rfft(samples)
-    gain = np.interp(np.linspace(0, 1, len(spectrum)), [PASSED - 0.03, PASSED], [1, 0])
+    gain = np.interp(np.linspace(0, 1, len(spectrum)), [PASSBAND - 0.03, PASSBAND], [1, 0])
     return np.fft.irfft(spectrum * gain, len(samples)).astype(np.float32)
 
 

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastspeech2.audio import level, pitch, spectra
-from fastspeech2.audio.resampling import PASSED, resample
+from fastspeech2.audio.resampling import PASSBAND, resample
 from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError
-from fastspeech2.evaluation.clips import Sound
+from fastspeech2.evaluation.clips import Waveform
 
 ANALYSIS = 24_000  # Hz: one rate for all voices, so that their figures can be compared
 STEP = HOP / ANALYSIS  # seconds between frames
@@ -17,7 +17,7 @@ BANDS, CEPSTRA = 40, 13
 FLOOR = 1e-4  # of the typical frame's energy, which keeps the log of a band finite
 
 
-def levelled(sound: Sound, rate: int = ANALYSIS) -> Floats:
+def levelled(sound: Waveform, rate: int = ANALYSIS) -> Floats:
     """At one level, in whole frames. Silence stays silent."""
     samples = resample(sound.samples, sound.rate, rate)
     try:
@@ -26,7 +26,7 @@ def levelled(sound: Sound, rate: int = ANALYSIS) -> Floats:
         return np.zeros(len(samples) + -len(samples) % HOP, np.float32)
 
 
-def pitch_of(sound: Sound) -> Floats:
+def pitch_of(sound: Waveform) -> Floats:
     """[frames]: Hz, and 0 where unvoiced."""
     return pitch.track(levelled(sound), ANALYSIS)
 
@@ -47,10 +47,10 @@ def dtw_distance(first: Floats, second: Floats) -> float:
 
 def shared_band(*rates: int) -> float:
     """The top, in Hz, of what sounds at these rates all keep through resampling."""
-    return PASSED * min(*rates, WIDEST) / 2
+    return PASSBAND * min(*rates, WIDEST) / 2
 
 
-def magnitudes(sound: Sound, is_speech: NDArray[np.bool_], top: float) -> Floats:
+def magnitudes(sound: Waveform, is_speech: NDArray[np.bool_], top: float) -> Floats:
     """[frames, bins]: the spectrum up to `top`, scaled so that speech has a mean energy of 1."""
     found = np.abs(spectra.stft(levelled(sound), WINDOW))[: len(is_speech)]
     found = np.pad(found, ((0, len(is_speech) - len(found)), (0, 0)))

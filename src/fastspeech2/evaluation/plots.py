@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from fastspeech2.audio import spectra
+from fastspeech2.evaluation.clip_result import ClipResult, Measurements
 from fastspeech2.evaluation.measures import ANALYSIS, STEP, WINDOW, levelled
-from fastspeech2.evaluation.trial import Take, Trial
 
 TOP = 8000  # Hz
 SIDES = (("Recording", "0.3"), ("Voice", "C1"))
 
 
-def pitch_distribution(trials: list[Trial]) -> bytes:
+def pitch_distribution(trials: list[ClipResult]) -> bytes:
     figure = Figure((9, 2.6), layout="constrained")
     axes = figure.subplots()
     takes = [trial.recording for trial in trials], [trial.voice for trial in trials]
@@ -27,7 +27,7 @@ def pitch_distribution(trials: list[Trial]) -> bytes:
     return _png(figure)
 
 
-def pair(trial: Trial) -> bytes:
+def pair(trial: ClipResult) -> bytes:
     figure = Figure((9, 4.4))
     grid = figure.subplots(2, 2, sharex=True)
     figure.subplots_adjust(0.07, 0.11, 0.99, 0.93, 0.17, 0.3)  # several times faster than a layout
@@ -48,7 +48,7 @@ def pair(trial: Trial) -> bytes:
     return _png(figure)
 
 
-def _decibels(take: Take) -> np.ndarray:
+def _decibels(take: Measurements) -> np.ndarray:
     """[bins, frames]"""
     spectrum = np.abs(spectra.stft(levelled(take.sound), WINDOW))[:, : WINDOW * TOP // ANALYSIS]
     return 20 * np.log10(spectrum.T + 1e-6)

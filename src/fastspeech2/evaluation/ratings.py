@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fastspeech2.errors import InputError
 from fastspeech2.evaluation.key import SCALES, Key
-from fastspeech2.textfile import read_text
+from fastspeech2.fileio.text import read_text
 
 log = logging.getLogger(__name__)
 

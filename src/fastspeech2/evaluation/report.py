@@ -2,10 +2,10 @@
 
 from fastspeech2.audio import files, level
 from fastspeech2.evaluation import figures, page, plots
+from fastspeech2.evaluation.clip_result import ClipResult, Measurements
 from fastspeech2.evaluation.clips import text_of
 from fastspeech2.evaluation.evaluate import Evaluation
 from fastspeech2.evaluation.measures import levelled
-from fastspeech2.evaluation.trial import Take, Trial
 
 PAIRS = 12  # clips with audio and plots, at up to 1 MB each
 COLUMNS = ("pitch_dtw", "energy_mae", "mcd", "word_errors", "predicted_mos")
@@ -15,7 +15,7 @@ def report(evaluation: Evaluation) -> bytes:
     trials = evaluation.trials
     columns = {name: figures.KINDS[name] for name in COLUMNS if name in evaluation.voice}
 
-    def cells(trial: Trial) -> list[str]:
+    def cells(trial: ClipResult) -> list[str]:
         found = figures.of_voice([trial])
         return [found[name].show(kind.style) for name, kind in columns.items()]
 
@@ -31,7 +31,7 @@ def report(evaluation: Evaluation) -> bytes:
     )
 
 
-def _audio(take: Take) -> str:
+def _audio(take: Measurements) -> str:
     """At one level, because the louder of two sounds seems the better."""
     rate = take.sound.rate
     samples = level.limit(levelled(take.sound, rate))

@@ -1,38 +1,10 @@
-"""The model's choices and sizes, how it is trained, and the presets that name combinations."""
+"""An architecture with the settings that train it, and the presets that name combinations."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from fastspeech2.audio.spectra import PAPER_RATE, RATE
-
-
-@dataclass(frozen=True)
-class Architecture:
-    """What a voice's weights depend on. docs/presets.md describes each key."""
-
-    encoder_width: int = 160
-    encoder_layers: str = "ccacac"  # c: convolution block, a: attention, f: FFT block
-    encoder_kernel: int = 5
-    heads: int = 4
-    predictor_width: int = 96
-    predictor_blocks: int = 3
-    predictor_kernel: int = 15
-    decoder_width: int = 192
-    decoder_blocks: int = 5
-    decoder_kernel: int = 7
-    blocks: Literal["light", "fft"] = "light"
-    route: Literal["direct", "mel"] = "direct"
-    generator: Literal["source-filter", "wavenet"] = "source-filter"
-    mel_decoder: bool = True
-    pitch: Literal["frame", "wavelet", "phoneme", "none"] = "frame"
-    energy: Literal["frame", "phoneme", "none"] = "frame"
-    wavenet_layers: int = 30
-    wavenet_width: int = 64
-    sample_rate: int = RATE
-
-    @property
-    def decodes_filters(self) -> bool:
-        return self.route == "direct" and self.generator == "source-filter"
+from fastspeech2.audio.spectra import PAPER_RATE
+from fastspeech2.voices.architecture import Architecture
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ class Decoder(nn.Module):
         self.speaker.weight.data *= 0.1
         self.stack = (
             FFTStack(width, kernel, config.heads, blocks)
-            if config.blocks == "fft"
+            if not config.is_light
             else conv_stack(width, kernel, blocks)
         )
         self.filter_head = FilterHead(width) if config.decodes_filters else None

@@ -6,13 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastspeech2.audio.pitch import HIGHEST, LOWEST
+from fastspeech2.audio.pitch import MAX_TRACKED_HZ, MIN_TRACKED_HZ
 from fastspeech2.audio.spectra import NEPERS
 from fastspeech2.model.config import Config
 from fastspeech2.model.contours import ENERGY_UNIT, OCTAVE, Contours
 
 BINS = 256
-LOUDEST = -10.0  # dB: the top of the energy bins, for speech at `level.LEVEL`
+LOUDEST = -10.0  # dB: the top of the energy bins, for speech at `level.SPEECH_DB`
 
 
 class Bins(nn.Module):
@@ -26,7 +26,9 @@ class Bins(nn.Module):
     def of(self, contours: Contours, centre: Tensor, mask: Tensor | None) -> Tensor:
         x = torch.zeros_like(contours.pitch)[..., None]
         if self.pitch:
-            share = (contours.pitch / LOWEST).log() / math.log(HIGHEST / LOWEST)
+            share = (contours.pitch / MIN_TRACKED_HZ).log() / math.log(
+                MAX_TRACKED_HZ / MIN_TRACKED_HZ
+            )
             x = x + self.pitch(_bin(share).clamp(min=1) * (contours.voicing >= 0.5).long())
         if self.energy:
             x = x + self.energy(_bin((NEPERS * (contours.energy - LOUDEST)).exp()))

@@ -23,7 +23,7 @@ class Encoder(nn.Module):
         for embedding in (self.symbol, self.speaker):
             nn.init.normal_(embedding.weight, std=0.4)
         kernel, layers = config.encoder_kernel, config.encoder_layers
-        if config.blocks == "fft":
+        if not config.is_light:
             self.position = None
             self.stack: Stack = FFTStack(width, kernel, config.heads, len(layers))
         else:

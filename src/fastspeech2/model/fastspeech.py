@@ -53,11 +53,11 @@ class FastSpeech2(nn.Module):
         self.encoder = Encoder(config, symbols, len(centres))
         self.adaptor = VarianceAdaptor(config)
         self.decoder = Decoder(config, len(centres)) if has_decoder else None
-        if config.generator == "wavenet":
+        if config.has_wavenet:
             self.wavenet, self.discriminator = WaveNet(config), Discriminator()
         else:
             self.postfilter, self.generator = Postfilter(), Generator()
-            if config.route == "mel":
+            if config.outputs_mel:
                 self.vocoder = Vocoder(config)
         self.register_buffer("centres", torch.tensor(centres), persistent=False)
 
@@ -72,12 +72,12 @@ class FastSpeech2(nn.Module):
         hidden, level = self.adaptor(states, grid, x.contours, self.centres[speaker])
         filters, mel = self.decoder(hidden, speaker, level, mask) if self.decoder else (None, None)
 
-        if self.config.generator == "wavenet":  # as a vocoder it learns from the true mels
-            features = (x.mel if self.config.route == "mel" else hidden)[: len(x.window)]
+        if self.config.has_wavenet:  # as a vocoder it learns from the true mels
+            features = (x.mel if self.config.outputs_mel else hidden)[: len(x.window)]
             samples = self.wavenet(pick(features, x.window) * x.window_mask, x.noise)
             samples = samples * x.window_mask[..., 0].repeat_interleave(HOP, 1)
         else:
-            if self.config.route == "mel":  # this one learns from the mels that it will be given
+            if self.config.outputs_mel:  # this one learns from the mels that it will be given
                 assert mel is not None
                 filters = self.vocoder(mel.detach(), x.contours.pitch, x.contours.voicing, mask)
             filters = self.postfilter(filters, x.contours.voicing)
@@ -110,7 +110,7 @@ class FastSpeech2(nn.Module):
         """Its filters, for `audio.source_filter.synthesise`, or else features for the next two."""
         grid, contours = Grid(durations, frames), Contours(pitch, voicing, energy)
         hidden, level = self.adaptor(states, grid, contours, self.centres[speaker])
-        if self.config.route == "direct" and self.config.generator == "wavenet":
+        if not self.config.outputs_mel and self.config.has_wavenet:
             return (hidden,)
         assert self.decoder
         filters, mel = self.decoder(hidden, speaker, level, None)

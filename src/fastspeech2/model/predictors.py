@@ -26,7 +26,7 @@ class SymbolPredictor(nn.Module):
 
     def __init__(self, config: Config, outputs: int):
         super().__init__()
-        width, is_light = config.predictor_width, config.blocks == "light"
+        width, is_light = config.predictor_width, config.is_light
         self.dropout = nn.Dropout(config.dropout * is_light)
         self.project = nn.Linear(config.encoder_width, width) if is_light else nn.Identity()
         self.stack = conv_stack(width, config.encoder_kernel, 2) if is_light else _layers(config)
@@ -52,7 +52,7 @@ class FramePredictor(nn.Module):
 
     def __init__(self, config: Config, outputs: int):
         super().__init__()
-        width, is_light = config.predictor_width, config.blocks == "light"
+        width, is_light = config.predictor_width, config.is_light
         kernel, blocks = config.predictor_kernel, config.predictor_blocks
         self.dropout = nn.Dropout(config.dropout * is_light)
         self.regulator = regulator(config, width)
@@ -65,7 +65,7 @@ class FramePredictor(nn.Module):
 
 
 def regulator(config: Config, width: int) -> nn.Module:
-    is_light = config.blocks == "light"
+    is_light = config.is_light
     return CuedRegulator(config.encoder_width, width) if is_light else LengthRegulator()
 
 

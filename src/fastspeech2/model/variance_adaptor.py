@@ -3,18 +3,12 @@
 import torch
 from torch import Tensor, nn
 
-from fastspeech2.audio.level import LEVEL
-from fastspeech2.audio.pitch import HIGHEST, LOWEST
+from fastspeech2.audio.level import SPEECH_DB
+from fastspeech2.audio.pitch import MAX_TRACKED_HZ, MIN_TRACKED_HZ
 from fastspeech2.audio.spectra import NEPERS
 from fastspeech2.model import wavelets
 from fastspeech2.model.config import Config
-from fastspeech2.model.contours import (
-    ENERGY_MIDDLE,
-    ENERGY_UNIT,
-    OCTAVE,
-    Contours,
-    Variances,
-)
+from fastspeech2.model.contours import ENERGY_MIDDLE, ENERGY_UNIT, OCTAVE, Contours, Variances
 from fastspeech2.model.embeddings import Bins, Cues, moving_mean
 from fastspeech2.model.layers import masked
 from fastspeech2.model.length_regulator import Grid
@@ -33,7 +27,7 @@ class VarianceAdaptor(nn.Module):
 
     def __init__(self, config: Config):
         super().__init__()
-        self.config, is_light = config, config.blocks == "light"
+        self.config, is_light = config, config.is_light
         # Of pitch, its moments, and voicing.
         self.sizes = [wavelets.SCALES, 2, 1] if config.pitch == "wavelet" else [1, 0, 1]
         is_shared = is_light and config.pitch in ("frame", "wavelet") and config.energy == "frame"
@@ -57,7 +51,7 @@ class VarianceAdaptor(nn.Module):
         if config.energy == "phoneme":
             energy = _by_phoneme(energy, grid)
         added = self.embed.of(Contours(pitch, voicing, energy), centre, grid.frame_mask)
-        if config.energy == "none" or config.blocks == "fft":
+        if config.energy == "none" or not config.is_light:
             energy = torch.full_like(energy, ENERGY_MIDDLE)
         return self.regulator(states, grid) + added, NEPERS * energy[..., None]
 
@@ -88,8 +82,8 @@ class VarianceAdaptor(nn.Module):
             pitch, moments = components, OCTAVE * (moments - origin)
         else:
             pitch = OCTAVE * (contours.pitch / centre[:, None]).log2()[..., None]
-        if self.config.blocks == "fft":  # the paper's energy is not in dB
-            energy = (NEPERS * (contours.energy - LEVEL)).exp()
+        if not self.config.is_light:  # the paper's energy is not in dB
+            energy = (NEPERS * (contours.energy - SPEECH_DB)).exp()
         else:
             energy = (contours.energy - ENERGY_MIDDLE) / ENERGY_UNIT
         return Variances(pitch, moments, contours.voicing, energy)
@@ -99,13 +93,15 @@ class VarianceAdaptor(nn.Module):
         config, pitch = self.config, variances.pitch[..., 0]
         if config.pitch == "wavelet":
             pitch = wavelets.invert(variances.pitch, variances.moments)
-        elif config.pitch == "phoneme" and config.generator == "source-filter":
+        elif config.pitch == "phoneme" and not config.has_wavenet:
             pitch = moving_mean(pitch, torch.ones_like(pitch), GLIDE)
-        if config.blocks == "fft":
-            energy = LEVEL + variances.energy.clamp(min=0.005).log() / NEPERS
+        if not config.is_light:
+            energy = SPEECH_DB + variances.energy.clamp(min=0.005).log() / NEPERS
         else:
             energy = ENERGY_MIDDLE + ENERGY_UNIT * variances.energy
-        hertz = (centre[:, None] * 2 ** (pitch / OCTAVE)).clamp(LOWEST / 1.5, HIGHEST * 1.5)
+        hertz = (centre[:, None] * 2 ** (pitch / OCTAVE)).clamp(
+            MIN_TRACKED_HZ / 1.5, MAX_TRACKED_HZ * 1.5
+        )
         return Contours(hertz, variances.voicing, energy)
 
 

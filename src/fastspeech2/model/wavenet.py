@@ -61,7 +61,7 @@ class WaveNet(Mixed):
 
     def __init__(self, config: Config):
         super().__init__()
-        width, has_mels = config.wavenet_width, config.route == "mel"
+        width, has_mels = config.wavenet_width, config.outputs_mel
         self.upsample = MelUpsampler() if has_mels else StateUpsampler(config.decoder_width, width)
         self.first = nn.Linear(1, width)
         self.blocks = nn.ModuleList(

@@ -9,7 +9,7 @@ from ipaddress import ip_address
 from starlette.requests import HTTPConnection
 
 from fastspeech2.errors import InputError
-from fastspeech2.server.refusal import Refusal
+from fastspeech2.server.errors import ApiError
 
 PUBLIC = re.compile(r"/(|health|docs(/.*)?|openapi\.json|studio/.*)")  # these hold no secret
 # A stranger can point any name that he owns at this machine. Nobody owns these.
@@ -35,7 +35,7 @@ class Access:
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
         if self.key is None and not self.is_ours(host):
             message = f"this server is not {host[:60]!r}: start it with a key, or --allow-origin"
-            raise Refusal(403, "host_not_allowed", message)
+            raise ApiError(403, "host_not_allowed", message)
         if origin:
             is_foreign = origin not in (f"http://{host}", f"https://{host}", *self.origins)
         else:  # a link may be followed, but nothing is embedded
@@ -45,7 +45,7 @@ class Access:
             message = (
                 "pages on other sites cannot use this server, unless --allow-origin names them"
             )
-            raise Refusal(403, "origin_not_allowed", message)
+            raise ApiError(403, "origin_not_allowed", message)
         is_public = connection.scope["type"] == "http" and PUBLIC.fullmatch(
             connection.scope["path"]
         )
@@ -53,7 +53,7 @@ class Access:
             given = _key(connection).encode()
             if not hmac.compare_digest(given, self.key.encode()):
                 message = "the API key is wrong" if given else "send `Authorization: Bearer KEY`"
-                raise Refusal(401, "invalid_api_key", message)
+                raise ApiError(401, "invalid_api_key", message)
 
     def is_ours(self, host: str) -> bool:
         name = _name(host)

@@ -13,10 +13,10 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from fastspeech2.server import openai, scores, websocket
 from fastspeech2.server.access import Access
-from fastspeech2.server.gate import Gate
-from fastspeech2.server.refusal import Refusal, invalid
+from fastspeech2.server.errors import ApiError, invalid
+from fastspeech2.server.middleware import RequestGuard
+from fastspeech2.server.protocols import openai, scores, websocket
 from fastspeech2.server.responses import refused
 from fastspeech2.server.service import Service
 
@@ -50,7 +50,7 @@ def build(service: Service, access: Access) -> FastAPI:
     async def health() -> dict[str, object]:
         """`requests` counts those being served."""
         if service.scheduler.is_closing:
-            raise Refusal(503, "shutting_down", "the server is shutting down")
+            raise ApiError(503, "shutting_down", "the server is shutting down")
         return {"status": "ok", "requests": len(service.scheduler.jobs)}
 
     @app.get("/", include_in_schema=False)
@@ -60,7 +60,7 @@ def build(service: Service, access: Access) -> FastAPI:
     for suffix, kind in MEDIA_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app.mount("/studio", StaticFiles(directory=STUDIO))
-    app.add_middleware(Gate, access=access, scheduler=service.scheduler)
+    app.add_middleware(RequestGuard, access=access, scheduler=service.scheduler)
     if access.origins:
         app.add_middleware(
             CORSMiddleware,
@@ -73,15 +73,15 @@ def build(service: Service, access: Access) -> FastAPI:
 
 
 async def _not_routed(request: Request, error: HTTPException) -> Response:
-    if isinstance(error.__cause__, Refusal):  # FastAPI wraps whatever parsing raises
+    if isinstance(error.__cause__, ApiError):  # FastAPI wraps whatever parsing raises
         return refused(error.__cause__)
     code = {404: "not_found", 405: "method_not_allowed"}.get(error.status_code, "invalid_request")
     hint = ": /docs lists what there is" * (error.status_code in (404, 405))
-    return refused(Refusal(error.status_code, code, error.detail.lower() + hint))
+    return refused(ApiError(error.status_code, code, error.detail.lower() + hint))
 
 
 async def _not_valid(request: Request, error: RequestValidationError) -> Response:
     if isinstance(error.body, bytes):  # it was not taken for JSON
         message = "send JSON, with `Content-Type: application/json`"
-        return refused(Refusal(415, "unsupported_media_type", message))
+        return refused(ApiError(415, "unsupported_media_type", message))
     return refused(invalid(error.errors(), skip=1))

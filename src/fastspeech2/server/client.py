@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
-    from fastspeech2.server.scheduler import Job
+    from fastspeech2.server.scheduler import ScheduledJob
 
 
 @dataclass(eq=False)
@@ -15,7 +15,7 @@ class Client:
 
     heard: float = field(default_factory=time.monotonic)  # when last
     has_sent: bool = False  # anything, since it connected or had its last HTTP response
-    job: "Job | None" = None
+    job: "ScheduledJob | None" = None
 
     def hear(self, data: bytes) -> None:
         self.heard, self.has_sent = time.monotonic(), True

@@ -11,7 +11,7 @@ import numpy as np
 
 from fastspeech2.audio import files
 from fastspeech2.audio.spectra import Floats
-from fastspeech2.server.scheduler import Part, Pause, Steps
+from fastspeech2.server.scheduler import Part, Steps, YieldPoint
 from fastspeech2.speech.result import Speech
 
 Format = Literal["mp3", "opus", "aac", "flac", "wav", "pcm", "ulaw"]
@@ -47,13 +47,15 @@ CODECS = {
 }
 
 
-def encode(chunks: Iterator[Pause | Speech], format: Format, rate: int, length: int = 0) -> Steps:
+def encode(
+    chunks: Iterator[YieldPoint | Speech], format: Format, rate: int, length: int = 0
+) -> Steps:
     """length: in samples, which the COUNTED formats need."""
     compressor = _Compressor(CODECS[format], rate) if format in CODECS else None
     raw, is_first = "ulaw" if format == "ulaw" else "pcm", True
     with closing(compressor) if compressor else nullcontext():
         for chunk in chunks:
-            if isinstance(chunk, Pause):
+            if isinstance(chunk, YieldPoint):
                 yield chunk
                 continue
             for at in range(0, len(chunk.samples), PART * rate):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from fastspeech2.errors import InputError
-from fastspeech2.server.refusal import Refusal
-from fastspeech2.speech.frames import LATEST
-from fastspeech2.text.source import LONGEST_TEXT
+from fastspeech2.score.timing import MAX_START_SECONDS
+from fastspeech2.server.errors import ApiError
+from fastspeech2.text.source import MAX_TEXT_CHARACTERS
 
 LONGEST_SENTENCE = 120  # seconds of speech: it is made in one go, and each second takes 2 MB
 MOST_TOKENS = 20_000  # strings, commas and opening brackets, in JSON that holds no Score
@@ -23,7 +23,11 @@ class Limits:
     patience: float = 15.0  # seconds that a client may keep the server waiting
 
     def __post_init__(self) -> None:
-        most = {"characters": LONGEST_TEXT, "seconds": LATEST, "requests": 100_000}
+        most = {
+            "characters": MAX_TEXT_CHARACTERS,
+            "seconds": MAX_START_SECONDS,
+            "requests": 100_000,
+        }
         for name, high in most.items():
             if not 1 <= getattr(self, name) <= high:
                 raise InputError(f"the limit on {name} must be from 1 to {high:,}")
@@ -46,20 +50,20 @@ class Limits:
         """For JSON that may hold a Score. Its text may be all brackets, and is there twice."""
         most = len(body) // LEAST_BRACKET_BYTES + 2 * self.characters
         if body.count(b"[") + body.count(b"{") > most:
-            raise Refusal(400, "invalid_request", "this has more lists and objects than any score")
+            raise ApiError(400, "invalid_request", "this has more lists and objects than any score")
 
     def check_characters(self, count: int) -> None:
         if count > self.characters:
             message = f"the text is longer than {self.characters:,} characters: send it in parts"
-            raise Refusal(400, "text_too_long", message)
+            raise ApiError(400, "text_too_long", message)
 
     def check_seconds(self, seconds: float) -> None:
         if seconds > self.seconds:
             message = f"this would last more than {self.seconds:,} seconds: send it in parts"
-            raise Refusal(400, "audio_too_long", message)
+            raise ApiError(400, "audio_too_long", message)
 
 
 def check_values(message: bytes) -> None:
     """Before JSON is parsed: as objects, small values take up to 30 times their bytes."""
     if any(islice(TOKEN.finditer(message), MOST_TOKENS, None)):
-        raise Refusal(400, "invalid_request", "this JSON has more values than any request")
+        raise ApiError(400, "invalid_request", "this JSON has more values than any request")

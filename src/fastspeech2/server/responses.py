@@ -7,8 +7,8 @@ from pydantic import BaseModel
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from fastspeech2.server.refusal import Refusal
-from fastspeech2.server.scheduler import Job, Part, Steps
+from fastspeech2.server.errors import ApiError
+from fastspeech2.server.scheduler import Part, ScheduledJob, Steps
 
 HEADER = 2000  # characters of warnings: proxies refuse large headers
 
@@ -27,7 +27,7 @@ class Failure(BaseModel):
 FAILURES: dict[int | str, dict[str, Any]] = {"4XX": {"model": Failure, "description": "Refused"}}
 
 
-def refused(refusal: Refusal) -> Response:
+def refused(refusal: ApiError) -> Response:
     headers = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else {}
     if refusal.status in (429, 503):
         headers["Retry-After"] = "1"
@@ -41,7 +41,7 @@ class Streamed(Response):
         self._steps, self._has_begun = steps, False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        job: Job = scope["job"]
+        job: ScheduledJob = scope["job"]
 
         async def write(part: Part) -> None:
             if not self._has_begun:

@@ -11,10 +11,10 @@ from queue import PriorityQueue
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
-from fastspeech2.server import notices
+from fastspeech2.server import warnings as notices
 from fastspeech2.server.client import CLIENT, Client
+from fastspeech2.server.errors import ApiError
 from fastspeech2.server.limits import Limits
-from fastspeech2.server.refusal import Refusal
 from fastspeech2.speech.result import Speech
 
 TURN = 0.01  # seconds, after which a job gives way at its next pause
@@ -24,7 +24,7 @@ SMALL = 100_000  # bytes of a request
 SLICE = 32_768  # bytes, whole samples
 
 
-class Pause(Enum):
+class YieldPoint(Enum):
     """A point at which a job may give way, and how long its next step is."""
 
     SHORT = auto()
@@ -44,7 +44,7 @@ class Part(NamedTuple):
             yield Part(data, self.seconds * len(data) / len(self.data), None if at else self.chunk)
 
 
-Step = Pause | Part
+Step = YieldPoint | Part
 Steps = Iterator[Step]
 T = TypeVar("T")
 
@@ -81,18 +81,18 @@ class Lane:
 class Scheduler:
     def __init__(self, limits: Limits, threads: int):
         self.limits, self.is_closing = limits, False
-        self.lanes = {Pause.SHORT: Lane(threads), Pause.LONG: Lane(1)}
-        self.jobs: set[Job] = set()
+        self.lanes = {YieldPoint.SHORT: Lane(threads), YieldPoint.LONG: Lane(1)}
+        self.jobs: set[ScheduledJob] = set()
         self._sessions: set[Client] = set()
 
     @contextmanager
-    def job(self, was_in_time: bool = False) -> Iterator["Job"]:
+    def job(self, was_in_time: bool = False) -> Iterator["ScheduledJob"]:
         """It takes a place only while it works. was_in_time: asked for before any closing."""
         if self.is_closing and not was_in_time:
-            raise Refusal(503, "shutting_down", "the server is shutting down")
+            raise ApiError(503, "shutting_down", "the server is shutting down")
         self.check_room()
         client = CLIENT.get(Client())
-        client.job = job = Job(self)
+        client.job = job = ScheduledJob(self)
         self.jobs.add(job)
         try:
             yield job
@@ -108,7 +108,7 @@ class Scheduler:
                 sum(job.size for job in self.jobs if job.size > SMALL) > 4 * self.limits.score
             )
         if is_full:
-            raise Refusal(429, "queue_full", "the server is busy: try again soon")
+            raise ApiError(429, "queue_full", "the server is busy: try again soon")
 
     @contextmanager
     def session(self) -> Iterator[None]:
@@ -116,7 +116,7 @@ class Scheduler:
         jobs = (client.job for client in self._sessions if client.job)
         texts = sum(job.has_text and job.is_active for job in jobs)
         if texts >= 4 * self.limits.requests:
-            raise Refusal(429, "queue_full", "too many texts are in progress: try again soon")
+            raise ApiError(429, "queue_full", "too many texts are in progress: try again soon")
         self._sessions.add(client := CLIENT.get())
         try:
             yield
@@ -127,7 +127,7 @@ class Scheduler:
         return not any(job.is_active for job in self.jobs)
 
 
-class Job:
+class ScheduledJob:
     """One text or Score, from its request to its last audio."""
 
     def __init__(self, scheduler: Scheduler):
@@ -146,9 +146,9 @@ class Job:
 
     async def deliver(self, steps: Steps, send: Callable[[Part], Awaitable[None]]) -> None:
         """Nothing is made until the last part is sent, so a client that stalls costs no time."""
-        self.is_working, self.has_text, pause = True, True, Pause.SHORT
+        self.is_working, self.has_text, pause = True, True, YieldPoint.SHORT
         while (step := await self._turn(steps, pause)) is not None:
-            pause = step if isinstance(step, Pause) else Pause.SHORT
+            pause = step if isinstance(step, YieldPoint) else YieldPoint.SHORT
             for part in step.slices() if isinstance(step, Part) else ():
                 now = time.monotonic()
                 self._played = min(max(self._played, now) + part.seconds, now + AHEAD)
@@ -157,12 +157,12 @@ class Job:
                     await send(part)
         self.is_working, self.rested = False, time.monotonic()
 
-    async def _turn(self, steps: Steps, pause: Pause) -> Step | None:
+    async def _turn(self, steps: Steps, pause: YieldPoint) -> Step | None:
         def turn() -> Step | None:
             began = time.perf_counter()  # on Windows, monotonic() may tick only every 16 ms
             with notices.into(self.notices):
                 step = next(steps, None)
-                while step is pause is Pause.SHORT and time.perf_counter() < began + TURN:
+                while step is pause is YieldPoint.SHORT and time.perf_counter() < began + TURN:
                     step = next(steps, None)
             self._worked += time.perf_counter() - began
             return step
@@ -171,8 +171,8 @@ class Job:
         return await self.scheduler.lanes[pause].run(due, turn)
 
 
-def before(is_long: bool) -> Pause:
-    return Pause.LONG if is_long else Pause.SHORT
+def before(is_long: bool) -> YieldPoint:
+    return YieldPoint.LONG if is_long else YieldPoint.SHORT
 
 
 async def race(*rivals: Awaitable[object]) -> None:

@@ -5,15 +5,15 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from fastspeech2.audio.files import MP3_RATES, TELEPHONE
-from fastspeech2.server.cast import Cast, Role
+from fastspeech2.audio.files import MP3_RATES, TELEPHONE_RATE
+from fastspeech2.score.score import RANGES
 from fastspeech2.server.encoding import Format
+from fastspeech2.server.errors import ApiError
 from fastspeech2.server.limits import Limits
-from fastspeech2.server.refusal import Refusal
 from fastspeech2.server.scheduler import Scheduler
-from fastspeech2.server.take import Take
+from fastspeech2.server.synthesis import SynthesisRequest
+from fastspeech2.server.voices import ServedVoice, VoiceRegistry
 from fastspeech2.speech.options import Options
-from fastspeech2.speech.score import RANGES
 from fastspeech2.text.choices import InputFormat, Unreadable
 
 
@@ -46,7 +46,7 @@ class Directions(BaseModel):
 
 @dataclass(frozen=True)
 class Service:
-    cast: Cast
+    cast: VoiceRegistry
     scheduler: Scheduler
     unreadable: Unreadable = "describe"
 
@@ -55,13 +55,19 @@ class Service:
         return self.scheduler.limits
 
     def take(
-        self, role: Role, directions: Directions, format: Format = "pcm", rate: int | None = None
-    ) -> Take:
+        self,
+        role: ServedVoice,
+        directions: Directions,
+        format: Format = "pcm",
+        rate: int | None = None,
+    ) -> SynthesisRequest:
         """rate: by default the voice's own."""
-        rates = (TELEPHONE,) if format == "ulaw" else MP3_RATES
+        rates = (TELEPHONE_RATE,) if format == "ulaw" else MP3_RATES
         if rate not in (None, *rates):
             message = f"the sample rate must be one of {', '.join(map(str, rates))}"
-            raise Refusal(400, "invalid_value", message, "sample_rate")
+            raise ApiError(400, "invalid_value", message, "sample_rate")
         given = directions.model_dump(include=set(Directions.model_fields))
         given["unreadable"] = directions.unreadable or self.unreadable
-        return Take(role, Options(**given), self.limits, TELEPHONE if format == "ulaw" else rate)
+        return SynthesisRequest(
+            role, Options(**given), self.limits, TELEPHONE_RATE if format == "ulaw" else rate
+        )

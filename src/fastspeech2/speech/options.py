@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self, TypedDict, get_args
 
 from fastspeech2.errors import InputError
-from fastspeech2.speech.score import Score, check_controls
+from fastspeech2.score.score import Score, check_controls
 from fastspeech2.text import Lexicon
 from fastspeech2.text.choices import InputFormat, Unreadable
 

@@ -1,62 +1,131 @@
-"""Words to a sentence of a Score."""
+"""From a text or a Score, and the options, to the sentences that will be voiced."""
 
-from itertools import accumulate, islice
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
 
 import numpy as np
 
-from fastspeech2.audio.spectra import HOP
-from fastspeech2.speech.network import Network
-from fastspeech2.speech.score import Segment, Sentence, Word
-from fastspeech2.text import TextWord, symbols_of
-from fastspeech2.text.symbols import GAPS, SPACE
+from fastspeech2.errors import InputError, input_log
+from fastspeech2.inference import prosody as planner
+from fastspeech2.inference.onnx import OnnxBackend
+from fastspeech2.score import timing as frames
+from fastspeech2.score.fitting import fit_duration
+from fastspeech2.score.score import Score, Segment, Sentence
+from fastspeech2.score.styling import StyledSentence, apply_passages, apply_styles
+from fastspeech2.score.variation import vary
+from fastspeech2.speech.options import File, Options
+from fastspeech2.speech.prefetch import SERIAL, Prefetcher
+from fastspeech2.text import Choices, Lexicon, Text, TextWord, read_sentences
+from fastspeech2.text.annotations import Style
+from fastspeech2.voices.file import Speaker, Tensors
 
-SHORTEST = 3  # frames: the aligner gives no phoneme or pause less
-LONGEST = 200  # frames
-# Creak is tracked as unvoiced, and as noise it sounds hoarse. So a frame in doubt is voiced.
-VOICED = 0.15
-PAUSE = 0.3  # seconds: a longer one changes nothing in the words around it
-INNER_PAUSE = 0.12  # seconds, at a comma within a word, as between the parts of a phone number
-
-
-def plan(network: Network, speaker: int, words: list[TextWord]) -> Sentence:
-    symbols = symbols_of(words)
-    if symbols[-1] == SPACE:  # where a very long sentence was cut
-        symbols[-1] = ","
-    _, wanted = network.encode(tuple(symbols), speaker)
-    least = [INNER_PAUSE * (symbol == ",") for symbol in symbols]
-    for word, gap in zip(words, accumulate(len(word.symbols) for word in words), strict=True):
-        after = word.after
-        silence = after.rest if after.pause is None else min(after.pause, PAUSE)
-        least[gap] = 0 if word is words[-1] else silence
-    wanted = np.maximum(wanted.clip(0, LONGEST), np.array(least) / (HOP / network.rate))
-    durations = [
-        0 if symbol in GAPS and frames < SHORTEST else max(frames, SHORTEST)
-        for symbol, frames in zip(symbols, map(round, wanted.tolist()), strict=True)
-    ]
-    segments = iter(predict(network, speaker, symbols, durations))
-    return Sentence(
-        next(segments),
-        [_word(word, [*islice(segments, len(word.symbols))]) for word in words],
-        Segment(SPACE, words[-1].after.rest, [], []),
-        delay=words[0].delay,
-    )
+NO_WORDS = "there is nothing to say: the text has no words"
 
 
-def predict(
-    network: Network, speaker: int, symbols: list[str], durations: list[int]
-) -> list[Segment]:
-    """With the pitch and energy that suit these durations, which are in frames."""
-    states, _ = network.encode(tuple(symbols), speaker)
-    hertz, voicing, level = network.predict(states, speaker, durations)
-    pitch = iter(np.round(hertz.astype(float) * (voicing > VOICED), 1).tolist())
-    energy = iter(np.round(level.astype(float), 1).tolist())
-    frame = HOP / network.rate
-    return [
-        Segment(symbol, frames * frame, [*islice(pitch, frames)], [*islice(energy, frames)])
-        for symbol, frames in zip(symbols, durations, strict=True)
-    ]
+class Planner:
+    """Serves one call. Sentences pass through it one by one, unless an option needs them all."""
+
+    def __init__(
+        self, network: OnnxBackend, aligner: Tensors, speakers: list[Speaker], options: Options
+    ):
+        self._network, self._aligner, self._options = network, aligner, options
+        self._speakers = {speaker.name: speaker for speaker in speakers}
+        self._strangers: set[str] = set()
+        self.speaker = speakers[0].name if options.speaker is None else options.speaker
+        self._index(self.speaker)
+
+    def sentences(self, text: Text | Score, ahead: Prefetcher = SERIAL) -> Iterator[Sentence]:
+        network = self._network
+        if isinstance(text, Score):
+            for sentence in text.sentences:
+                self.speaker_of(sentence)
+                frames.check(sentence, network.symbols)
+            return self.direct(_not_empty(_copy(one) for one in text.sentences if one.words))
+        choices = Choices(self.lexicon(), self._options.unreadable, self._options.input_format)
+        read = read_sentences(text, choices, network.language, network.symbols)
+        return self.direct(_not_empty(ahead.stream(self.plan, read)))
+
+    def lexicon(self) -> Lexicon | None:
+        given, language = self._options.lexicon, self._network.language
+        if isinstance(given, Mapping):
+            return Lexicon(given, language)
+        return Lexicon.load(given, language) if isinstance(given, str | os.PathLike) else given
+
+    def direct(self, lines: Iterable[StyledSentence], first: int = 0) -> Iterator[Sentence]:
+        """first: how many lines of the text came before these."""
+        options, rate = self._options, self._network.rate
+        if options.like is not None:
+            lines = self._imitate(lines, options.like)
+        sentences: Iterable[Sentence] = apply_passages(self._adjust(lines, first), rate)
+        if options.duration is not None:
+            sentences = list(sentences)
+            fit_duration(sentences, options.duration, rate)
+        yield from sentences
+
+    def speaker_of(self, sentence: Sentence) -> int:
+        return self._index(sentence.speaker or self.speaker)
+
+    def _index(self, name: str) -> int:
+        if name not in self._speakers:
+            raise InputError(f"no speaker {name!r}: this voice has {', '.join(self._speakers)}")
+        return list(self._speakers).index(name)
+
+    def plan(self, words: list[TextWord]) -> StyledSentence:
+        speaker = self._cast(words[0].style.speaker)
+        sentence = planner.plan(self._network, self._index(speaker), words)
+        sentence.speaker = None if speaker == self.speaker else speaker
+        return StyledSentence(sentence, [word.style for word in words])
+
+    def _cast(self, wanted: str | None) -> str:
+        """Markup written for another engine names its voices, and is still spoken."""
+        if wanted is None or wanted in self._speakers:
+            return wanted or self.speaker
+        if wanted in ("male", "female"):
+            choose = min if wanted == "male" else max
+            return choose(self._speakers, key=lambda name: self._speakers[name].pitch)
+        if wanted not in self._strangers:
+            self._strangers.add(wanted)
+            names = ", ".join(self._speakers)
+            input_log.warning(
+                "%s speaks for %r: this voice has only %s", self.speaker, wanted, names
+            )
+        return self.speaker
+
+    def _imitate(self, lines: Iterable[StyledSentence], recording: File) -> list[StyledSentence]:
+        from fastspeech2.speech import (
+            prosody_transfer as imitation,  # with the aligner, it is slow to import
+        )
+
+        def predict(sentence: Sentence, durations: list[int]) -> list[Segment]:
+            symbols = list(sentence.symbols)
+            return planner.predict(self._network, self.speaker_of(sentence), symbols, durations)
+
+        def median(sentence: Sentence) -> float:
+            return self._speakers[sentence.speaker or self.speaker].pitch
+
+        lines = list(lines)
+        sentences = [line.sentence for line in lines]
+        imitation.imitate(sentences, recording, self._aligner, self._network.rate, predict, median)
+        return lines
+
+    def _adjust(self, lines: Iterable[StyledSentence], first: int) -> Iterator[StyledSentence]:
+        options = self._options
+        for number, line in enumerate(lines, first):
+            if options.variation:
+                rng = np.random.default_rng([options.seed, number])
+                vary(line.sentence, options.variation, rng)
+            apply_styles(line)
+            line.sentence.adjust(**options.controls)
+            yield line
 
 
-def _word(word: TextWord, segments: list[Segment]) -> Word:
-    pause, marks = word.after.pause, list(word.marks)
-    return Word(word.text, word.span, word.spoken, segments, word.caption, pause, marks)
+def _copy(sentence: Sentence) -> StyledSentence:
+    return StyledSentence(deepcopy(sentence), [Style()] * len(sentence.words))
+
+
+def _not_empty(lines: Iterator[StyledSentence]) -> Iterator[StyledSentence]:
+    if (first := next(lines, None)) is None:
+        raise InputError(NO_WORDS)
+    yield first
+    yield from lines

@@ -1,6 +1,5 @@
 """A picture of a Score and its sound. It needs the `plot` extra."""
 
-import logging
 import os
 import warnings
 from pathlib import Path
@@ -12,14 +11,12 @@ from matplotlib.figure import Figure
 
 from fastspeech2.audio import spectra
 from fastspeech2.audio.spectra import HOP, Floats
-from fastspeech2.errors import InputError
-from fastspeech2.speech import frames
+from fastspeech2.errors import InputError, input_log
+from fastspeech2.fileio.atomic import replacing
+from fastspeech2.score import timing as frames
+from fastspeech2.score.score import Score
 from fastspeech2.speech.renderer import end_of
 from fastspeech2.speech.result import Speech
-from fastspeech2.speech.score import Score
-from fastspeech2.storage import replacing
-
-log = logging.getLogger(__name__)
 
 KINDS = ("png", "svg", "pdf")
 LONGEST = 120  # seconds
@@ -75,7 +72,9 @@ def _fonts(speech: Speech) -> list[str]:
             names.append(font.family_name)
         if not (missing := missing - found):
             return names
-    log.warning("no font here has %r: the plot shows boxes for such letters", chr(min(missing)))
+    input_log.warning(
+        "no font here has %r: the plot shows boxes for such letters", chr(min(missing))
+    )
     return names or ["DejaVu Sans"]
 
 

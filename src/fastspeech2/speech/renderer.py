@@ -9,10 +9,11 @@ import numpy as np
 
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import HOP
-from fastspeech2.speech import frames, mels
+from fastspeech2.inference import mels
+from fastspeech2.inference.synthesiser import SentenceAudio, Synthesiser
+from fastspeech2.score import timing as frames
+from fastspeech2.score.score import Sentence
 from fastspeech2.speech.result import Speech, TimedMark, TimedWord
-from fastspeech2.speech.score import Sentence
-from fastspeech2.speech.sound import Sound, Sounder
 from fastspeech2.text.symbols import GAPS
 
 SILENCE = 10  # seconds in one chunk, at most, while waiting for a sentence's start
@@ -44,9 +45,9 @@ def end_of(sentences: list[Sentence], start: int, rate: int, speed: float = 1.0)
 class Renderer:
     """Serves one call. Each sentence goes on from the last. rate: of the sound that it gives."""
 
-    def __init__(self, sounder: Sounder, speaker_of: Callable[[Sentence], int], rate: int):
-        self.clock, self.rate = Clock(sounder.rate), rate
-        self._sounder, self._speaker_of = sounder, speaker_of
+    def __init__(self, synthesiser: Synthesiser, speaker_of: Callable[[Sentence], int], rate: int):
+        self.clock, self.rate = Clock(synthesiser.rate), rate
+        self._synthesiser, self._speaker_of = synthesiser, speaker_of
 
     def render(self, sentence: Sentence) -> Iterator[Speech]:
         return (job() for job in self.jobs(sentence))
@@ -65,12 +66,12 @@ class Renderer:
         return -(-samples * self.rate // self.clock.rate)
 
     def _silence(self, start: int, end: int) -> Speech:
-        mel = mels.lay([], start, end) if self._sounder.gives_mel else None
+        mel = mels.lay([], start, end) if self._synthesiser.gives_mel else None
         chunk = Speech(np.zeros(end - start, np.float32), [], [], self.clock.rate, mel)
         return self._at_rate(chunk, start)
 
     def _speech(self, sentence: Sentence, timing: frames.Timing, start: int) -> Speech:
-        sound = self._sounder(self._speaker_of(sentence), sentence, timing.durations)
+        sound = self._synthesiser(self._speaker_of(sentence), sentence, timing.durations)
         return self._at_rate(_with_silences(sentence, timing, sound, start, self.clock.rate), start)
 
     def _at_rate(self, chunk: Speech, start: int) -> Speech:
@@ -83,7 +84,7 @@ class Renderer:
 
 
 def _with_silences(
-    sentence: Sentence, timing: frames.Timing, sound: Sound, start: int, rate: int
+    sentence: Sentence, timing: frames.Timing, sound: SentenceAudio, start: int, rate: int
 ) -> Speech:
     edges = [HOP * n for n in accumulate(timing.durations, initial=0)]
     samples = np.zeros(timing.samples, np.float32)

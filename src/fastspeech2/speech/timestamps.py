@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from fastspeech2 import textgrid
 from fastspeech2.errors import InputError
+from fastspeech2.fileio import textgrid
+from fastspeech2.fileio.atomic import check_writable, replacing
 from fastspeech2.speech.result import Speech, TimedMark, TimedWord
-from fastspeech2.storage import check_writable, replacing
 
 FORMAT = 1
 LINE = 42  # characters; a caption has two lines at most

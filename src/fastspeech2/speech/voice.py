@@ -7,19 +7,19 @@ from operator import call
 from typing import Self, Unpack
 
 from fastspeech2.errors import InputError
-from fastspeech2.speech import mels
-from fastspeech2.speech.ahead import IN_TURN, Ahead
-from fastspeech2.speech.director import Director
-from fastspeech2.speech.network import ONE_CORE, Network
+from fastspeech2.inference import mels
+from fastspeech2.inference.onnx import ONE_CORE, OnnxBackend
+from fastspeech2.inference.runtime import Runtime
+from fastspeech2.inference.synthesiser import Synthesiser
+from fastspeech2.inference.vocoder import Vocoder
+from fastspeech2.score.score import Score
 from fastspeech2.speech.options import File, Keywords, Options
+from fastspeech2.speech.planner import Planner
+from fastspeech2.speech.prefetch import SERIAL, Prefetcher
 from fastspeech2.speech.renderer import Renderer
 from fastspeech2.speech.result import Speech
-from fastspeech2.speech.runtime import Runtime
-from fastspeech2.speech.score import Score
-from fastspeech2.speech.sound import Sounder
-from fastspeech2.speech.vocoder import Vocoder
-from fastspeech2.speech.voice_file import DEFAULT, VoiceFile
 from fastspeech2.text import Excerpt, Text
+from fastspeech2.voices.file import DEFAULT, VoiceFile
 
 RATES = range(8000, 192_001)
 
@@ -34,7 +34,7 @@ class Voice:
         self.card, self.sample_rate, self.language = file.card, file.sample_rate, file.language
         self.speakers = [speaker.name for speaker in file.speakers]
         self.symbols = list(file.symbols)
-        self._network = Network(file, runtime)
+        self._network = OnnxBackend(file, runtime)
         self._aligner, self._speakers = file.aligner, file.speakers
         self._vocoder = None
         if vocoder is not None:
@@ -103,7 +103,7 @@ class Voice:
         """What `speak` gives for each text, in their order. Each thread takes a text."""
         if isinstance(texts, str):
             raise TypeError("speak_batch takes a list of texts: for one, use speak")
-        asked, ahead = Options(**options), Ahead(self._network.lanes)
+        asked, ahead = Options(**options), Prefetcher(self._network.workers)
         director = self.director(asked)
         self.renderer(director, sample_rate, mel, sound)  # bad options are not one text's fault
         asked = replace(asked, lexicon=director.lexicon())
@@ -111,7 +111,7 @@ class Voice:
         def speak(numbered: tuple[int, str | Score]) -> Speech:
             number, text = numbered
             try:
-                chunks = self._stream(text, asked, IN_TURN, sample_rate, mel, sound)
+                chunks = self._stream(text, asked, SERIAL, sample_rate, mel, sound)
                 return Speech.join(ahead.until_exit(chunks))
             except InputError as error:
                 raise InputError(f"in text {number} of the batch: {error}") from error
@@ -119,14 +119,14 @@ class Voice:
         # A generator may go on to edit the Score that it has just given.
         return ahead.map(speak, enumerate(map(deepcopy, texts), 1))
 
-    def director(self, options: Options, text: Text | Score = "") -> Director:
+    def director(self, options: Options, text: Text | Score = "") -> Planner:
         """The first half of `stream`, for the server, which takes a step at a time."""
         if isinstance(text, Score):
             options = options.for_score(text)
-        return Director(self._network, self._aligner, self._speakers, options)
+        return Planner(self._network, self._aligner, self._speakers, options)
 
     def renderer(
-        self, director: Director, sample_rate: int | None, mel: bool = False, sound: bool = True
+        self, director: Planner, sample_rate: int | None, mel: bool = False, sound: bool = True
     ) -> Renderer:
         """And the second half."""
         rate = self.sample_rate if sample_rate is None else sample_rate
@@ -136,14 +136,14 @@ class Voice:
             mels.check_voice(self._network, "a mel")
         elif not sound:
             raise InputError("sound=False leaves nothing to make: add mel=True")
-        sounder = Sounder(self._network, self._vocoder, sound, mel)
-        return Renderer(sounder, director.speaker_of, int(rate))
+        synthesiser = Synthesiser(self._network, self._vocoder, sound, mel)
+        return Renderer(synthesiser, director.speaker_of, int(rate))
 
     def _stream(
         self,
         text: Text | Score,
         options: Options,
-        ahead: Ahead,
+        ahead: Prefetcher,
         rate: int | None,
         mel: bool,
         sound: bool,
@@ -153,7 +153,7 @@ class Voice:
         jobs = (job for one in director.sentences(text, ahead) for job in renderer.jobs(one))
         return ahead.stream(call, jobs)
 
-    def _ahead(self, text: Text | Score) -> Ahead:
+    def _ahead(self, text: Text | Score) -> Prefetcher:
         """To wait for fragments that have not come would hold back the sound that is ready."""
-        lanes, is_whole = self._network.lanes, isinstance(text, str | Excerpt | Score)
-        return Ahead(lanes) if is_whole and lanes > 1 else IN_TURN
+        workers, is_whole = self._network.workers, isinstance(text, str | Excerpt | Score)
+        return Prefetcher(workers) if is_whole and workers > 1 else SERIAL

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from fastspeech2.errors import InputError
-from fastspeech2.textfile import read_text
+from fastspeech2.fileio.text import read_text
 
 LARGEST = 20_000_000  # bytes
 WORD = r"(?:word|grapheme|term|text|spelling|name|phrase)s?"

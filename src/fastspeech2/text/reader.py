@@ -8,7 +8,7 @@ from itertools import chain
 
 from fastspeech2.text.choices import DEFAULTS, Choices
 from fastspeech2.text.front_end import FrontEnd
-from fastspeech2.text.language import ENGLISH, front_end
+from fastspeech2.text.languages import ENGLISH, front_end
 from fastspeech2.text.markup import lookalikes, markdown, parse_transcript, tidy
 from fastspeech2.text.markup.formats import may_be_document
 from fastspeech2.text.sentences import LONGEST, sentences

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from fastspeech2.text.markup.notes import CLAUSE
+from fastspeech2.text.annotations import CLAUSE
 from fastspeech2.text.symbols import SPACE
 from fastspeech2.text.words import TextWord
 

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from fastspeech2.errors import InputError
 from fastspeech2.text import markup, unreadable
+from fastspeech2.text.annotations import Fixed, place
 from fastspeech2.text.choices import DEFAULTS, Choices
+from fastspeech2.text.english.stems import add_s
 from fastspeech2.text.front_end import FrontEnd, Token
 from fastspeech2.text.markup.formats import format_of
-from fastspeech2.text.markup.notes import Fixed, place
-from fastspeech2.text.stems import add_s
 from fastspeech2.text.user_lexicon import Lexicon
 
-LONGEST_TEXT = 5_000_000  # characters
+MAX_TEXT_CHARACTERS = 5_000_000  # characters
 LONGEST_TOKEN = 30  # spoken words
 
 
@@ -98,7 +98,7 @@ class Source:
     def shown(self, start: int, end: int) -> str:
         return "".join(self._shown[start:end]).replace("\ufffc", "")
 
-    def report(self, offset: int, before: int = LONGEST_TEXT) -> None:
+    def report(self, offset: int, before: int = MAX_TEXT_CHARACTERS) -> None:
         """Logs the omissions that start before a place. offset: of this text in a longer one."""
         for first, end, fault, said in sorted(self.omissions):
             if first < before:
@@ -182,5 +182,7 @@ class Source:
 
 
 def check_length(characters: int) -> None:
-    if characters > LONGEST_TEXT:
-        raise InputError(f"the text is longer than {LONGEST_TEXT:,} characters: speak it in parts")
+    if characters > MAX_TEXT_CHARACTERS:
+        raise InputError(
+            f"the text is longer than {MAX_TEXT_CHARACTERS:,} characters: speak it in parts"
+        )

@@ -1,14 +1,11 @@
 """What to say about text that the voice cannot read."""
 
-import logging
 import re
 import unicodedata
 from collections.abc import Iterator
 
-from fastspeech2.errors import InputError
-from fastspeech2.text.characters import GREEK, is_readable
-
-log = logging.getLogger(__name__)
+from fastspeech2.errors import InputError, input_log
+from fastspeech2.text.english.characters import GREEK, is_readable
 
 NOT_ENGLISH = "only English can be spoken"
 # By a word in the Unicode name of a letter.
@@ -50,7 +47,7 @@ def check_readable(text: str) -> None:
 def report(omitted: str, offset: int, fault: str, said: str) -> None:
     shown = omitted if len(omitted) <= 60 else f"{omitted[:40]}…{omitted[-15:]}"
     action = f'said "{said}" for' if said else "skipped"
-    log.warning(f"{action} %r at offset %d: " + fault.replace("%", "%%"), shown, offset)
+    input_log.warning(f"{action} %r at offset %d: " + fault.replace("%", "%%"), shown, offset)
 
 
 def description(text: str) -> str:

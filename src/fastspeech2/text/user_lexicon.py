@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Self
 
 from fastspeech2.errors import InputError
+from fastspeech2.text.annotations import Fixed
+from fastspeech2.text.english.lexicon import look_up
+from fastspeech2.text.english.stems import add_s
 from fastspeech2.text.front_end import ENGLISH, Sounds
-from fastspeech2.text.lexicon import look_up
-from fastspeech2.text.markup.notes import Fixed
-from fastspeech2.text.stems import add_s
 
 LONGEST = 12  # words and signs in one entry
 
@@ -26,7 +26,7 @@ class Lexicon:
     """
 
     def __init__(self, entries: Mapping[str, str] | None = None, language: str = ENGLISH):
-        from fastspeech2.text.language import front_end  # its front ends import this
+        from fastspeech2.text.languages import front_end  # its front ends import this
 
         self._language = front_end(language)
         self._entries: dict[Key, Entry] = {}  # as written

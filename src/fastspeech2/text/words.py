@@ -7,8 +7,8 @@ from functools import reduce
 from operator import itemgetter
 from typing import Literal, NamedTuple, TypeVar
 
+from fastspeech2.text.annotations import CLAUSE, PARAGRAPH, SENTENCE, Break, Style
 from fastspeech2.text.front_end import Token
-from fastspeech2.text.markup.notes import CLAUSE, PARAGRAPH, SENTENCE, Break, Style
 from fastspeech2.text.source import Source
 from fastspeech2.text.symbols import ENDINGS, GAPS, SPACE, START
 

@@ -7,8 +7,8 @@ import torch
 from fastspeech2.model.config import Config, stored
 from fastspeech2.model.encoder import parts_of
 from fastspeech2.model.fastspeech import FastSpeech2
-from fastspeech2.speech.voice_file import Speaker, VoiceFile
 from fastspeech2.text.symbols import GAPS
+from fastspeech2.voices.file import Speaker, VoiceFile
 
 # With these alike, the blocks fit. The other keys add, remove or reshape only single parts.
 SIZES = ("encoder_", "predictor_", "decoder_", "heads", "blocks", "sample_rate")

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.utils.data import Dataset
 
 from fastspeech2.audio.source_filter import cycles_of, fill_unvoiced, phase_of, sources, to_samples
-from fastspeech2.audio.spectra import HOP, QUIETEST
+from fastspeech2.audio.spectra import HOP, SILENCE_DB
 from fastspeech2.corpus import features
 from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.model import wavelets
@@ -72,7 +72,7 @@ class Batches(Dataset[Batch]):
         owners = [i for i, utterance in enumerate(group) for _ in range(self._count(utterance))]
         slices = [self._slice(group[i], rng) for i in owners]
 
-        every = WAVES if self.config.generator == "wavenet" else 1
+        every = WAVES if self.config.has_wavenet else 1
 
         def stack(name: str, padding: float = 0, unit: int = ROUND) -> Tensor:
             return _pad([one[name] for one in slices], padding, unit)
@@ -89,7 +89,7 @@ class Batches(Dataset[Batch]):
             sentence=torch.tensor(owners),
             frames=stack("frames"),
             frame_mask=stack("frame_mask"),
-            contours=Contours(stack("pitch", 150), stack("voicing"), stack("energy", QUIETEST)),
+            contours=Contours(stack("pitch", 150), stack("voicing"), stack("energy", SILENCE_DB)),
             mel=stack("mel"),
             window=sounds("window"),
             window_mask=sounds("window_mask"),
@@ -136,7 +136,7 @@ class Batches(Dataset[Batch]):
     def _sound(self, part: features.Features, rng: np.random.Generator) -> dict[str, np.ndarray]:
         samples, rate = part["samples"].astype(np.float32).ravel(), self.config.sample_rate
         pulses, noise = np.zeros_like(samples), rng.standard_normal(len(samples), np.float32)
-        if self.config.generator == "source-filter":
+        if not self.config.has_wavenet:
             pitch = part["pitch"].copy()
             ahead = part["phase"] - cycles_of(pitch, rate)
             ahead = (ahead - np.rint(ahead[0])).astype(np.float32)

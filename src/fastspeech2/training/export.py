@@ -12,8 +12,8 @@ from torch import Tensor, nn
 
 from fastspeech2.audio.spectra import HOP, MELS
 from fastspeech2.model.fastspeech import FastSpeech2
-from fastspeech2.speech.voice_file import INT8, Graph, Tensors
 from fastspeech2.training.quantise import quantise
+from fastspeech2.voices.file import INT8, Graph, Tensors
 
 
 def export_weights(model: FastSpeech2) -> Tensors:
@@ -24,7 +24,7 @@ def export_weights(model: FastSpeech2) -> Tensors:
 def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
     config, length = model.config, torch.export.Dim("frames")
     symbols, frames = {1: torch.export.Dim("symbols")}, {1: length}
-    width = MELS if config.route == "mel" else config.decoder_width
+    width = MELS if config.outputs_mel else config.decoder_width
     inputs = {
         "symbols": (torch.zeros(1, 7, dtype=torch.long), symbols),
         "states": (torch.zeros(1, 7, config.encoder_width), symbols),
@@ -41,7 +41,7 @@ def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
         "decode": model.decode,
     }
     if not config.decodes_filters:
-        methods["vocode"] = model.generate if config.generator == "wavenet" else model.vocode
+        methods["vocode"] = model.generate if config.has_wavenet else model.vocode
     graphs = {}
     for graph, method in methods.items():
         names = list(inspect.signature(method).parameters)
@@ -60,7 +60,7 @@ def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
             )
         assert program is not None
         graphs[graph] = _without_weights(program.model_proto, model)
-        if config.blocks == "light" and config.generator == "source-filter":
+        if config.is_fast:
             graphs[graph + INT8] = quantise(graphs[graph])
     return graphs
 

@@ -3,8 +3,8 @@
 from fastspeech2.corpus import features
 from fastspeech2.corpus.fingerprint import Fingerprints, fingerprint, is_fingerprint
 from fastspeech2.corpus.recordings import Utterance
-from fastspeech2.speech.voice_file import UNKNOWN
 from fastspeech2.training.held_out import hold_out
+from fastspeech2.voices.file import UNKNOWN
 
 
 def divide(

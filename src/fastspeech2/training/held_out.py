@@ -46,13 +46,13 @@ def hold_out(
     return [u for u, d in pairs if d not in held], [u for u, d in pairs if d in held]
 
 
-class Exam:
+class Validator:
     """The same clips with the same noise every time, so that small differences are real."""
 
     def __init__(self, held: Batches, device: torch.device):
         clips = held.utterances
         order = np.random.default_rng(0).permutation(len(clips)).tolist()
-        if held.config.generator == "wavenet":  # of each clip, only a slice
+        if held.config.has_wavenet:  # of each clip, only a slice
             order = order[:WAVENET_CLIPS]
         else:
             held = replace(held, config=replace(held.config, slice_frames=0, wave_frames=0))

@@ -9,14 +9,14 @@ from filelock import FileLock, Timeout
 
 from fastspeech2.corpus.alignments import Alignments
 from fastspeech2.errors import InputError
+from fastspeech2.fileio.atomic import check_writable, on_full_disk, remove_drafts
 from fastspeech2.model.config import Config
-from fastspeech2.speech.voice_file import VoiceFile
-from fastspeech2.storage import check_writable, on_full_disk, remove_drafts
-from fastspeech2.text.language import ENGLISH
+from fastspeech2.text.languages import ENGLISH
+from fastspeech2.voices.file import VoiceFile
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     corpus: Path
     output: Path
     config: Config

@@ -13,7 +13,7 @@ from torch.utils.data import DataLoader
 
 from fastspeech2.errors import InputError
 from fastspeech2.training.batches import Batch, Batches
-from fastspeech2.training.engine import Engine
+from fastspeech2.training.device import Engine
 from fastspeech2.training.losses import Objective
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.run import Run

@@ -20,7 +20,7 @@ class Objective(nn.Module):
     def __init__(self, model: FastSpeech2):
         super().__init__()
         self.model = model
-        self.weights = SOUND | LIGHT if model.config.blocks == "light" else SOUND
+        self.weights = SOUND | LIGHT if model.config.is_light else SOUND
 
     def forward(self, batch: Batch, is_adversarial: bool = False) -> dict[str, Tensor]:
         """Each loss, and their weighted `total`."""
@@ -29,7 +29,7 @@ class Objective(nn.Module):
         made, recorded, config = out.samples, batch.samples, self.model.config
         if not made.is_cpu or batch.tops.isfinite().any():  # asking would stall an accelerator
             made, recorded = (below(x, batch.tops, config.sample_rate) for x in (made, recorded))
-        if config.generator == "source-filter":
+        if not config.has_wavenet:
             given = batch.inputs
             periods = given.contours.voicing * config.sample_rate / given.contours.pitch
             periods = periods.gather(1, given.window)
@@ -46,7 +46,7 @@ class Objective(nn.Module):
         centre, frames = model.centres[given.speaker[given.sentence]], given.frame_mask[..., 0]
         true = model.adaptor.targets(given.contours, batch.components, batch.moments, centre)
         pitch, energy = (guess.pitch - true.pitch).square().sum(2), guess.energy - true.energy
-        if model.config.blocks == "fft":
+        if not model.config.is_light:
             energy = energy.square()
         else:  # nearly L1, so that the tracker's rare octave errors pull little
             pitch, energy = (pitch + 0.01).sqrt(), energy.abs()

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from fastspeech2.training.board import Board
-from fastspeech2.training.held_out import Exam
+from fastspeech2.training.held_out import Validator
 from fastspeech2.training.run import Run
+from fastspeech2.training.tensorboard import Board
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,12 @@ BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} done, {remaining} left{postfi
 
 class Monitor:
     def __init__(
-        self, run: Run, checkpoint: Path, board: Board, exam: Exam | None, show: Callable[[], None]
+        self,
+        run: Run,
+        checkpoint: Path,
+        board: Board,
+        exam: Validator | None,
+        show: Callable[[], None],
     ):
         """show: leaves samples of the run as it stands."""
         self._run, self._checkpoint, self._board = run, checkpoint, board
@@ -76,7 +81,7 @@ class Monitor:
     def has_peaked(self) -> bool:
         """Whether the held-out loss has long stopped falling. A WaveNet's says too little."""
         best = self._run.best_step
-        if not self._exam or best is None or self._run.config.generator == "wavenet":
+        if not self._exam or best is None or self._run.config.has_wavenet:
             return False
         return self._examined > 2 * best + PATIENCE
 
@@ -94,4 +99,4 @@ class Monitor:
     def _awaits_discriminator(self) -> bool:
         """It makes a WaveNet sound better and its loss worse, so no earlier model may win."""
         config = self._run.config
-        return config.generator == "wavenet" and self._progress < config.adversarial_start
+        return config.has_wavenet and self._progress < config.adversarial_start

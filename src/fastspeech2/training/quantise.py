@@ -7,7 +7,7 @@ So a voice file still holds one copy of them, and that one can be trained furthe
 import onnx
 from onnx.helper import make_node
 
-from fastspeech2.speech.voice_file import Graph
+from fastspeech2.voices.file import Graph
 
 # Without VNNI, x86 adds two products in 16 bits, and 2 * 255 * 64 is the most that fits.
 LARGEST = 64.0

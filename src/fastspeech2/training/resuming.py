@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from fastspeech2.errors import InputError
-from fastspeech2.training.job import Job
+from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.run import Run
 from fastspeech2.training.settings import differences
 
@@ -17,7 +17,7 @@ LENGTH = ("minutes", "steps")  # the same, but either takes the place of both
 MACHINE = ("batch", "cpu_batch", "mixed_precision")  # the same, among the config's keys
 
 
-def options_of(job: Job) -> dict[str, Any]:
+def options_of(job: TrainingJob) -> dict[str, Any]:
     """What a checkpoint must hold besides its config and language."""
     return {name: getattr(job, name) for name in (*KEPT, *LENGTH)} | {
         "alignments": job.alignments and str(job.alignments.folder.resolve()),
@@ -25,13 +25,13 @@ def options_of(job: Job) -> dict[str, Any]:
     }
 
 
-def interrupted(job: Job) -> Run | None:
+def interrupted(job: TrainingJob) -> Run | None:
     """None if it has learned nothing: whoever stops at the summary means to change something."""
     run = Run.load(job.checkpoint) if job.checkpoint.exists() else None
     return run if run and run.step else None
 
 
-def with_kept_options(job: Job) -> Job:
+def with_kept_options(job: TrainingJob) -> TrainingJob:
     """With whatever it leaves out as the interrupted run had it, if there is one."""
     if not (run := interrupted(job)):
         return job
@@ -43,7 +43,7 @@ def with_kept_options(job: Job) -> Job:
     return replace(job, config=replace(job.config, **machine), **kept)
 
 
-def resume(job: Job, run: Run) -> None:
+def resume(job: TrainingJob, run: Run) -> None:
     new = options_of(job)
     old = new | run.options
     if job.is_base_chosen and not run.has_started_from(job.base):
@@ -65,6 +65,6 @@ def resume(job: Job, run: Run) -> None:
     log.info("resuming from step %d", run.step)
 
 
-def refusal(job: Job, difference: str) -> InputError:
+def refusal(job: TrainingJob, difference: str) -> InputError:
     advice = "repeat that command to resume, or else change -o or delete it"
     return InputError(f"{job.checkpoint} is from {difference}: {advice}")

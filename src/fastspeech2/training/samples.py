@@ -10,13 +10,13 @@ from fastspeech2.audio.spectra import Floats
 from fastspeech2.corpus import features
 from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.errors import InputError
-from fastspeech2.speech import planner
-from fastspeech2.speech.network import Network
+from fastspeech2.fileio.atomic import replacing
+from fastspeech2.inference import prosody as planner
+from fastspeech2.inference.onnx import OnnxBackend
+from fastspeech2.inference.synthesiser import Synthesiser
 from fastspeech2.speech.renderer import Renderer
-from fastspeech2.speech.sound import Sounder
-from fastspeech2.speech.voice_file import VoiceFile
-from fastspeech2.storage import replacing
 from fastspeech2.training.open_files import unless_open
+from fastspeech2.voices.file import VoiceFile
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class Samples:
 
     def write(self, voice: VoiceFile, name: str) -> None:
         self._folder.mkdir(exist_ok=True)
-        network, names = Network(voice), [speaker.name for speaker in voice.speakers]
+        network, names = OnnxBackend(voice), [speaker.name for speaker in voice.speakers]
         for number, one in enumerate(self._clips, 1):
             recorded = features.load(one.features)["samples"].astype(np.float32).ravel()
             self._save(recorded, one.rate, f"{number}-recorded")
@@ -58,7 +58,7 @@ class Samples:
             file.write(files.encode(samples, rate, "wav"))
 
 
-def _say(network: Network, speaker: int, utterance: Utterance) -> Floats:
+def _say(network: OnnxBackend, speaker: int, utterance: Utterance) -> Floats:
     sentence = planner.plan(network, speaker, utterance.clip.words)
-    renderer = Renderer(Sounder(network, None, True, False), lambda _: speaker, network.rate)
+    renderer = Renderer(Synthesiser(network, None, True, False), lambda _: speaker, network.rate)
     return np.hstack([chunk.samples for chunk in renderer.render(sentence)])

@@ -10,8 +10,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from fastspeech2.audio.spectra import PAPER_RATE, RATE
 from fastspeech2.errors import InputError
+from fastspeech2.fileio.text import read_text
 from fastspeech2.model.config import Config
-from fastspeech2.textfile import read_text
 
 KEYS = get_type_hints(Config)
 RANGES = {  # of numbers; any other is a size
@@ -91,7 +91,7 @@ def _value(key: str, written: Any) -> Any:
 
 
 def _check(config: Config) -> None:
-    is_fft, layers = config.blocks == "fft", config.encoder_layers
+    is_fft, layers = not config.is_light, config.encoder_layers
     widths = {config.encoder_width, config.predictor_width, config.decoder_width}
     kernels = config.encoder_kernel, config.predictor_kernel, config.decoder_kernel
     rules = {
@@ -109,7 +109,7 @@ def _check(config: Config) -> None:
         "FFT blocks attend over the whole sentence, so slice_frames must be 0": (
             not is_fft or config.slice_frames == 0
         ),
-        "the mel route needs its mel_decoder": config.mel_decoder or config.route == "direct",
+        "the mel route needs its mel_decoder": config.mel_decoder or not config.outputs_mel,
     }
     if broken := [rule for rule, holds in rules.items() if not holds]:
         raise InputError(broken[0])

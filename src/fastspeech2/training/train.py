@@ -11,22 +11,22 @@ import torch
 
 from fastspeech2.errors import InputError
 from fastspeech2.model.fastspeech import FastSpeech2
-from fastspeech2.speech.voice_file import Graph, VoiceFile
 from fastspeech2.training.batches import Batches
-from fastspeech2.training.beginning import Clips, begin
-from fastspeech2.training.board import Board
 from fastspeech2.training.contrast import calibrate
-from fastspeech2.training.engine import Engine, start
+from fastspeech2.training.device import Engine, start
 from fastspeech2.training.export import export_graphs, export_weights
-from fastspeech2.training.held_out import Exam
-from fastspeech2.training.job import Job
+from fastspeech2.training.held_out import Validator
+from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.loop import Clock, fit
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.open_files import unless_open
 from fastspeech2.training.resuming import with_kept_options
 from fastspeech2.training.run import Run
 from fastspeech2.training.samples import COUNT, Samples
+from fastspeech2.training.setup import Clips, begin
+from fastspeech2.training.tensorboard import Board
 from fastspeech2.training.tuning import tune
+from fastspeech2.voices.file import Graph, VoiceFile
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ DEFAULT_MINUTES = 30
 FINISHING = 30  # seconds kept for starting the program and for writing the voice
 
 
-def train(job: Job) -> Run:
+def train(job: TrainingJob) -> Run:
     """Resumes if a run for this output was interrupted."""
     job = with_kept_options(job)
     with start(job.device) as engine, nullcontext() if engine.rank else job.claim():
@@ -52,7 +52,7 @@ def train(job: Job) -> Run:
     return run
 
 
-def _prepare(job: Job) -> tuple[Clips, dict[str, Graph], bytes]:
+def _prepare(job: TrainingJob) -> tuple[Clips, dict[str, Graph], bytes]:
     begun = time.monotonic()
     run, clips = begin(job)
     run.save(job.checkpoint)
@@ -64,7 +64,7 @@ def _prepare(job: Job) -> tuple[Clips, dict[str, Graph], bytes]:
     return clips, graphs, run.to_bytes()
 
 
-def _clock(job: Job, run: Run) -> Clock:
+def _clock(job: TrainingJob, run: Run) -> Clock:
     """Preparing counts towards the minutes, but never crowds training out altogether."""
     whole = 60 * (job.minutes or DEFAULT_MINUTES)
     left = max(whole - min(FINISHING, whole / 5) - run.seconds, whole / 4 * (1 - run.progress))
@@ -72,12 +72,17 @@ def _clock(job: Job, run: Run) -> Clock:
 
 
 def _lead(
-    job: Job, run: Run, engine: Engine, batches: Batches, clips: Clips, graphs: dict[str, Graph]
+    job: TrainingJob,
+    run: Run,
+    engine: Engine,
+    batches: Batches,
+    clips: Clips,
+    graphs: dict[str, Graph],
 ) -> None:
     """The first process's part: it also reports, and writes the files."""
     clock, held = _clock(job, run), replace(batches, utterances=clips.held)
     _announce(run, engine, clips)
-    is_slow = run.config.generator == "wavenet"
+    is_slow = run.config.has_wavenet
     samples = Samples(job.folder / "samples", clips.held, clips.learned, 1 if is_slow else COUNT)
     if not run.step:
         samples.begin()
@@ -87,12 +92,12 @@ def _lead(
             samples.write(_voice(job, run, run.average, batches, graphs), f"step-{run.step:06}")
 
     board = Board(job.folder / "tensorboard", run, held if clips.held else batches)
-    exam = Exam(held, run.device) if clips.held else None
+    exam = Validator(held, run.device) if clips.held else None
     with closing(board), closing(Monitor(run, job.checkpoint, board, exam, show)) as monitor:
         fit(run, batches, engine, clock, monitor)
 
     model = run.best.cpu()
-    if run.config.generator == "source-filter":
+    if not run.config.has_wavenet:
         plans = batches.plans(run.config.cpu_batch, np.random.default_rng(0))
         calibrate(model, [batches[plan] for plan in islice(plans, 12)])
     voice = _checked(tune(_voice(job, run, model, batches, graphs), clips.learned))
@@ -115,7 +120,7 @@ def _announce(run: Run, engine: Engine, clips: Clips) -> None:
 
 
 def _voice(
-    job: Job, run: Run, model: FastSpeech2, batches: Batches, graphs: dict[str, Graph]
+    job: TrainingJob, run: Run, model: FastSpeech2, batches: Batches, graphs: dict[str, Graph]
 ) -> VoiceFile:
     hours = dict.fromkeys(batches.speakers, 0.0)
     for one in batches.utterances:

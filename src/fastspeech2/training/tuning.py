@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from fastspeech2.corpus.recordings import Utterance
-from fastspeech2.speech import planner
-from fastspeech2.speech.network import Network
-from fastspeech2.speech.voice_file import Speaker, VoiceFile
+from fastspeech2.inference import prosody as planner
+from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.text import TextWord
+from fastspeech2.voices.file import Speaker, VoiceFile
 
 TEXTS = 40  # for each speaker
 LENGTHS = (4, 8, 12, 20)  # words: what voices are asked to say
@@ -19,7 +19,7 @@ FURTHEST = 2  # semitones
 
 
 def tune(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
-    network, texts = Network(voice), dict[str, list[list[TextWord]]]()
+    network, texts = OnnxBackend(voice), dict[str, list[list[TextWord]]]()
     for i in np.random.default_rng(0).permutation(len(utterances)):
         texts.setdefault(utterances[i].clip.speaker, []).append(utterances[i].clip.words)
 

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from fastspeech2.corpus.faults import printable
+from fastspeech2.corpus.skipped import printable
 from fastspeech2.errors import InputError
-from fastspeech2.textfile import decode
+from fastspeech2.fileio.text import decode
 
 LARGEST_TABLE = 200_000_000  # bytes
 SEGMENT = "its offset or duration picks a segment of the audio: cut that out as a file"

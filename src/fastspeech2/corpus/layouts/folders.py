@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-from fastspeech2.corpus.faults import Fault
+from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.errors import InputError
 
 MOST_FILES = 2_000_000
@@ -54,14 +54,14 @@ def home_of(table: Path, root: Path) -> Path:
     return home
 
 
-def list_files(root: Path, faults: list[Fault]) -> list[Path]:
+def list_files(root: Path, faults: list[SkippedClip]) -> list[Path]:
     files = list(islice(_walk(root, frozenset(), faults), MOST_FILES + 1))
     if len(files) > MOST_FILES:
         raise InputError(f"{root} holds more than {MOST_FILES:,} files")
     return files
 
 
-def _walk(folder: Path, above: frozenset[Path], faults: list[Fault]) -> Iterator[Path]:
+def _walk(folder: Path, above: frozenset[Path], faults: list[SkippedClip]) -> Iterator[Path]:
     """Links are followed, unless they lead back up."""
     real = folder.resolve()
     if any(one.is_relative_to(real) for one in above):
@@ -69,7 +69,7 @@ def _walk(folder: Path, above: frozenset[Path], faults: list[Fault]) -> Iterator
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
-        faults.append(Fault(str(folder), f"it is unreadable: {error.strerror}"))
+        faults.append(SkippedClip(str(folder), f"it is unreadable: {error.strerror}"))
         return
     for entry in entries:
         is_run = entry.name.endswith(".run") and os.path.isdir(Path(entry, "features"))

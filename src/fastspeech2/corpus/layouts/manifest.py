@@ -4,20 +4,20 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from fastspeech2.corpus.faults import Fault
 from fastspeech2.corpus.layouts import fields
 from fastspeech2.corpus.layouts.entry import Entry, lines_of
+from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.errors import InputError
 
 
-def read_manifest(path: Path, encoding: str | None) -> Iterator[Entry | Fault]:
+def read_manifest(path: Path, encoding: str | None) -> Iterator[Entry | SkippedClip]:
     for number, line in enumerate(lines_of(path, encoding), 1):
         where = f"{path} line {number}"
         if line := line.strip().strip("[],"):  # an array may have an object on each line
             try:
                 yield _entry(where, line)
             except InputError as error:
-                yield Fault(where, str(error))
+                yield SkippedClip(where, str(error))
 
 
 def _entry(where: str, line: str) -> Entry:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from fastspeech2.corpus.faults import Fault
+from fastspeech2.corpus.layouts.audio_index import AUDIO, AudioIndex, is_audio
 from fastspeech2.corpus.layouts.entry import SEGMENT, EncodingError, Entry
 from fastspeech2.corpus.layouts.festvox import read_festvox
 from fastspeech2.corpus.layouts.folders import fold, home_of, is_paper, list_files
 from fastspeech2.corpus.layouts.manifest import read_manifest
-from fastspeech2.corpus.layouts.shelf import AUDIO, Shelf, is_audio
 from fastspeech2.corpus.layouts.sidecars import Sidecars, read_sidecar, take_of
 from fastspeech2.corpus.layouts.table import read_table
+from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.errors import InputError
 
 MAIN = re.compile(r"(metadata|manifest|validated)\.(csv|tsv|psv|txt|jsonl)|txt\.done\.data")
@@ -26,10 +26,12 @@ class Pair(NamedTuple):
     home: Path  # the folder of its table, or else its own
 
 
-Listing = list[Pair | Fault]
+Listing = list[Pair | SkippedClip]
 
 
-def pair_up(root: Path, language: str, encoding: str | None) -> tuple[list[Pair], list[Fault]]:
+def pair_up(
+    root: Path, language: str, encoding: str | None
+) -> tuple[list[Pair], list[SkippedClip]]:
     """root: absolute. Main tables come first, then a clip's own text file, then other tables."""
     pairing = _Pairing(root, language, encoding)
     pairing.read_main_tables()
@@ -42,7 +44,7 @@ def pair_up(root: Path, language: str, encoding: str | None) -> tuple[list[Pair]
 class _Pairing:
     def __init__(self, root: Path, language: str, encoding: str | None):
         self.root, self.language, self.encoding = root, language, encoding
-        self.faults: list[Fault] = []
+        self.faults: list[SkippedClip] = []
         self.pairs: dict[Path, Pair] = {}
         files = list_files(root, self.faults)
         self.audio = [path for path in files if is_audio(path)]
@@ -50,7 +52,7 @@ class _Pairing:
         self.sidecars = Sidecars(self.texts)
         self.used: set[Path] = set()  # of the texts
         self.listed: set[Path] = set()  # the folders that have a table
-        self.shelves: dict[Path, Shelf] = {}
+        self.shelves: dict[Path, AudioIndex] = {}
         self.below: dict[tuple[str, ...], list[Path]] = defaultdict(list)
         for path in self.audio:
             for depth in range(len(root.parts), len(path.parts)):
@@ -76,7 +78,7 @@ class _Pairing:
             except EncodingError:
                 raise
             except (InputError, OSError) as error:
-                self.faults.append(Fault(str(texts[0]), str(error)))
+                self.faults.append(SkippedClip(str(texts[0]), str(error)))
 
     def read_other_tables(self) -> None:
         """A file of any name is a table if it gives words to audio that has none."""
@@ -99,7 +101,7 @@ class _Pairing:
         served = {folder for pair in self.pairs.values() for folder in pair.audio.parents}
         for table in filter(self._is_free, tables):  # why one that was meant as a table is none
             if table.suffix.lower() != ".txt" and home_of(table, self.root) not in served:
-                self.faults += [one for one in listings[table] if isinstance(one, Fault)][:1]
+                self.faults += [one for one in listings[table] if isinstance(one, SkippedClip)][:1]
 
     def name_the_rest(self) -> None:
         paired = {take_of(path): path for path in self.pairs}
@@ -107,10 +109,10 @@ class _Pairing:
             if path not in self.pairs:
                 twin = paired.get(take_of(path))
                 reason = f"it is a copy of {twin}" if twin else "it has no transcript"
-                self.faults.append(Fault(str(path), reason))
+                self.faults.append(SkippedClip(str(path), reason))
         for texts in self.sidecars.groups.values():
             if text := next(filter(self._is_free, texts), None):
-                self.faults.append(Fault(str(text), "its audio is missing"))
+                self.faults.append(SkippedClip(str(text), "its audio is missing"))
 
     def _is_free(self, text: Path) -> bool:
         """Whatever else lies in a folder with a table is not ours to read."""
@@ -123,26 +125,28 @@ class _Pairing:
             one.audio for one in listing if isinstance(one, Pair) and one.audio in self.pairs
         }
         for one in listing:
-            if isinstance(one, Fault):
+            if isinstance(one, SkippedClip):
                 self.faults.append(one)
                 continue
             first = self.pairs.setdefault(one.audio, one).entry
             if first is not one.entry and not (one.audio in earlier and first[2:] == one.entry[2:]):
                 twice = f"{one.entry.audio} is listed twice: first in {first.where}"
-                self.faults.append(Fault(one.entry.where, SEGMENT if one.entry.start else twice))
+                self.faults.append(
+                    SkippedClip(one.entry.where, SEGMENT if one.entry.start else twice)
+                )
 
     def _listing(self, table: Path) -> Listing:
         home = home_of(table, self.root)
         if home not in self.shelves:
-            self.shelves[home] = Shelf(home, self.below[home.parts])
+            self.shelves[home] = AudioIndex(home, self.below[home.parts])
         try:
             return [_find(one, self.shelves[home]) for one in self._entries(table, home)]
         except EncodingError:
             raise
         except (InputError, OSError) as error:
-            return [Fault(str(table), str(error))]
+            return [SkippedClip(str(table), str(error))]
 
-    def _entries(self, table: Path, home: Path) -> Iterator[Entry | Fault]:
+    def _entries(self, table: Path, home: Path) -> Iterator[Entry | SkippedClip]:
         if table.suffix.lower() == ".data":
             return read_festvox(table, self.encoding)
         if "json" in table.suffix.lower():
@@ -150,13 +154,13 @@ class _Pairing:
         return read_table(table, self.shelves[home], self.language, self.encoding)
 
 
-def _find(entry: Entry | Fault, shelf: Shelf) -> Pair | Fault:
-    if isinstance(entry, Fault):
+def _find(entry: Entry | SkippedClip, shelf: AudioIndex) -> Pair | SkippedClip:
+    if isinstance(entry, SkippedClip):
         return entry
     try:
         return Pair(entry, shelf.find(entry.audio, entry.speaker), shelf.home)
     except InputError as error:
-        return Fault(entry.where, str(error))
+        return SkippedClip(entry.where, str(error))
 
 
 def _wordiness(listing: Listing) -> float:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from fastspeech2.corpus.layouts.audio_index import Key, key_of
 from fastspeech2.corpus.layouts.entry import text_of
 from fastspeech2.corpus.layouts.folders import fold
-from fastspeech2.corpus.layouts.shelf import Key, key_of
 
 LARGEST = 1_000_000  # bytes
 ENDINGS = [".normalized.txt", ".txt", ".lab", ".original.txt"]  # the best first

@@ -8,11 +8,11 @@ from itertools import takewhile
 from pathlib import Path
 from statistics import median_high
 
-from fastspeech2.corpus.faults import Fault
 from fastspeech2.corpus.layouts import fields
+from fastspeech2.corpus.layouts.audio_index import AudioIndex
 from fastspeech2.corpus.layouts.cells import PUNCTUATION, SAMPLE, Row, choose_separator, split
 from fastspeech2.corpus.layouts.entry import Entry, lines_of
-from fastspeech2.corpus.layouts.shelf import Shelf
+from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.corpus.transcript import agree
 from fastspeech2.errors import InputError
 
@@ -25,8 +25,8 @@ RowReader = Callable[[str, list[str]], Entry]
 
 
 def read_table(
-    path: Path, shelf: Shelf, language: str, encoding: str | None
-) -> Iterator[Entry | Fault]:
+    path: Path, shelf: AudioIndex, language: str, encoding: str | None
+) -> Iterator[Entry | SkippedClip]:
     lines = lines_of(path, encoding)
     separator = choose_separator(lines, shelf.has)
     rows = list(split(lines, separator, shelf.has))
@@ -51,10 +51,10 @@ def read_table(
                 raise InputError("its transcript seems to go on in the next line: join the two")
             yield reader(where, cells)
         except InputError as error:
-            yield Fault(where, str(error))
+            yield SkippedClip(where, str(error))
 
 
-def _header(above: list[Row], below: list[Row], shelf: Shelf) -> Row | None:
+def _header(above: list[Row], below: list[Row], shelf: AudioIndex) -> Row | None:
     """Of the rows above the first audio, the one with the most names that columns have."""
     first = below[0].cells if below else []
 
@@ -73,7 +73,7 @@ def _is_title(row: Row) -> bool:
     return not "".join(row.cells[1:]).strip()
 
 
-def _by_name(names: list[str], rows: list[Row], separator: str, shelf: Shelf) -> RowReader:
+def _by_name(names: list[str], rows: list[Row], separator: str, shelf: AudioIndex) -> RowReader:
     if not {*names} & {*fields.TEXT}:
         raise InputError('its header has no column called "text"')
     named = [names.index(name) for name in fields.AUDIO if name in names]
@@ -94,7 +94,7 @@ def _by_name(names: list[str], rows: list[Row], separator: str, shelf: Shelf) ->
     return read
 
 
-def _by_place(rows: list[Row], separator: str, shelf: Shelf, language: str) -> RowReader:
+def _by_place(rows: list[Row], separator: str, shelf: AudioIndex, language: str) -> RowReader:
     audio = _audio_column([0, 1, 2], rows, shelf)
     a, b, c = (i for i in range(4) if i != audio)
     pairs = [(_cell(row.cells, a), _cell(row.cells, b)) for row in _sample(rows)]
@@ -147,7 +147,7 @@ def _mended(cells: list[str], separator: str) -> list[str]:
     return [separator.join(one) for one in pieces]
 
 
-def _audio_column(columns: list[int], rows: list[Row], shelf: Shelf) -> int:
+def _audio_column(columns: list[int], rows: list[Row], shelf: AudioIndex) -> int:
     sample = _sample(rows)
     return max(
         columns, key=lambda i: len({*filter(shelf.has, (_cell(r.cells, i) for r in sample))})

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
+from fastspeech2.text.annotations import WALL, Edit, Markup
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup import markdown
 from fastspeech2.text.markup.formats import DOCUMENTS, tidy
-from fastspeech2.text.markup.notes import WALL, Edit, Markup
 
 __all__ = ["Parser", "parse", "parse_transcript", "tidy"]
 

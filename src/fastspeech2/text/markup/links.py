@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from fastspeech2.errors import InputError
+from fastspeech2.text.annotations import WALL, Edit, Fixed, Markup
 from fastspeech2.text.front_end import FrontEnd
-from fastspeech2.text.markup.notes import WALL, Edit, Fixed, Markup
 
 LABEL = r"\[([^\[\]]{0,300}+)"
 TARGET = r"(?>(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000})"

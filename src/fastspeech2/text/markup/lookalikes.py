@@ -6,9 +6,9 @@ A stream must wait for whatever they look ahead to: see `is_undecided` and `mark
 import re
 from collections.abc import Iterator
 
+from fastspeech2.text.english.normalise.dashes import SIGNED
+from fastspeech2.text.english.normalise.rule import CURRENCY
 from fastspeech2.text.markup.tags import DOUBTFUL
-from fastspeech2.text.readings.dashes import SIGNED
-from fastspeech2.text.readings.rule import CURRENCY
 
 OPERAND = rf"(?:{CURRENCY}|[-−+.])?\d"
 PHRASE = r"(?:[^.?!\n]|\.(?=\d)){0,60}[.?!]?"

@@ -8,19 +8,11 @@ import re
 from collections.abc import Iterator
 
 from fastspeech2.errors import InputError
+from fastspeech2.text.annotations import HEADING, ITEM, PARAGRAPH, WALL, Break, Edit, Markup
+from fastspeech2.text.english.lexicon import look_up
 from fastspeech2.text.front_end import FrontEnd
-from fastspeech2.text.lexicon import look_up
 from fastspeech2.text.markup import code, links, lookalikes, tags
 from fastspeech2.text.markup.formats import tidy
-from fastspeech2.text.markup.notes import (
-    HEADING,
-    ITEM,
-    PARAGRAPH,
-    WALL,
-    Break,
-    Edit,
-    Markup,
-)
 from fastspeech2.text.markup.tags import ATTRIBUTES, BLOCK_TAGS, INLINE_TAGS
 
 REACH = 1000  # characters

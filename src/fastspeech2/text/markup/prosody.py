@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.markup.notes import Break, Change, Shape, Style
+from fastspeech2.text.annotations import Break, Change, Shape, Style
 
 T = TypeVar("T")
 

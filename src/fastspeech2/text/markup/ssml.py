@@ -1,15 +1,11 @@
 """SSML as Polly, Google and Azure take it. `prosody.py` reads the values of its attributes."""
 
-import logging
 import re
 from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
-from fastspeech2.errors import InputError
-from fastspeech2.text.front_end import FrontEnd
-from fastspeech2.text.markup import prosody
-from fastspeech2.text.markup.formats import SSML
-from fastspeech2.text.markup.notes import (
+from fastspeech2.errors import InputError, input_log
+from fastspeech2.text.annotations import (
     PARAGRAPH,
     SENTENCE,
     WALL,
@@ -19,8 +15,9 @@ from fastspeech2.text.markup.notes import (
     Style,
     place,
 )
-
-log = logging.getLogger(__name__)
+from fastspeech2.text.front_end import FrontEnd
+from fastspeech2.text.markup import prosody
+from fastspeech2.text.markup.formats import SSML
 
 DEEPEST = 64  # elements within each other
 BOUNDARIES = {"p": PARAGRAPH, "s": SENTENCE}
@@ -180,7 +177,7 @@ class _Parser:
 
     def _ignore(self, what: str) -> None:
         if what not in self.ignored:
-            log.warning("SSML: %s has no effect, and its text is read as usual", what)
+            input_log.warning("SSML: %s has no effect, and its text is read as usual", what)
             self.ignored.add(what)
 
 

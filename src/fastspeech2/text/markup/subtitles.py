@@ -1,15 +1,12 @@
 """SRT and WebVTT. Subtitle libraries give no offsets into the file, and the words need them."""
 
-import logging
 import re
 
-from fastspeech2.errors import InputError
+from fastspeech2.errors import InputError, input_log
+from fastspeech2.text.annotations import CLAUSE, WALL, Cue, Edit, Markup, Style
 from fastspeech2.text.markup.formats import SETTINGS
 from fastspeech2.text.markup.markdown import entities
-from fastspeech2.text.markup.notes import CLAUSE, WALL, Cue, Edit, Markup, Style
 from fastspeech2.text.markup.tags import BLOCK_TAGS, INLINE_TAGS
-
-log = logging.getLogger(__name__)
 
 LATEST = 24 * 3600  # seconds
 TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,3}))?(?![\d:,.])"
@@ -52,7 +49,7 @@ def parse(text: str) -> Markup:
         elif is_note or is_name or is_counter:
             pass
         elif cue is None:
-            log.warning("line %d is in no cue, and is not spoken", numbers[i])
+            input_log.warning("line %d is in no cue, and is not spoken", numbers[i])
         elif (words := re.sub(TAG, "", line[0]).strip()) != said or not is_rolling:
             _speech(line, markup)
             said = words

@@ -1,0 +1,1 @@
+"""The forced aligner, which finds when each phoneme of a recording is said."""

@@ -1,0 +1,1 @@
+"""Long texts: dividing them into chapters."""

@@ -1,0 +1,87 @@
+"""The command that serves."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack
+
+from fastspeech2.cli.inputs import add_encoding, add_unreadable
+from fastspeech2.errors import InputError
+from fastspeech2.inference.runtime import check_threads
+from fastspeech2.server.limits import Limits
+
+KEY = "FASTSPEECH2_API_KEY"
+OPEN = "--allow-unauthenticated"
+
+
+def serve(args: Namespace) -> None:
+    """Serve the studio, OpenAI's speech API, our own, and Wyoming."""
+    from fastspeech2.server import lifecycle as running
+    from fastspeech2.server import sockets
+    from fastspeech2.server.access import Access
+    from fastspeech2.server.scheduler import Scheduler
+    from fastspeech2.server.service import Service
+    from fastspeech2.server.voices import VoiceRegistry
+
+    key = os.environ.get(KEY) if args.api_key is None else args.api_key
+    origins = tuple(origin.lower().rstrip("/") for origin in args.allow_origin)
+    access = Access(key, origins, sockets.is_loopback(args.host))
+    has_wyoming, wyoming_host = args.wyoming_port is not None, args.wyoming_host or args.host
+    if args.wyoming_host and not has_wyoming:
+        raise InputError("--wyoming-host needs --wyoming-port, which is usually 10200")
+    if not args.allow_unauthenticated:
+        if key is None and not access.is_loopback:
+            raise InputError(f"others could use {args.host}: set {KEY}, or add {OPEN}")
+        if has_wyoming and not sockets.is_loopback(wyoming_host):
+            raise InputError(f"others could use {wyoming_host}, as Wyoming has no keys: add {OPEN}")
+    check_threads(args.threads)
+
+    limits = Limits(args.max_characters, args.max_seconds, args.max_requests)
+    cast = VoiceRegistry(args.voice, args.lexicon, args.encoding)
+    with ExitStack() as stack:
+        http, home = stack.enter_context(sockets.bind(args.host, args.port)), None
+        if has_wyoming:
+            home = stack.enter_context(sockets.bind(wyoming_host, args.wyoming_port))
+        service = Service(cast, Scheduler(limits, args.threads), args.unreadable)
+        running.Server(service, access, http, home).run_until_stopped()
+
+
+def _options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="default: %(default)s, this machine alone")
+    add("--port", type=int, default=8000, metavar="N", help="default: %(default)s")
+    add("--wyoming-port", type=int, metavar="N", help="for Home Assistant; usually 10200")
+    add("--wyoming-host", metavar="HOST", help="default: --host")
+    add(
+        "--voice",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="voices to add to the bundled ones; the first is the default",
+    )
+    add("--lexicon", metavar="FILE", help="pronunciations, in the language of the default voice")
+    add_encoding(parser)
+    add_unreadable(parser, "describe")
+
+    add = parser.add_argument_group("access").add_argument
+    add("--api-key", metavar="KEY", help=f"better: ${KEY}, which other users cannot see")
+    add(OPEN, action="store_true", help="listen beyond this machine for clients without a key")
+    add(
+        "--allow-origin",
+        action="append",
+        default=[],
+        metavar="ORIGIN",
+        help="a site whose pages may use the server, such as https://chat.example.org",
+    )
+
+    add = parser.add_argument_group("limits").add_argument
+    for name, default, meaning in [
+        ("max-characters", Limits.characters, "of one text"),
+        ("max-seconds", Limits.seconds, "of audio for one text or score"),
+        ("max-requests", Limits.requests, "served at once"),
+        ("threads", min(os.cpu_count() or 1, 4), "that speak"),
+    ]:
+        add(f"--{name}", type=int, default=default, metavar="N", help=f"{meaning}: {default:,}")
+
+
+COMMANDS = [(serve, _options)]

@@ -1,0 +1,67 @@
+"""A clip's samples, if it is fit to learn from."""
+
+from pathlib import Path
+
+import numpy as np
+
+from fastspeech2.audio.decoding import Decoded, decode
+from fastspeech2.audio.resampling import resample
+from fastspeech2.audio.spectra import Floats, hann
+from fastspeech2.errors import InputError
+
+MAX_CLIP_SECONDS = 60  # seconds
+STEADY = 9  # dB. Noise, hum and rumble vary by under 6, and speech by over 16.
+FLAT = 0.01  # of the samples that sound. Unclipped speech has under 0.001 at its extremes.
+HEAPED = 1.8  # Unclipped speech stays under 1.3.
+
+
+def read_clip(path: Path, rate: int) -> Floats:
+    """Mono, at `rate`. Raises InputError with what is wrong."""
+    sound = _decode(path)
+    samples = sound.mono()
+    if _variation(samples, sound.rate) < STEADY:
+        raise InputError("it is silent, or only a steady noise")
+    loudest = sound.channels[:, sound.channels.std(0).argmax()]
+    loudest = loudest - np.median(loudest)
+    if _flatness(loudest) > FLAT or _heaping(loudest) > HEAPED:
+        raise InputError("it is clipped: record it at a lower gain")
+    return resample(samples, sound.rate, rate)
+
+
+def _decode(path: Path) -> Decoded:
+    try:
+        return decode(path, MAX_CLIP_SECONDS)
+    except FileNotFoundError as error:
+        raise InputError("it is missing") from error
+    except OSError as error:
+        raise InputError(f"it is unreadable: {error.strerror}") from error
+
+
+def _variation(samples: Floats, rate: int) -> float:
+    """dB between loud and quiet twentieths of a second, from 200 to 3,500 Hz."""
+    size = rate // 20
+    frames = samples[: len(samples) // size * size].reshape(-1, size).astype(np.float64)
+    power = np.abs(np.fft.rfft((frames - frames.mean(1, keepdims=True)) * hann(size)) / size) ** 2
+    floor = 1e-3 * power.sum(1).mean() + 1e-10  # hides what hum leaks into the band, and dither
+    levels = np.sort(10 * np.log10(power[:, 10:175].sum(1) + floor))
+    clicks = min(2, len(levels) // 10)
+    return levels[-1 - clicks] - np.percentile(levels, 15)
+
+
+def _flatness(samples: Floats) -> float:
+    """The share of the samples that stay at an extreme, wherever a later gain has put that."""
+    tops = (side >= 0.998 * side.max() for side in (samples, -samples))
+    sounding = np.abs(samples) > 0.05 * np.abs(samples).max()
+    return sum(np.sum(top[1:] & top[:-1]) for top in tops) / sounding.sum()
+
+
+def _heaping(samples: Floats) -> float:
+    """Lossy coding ripples a flat top, but leaves high values commoner than lower ones."""
+    if len(np.unique(samples)) < 1000:  # coarse steps, as in µ-law, make heaps of their own
+        return 0.0
+    peak, total = np.percentile(np.abs(samples), 99.9), 0.0
+    for side in (samples, -samples):
+        counts, _ = np.histogram(side, 16, (0.3 * peak, 1.1 * peak))
+        fewest = np.minimum.accumulate(counts)
+        total += ((counts - fewest) / (fewest + 100))[5:].max()
+    return total

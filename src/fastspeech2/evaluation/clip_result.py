@@ -1,0 +1,134 @@
+"""One clip, said by the voice and measured beside its recording."""
+
+import time
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from fastspeech2.audio.spectra import Floats
+from fastspeech2.corpus.layout import Clip
+from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.evaluation import measures
+from fastspeech2.evaluation.clips import Waveform, recording_of, text_of
+from fastspeech2.inference import prosody as planner
+from fastspeech2.inference.onnx import OnnxBackend
+from fastspeech2.score.score import Score, Segment, Sentence, Word
+from fastspeech2.speech.voice import Voice
+from fastspeech2.text.languages import ENGLISH
+from fastspeech2.text.symbols import GAPS, SPACE
+
+
+@dataclass(frozen=True)
+class JudgeScores:
+    """What the two judges made of a sound."""
+
+    transcript: str
+    errors: int
+    words: int
+    naturalness: float
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """The recording, or the voice."""
+
+    sound: Waveform
+    pitch: Floats  # [frames of the sound]
+    energy: Floats  # [frames of the recording]; the voice's is with the recording's durations
+    verdict: JudgeScores | None
+
+    @property
+    def seconds(self) -> float:
+        return len(self.sound.samples) / self.sound.rate
+
+    @property
+    def voiced(self) -> Floats:
+        return self.pitch[self.pitch > 0]
+
+
+@dataclass(frozen=True)
+class ClipResult:
+    clip: Clip
+    speaker: str  # the voice's
+    recording: Measurements
+    voice: Measurements
+    elapsed: float  # seconds from text to samples
+    band: float  # Hz up to which energy and distortion are compared
+    pitch_distance: float | None  # None if either has no pitch
+    energy_error: float
+    distortion: float
+
+
+def try_clip(
+    voice: Voice, network: OnnxBackend, speaker: str, utterance: Utterance, judged: bool
+) -> ClipResult:
+    clip = utterance.clip
+    recording = recording_of(clip)
+    with threadpool_limits(1):
+        start = time.perf_counter()
+        speech = voice.speak(text_of(clip), speaker=speaker)
+        elapsed = time.perf_counter() - start
+    free = Waveform(np.nan_to_num(speech.samples), speech.sample_rate)
+    speech = voice.speak(
+        Score(speaker, [_timed(network, voice.speakers.index(speaker), utterance)])
+    )
+    timed = Waveform(np.nan_to_num(speech.samples), speech.sample_rate)
+
+    is_speech = _is_speech(utterance)
+    band = measures.shared_band(recording.rate, timed.rate)
+    real, made = (measures.magnitudes(sound, is_speech, band) for sound in (recording, timed))
+    theirs = Measurements(
+        recording,
+        measures.pitch_of(recording),
+        measures.energy(real),
+        _judge(recording, clip, voice.language) if judged else None,
+    )
+    ours = Measurements(
+        free,
+        measures.pitch_of(free),
+        measures.energy(made),
+        _judge(free, clip, voice.language) if judged else None,
+    )
+    has_pitch = len(theirs.voiced) and len(ours.voiced)
+    return ClipResult(
+        clip,
+        speaker,
+        theirs,
+        ours,
+        elapsed,
+        band,
+        measures.dtw_distance(theirs.voiced, ours.voiced) if has_pitch else None,
+        float(np.abs(theirs.energy - ours.energy)[is_speech].mean()),
+        float(measures.distortion(real, made, band)[is_speech].mean()),
+    )
+
+
+def _timed(network: OnnxBackend, speaker: int, utterance: Utterance) -> Sentence:
+    """With the recording's durations, and the voice's own pitch and energy."""
+    durations = utterance.durations.tolist()
+    segments = iter(planner.predict(network, speaker, utterance.symbols, durations))
+    lead = next(segments)
+    words = [
+        Word(word.text, word.span, word.spoken, [*islice(segments, len(word.symbols))])
+        for word in utterance.clip.words
+    ]
+    return Sentence(lead, words, Segment(SPACE, 0, [], []))
+
+
+def _is_speech(utterance: Utterance) -> np.ndarray:
+    """[frames of the analysis]: whether a phoneme is being said."""
+    own = np.repeat([symbol not in GAPS for symbol in utterance.symbols], utterance.durations)
+    ratio = measures.STEP / utterance.frame
+    return own[np.arange(ratio / 2, len(own) - 0.01, ratio).astype(int)]
+
+
+def _judge(sound: Waveform, clip: Clip, language: str) -> JudgeScores:
+    from fastspeech2.evaluation import judges  # it imports PyTorch
+
+    if language != ENGLISH:  # the recogniser knows no other
+        return JudgeScores("", 0, 0, judges.naturalness(*sound))
+    transcript = judges.transcribe(*sound)
+    errors, words = judges.word_errors(" ".join(word.spoken for word in clip.words), transcript)
+    return JudgeScores(transcript, errors, words, judges.naturalness(*sound))

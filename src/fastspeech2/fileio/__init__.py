@@ -1,0 +1,1 @@
+"""Reading text files and tables, and writing files safely."""

@@ -1,0 +1,1 @@
+"""Running a voice's model with ONNX Runtime and NumPy."""

@@ -1,0 +1,106 @@
+"""An outside mel vocoder, such as HiFi-GAN, in any of the forms in which people export one."""
+
+import os
+from contextlib import suppress
+
+import numpy as np
+
+from fastspeech2.audio.spectra import HOP, MELS, Floats
+from fastspeech2.errors import InputError
+from fastspeech2.inference.runtime import Runtime
+
+TYPES = {"tensor(float)": np.float32, "tensor(float16)": np.float16, "tensor(double)": np.float64}
+PROBES = (32, 48)  # frames
+SLACK = 16 * HOP  # samples that it may add or drop at the two ends together
+FULL_SCALE = 32768  # of 16 bits
+LOUDEST = 16  # a peak that no speech from -1 to 1 reaches, and that any in 16 bits passes
+
+
+class Vocoder:
+    """It is tried when it is loaded, so that its faults show before anything is said."""
+
+    def __init__(self, path: str | os.PathLike[str], runtime: Runtime):
+        self._path = path
+        if not os.path.isfile(path):
+            raise self._error("there is no such file")
+        try:
+            self._session = runtime.session(os.fspath(path), runtime.options())
+        except InputError:
+            raise
+        except Exception as error:  # ONNX Runtime's errors share no other base
+            raise self._error("it is not an ONNX model that ONNX Runtime can load") from error
+        inputs = self._session.get_inputs()
+        if len(inputs) != 1:
+            names = ", ".join(one.name for one in inputs) or "nothing"
+            raise self._error(f"it must take only a mel, and takes {names}")
+        self._input = inputs[0]
+        if self._input.type not in TYPES:
+            raise self._error(f"it must take a mel of floats, and takes {self._input.type}")
+        self._layout = self._find_layout()
+
+    def __call__(self, mel: Floats) -> Floats:
+        """[frames, MELS] to [frames * HOP]."""
+        # Some refuse a mel that is shorter than their padding.
+        padded = np.pad(mel, ((0, max(PROBES[0] - len(mel), 0)), (0, 0)), "edge")
+        samples = self._run(padded, self._layout)
+        if np.abs(samples).max() > LOUDEST:
+            samples /= FULL_SCALE
+        extra = len(samples) - len(padded) * HOP
+        return np.pad(samples, SLACK)[SLACK + extra // 2 :][: len(mel) * HOP]
+
+    def _find_layout(self) -> str:
+        *others, likeliest = self._layouts()
+        for layout in others:
+            with suppress(InputError):
+                self._probe(layout)
+                return layout
+        self._probe(likeliest)
+        return likeliest
+
+    def _layouts(self) -> list[str]:
+        """The orders of batch, mel bands and time that its input allows, the likeliest last."""
+        shape = self._input.shape  # empty if it declares none
+        fixed = [size if isinstance(size, int) else None for size in shape]
+        layouts = [
+            layout
+            for layout in ("tm", "mt", "btm", "bmt")
+            if len(shape) in (0, len(layout))
+            and all(
+                size in (None, {"b": 1, "m": MELS}.get(axis))
+                for axis, size in zip(layout, fixed, strict=False)
+            )
+        ]
+        if layouts:
+            return layouts
+        if len(shape) in (2, 3) and MELS in fixed and None not in fixed[-2:]:
+            raise self._error(f"its input {shape} has a fixed length: export it with a dynamic one")
+        raise self._error(f"it must take {MELS} mel bands, as [1, {MELS}, frames], not {shape}")
+
+    def _probe(self, layout: str) -> None:
+        rng = np.random.default_rng(0)
+        short, long = (len(self._run(rng.normal(-5, 1, (n, MELS)), layout)) for n in PROBES)
+        hop = (long - short) / (PROBES[1] - PROBES[0])
+        if not hop:
+            raise self._error("its sound has a fixed length: export it with a dynamic one")
+        if hop != HOP:
+            raise self._error(f"its hop must be {HOP} samples, and is {hop:g}")
+        if abs(short - PROBES[0] * HOP) > SLACK:
+            raise self._error(f"it gives {short} samples for {PROBES[0]} frames")
+
+    def _run(self, mel: np.ndarray, layout: str) -> Floats:
+        feed = mel.T if layout.endswith("mt") else mel
+        feed = feed[None] if layout.startswith("b") else feed
+        feed = np.ascontiguousarray(feed, TYPES[self._input.type])
+        try:
+            output = np.array(self._session.run(None, {self._input.name: feed})[0], np.float32)
+        except Exception as error:
+            cause = f"it fails on a mel of {list(feed.shape)}: are its bands or its length fixed?"
+            raise self._error(cause) from error
+        if output.squeeze().ndim != 1:
+            raise self._error(f"it must give one channel of samples, not {list(output.shape)}")
+        if not np.isfinite(output).all():
+            raise self._error("it gives samples that are not finite")
+        return output.ravel()
+
+    def _error(self, cause: str) -> InputError:
+        return InputError(f"cannot use the vocoder {self._path}: {cause}")

@@ -1,0 +1,105 @@
+"""Serving, and stopping without cutting anybody off."""
+
+import asyncio
+import gc
+import logging
+import signal
+import socket
+import sys
+from functools import partial
+from types import FrameType
+from typing import Any
+
+import uvicorn
+
+from fastspeech2.server import app
+from fastspeech2.server import transports as protocols
+from fastspeech2.server import warnings as notices
+from fastspeech2.server.access import Access
+from fastspeech2.server.cleanup import IdleCleanup
+from fastspeech2.server.connections import Connections
+from fastspeech2.server.protocols import wyoming
+from fastspeech2.server.scheduler import AHEAD, race
+from fastspeech2.server.service import Service
+from fastspeech2.server.sockets import address
+
+log = logging.getLogger(__name__)
+
+WINDOWS_RESET = 64  # ERROR_NETNAME_DELETED: a client left while it was being accepted
+
+
+class Server(uvicorn.Server):
+    def __init__(
+        self, service: Service, access: Access, http: socket.socket, home: socket.socket | None
+    ):
+        """home: for Wyoming."""
+        config = uvicorn.Config(
+            app.build(service, access),
+            loop="asyncio",  # on Windows the proactor, as select() takes only 512 sockets there
+            http=protocols.Http,
+            ws=protocols.WebSocket,
+            ws_max_size=service.limits.message,
+            ws_ping_timeout=AHEAD + service.limits.patience,  # a ping waits behind the audio
+            ws_per_message_deflate=False,
+            lifespan="off",
+            log_config=None,
+            log_level="critical",  # its lines may quote a request, and the gate reports failures
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+        )
+        super().__init__(config)
+        self._service, self._http, self._home = service, http, home
+        self._janitor = IdleCleanup(service.scheduler, self.server_state)
+        self._accepting: list[asyncio.Task[None]] = []
+
+    def run_until_stopped(self) -> None:
+        # A sentence gives up the interpreter's lock hundreds of times. Beside a thread that does
+        # not, it would wait the usual 5 ms each time.
+        sys.setswitchinterval(0.0005)
+        gc.freeze()
+        gc.disable()  # the janitor collects
+        with notices.diverted():
+            self.run([])  # uvicorn is given connections, and no socket to listen on
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        asyncio.get_running_loop().set_exception_handler(_report)
+        accept = Connections(self._service.limits.connections).accept
+        http = partial(protocols.Http, self.config, self.server_state, {})
+        self._accepting.append(asyncio.create_task(accept(self._http, http)))
+        if self._home is not None:
+            home = partial(wyoming.protocol, self._service)
+            self._accepting.append(asyncio.create_task(accept(self._home, home)))
+            log.info("Wyoming on tcp://%s", address(self._home))
+        log.info(
+            "The studio is at http://%s, and the API at /v1. Ctrl-C stops.", address(self._http)
+        )
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """As uvicorn's, but a clean stop is a success, and not the signal raised again."""
+        self.force_exit = self.should_exit and sig == signal.SIGINT
+        self.should_exit = True
+
+    async def on_tick(self, counter: int) -> bool:
+        self._janitor.tidy()
+        return await super().on_tick(counter)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn would close WebSockets at once, and knows nothing of Wyoming."""
+        scheduler = self._service.scheduler
+        scheduler.is_closing = True
+        for task in self._accepting:
+            task.cancel()
+        await asyncio.wait(self._accepting)
+        if scheduler.jobs:
+            log.info("Finishing %d requests. Ctrl-C stops at once.", len(scheduler.jobs))
+        await self._janitor.tidy_until(lambda: scheduler.is_idle() or self.force_exit)
+        await race(super().shutdown(sockets), self._janitor.tidy_until(lambda: False))
+
+
+def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """On Windows, asyncio would log a traceback for each client that resets its connection."""
+    error = context.get("exception")
+    if not isinstance(error, ConnectionError) and getattr(error, "winerror", 0) != WINDOWS_RESET:
+        loop.default_exception_handler(context)

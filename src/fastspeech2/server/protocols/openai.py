@@ -1,0 +1,117 @@
+"""OpenAI's speech API, and the lists that chat front ends ask for."""
+
+import base64
+import json
+from typing import Any, Literal
+
+from fastapi import APIRouter
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.responses import Response
+
+from fastspeech2.audio.spectra import RATE
+from fastspeech2.server.encoding import COUNTED, MEDIA_TYPES, encode
+from fastspeech2.server.errors import api_error_for
+from fastspeech2.server.responses import FAILURES, Streamed
+from fastspeech2.server.scheduler import Part, Steps, YieldPoint
+from fastspeech2.server.service import Directions, Service
+from fastspeech2.server.synthesis import SynthesisRequest
+
+MODELS = ("fastspeech2", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")  # all the same one
+EXAMPLE: dict[str, Any] = {"model": "tts-1", "voice": "alloy", "input": "Good morning."}
+
+
+class VoiceId(BaseModel):
+    id: str
+
+
+class SpeechRequest(Directions):
+    """OpenAI's fields, and our directions. Others are ignored: clients add their own."""
+
+    model_config = ConfigDict(extra="ignore", json_schema_extra={"examples": [EXAMPLE]})
+
+    model: str = Field(description="Any name")
+    input: str = Field(min_length=1, description="Plain text, Markdown, SSML or subtitles")
+    voice: str | VoiceId = Field(description="One of /v1/audio/voices, or one of OpenAI's names")
+    response_format: Literal["mp3", "opus", "aac", "flac", "wav", "pcm"] = "mp3"
+    stream_format: Literal["audio", "sse"] = "audio"
+    instructions: str | None = Field(None, description="Ignored, as tts-1 ignores it")
+
+
+def routes(service: Service) -> APIRouter:
+    router = APIRouter(prefix="/v1", tags=["OpenAI"], responses=FAILURES)
+    kinds = [*MEDIA_TYPES.values(), "text/event-stream"]
+    audio = {"description": "Sent as it is made", "content": {kind: {} for kind in kinds}}
+
+    @router.post("/audio/speech", response_class=Response, responses={200: audio})
+    async def create_speech(request: SpeechRequest) -> Response:
+        """Mono audio at 24 kHz."""
+        name = request.voice if isinstance(request.voice, str) else request.voice.id
+        take = service.take(service.cast.find(name), request, rate=RATE)
+        steps = _audio(take, request)
+        if request.stream_format == "sse":
+            return Streamed(_events(steps, len(request.input)), "text/event-stream")
+        return Streamed(steps, MEDIA_TYPES[request.response_format])
+
+    @router.get("/audio/voices")
+    async def list_voices() -> dict[str, list[dict[str, str]]]:
+        """The default comes first."""
+        voices = [
+            {"id": role.name, "name": role.name, "language": role.voice.language}
+            for role in service.cast.roles
+        ]
+        return {"voices": voices}
+
+    @router.get("/models")
+    async def list_models() -> dict[str, object]:
+        return {"object": "list", "data": [*map(_model, MODELS)]}
+
+    @router.get("/models/{model}")
+    async def retrieve_model(model: str) -> dict[str, object]:
+        return _model(model)
+
+    @router.get("/audio/models")
+    async def list_audio_models() -> dict[str, object]:
+        """As Open WebUI asks for them."""
+        return {"models": [*map(_model, MODELS)]}
+
+    return router
+
+
+def _model(name: str) -> dict[str, object]:
+    return {"id": name, "object": "model", "created": 0, "owned_by": "fastspeech2"}
+
+
+def _audio(take: SynthesisRequest, request: SpeechRequest) -> Steps:
+    script = yield from take.read(request.input)
+    chunks, length = take.speak(script), 0
+    if silence := take.stand_in():
+        chunks, length = iter([silence]), len(silence.samples)
+    elif request.response_format in COUNTED or not script.is_safe:
+        length = yield from take.measure(script)
+    yield from encode(chunks, request.response_format, take.rate, length)
+
+
+def _events(steps: Steps, characters: int) -> Steps:
+    """There are no tokens here, so usage counts characters in, and milliseconds out."""
+    seconds = 0.0
+    try:
+        for step in steps:
+            if isinstance(step, YieldPoint):
+                yield step
+                continue
+            seconds += step.seconds
+            for part in step.slices():
+                delta = _event("speech.audio.delta", audio=base64.b64encode(part.data).decode())
+                yield Part(delta, part.seconds)
+    except Exception as error:
+        if seconds:
+            yield Part(_event("error", **(refusal := api_error_for(error)).body))
+            raise refusal from error
+        raise
+    out = round(1000 * seconds)
+    usage = {"input_tokens": characters, "output_tokens": out, "total_tokens": characters + out}
+    yield Part(_event("speech.audio.done", usage=usage))
+
+
+def _event(type: str, **fields: object) -> bytes:
+    return f"data: {json.dumps({'type': type} | fields)}\n\n".encode()

@@ -1,0 +1,207 @@
+"""Our own HTTP API: a text to its Score, and either to audio with timestamps."""
+
+import base64
+import json
+import time
+from collections.abc import Callable, Coroutine, Generator
+from functools import partial
+from typing import Annotated, Any, Literal, Self
+
+from fastapi import APIRouter, Request
+from fastapi.routing import APIRoute
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    InstanceOf,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+from starlette.responses import Response
+
+from fastspeech2.errors import InputError
+from fastspeech2.score import json_file as score_file
+from fastspeech2.score.score import Score
+from fastspeech2.server.encoding import Format, encode
+from fastspeech2.server.errors import ApiError, api_error_for, invalid
+from fastspeech2.server.responses import FAILURES, Streamed
+from fastspeech2.server.scheduler import SMALL, Part, ScheduledJob, Steps, YieldPoint, before
+from fastspeech2.server.service import Directions, Service
+from fastspeech2.server.synthesis import PlannedText, SynthesisRequest
+from fastspeech2.speech import timestamps
+from fastspeech2.speech.options import Options
+from fastspeech2.text.overrides import PronunciationOverride
+
+TEXT = "Plain text, Markdown, SSML or subtitles"
+VOICE = "One of /v1/audio/voices. Default: the first, or the one that has the Score's speaker"
+MOST_KEYS = 100  # pydantic would make an error of each one that it does not know
+EXAMPLES: dict[str, Any] = {"examples": [{"text": "I never said that."}]}
+ParsedScore = Annotated[InstanceOf[Score], WithJsonSchema({"type": "object"})]
+
+
+class Pronunciation(BaseModel):
+    """For one word, as `phonemes` or as an `alias`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    word: int = Field(ge=0, description="Its number among the Score's words, from 0")
+    phonemes: str | None = Field(None, max_length=500, description="ARPAbet or IPA")
+    alias: str | None = Field(None, max_length=100, description="Words to say in its place")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.phonemes is None) == (self.alias is None):
+            raise ValueError("give phonemes or an alias")
+        return self
+
+
+class PlanRequest(Directions):
+    model_config = ConfigDict(json_schema_extra=EXAMPLES)
+
+    text: str = Field(description=TEXT)
+    voice: str | None = Field(None, description=VOICE)
+    pronunciations: list[Pronunciation] = Field([], max_length=1000)
+
+
+class SpeakRequest(Directions):
+    """Has a text or a Score."""
+
+    model_config = ConfigDict(json_schema_extra=EXAMPLES)
+
+    text: str | None = Field(None, description=TEXT)
+    score: ParsedScore | None = Field(None, description="As /v1/plan gives it")
+    voice: str | None = Field(None, description=VOICE)
+    format: Format = "wav"
+    sample_rate: int | None = Field(None, description="Default: the voice's own")
+    captions: Literal["srt", "vtt"] | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.text is None) == (self.score is None):
+            raise ValueError("give a text or a score")
+        return self
+
+
+class Spoken(BaseModel):
+    format: Format
+    sample_rate: int
+    audio: str = Field(description="The file, in Base64")
+    timestamps: dict[str, Any] = Field(description="duration, marks, and words with their phonemes")
+    captions: str | None
+    warnings: list[str]
+
+
+class _Request(Request):
+    async def json(self) -> Any:
+        job, parse = self.scope["job"], partial(_parse, await self.body())
+        parsed = await job.scheduler.lanes[before(job.size > SMALL)].run(time.monotonic(), parse)
+        if isinstance(parsed, ApiError):
+            raise parsed
+        return parsed
+
+
+def _parse(body: bytes) -> dict[str, Any] | ApiError:
+    """Checks all of it in one turn, so that large bodies become objects one at a time.
+
+    A refusal is returned: if it were raised, its traceback would keep those objects.
+    """
+    try:
+        fields = json.loads(body, object_hook=_of_few_keys)  # a hook also lets other threads run
+        if isinstance(fields, dict) and isinstance(fields.get("score"), dict):
+            fields["score"] = score_file.validate(fields["score"], "the score")
+        SpeakRequest.model_validate(fields)
+    except json.JSONDecodeError as error:
+        return ApiError(400, "invalid_json", f"this is not JSON: {error.msg}")
+    except ValidationError as error:
+        return invalid(error.errors())
+    except InputError as error:
+        return api_error_for(error)
+    except ApiError as refusal:
+        return refusal.with_traceback(None)
+    return fields
+
+
+def _of_few_keys(fields: dict[str, Any]) -> dict[str, Any]:
+    if len(fields) > MOST_KEYS:
+        raise ApiError(400, "invalid_request", f"an object has more than {MOST_KEYS} keys")
+    return fields
+
+
+class _Route(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handler(request: Request) -> Response:
+            return await handle(_Request(request.scope, request.receive))
+
+        return handler
+
+
+def routes(service: Service) -> APIRouter:
+    router = APIRouter(prefix="/v1", tags=["Scores"], responses=FAILURES)
+
+    @router.post("/plan", response_model=dict[str, Any])
+    async def plan(request: PlanRequest) -> Response:
+        """How a text would be said: the JSON that `fastspeech2 plan` writes."""
+        role = service.cast.find(request.voice)
+        steps = _plan(service.take(role, request), role.speaker, request)
+        return Streamed(steps, "application/json")
+
+    async def speak(request: SpeakRequest, http: Request) -> Response:
+        """Audio, with the time of each word and phoneme."""
+        steps = _speak(service, request, http.scope["job"])
+        return Streamed(steps, "application/json")
+
+    router.add_api_route(
+        "/speak", speak, methods=["POST"], response_model=Spoken, route_class_override=_Route
+    )
+    return router
+
+
+def _plan(take: SynthesisRequest, speaker: str, request: PlanRequest) -> Steps:
+    mends = {
+        one.word: PronunciationOverride(one.phonemes, one.alias) for one in request.pronunciations
+    }
+    script, sentences = (yield from take.whole(request.text, mends)), []
+    for sentence in take.plan(script):
+        sentences.append(score_file.dump_sentence(sentence))
+        yield YieldPoint.SHORT
+    yield Part(score_file.assemble(speaker, sentences).encode(errors="replace"))
+
+
+def _speak(service: Service, request: SpeakRequest, job: ScheduledJob) -> Steps:
+    take, script = yield from _prepare(service, request)
+    length = yield from take.measure(script)
+    timeline, odd = timestamps.Timeline(), b""  # Base64 takes three bytes at a time
+    yield Part(f'{{"format": "{request.format}", "sample_rate": {take.rate}, "audio": "'.encode())
+    for step in encode(take.speak(script), request.format, take.rate, length):
+        if isinstance(step, Part):
+            if step.chunk is not None:
+                timeline.add(step.chunk)
+            data = odd + step.data
+            odd = data[len(data) // 3 * 3 :]
+            step = Part(base64.b64encode(data[: len(data) - len(odd)]), step.seconds)
+        yield step
+
+    yield before(timeline.duration > 60)
+    times = "".join(timestamps.WRITERS[".json"](timeline))
+    captions = request.captions and "".join(timestamps.WRITERS[f".{request.captions}"](timeline))
+    rest = f'"captions": {json.dumps(captions)}, "warnings": {json.dumps(list(job.notices))}'
+    end = f'{base64.b64encode(odd).decode()}", "timestamps": {times}, {rest}}}\n'
+    yield Part(end.encode(errors="replace"))
+
+
+def _prepare(
+    service: Service, request: SpeakRequest
+) -> Generator[YieldPoint, None, tuple[SynthesisRequest, PlannedText]]:
+    cast, sound = service.cast, (request.format, request.sample_rate)
+    if request.text is not None:
+        take = service.take(cast.find(request.voice), request, *sound)
+        return take, (yield from take.whole(request.text))
+    score = request.score
+    assert score is not None  # the request has one or the other
+    role = cast.find(request.voice) if request.voice else cast.with_speaker(score.speaker)
+    Options(role.speaker).for_score(score)
+    take = service.take(role, request, *sound)
+    return take, (yield from take.revise(score))

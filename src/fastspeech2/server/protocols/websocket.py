@@ -1,0 +1,161 @@
+"""Text in fragments, and audio with word times back, for voice agents."""
+
+import asyncio
+import json
+from collections import deque
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from typing import Literal
+
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from fastspeech2.server import warnings as notices
+from fastspeech2.server.encoding import encode
+from fastspeech2.server.errors import ApiError, api_error_for, invalid
+from fastspeech2.server.scheduler import Part, ScheduledJob, race
+from fastspeech2.server.service import Directions, Service
+from fastspeech2.server.synthesis import SynthesisRequest
+from fastspeech2.speech import timestamps
+
+MOST_WAITING = 1000  # utterances
+POLICY, BUSY = 1008, 1013  # reasons for closing
+
+
+class Settings(Directions):
+    """The query of the address."""
+
+    voice: str | None = None
+    format: Literal["pcm", "ulaw"] = "pcm"
+    sample_rate: int | None = None
+    api_key: str | None = None
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    type: Literal["text", "flush", "interrupt"]
+    text: str | None = None
+
+    @model_validator(mode="after")
+    def _only_text_has_text(self) -> "Message":
+        if self.type != "text" and self.text:
+            raise ValueError(f"{self.type} takes no text: send that first")
+        return self
+
+
+@dataclass
+class Utterance:
+    """All the text up to a flush. It holds what has not been read yet."""
+
+    text: str = ""
+    is_flushed: bool = False
+    is_in_time: bool = False  # whether it began before the server's closing did
+    news: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def next(self) -> tuple[str, bool]:
+        await self.news.wait()
+        self.news.clear()
+        text, self.text = self.text, ""
+        return text, self.is_flushed
+
+
+def routes(service: Service) -> APIRouter:
+    router = APIRouter()
+
+    @router.websocket("/v1/stream")
+    async def stream(socket: WebSocket) -> None:
+        await socket.accept()
+        with suppress(WebSocketDisconnect):
+            try:
+                with service.scheduler.session():
+                    await Conversation(service, socket).run()
+            except (ApiError, ValidationError) as error:
+                refusal = error if isinstance(error, ApiError) else invalid(error.errors())
+                await socket.send_text(json.dumps({"type": "error"} | refusal.body))
+                await socket.close(BUSY if refusal.status == 429 else POLICY)
+
+    return router
+
+
+class Conversation:
+    def __init__(self, service: Service, socket: WebSocket):
+        self._service, self._socket = service, socket
+        self._settings = Settings.model_validate(dict(socket.query_params))
+        self._role = service.cast.find(self._settings.voice)
+        self._waiting = deque([Utterance()])  # the first is being spoken; text goes to the last
+
+    async def run(self) -> None:
+        sound = {"format": self._settings.format, "sample_rate": self._take().rate}
+        await self._send("ready", voice=self._role.name, **sound)
+        while True:
+            await race(self._listen(), self._speak())
+            self._waiting = deque([Utterance()])
+            await self._send("interrupted")
+
+    async def _listen(self) -> None:
+        """Returns at an interruption."""
+        while (message := await self._receive()).type != "interrupt":
+            last = self._waiting[-1]
+            last.text += message.text or ""
+            last.is_flushed = message.type == "flush"
+            last.is_in_time |= not self._service.scheduler.is_closing
+            last.news.set()
+            if last.is_flushed:
+                self._waiting.append(Utterance())
+            self._service.limits.check_characters(sum(len(one.text) for one in self._waiting))
+            if len(self._waiting) > MOST_WAITING:
+                raise ApiError(429, "queue_full", f"over {MOST_WAITING} flushes are waiting")
+
+    async def _receive(self) -> Message:
+        await asyncio.sleep(0)  # a flood of messages must not keep the other clients waiting
+        event = await self._socket.receive()
+        if event["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        return Message.model_validate_json(event.get("text") or event.get("bytes") or "")
+
+    async def _speak(self) -> None:
+        while True:
+            utterance = self._waiting[0]
+            await utterance.news.wait()
+            with ExitStack() as stack:  # so that a closing server sees no gap before the next
+                try:
+                    job = stack.enter_context(self._service.scheduler.job(utterance.is_in_time))
+                    await self._say(utterance, job)
+                except (WebSocketDisconnect, TimeoutError):
+                    raise
+                except Exception as error:
+                    stack.close()
+                    await self._send("error", **api_error_for(error).body)
+                    while not utterance.is_flushed:  # the rest of it would make no sense alone
+                        await utterance.next()
+                self._waiting.popleft()
+                await self._send("flushed")
+
+    async def _say(self, utterance: Utterance, job: ScheduledJob) -> None:
+        async def warn() -> None:
+            for message in notices.fresh(job.notices):
+                await self._send("warning", message=message)
+
+        async def send(part: Part) -> None:
+            await warn()
+            if (chunk := part.chunk) is not None:
+                words = [*map(timestamps.entry, chunk.words)]
+                marks = [mark._asdict() for mark in chunk.marks]
+                await self._send("audio", samples=len(chunk.samples), words=words, marks=marks)
+            await self._socket.send_bytes(part.data)
+
+        take, is_last = self._take(), False
+        while not is_last:
+            text, is_last = await utterance.next()
+            await job.deliver(
+                encode(take.say(text, is_last), self._settings.format, take.rate), send
+            )
+            await warn()
+
+    def _take(self) -> SynthesisRequest:
+        settings = self._settings
+        return self._service.take(self._role, settings, settings.format, settings.sample_rate)
+
+    async def _send(self, type: str, **fields: object) -> None:
+        await self._socket.send_text(json.dumps({"type": type} | fields))

@@ -1,0 +1,248 @@
+"""Wyoming, the protocol of Home Assistant's voice services."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib.metadata import version
+from typing import Any, get_args
+
+from pydantic import BaseModel, Field, ValidationError
+from wyoming.audio import AudioChunk, AudioStart, AudioStop
+from wyoming.error import Error
+from wyoming.event import Event, Eventable, async_read_event, async_write_event
+from wyoming.info import Attribution, Describe, Info, TtsProgram, TtsVoice
+from wyoming.ping import Ping, Pong
+from wyoming.tts import (
+    Synthesize,
+    SynthesizeChunk,
+    SynthesizeStart,
+    SynthesizeStop,
+    SynthesizeStopped,
+)
+
+from fastspeech2.server.client import CLIENT
+from fastspeech2.server.encoding import encode
+from fastspeech2.server.errors import ApiError, api_error_for, invalid
+from fastspeech2.server.limits import check_values
+from fastspeech2.server.repeats import Repeats
+from fastspeech2.server.scheduler import Part, ScheduledJob
+from fastspeech2.server.service import Directions, Service
+from fastspeech2.server.synthesis import SynthesisRequest
+from fastspeech2.server.voices import ServedVoice, VoiceRegistry
+from fastspeech2.text.choices import InputFormat
+from fastspeech2.text.front_end import primary
+from fastspeech2.text.languages import CHARACTERS, ENGLISH
+
+log = logging.getLogger(__name__)
+log.addFilter(Repeats())
+
+IDLE = 300  # seconds between events: a language model may think for long
+
+
+class Wanted(BaseModel):
+    name: str | None = None
+    language: str | None = None
+    speaker: str | None = None
+
+
+class Request(BaseModel):
+    """The data of any event that asks for speech. The package itself checks no types."""
+
+    text: str = Field(default="", min_length=0)  # with a constraint, it must be valid Unicode
+    voice: Wanted | None = None
+    text_format: str | None = None
+
+    @property
+    def directions(self) -> Directions:
+        """Home Assistant names no format, and the protocol allows ones that we do not know."""
+        is_known = self.text_format in get_args(InputFormat)
+        return Directions.model_validate({"input_format": self.text_format} if is_known else {})
+
+
+class _Reader(asyncio.StreamReader):
+    """The package reads as many bytes as an event's header claims, and parses whatever comes."""
+
+    def __init__(self, most: int):
+        super().__init__(most)
+        self._most = most
+
+    def feed_data(self, data: Any) -> None:
+        CLIENT.get().hear(data)
+        super().feed_data(data)
+
+    async def readline(self) -> bytes:
+        check_values(line := await super().readline())
+        return line
+
+    async def readexactly(self, n: int) -> bytes:
+        if n > self._most:
+            raise ApiError(413, "too_large", f"an event may have {self._most:,} bytes at most")
+        check_values(data := await super().readexactly(n))
+        return data
+
+
+def protocol(service: Service) -> asyncio.Protocol:
+    async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with suppress(asyncio.CancelledError):  # at the server's end
+            await Connection(service, reader, writer).run()
+
+    return asyncio.StreamReaderProtocol(_Reader(service.limits.message), converse)
+
+
+class Connection:
+    def __init__(
+        self, service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ):
+        self._service, self._reader, self._writer = service, reader, writer
+        self._has_started = False  # whether the audio of this text has
+        # So a write ends only once the system has it all, and closing has nothing to wait for.
+        writer.transport.set_write_buffer_limits(0)
+
+    async def run(self) -> None:
+        try:
+            with self._service.scheduler.session():
+                while True:
+                    await self._answer(await self._read())
+        except (ConnectionError, EOFError, TimeoutError):
+            pass
+        except Exception as error:  # some clients ignore an error, but all notice the closing
+            refusal = api_error_for(error)
+            log.warning("Wyoming: refused a request (%s)", refusal.code)
+            with suppress(OSError):
+                async with asyncio.timeout(self._service.limits.patience):
+                    await self._write(Error(refusal.message, refusal.code))
+                    self._writer.write_eof()
+                    while await self._reader.read(65_536):  # a client still writing would miss it
+                        pass
+        finally:
+            self._writer.transport.abort()
+
+    async def _answer(self, event: Event) -> None:
+        if Describe.is_type(event.type):
+            await self._write(_info(self._service.cast))
+        elif Ping.is_type(event.type):
+            await self._write(Pong(_request(event).text or None))
+        elif Synthesize.is_type(event.type):
+            request = _request(event)
+            with self._begin(request) as (job, take):
+                await self._say(job, take, request.text, is_last=True)
+        elif SynthesizeStart.is_type(event.type):
+            with self._begin(_request(event)) as (job, take):
+                await self._stream(job, take)
+            await self._write(SynthesizeStopped())
+        elif SynthesizeChunk.is_type(event.type) or SynthesizeStop.is_type(event.type):
+            raise ApiError(400, "invalid_event", "synthesize-start must come first")
+
+    async def _stream(self, job: ScheduledJob, take: SynthesisRequest) -> None:
+        whole, has_chunks = "", False
+        while not SynthesizeStop.is_type((event := await self._read()).type):
+            if SynthesizeChunk.is_type(event.type):
+                has_chunks = True
+                await self._say(job, take, _request(event).text, is_last=False)
+            elif Synthesize.is_type(event.type):  # the chunks again, for servers that cannot stream
+                whole = _request(event).text
+            elif SynthesizeStart.is_type(event.type):
+                raise ApiError(400, "invalid_event", "synthesize-stop must come first")
+            else:
+                await self._answer(event)
+        await self._say(job, take, "" if has_chunks else whole, is_last=True)
+
+    @contextmanager
+    def _begin(self, request: Request) -> Iterator[tuple[ScheduledJob, SynthesisRequest]]:
+        take = self._service.take(_role(self._service.cast, request.voice), request.directions)
+        self._has_started = False
+        with self._service.scheduler.job() as job:
+            yield job, take
+        if job.notices:
+            log.warning("Wyoming: a text was spoken with %d warnings", len(job.notices))
+
+    async def _say(
+        self, job: ScheduledJob, take: SynthesisRequest, text: str, is_last: bool
+    ) -> None:
+        async def send(part: Part) -> None:
+            if not self._has_started:  # not sooner, or a refused text would pass for silence
+                self._has_started = True
+                await self._write(AudioStart(take.rate, 2, 1))
+            await self._write(AudioChunk(take.rate, 2, 1, part.data))
+
+        await job.deliver(encode(take.say(text, is_last), "pcm", take.rate), send)
+        if is_last:
+            if silence := take.stand_in():
+                await send(Part(silence.encode("pcm")))
+            # The protocol has no warning. A client may stop at an error, but ignores a new field.
+            stop = AudioStop().event()
+            if job.notices:
+                stop.data["warnings"] = list(job.notices)
+            await self._write(stop)
+
+    async def _read(self) -> Event:
+        await asyncio.sleep(0)  # a flood of events must not keep the other clients waiting
+        try:
+            async with asyncio.timeout(IDLE):
+                event = await async_read_event(self._reader)
+        except (AttributeError, KeyError, TypeError, RecursionError):
+            event = None
+        if event is None and self._reader.at_eof():
+            raise EOFError
+        if event is None or not isinstance(event.data, dict):
+            raise ApiError(400, "invalid_event", "this is no Wyoming event, or it is too large")
+        return event
+
+    async def _write(self, message: Event | Eventable) -> None:
+        event = message if isinstance(message, Event) else message.event()
+        async with asyncio.timeout(2 * IDLE):
+            await async_write_event(event, self._writer)
+
+
+def _request(event: Event) -> Request:
+    try:
+        return Request.model_validate({k: v for k, v in event.data.items() if v is not None})
+    except ValidationError as error:
+        raise invalid(error.errors()) from error
+
+
+def _role(cast: VoiceRegistry, wanted: Wanted | None) -> ServedVoice:
+    if wanted is None:
+        return cast.find(None)
+    if wanted.name and wanted.speaker:
+        role = cast.find(wanted.name)
+        return (
+            role if role.speaker == wanted.speaker else cast.find(f"{wanted.name}:{wanted.speaker}")
+        )
+    if wanted.name or wanted.speaker or not wanted.language:
+        return cast.find(wanted.name or wanted.speaker)
+    for role in cast.roles:
+        if _languages(role)[0] == primary(wanted.language):
+            return role
+    raise ApiError(400, "voice_not_found", f"no voice speaks {wanted.language[:60]!r}")
+
+
+def _languages(role: ServedVoice) -> list[str]:
+    """As tags, the broadest first. A voice of plain characters does not know its own."""
+    language = {ENGLISH: "en-us", CHARACTERS: "und"}.get(role.voice.language, role.voice.language)
+    first, region, *_ = f"{language}-".split("-")
+    joins = "-_" if len(region) == 2 else ""  # automations written for Piper have en_US
+    return [first, *(first + join + region.upper() for join in joins)]
+
+
+@cache  # the version is read from disk
+def _info(cast: VoiceRegistry) -> Info:
+    common: dict[str, Any] = {
+        "attribution": Attribution("fastspeech2", ""),
+        "installed": True,
+        "version": version("fastspeech2"),
+    }
+    voices = [
+        TtsVoice(role.name, description=role.name, languages=_languages(role), **common)
+        for role in cast.roles
+    ]
+    program = TtsProgram(
+        "fastspeech2",
+        description="Fast text to speech",
+        voices=voices,
+        supports_synthesize_streaming=True,
+        **common,
+    )
+    return Info(tts=[program])

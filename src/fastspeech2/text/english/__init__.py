@@ -1,0 +1,1 @@
+"""The English front end: text normalisation, the lexicon, heteronyms and letter-to-sound."""

@@ -1,0 +1,195 @@
+"""Words with several readings, chosen by their sentence. `recipes/heteronyms.py` trains the model.
+
+A small network sees the sentence with the word left out, and says what role fits the hole: a noun,
+a verb, a past tense. As it serves all words, it knows grammar that no word's own examples show.
+A linear model weighs that against what is known of each reading: its neighbours and its hints.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastspeech2.text.english.stems import add_s
+
+TABLE = Path(__file__).parent / "data" / "heteronyms.tsv"
+PATH = TABLE.with_suffix(".npz")
+ROLES = ("noun", "nouns", "adj", "adv", "verb", "verbs", "past", "ing")
+REACH = 12  # tokens seen on each side
+NEAR = 4  # of those, how many are seen in order
+TOKEN = r"[A-Za-z]+(?:'t\b)?|(?<=[A-Za-z])'(?:s|d|m|ll|re|ve)\b|\d[\d.,]*\d|\S"
+ADVERBS = set("not never always often also just still already once only ever really all".split())
+KINDS = {  # function words that are the same evidence
+    word: f"<{words.split()[0]}>"
+    for words in (
+        "i you he she it we they who",
+        "me him us them myself yourself himself herself itself ourselves themselves",
+        "a an the this that these those every some any no",
+        "my your his her its our their",
+        "am is are was were be been being 'm 're isn't aren't wasn't weren't",
+        "have has had having 've haven't hasn't hadn't",
+        "do does did will would can could shall should may might must 'll don't didn't won't can't",
+        "get gets got getting grow grew grown become became",
+        "so very too quite pretty",
+        "of in on at for with from by into",
+    )
+    for word in words.split()
+}
+
+
+class Reading(NamedTuple):
+    name: str  # an -s form has its stem's name, and so its weights
+    roles: tuple[str, ...]
+    phonemes: tuple[str, ...]
+    hints: tuple[str, ...]
+
+
+class Model(NamedTuple):
+    rows: Mapping[str, int]  # for each word and shape, its row of the embedding
+    network: dict[str, NDArray[np.float32]]
+    weights: Mapping[str, float]
+
+
+def is_heteronym(word: str) -> bool:
+    """Whether a lower-case word needs `choose`."""
+    return len(readings_of(word.removesuffix("'s"))) > 1
+
+
+def choose(before: str, word: str, after: str) -> tuple[str, ...]:
+    """The phonemes of a heteronym, given the rest of its sentence as written."""
+    if word.lower().endswith("'s"):
+        return add_s(choose(before, word[:-2], "'s" + after))
+    model = load()
+    scores = [
+        sum(model.weights.get(name, 0) * value for name, value in found.items())
+        for found in features(model, window(*tokenise(before, word, after)))
+    ]
+    return readings_of(word.lower())[scores.index(max(scores))].phonemes
+
+
+def readings_of(word: str) -> list[Reading]:
+    """Every reading of a lower-case word of the table, or of its -s form."""
+    if word not in _table() and word.removesuffix("s") in _table():
+        return [
+            stem._replace(roles=roles, phonemes=add_s(stem.phonemes))
+            for stem in readings_of(word[:-1])
+            if (roles := tuple(role for role in stem.roles if role.endswith("s")))
+        ]
+    readings = []
+    for i, line in enumerate(_table().get(word, [])):
+        roles, phonemes, hints, *_ = (tuple(cell.split()) for cell in f"{line}\t".split("\t"))
+        readings.append(Reading(f"{word}:{i}", roles, phonemes, hints))
+    return readings
+
+
+def tokenise(before: str, word: str, after: str) -> tuple[list[str], int]:
+    """The tokens around a word, and its place among them. Capitals are kept only on names."""
+    left, right = re.findall(TOKEN, before[-150:]), re.findall(TOKEN, after[:150])
+    tokens = [*left, word, *right]
+    if tokens[-1] == ".":  # a sentence means the same without it
+        tokens.pop()
+    is_heading = not any(token.islower() and token.isalpha() for token in tokens)
+    for i, token in enumerate(tokens):
+        if is_heading or i == 0 or tokens[i - 1] in '".:?!' or token.isupper():
+            tokens[i] = token.lower()
+    return tokens, len(left)
+
+
+def window(tokens: list[str], place: int) -> list[str]:
+    """The token at a place, with REACH others on each side."""
+    margin = ["<edge>"] * REACH
+    return [*margin, *tokens, *margin][place : place + 2 * REACH + 1]
+
+
+def shape(token: str) -> str:
+    """What stands for a token that the network does not know."""
+    if token[0].isupper():
+        return "<name>"
+    if not token[0].isalpha():
+        return "<number>" if token[0].isdigit() else "<sign>"
+    return next(f"<-{end}>" for end in ("ed", "ing", "ly", "s", "") if token.endswith(end))
+
+
+def fit_of_roles(model: Model, tokens: list[str]) -> dict[str, float]:
+    """How likely each role is in the middle of a window."""
+    w = model.network
+    x = w["embedding"][[model.rows.get(token) or model.rows[shape(token)] for token in tokens]]
+    left, right = x[:REACH], x[REACH + 1 :]
+    x = np.concatenate([left.max(0), *left[-NEAR:], *right[:NEAR], right.max(0)])
+    for layer in ("first", "second"):
+        x = np.maximum(w[f"{layer}.weight"] @ x + w[f"{layer}.bias"], 0)
+    logits = w["out.weight"] @ x + w["out.bias"]
+    return dict(zip(ROLES, np.exp(logits - np.logaddexp.reduce(logits)).tolist(), strict=True))
+
+
+def features(model: Model, tokens: list[str]) -> list[dict[str, float]]:
+    """The evidence for each reading of the word in the middle of a window."""
+    fit = fit_of_roles(model, tokens)
+    word, case = tokens[REACH].lower(), "small" if tokens[REACH].islower() else "capital"
+    tokens = [token.lower() for token in tokens]
+    previous, following = tokens[REACH - 1], tokens[REACH + 1]
+    around = {form for token in tokens for form in (token, token.removesuffix("s"))}
+    beside = {form for token in (previous, following) for form in (token, token.removesuffix("s"))}
+    left = [token for token in ["<edge>", "<edge>", *tokens[:REACH]] if token not in ADVERBS]
+    far, near, next_, beyond = (
+        KINDS.get(token) or shape(token) for token in left[-2:] + tokens[REACH + 1 : REACH + 3]
+    )
+    facts = [word, case, f"{previous} _", f"_ {following}", f"{near} _", f"_ {next_}"]
+    facts += [f"{far} * _", f"{near} _ {following}", f"_ {following} {beyond}"]
+    found = []
+    for i, (name, roles, _, hints) in enumerate(readings_of(word)):
+        role = "name" if "name" in roles else roles[0].removesuffix("s")
+        found.append(
+            {f"{owner} {fact}": 1.0 for owner in (name, role) for fact in facts}
+            | {
+                name: 1.0,
+                "commonest": 3.0 * (i == 0),
+                "fit": float(np.log(1e-4 + sum(fit.get(role, 0) for role in roles))),
+                "hints": 3.0 * len(around.intersection(hints)),
+                "hints beside": 3.0 * len(beside.intersection(hints)),
+            }
+        )
+    return found
+
+
+@cache
+def load() -> Model:
+    with np.load(PATH) as file:
+        arrays = dict(file)
+    rows = _Sorted(arrays.pop("words"), arrays.pop("rows"))
+    weights = _Sorted(arrays.pop("features"), arrays.pop("weights"))
+    return Model(rows, {name: x.astype(np.float32) for name, x in arrays.items()}, weights)
+
+
+class _Sorted(Mapping[str, Any]):
+    """Sorted lines of text and their values: ready in a third of the time that a dict takes."""
+
+    def __init__(self, lines: NDArray[np.uint8], values: NDArray[Any]):
+        self._keys, self._values = lines.tobytes().decode().split("\n"), values
+
+    def __getitem__(self, key: str) -> Any:
+        i = bisect_left(self._keys, key)
+        if self._keys[i : i + 1] != [key]:
+            raise KeyError(key)
+        return self._values.item(i)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+
+@cache
+def _table() -> dict[str, list[str]]:
+    table: dict[str, list[str]] = {}
+    for line in TABLE.read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            word, _, rest = line.partition("\t")
+            table.setdefault(word, []).append(rest)
+    return table

@@ -1,0 +1,117 @@
+"""Numbers that name a thing rather than count it: phones, codes, rooms, houses and versions."""
+
+import re
+
+from fastspeech2.text.english import numbers
+from fastspeech2.text.english.normalise.context import is_plural, word_after
+from fastspeech2.text.english.normalise.places import AFTER_STATE, STREET_NAME
+from fastspeech2.text.english.normalise.rule import DIGIT, END, Match, Rule, behind
+from fastspeech2.text.english.normalise.years import is_counted
+
+CALL = (
+    r"\b(?i:(?:(?:call|diall?)(?:ed|ing|s)?|text|phone|tel|fax)(?: (?:us|me|back) (?:at|on))?"
+    r"|(?:reach|contact) (?:us|me) (?:at|on)|(?:my|your|his|her|our|phone) number is)[.:]? "
+)
+CODE = (
+    r"\b(?i:(?:pass|post)?code|pin|otp|zip|cvv|id|box|ext\.?|extension|ending(?: in| with)?"
+    r"|(?:account|booking|card|case|confirmation|invoice|order|phone|policy|reference|serial"
+    r"|ticket|tracking)(?: (?:number|no\.)|(?= ?#))|(?:four|4) digits)(?: is| are)?:? ?#?"
+)
+RECORD = r"\b(?i:account|booking|confirmation|invoice|order|reference|ticket):? "
+LABEL = (
+    r"\b(?i:room|suite|apartment|apt\.?|unit|flight|route|highway|hwy\.?|interstate|gate|bus"
+    r"|boeing|error|http|form|channel|exhibit(?: no\.)?|rtx|gtx|flight [a-z]{2}) #?"
+    r"|(?<![A-Za-z])[A-Z]{1,3}-?"
+)
+DONE = r"(?![\d%]|[.,-]\d)"
+
+
+def say_groups(written: str) -> str:
+    """Digit by digit, with a pause between groups."""
+    groups = re.findall(r"\d+", written)
+    said = [numbers.digits(group) for group in groups]
+    area = 1 if groups[0] == "1" else 0
+    if len(groups) > 1 and groups[area] == "800":
+        said[area] = "eight hundred"
+    return "plus " * ("+" in written) + " , ".join(said)
+
+
+def _groups(match: Match) -> str:
+    return say_groups(match[0])
+
+
+def _long_groups(match: Match) -> str | None:
+    return _groups(match) if 8 <= sum(map(str.isdecimal, match[0])) <= 20 else None
+
+
+def _local_number(match: Match) -> str | None:
+    """555-0142, but 500-1000 is a range."""
+    is_range = match[2][0] != "0" and (
+        is_counted(match) or int(match[1]) % 25 + int(match[2]) % 10 == 0
+    )
+    return _groups(match) if behind(match, CALL) or not is_range else None
+
+
+def _code(match: Match) -> str | None:
+    return None if is_counted(match) or is_plural(word_after(match)) else _groups(match)
+
+
+def _label(match: Match) -> str | None:
+    return None if is_counted(match) else numbers.label(match[0])
+
+
+def _version(match: Match) -> str:
+    return " point ".join(map(numbers.number, match[0].split(".")))
+
+
+def _network_address(match: Match) -> str:
+    return " dot ".join(map(numbers.digits, match[0].split(".")))
+
+
+RULES = [
+    Rule([DIGIT], r"\d{1,10}", _groups, r"\d"),  # the rest of a number too long for one word
+    Rule(
+        "+",
+        r"\+\d{1,15}(?:(?:[.-]| |(?=\()|(?<=\)))\(?\d{1,8}(?:\)(?=.?\d))?){0,5}(?!\d)",
+        _long_groups,
+    ),
+    Rule(
+        [DIGIT, "("],
+        r"(?:1(?:[.-]| ))?(?:\(\d{3}\)(?:-| )?|\d{3}(?:[.-]| ))\d{3}(?:[.-]| )\d{4}(?![\d]|-\d)",
+        _groups,
+    ),
+    Rule([DIGIT], r"1-8\d\d(?=-[A-Z\d])(?!-\d{3}-\d)", _groups),
+    Rule([DIGIT], r"0\d{2,4}(?: \d{3,6}){1,2}(?!\d)", _long_groups, unless=r"[\d.,:]"),
+    Rule([DIGIT], rf"(\d{{3}})-(\d{{4}}){DONE}", _local_number, unless=r"\d-"),
+    Rule(
+        [DIGIT],
+        rf"\d{{4}}(?: \d{{4}}){{3}}{DONE}",
+        lambda m: None if m[0][:2] in ("19", "20") else _groups(m),
+    ),
+    Rule([DIGIT], rf"\d{{5}}-\d{{4}}{DONE}|\d{{1,7}}(?:-\d{{1,7}}){{2,5}}{DONE}", _long_groups),
+    Rule([DIGIT], rf"\d{{3}} \d{{4}}{DONE}", _code, CALL),
+    Rule([DIGIT], rf"[1-9]\d{{1,7}}-0\d{{3,7}}{DONE}", _groups),  # no range ends in a padded number
+    Rule([DIGIT], rf"\d{{3,15}}(?:-\d{{3,8}})?{DONE}", _code, f"{CALL}|{CODE}"),
+    Rule([DIGIT], rf"\d{{5,15}}{DONE}", _code, f"{RECORD}|#|{AFTER_STATE}"),
+    Rule("x", r"x(\d{1,6})\b", lambda m: f"extension {numbers.digits(m[1])}", r"\d[-.]\d{4},? ?"),
+    Rule(
+        ".",
+        r"\.(\d{2,3})(?=(?: |-)(?i:cal|rifle|revolver|pistol|magnum|special))",
+        lambda m: numbers.label(m[1]),
+        unless=r"[\w.]",
+    ),
+    Rule([DIGIT], r"911(?= (?:call|operator|dispatch|emergency|system|service))", _groups),
+    Rule([DIGIT], rf"\d{{3,15}}{DONE}", _label, LABEL),
+    Rule([DIGIT], rf"\d{{3,5}}(?=[A-Z]? {STREET_NAME})", lambda m: numbers.label(m[0])),
+    Rule([DIGIT], r"401(?=\(?k\b)|(?:360|480|720|1080|1440|2160)(?=p\b)", _label),
+    Rule([DIGIT], r"\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)", _network_address, unless=r"[vV.]"),
+    Rule([DIGIT], r"\d{1,4}(?:\.\d{1,4}){2,3}(?!\d)", _version),
+    Rule(
+        [DIGIT],
+        r"\d{1,3}\.[1-9]\d(?!\d)",
+        _version,
+        r"\b(?:[vV]|(?i:version|python|ios|macos|android|ubuntu|release|section) )",
+    ),
+    Rule("v", r"[vV](?=\d{1,4}\.\d)", "version", unless=r"\w|[Vv]ersion "),
+    Rule(".", rf"\.(?=\d|x{END})", "point", r"\d"),
+]

@@ -1,0 +1,47 @@
+"""A dash by a number: a range, a minus, or only a hyphen."""
+
+from fastspeech2.text.english.normalise.dates import MONTH, WEEKDAY
+from fastspeech2.text.english.normalise.rule import CURRENCY, Match, Rule, ahead, any_of, behind
+from fastspeech2.text.english.normalise.units import UNITS
+
+SUFFIX = rf"(?:[%€sKkMB]|st|nd|rd|th|bn| ?(?:(?i:[ap]\.?m\.?)|BCE?|AD|(?!in){any_of(UNITS)}))"
+NAME = rf"(?:{MONTH}|{WEEKDAY})"
+# A number that a spaced dash before it makes negative, where "- 3 eggs" is an item of a list.
+SIGNED = r"\d[\d.,]{0,20}+[^\S\n]?(?:(?m:$)|[°=+×*/]|degrees\b)"
+VARIABLE = r"\b[nxyz]\b"
+
+
+def _range(match: Match) -> str | None:
+    low = behind(match, rf"(?<![\w.,:/-])(?:-|Q)?(\d[\d,.:/]*+)(?<![.,:])({SUFFIX})?( )?")
+    high = ahead(match, rf"( )?(?:Q|{CURRENCY})?(\d[\d,.:/]{{0,20}}+)(?!-\d)")
+    if not low or not high:
+        return None
+    if match[0] == "-" and bool(low[3]) != bool(high[1]):
+        return None
+    if ahead(high, r" ?=") or (low[3] and behind(match, r"(?i:what's|what is|=) [\d.]+ ")):
+        return "minus"
+    first, second = low[1].replace(",", ""), high[2].replace(",", "").rstrip(".")
+    if low[3] and not low[2] and first.isdecimal() and second.isdecimal():
+        # With spaces around it, a dash between unlike numbers is punctuation.
+        return "to" if 0 <= len(second) - len(first) <= 1 else None
+    return "to"
+
+
+RULES = [
+    Rule("-–", rf"[-–](?=[^\S\n]{SIGNED})", "minus", r"(?m:^)[^\S\n]*"),
+    Rule("-–", r"[-–](?= \d)", "minus", r"[=<>×] "),
+    Rule("-", rf"-(?= (?:{VARIABLE}|\d))", "minus", rf"(?<![\w'.]){VARIABLE} ", r"\d [a-z] "),
+    Rule("-–", r"[-–](?= ?\d)", "to", r"\d⁄\d\d? "),  # `plain` puts a space after ½
+    Rule("-–", r"[-–](?= \d⁄)", "to", r"\d"),
+    Rule("-–", r"[-–](?= ?(?:Q|[^\w\s])?\d)", _range),
+    Rule("—", r"—(?=(?:1\d|20)\d\d\b)", "to", r"\b(?:1\d|20)\d\d"),
+    Rule("-–", rf"[-–](?= ?{NAME})", "to", rf"\b{NAME}\.?(?: \d\d?(?:st|nd|rd|th)?)? ?"),
+    Rule("-–", r"[-–](?= ?(?i:present|now|noon|midnight)\b)", "to", r"\b(?:\d{4}|\d+ ?[ap]m) ?"),
+    Rule("-–", r"[-–](?= ?\d)", "to", r"\b(?i:noon|midnight) ?"),
+    Rule("m", r"M[-–]F\b(?=[,:]? (?:\d|from))", "monday to friday"),
+    Rule("-–", r"[-–](?=[Zz]\b)", "to", r"\b[Aa]"),
+    Rule("-–", rf"[-–](?={CURRENCY}?\.?\d)", "minus", r"""(?<![^\s(\[=,:;"'“~≈<>^/*×])|UTC|GMT"""),
+    Rule("-", r"-(?=[a-z]\b)", "minus", "= ?"),
+    Rule("-", r"-(?= [a-z\d] =)", "minus", r"\b[a-z\d] "),
+    Rule("-", r"-(?=[\s,.]|\Z)(?! (?:and|or|to)\b)", "minus", r"(?<![\w-])[A-D]"),
+]

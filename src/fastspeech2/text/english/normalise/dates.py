@@ -1,0 +1,152 @@
+"""Dates, and the names of months and weekdays."""
+
+from fastspeech2.text.english import numbers
+from fastspeech2.text.english.normalise.context import word_after, word_before
+from fastspeech2.text.english.normalise.rule import (
+    DIGIT,
+    END,
+    STOP,
+    Match,
+    Rule,
+    ahead,
+    any_of,
+    behind,
+)
+from fastspeech2.text.english.normalise.years import is_counted
+
+MONTHS = """january february march april may june july august september october november
+december""".split()
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+SHORT_MONTHS = {name[:3]: name for name in MONTHS if name != "may"} | {"sept": "september"}
+SHORT_DAYS = {name[:3]: name for name in WEEKDAYS}
+SHORT_DAYS |= {"tues": "tuesday", "thur": "thursday", "thurs": "thursday"}
+ALSO_WORDS = "jan mar jun sep dec mon wed thu sat sun".split()
+
+MONTH = rf"(?:(?=[A-Z])(?i:{any_of([*MONTHS, *SHORT_MONTHS])})\b)"
+WEEKDAY = rf"(?:(?=[A-Z])(?i:{any_of([*WEEKDAYS, *SHORT_DAYS])})\b)"
+AFTER_MONTH = rf"\b(?:(?=[A-Z])(?i:{any_of(SHORT_MONTHS)})\.|{MONTH}) "
+DAY = r"(3[01]|[12]\d|0?[1-9])"
+TH = r"(?i:st|nd|rd|th)?"
+WHOLE_WORD = r"(?![\w%]|[.,:/-]\d)"
+BEFORE_DATES = (
+    r"\b(?i:on|until|since|dated|date(?::| is)|(?:scheduled|booked) for"
+    r"|(?:due|arriv(?:es?|ing)|deliver(?:ed|y)|departs|expires|ships)(?: by)?)"
+)
+AROUND_DATES = r"\b(?i:after|before|by|ends|for|from|starting|starts|through|till|to)"
+THROUGH = r"(?: ?[-–] ?| (?:to|and|or|through) )"
+
+
+def say_year(written: str) -> str:
+    is_short = len(written) == 2 and written[0] == "0"
+    return f"oh {numbers.digits(written[1])}" if is_short else numbers.year(int(written))
+
+
+def say_date(month: str = "", day: str = "", year: str = "") -> str | None:
+    """A date from those of its fields that are given, in digits. None if there is no such date."""
+    if not (1 <= int(month or 1) <= 12 and 1 <= int(day or 1) <= 31):
+        return None
+    said = month and MONTHS[int(month) - 1], day and _day(day), year and say_year(year)
+    return " ".join(filter(None, said))
+
+
+def _day(written: str) -> str:
+    return numbers.ordinal(written.lstrip("0"))
+
+
+def _numeric(match: Match) -> str | None:
+    """The month comes first, unless it cannot or the date has dots, as in Europe."""
+    first, mark, second, year = match.groups()
+    if (
+        len(year) == 2
+        and mark != "/"
+        and not (len(first + second) == 4 and "0" in first[0] + second[0])
+    ):
+        return None
+    if mark == ".":
+        first, second = second, first
+    return say_date(first, second, year) or say_date(second, first, year)
+
+
+def _month_and_day(match: Match) -> str | None:
+    """4/18 is a date where one is expected, and so is anything written like 04/18."""
+    is_expected = behind(match, rf"(?:{BEFORE_DATES}|{WEEKDAY}\.?,?) ")
+    # No fraction is written over most numbers above twelve, so a weaker hint will do.
+    if int(match[2]) > 12 and match[2] != "16":
+        is_expected = is_expected or behind(match, rf"{AROUND_DATES} |\d/\d\d? ?[-–] ?")
+    is_part = word_after(match) == "of" or is_counted(match)
+    return (
+        say_date(match[1], match[2]) if match[0][0] == "0" or is_expected and not is_part else None
+    )
+
+
+def _day_first(match: Match) -> str:
+    article = "" if word_before(match).lower() == "the" else "the "
+    return article + _day(match[1]) + (" of" if ahead(match, f" {MONTH}") else "")
+
+
+def _short_name(match: Match) -> str | None:
+    short = match[1].lower()
+    if short in SHORT_MONTHS:
+        name, right, left = SHORT_MONTHS[short], r" '?\d", rf"\d{TH} (?:of )?"
+    else:
+        name, right, left = (
+            SHORT_DAYS[short],
+            rf",? (?:\d\d?(?:[/:st]|[nr]d| ?[ap]m| {MONTH})|{MONTH})",
+            r"\b(?:on|next|every) ",
+        )
+    listed = r"(?: ?[-–/&] ?|, | (?:to|and|through) )"
+    is_date = (
+        (short not in ALSO_WORDS and match[1] != "APR")
+        or ahead(match, rf"{right}|\.?{listed}(?:{MONTH}|{WEEKDAY})")
+        or behind(match, rf"{left}|\b(?:{MONTH}|{WEEKDAY})\.?{listed}")
+    )
+    is_word = short in ALSO_WORDS and (word_before(match).lower() == "the" or match[1] == "SAT")
+    return name if is_date and not is_word else None
+
+
+JOINED = r"[\w./-]"
+RULES = [
+    Rule(
+        [DIGIT],
+        r"([12]\d{3})([-/.])(\d\d?)\2(\d\d?)(?!\d|\2\d)",
+        lambda m: say_date(m[3], m[4], m[1]),
+    ),
+    Rule("t", r"T(?=\d\d:\d\d)", "at", r"\d{4}-\d\d-\d\d"),
+    Rule(
+        [DIGIT],
+        r"(\d\d?)([-/.])(\d\d?)\2((?:1[6-9]|20)?\d\d)(?!\d|\2\d)",
+        _numeric,
+        unless=r"[\w./]",
+    ),
+    Rule(
+        [DIGIT],
+        rf"{DAY}-({MONTH})-(\d\d|\d{{4}})\b",
+        lambda m: (
+            f"the {_day(m[1])} of {SHORT_MONTHS.get(m[2][:3].lower(), 'may')} {say_year(m[3])}"
+        ),
+    ),
+    Rule(
+        [DIGIT],
+        rf"(\d\d?)/((?:19|20)\d\d){WHOLE_WORD}",
+        lambda m: say_date(m[1], year=m[2]),
+        unless=JOINED,
+    ),
+    Rule([DIGIT], rf"(\d\d?)/(\d\d?){WHOLE_WORD}", _month_and_day, unless=JOINED),
+    Rule(
+        [DIGIT],
+        rf"{DAY}{TH}(?![\w%]|[.,:/]\d| ?[ap]\.?m\b)",
+        lambda m: None if is_counted(m) else _day(m[1]),
+        rf"{AFTER_MONTH}(?:\d\d?{TH}{THROUGH}(?!\d))?",
+    ),
+    Rule(
+        [DIGIT],
+        rf"{DAY}{TH}(?=(?:{THROUGH}\d\d?{TH})? {MONTH}(?!\.? \d\d?{TH}\b(?!:)))",
+        _day_first,
+        unless=r"[\w.:]",
+    ),
+    Rule(
+        [*SHORT_MONTHS, *SHORT_DAYS],
+        rf"([A-Z][A-Za-z]+){END}{STOP}(?:\.(?= {MONTH}))?",
+        _short_name,
+    ),
+]

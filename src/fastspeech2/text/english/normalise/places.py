@@ -1,0 +1,118 @@
+"""Street addresses and states. "St" and "Dr" are decided here, whichever they stand for."""
+
+from fastspeech2.text.english.normalise.context import is_name, word_after, word_before
+from fastspeech2.text.english.normalise.dates import MONTH, WEEKDAY
+from fastspeech2.text.english.normalise.rule import (
+    END,
+    STOP,
+    Match,
+    Rule,
+    ahead,
+    any_of,
+    behind,
+    keys_of,
+    table,
+)
+from fastspeech2.text.english.normalise.units import COMPASS
+
+STREETS = table(
+    """st street, dr drive, ave avenue, blvd boulevard, rd road, ln lane, ct court, pl place,
+    sq square, hwy highway, pkwy parkway, cir circle, ter terrace"""
+)
+TITLES = {"st": "saint", "dr": "doctor"}
+SAINTS = frozenset(
+    """Andrew Andrews Anne Anthony Augustine Clair Croix Francis George Germain Helens James John
+    Johns Joseph Laurent Lawrence Louis Lucia Lucie Luke Mark Martin Mary Michael Nicholas Patrick
+    Paul Peter Petersburg Stephen Thomas Vincent""".split()
+)
+STATES = table(
+    """AL alabama, AK alaska, AZ arizona, AR arkansas, CA california, CO colorado, CT connecticut,
+    DE delaware, FL florida, GA georgia, HI hawaii, ID idaho, IL illinois, IN indiana, IA iowa,
+    KS kansas, KY kentucky, LA louisiana, ME maine, MD maryland, MA massachusetts, MI michigan,
+    MN minnesota, MS mississippi, MO missouri, MT montana, NE nebraska, NV nevada,
+    NH new hampshire, NJ new jersey, NM new mexico, NY new york, NC north carolina,
+    ND north dakota, OH ohio, OK oklahoma, OR oregon, PA pennsylvania, RI rhode island,
+    SC south carolina, SD south dakota, TN tennessee, TX texas, UT utah, VT vermont, VA virginia,
+    WA washington, WV west virginia, WI wisconsin, WY wyoming"""
+)
+# As newspapers shorten them. "Ill.", "Miss." and the like are left as the words they may be.
+NEWS_STATES = table(
+    """Ala alabama, Ariz arizona, Calif california, Colo colorado, Conn connecticut, Fla florida,
+    Ga georgia, Ind indiana, Kan kansas, Ky kentucky, Md maryland, Mass massachusetts,
+    Mich michigan, Minn minnesota, Mont montana, Neb nebraska, Nev nevada, Okla oklahoma,
+    Ore oregon, Tenn tennessee, Tex texas, Va virginia, Vt vermont, Wis wisconsin, Wyo wyoming"""
+)
+# After a name and a comma these may be degrees or words, so they need a ZIP code.
+UNSURE_STATES = "AR CT HI ID IN LA MA MD ME MS OH OK OR PA".split()
+
+STREET = any_of(word.title() for word in [*STREETS, *STREETS.values(), "way", "broadway"])
+NAME = r"(?:[A-Z][a-z]+|\d+(?:st|nd|rd|th))"
+STREET_NAME = rf"(?:[NSEW]{{1,2}}\.? {NAME}|(?:{NAME} ){{1,3}}{STREET}\b)"
+AFTER_STATE = rf"\b(?:{any_of([*STATES, 'DC', 'D.C.'])}|(?=[A-Z])(?i:{any_of(STATES.values())})),? "
+ADDRESS_GOES_ON = r"(?:\.(?= (?:[NS][EW]|Suite|Ste|Apt|Unit)\b))?"
+
+
+def _is_street(match: Match) -> bool:
+    """Whether "St" or "Dr" ends the name before it, rather than opening the name after it."""
+    if not behind(match, rf"\b(?:{NAME}|[A-Z]+) ") or behind(match, rf"\b(?:{MONTH}|{WEEKDAY}) "):
+        return False
+    following = ahead(match, r"\.? ([A-Z][A-Za-z]*)")
+    if not following or not (is_name(following[1]) or ahead(following, r"\.")):
+        return is_name(word_before(match)) or not word_before(match)
+    if match[1].lower() == "st":
+        return following[1] not in SAINTS and bool(behind(match, rf"[\w,] {NAME} |\d[a-z]+ "))
+    return bool(behind(match, rf"(?:\d|\b(?:on|onto|along|down)) (?:{NAME} ){{1,2}}"))
+
+
+def _title(match: Match) -> str | None:
+    word = ahead(match, r"\.? ?[A-Z]") or word_after(match).title() in SAINTS
+    return TITLES[match[1].lower()] if word and not _is_street(match) else None
+
+
+def _street(match: Match) -> str | None:
+    short = match[1].lower()
+    if short in TITLES and not _is_street(match):
+        return None if match[1].isupper() else "doctor" if short == "dr" else "street"
+    is_sure = short in ("ave", "blvd", "hwy", "pkwy", "rd") and word_after(match) != "Maria"
+    is_named = behind(match, rf"\b{NAME} ") and (match[1].istitle() or short in TITLES)
+    return (
+        STREETS[short]
+        if is_named or (is_sure and not match[1].isupper()) or short in TITLES
+        else None
+    )
+
+
+def _state(match: Match) -> str | None:
+    if ahead(match, r",? \d{5}\b"):
+        return STATES[match[0]]
+    if not behind(match, r"[A-Z][a-z]+, ") or behind(match, r"\b(?:Yes|No|Well|Oh|Okay), "):
+        return None
+    if match[0] not in UNSURE_STATES:
+        return STATES[match[0]]
+    return None if word_after(match).isupper() else " ".join(match[0])
+
+
+RULES = [
+    Rule(TITLES, rf"([Ss]t|[Dd]r|ST(?=\.)|DR(?=\.)){END}\.?", _title, unless=r"\d"),
+    Rule(STREETS, rf"([A-Za-z]+){END}{STOP}{ADDRESS_GOES_ON}", _street, unless=r"\d"),
+    Rule(
+        keys_of(COMPASS),
+        rf"([NSEW]{{1,2}}){END}(?:\.(?= {NAME}))?(?= {NAME})",
+        lambda m: COMPASS[m[1]],
+        r"(?<![\d.,])\d{2,5} ",
+        unless=r"\b(?:19|20)\d\d ",
+    ),
+    Rule(
+        ["ne", "nw", "se", "sw"],
+        rf"[NS][EW]{END}",
+        lambda m: COMPASS[m[0]],
+        rf"\b(?:{STREET}\.?,?|[Ww]inds?:?|from the|mph|miles|km) ",
+    ),
+    Rule(
+        keys_of(NEWS_STATES),
+        rf"([A-Z][a-z]+)(?=\.){STOP}",
+        lambda m: NEWS_STATES.get(m[1]),
+        r"[A-Z][a-z]+, |\b[DRI]-",
+    ),
+    Rule(keys_of(STATES), rf"[A-Z]{{2}}{END}", _state),
+]

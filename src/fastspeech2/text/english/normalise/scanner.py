@@ -1,0 +1,113 @@
+"""Walks through a text and applies, at each place, the first rule that reads what is there."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from fastspeech2.text.english.normalise import (
+    abbreviations,
+    codes,
+    dashes,
+    dates,
+    letters,
+    money,
+    places,
+    quantities,
+    roman,
+    signs,
+    spellings,
+    times,
+    units,
+    web,
+    years,
+)
+from fastspeech2.text.english.normalise.rule import DIGIT, SIGN, WORD, Rule, compiled, key_at
+
+Token = tuple[tuple[int, int], str]
+
+# The more particular kinds come first. The last two read any letter and any sign.
+KINDS = [
+    dates.RULES,
+    money.RULES,
+    times.RULES,
+    codes.RULES,
+    dashes.RULES,
+    places.RULES,
+    abbreviations.RULES,
+    units.RULES,
+    years.RULES,
+    quantities.RULES,
+    roman.RULES,
+    signs.RULES,
+    letters.RULES,
+    spellings.RULES,
+]
+LONGEST_TOKEN = 60  # syllables, roughly
+
+PUNCTUATION = r"""[,.;:!?)]{1,3}["”]?"""
+# Passes over spaces and plain punctuation, and takes the next word if it has nothing unusual.
+ORDINARY = (
+    rf"""(?>(?:\s++|{PUNCTUATION}(?!\S))*)(?:(?<!\S)["“]?"""
+    r"((?=[A-Za-z]{0,5}?[aeiouyAEIOU])[A-Za-z][a-z]{1,30}+(?>(?:'[a-z]{1,2})?))"
+    rf"""(?=(?:{PUNCTUATION})?(?!\S)))?"""
+)
+
+
+def scan(text: str, position: int = 0) -> Iterator[Token]:
+    """The span and the words of everything that is said in text made of `plain` characters.
+
+    Nothing is remembered from one token to the next, so a scan may start at any token.
+    """
+    start, end, said = 0, 0, ""
+    for (next_start, next_end), next_said in _readings(text, position):
+        # Readings that touch are one written word: 5km, AT&T.
+        if said and next_start == end and _syllables(said + next_said) <= LONGEST_TOKEN:
+            end, said = next_end, f"{said} {next_said}"
+            continue
+        if said:
+            yield (start, end), said
+        start, end, said = next_start, next_end, next_said
+    if said:
+        yield (start, end), said
+
+
+def _readings(text: str, position: int) -> Iterator[Token]:
+    ordinary, index = compiled(ORDINARY).match, _index()
+    while (match := ordinary(text, position)) and (match[1] or match.end() < len(text)):
+        if match[1] and (word := match[1].lower()) not in index:
+            yield match.span(1), word
+            position = match.end()
+            continue
+        start = match.start(1) if match[1] else match.end()
+        position, said = _read(text, start)
+        if said:
+            yield (start, position), said
+
+
+def _read(text: str, position: int) -> tuple[int, str]:
+    """Where the reading that starts here ends, and its words."""
+    for rule in (*web.rules_at(text, position), *_rules_for(key_at(text, position))):
+        match = compiled(rule.pattern).match(text, position)
+        if match and (said := rule.read(match)) is not None:
+            return match.end(), said
+    raise AssertionError("the last rules read anything")
+
+
+@cache
+def _index() -> dict[str, list[Rule]]:
+    index: dict[str, list[Rule]] = {}
+    for rules in KINDS:
+        for rule in rules:
+            for key in rule.keys:
+                index.setdefault(key, []).append(rule)
+    return index
+
+
+def _rules_for(key: str) -> list[Rule]:
+    index = _index()
+    general = DIGIT if key == DIGIT else WORD if "a" <= key[0] <= "z" else SIGN
+    return index.get(key, []) + index[general] if key != general else index[key]
+
+
+def _syllables(said: str) -> int:
+    """An upper estimate: one for each vowel letter and letter name, and three for W."""
+    return sum(letter in "aeiouy" or letter.isupper() for letter in said) + 2 * said.count("W")

@@ -1,0 +1,136 @@
+"""Signs that are said. Punctuation, decoration and emoji are not."""
+
+import unicodedata
+
+from fastspeech2.text.english.characters import GREEK
+from fastspeech2.text.english.normalise import money
+from fastspeech2.text.english.normalise.rule import (
+    CURRENCY,
+    REACH,
+    SIGN,
+    Match,
+    Rule,
+    ahead,
+    behind,
+    compiled,
+    table,
+)
+
+SIGNS = (
+    {sign: money.plural(name) for sign, name in money.NAMES.items() if len(sign) == 1}
+    | GREEK
+    | table(
+        r"""% percent, ‰ per mille, & and, @ at, + plus, − minus, = equals, × times, ÷ divided by,
+        ± plus or minus, ≈ approximately, ≠ not equal to, ≤ less than or equal to, ∞ infinity,
+        ≥ greater than or equal to, √ square root of, ∑ sum of, ⁄ over, / slash, \ backslash,
+        ¢ cents, ° degrees, § section, ¶ paragraph, © copyright, ♯ sharp, ♭ flat"""
+    )
+)
+COMPARISONS = table(
+    """< less than, > greater than, <= less than or equal to, >= greater than or equal to,
+    != not equal to, !== not equal to, == equals, === equals, +/- plus or minus,
+    <> not equal to, << much less than, >> much greater than"""
+)
+OPERAND = rf"(?:{CURRENCY}|[-−(.])?\d"
+TERM = r"(?:\b[A-Za-z]|[\d)])"  # the end of one, in a formula
+# <name>, List<int> and <p>Hi, but not a<b>c or a<b and c>d.
+BRACKETS = (
+    r"(?!(?<=\w)<[^<>]{0,40}\s[^<>]{0,40}>\w|(?:(?<=\b[A-Za-z])|(?<=[\d)]))<\w+>\w)"
+    r"<+(?![\s=\d])(?:[^<>.?!\n]|\.(?=[a-z]{2})|<\w{1,30}>){1,78}(?<!\s)[.?!]{0,3}>+"
+)
+MENU = r"(?:\b(?i:go to|open|tap|click|select|choose|under|in|to)|>) (?:(?:[A-Z][\w-]+|&) ){1,3}"
+# A slash between two of these offers a choice.
+CHOICE = (
+    r"(?i:s?he|they|hi[sm]|hers?|them|theirs?|(?:him|her)self|sir|madam|mrs?|ms|yes|no|maybe"
+    r"|on|off|true|false|pass|fail|up|down|left|right|buy|sell)"
+)
+
+
+def _times(match: Match) -> str:
+    """A product, or the sides of something: 3 x 4 = 12, but 1920x1080."""
+    return (
+        "times" if ahead(match, r" ?[\d.,]{1,20}(?: ?[=?⁰¹²³⁴⁵⁶⁷⁸⁹⁻^]| (?:is|equals)\b)") else "by"
+    )
+
+
+def _comparison(match: Match) -> str | None:
+    """Unless it is an angle bracket."""
+    at = match.start()
+    first = match.string.rfind("<", max(at - REACH, 0), at + 1)
+    pair = compiled(BRACKETS).match(match.string, first) if first >= 0 else None
+    is_tag = match[0] == "<" and ahead(match, r"[a-z]{1,20}\s{1,9}[\w-]{1,30}=[\"']")
+    is_tag = is_tag or behind(match, r"""=["'][^<>]*""")
+    return None if is_tag or (pair and pair.end() > at) else COMPARISONS[match[0]]
+
+
+def _sign(match: Match) -> str:
+    sign = match[0]
+    if sign in SIGNS:
+        return SIGNS[sign]
+    is_operator = "\u2200" <= sign <= "\u22ff" and sign not in "∙⋅⋆⋮⋯∗"
+    if is_operator or unicodedata.category(sign) == "Sc":
+        return unicodedata.name(sign).lower().removesuffix(" sign").replace("-", " ")
+    return ""
+
+
+RULES = [
+    Rule("-=→⇒⟶", r"(?:--?>|=>|[→⇒⟶])(?= ?[\w$])", "to", r"[\w%)] ?"),
+    Rule(">", r">(?= [A-Z])", "then", MENU),
+    Rule("<>!=+", r"(?:[<>]=?|!==?|===?)(?= \S)", lambda m: COMPARISONS[m[0]], r"[\w)%] "),
+    Rule(  # a heart
+        "<",
+        r"<(?=3(?![\w%]|[.,]\d| (?!you|u\b)[a-z]))",
+        "",
+        r"(?:[^\w\s(=:]|\b(?i:I|we|you|u|ya|love|thanks|xo\w*)) ?",
+    ),
+    Rule("<>", r"(?:<<|>>|<>)(?= ?(?:[A-Za-z]\b|\d))", _comparison, f"{TERM} ?"),
+    Rule(
+        "<>!=+",
+        rf"(?:[<>]=?|[!=]=|\+/-)(?= ?{OPERAND})",
+        lambda m: COMPARISONS[m[0]],
+        unless=r"[<>=-]",
+    ),
+    Rule("<>!=", r"(?:[<>]=|[!=]==?)(?![=>])", lambda m: COMPARISONS[m[0]], unless=r"[<>=!?-]"),
+    Rule("<", r"<(?= ?[\w(√]|-\w)", _comparison, unless=r"[<>_.]"),
+    Rule(">", r">(?= ?[\w(√]|-\w)", _comparison, r"[\w)\]%²³°][^\S\n]?", r"_"),
+    Rule("<>", r"[<>](?=[.,?](?!\S)|\)| (?:and|or)\b)", lambda m: COMPARISONS[m[0]], r"\w,? |\("),
+    Rule("=+/\\$@%&", r"([=+/\\$@%&])\1{2,}|=>", ""),  # a rule or a border
+    Rule("&", "&(?:amp;|&)", "and"),
+    Rule("$", r"\$(?=[A-Za-z{(])", "dollar"),
+    Rule("#", r"#(?= ?\d| of\b)", "number", unless=r"[#A-G]"),
+    Rule("#", "#", "sharp", r"\b[A-G]"),
+    Rule("#", r"#(?=[A-Za-z])", "hashtag", unless=r"[\w#]"),
+    Rule("#", r"#(?= key| sign| symbol)", "pound"),
+    Rule(
+        "#*",
+        r"[#*](?![#*A-Za-z])",
+        lambda m: "pound" if m[0] == "#" else "star",
+        r"\b(?i:press(?:ing)?|dial|hit|followed by) (?:[\d#*],? (?:or|and|then) )?",
+    ),
+    Rule("*", r"\*(?= [a-z]{3})", "star", r"(?<![^\s(])[1-5]"),
+    Rule("~∼", rf"[~∼](?= ?{OPERAND})", "about", unless=r"[\d~]"),
+    Rule("~", r"~(?=\d)", "to", r"\d"),
+    Rule(
+        "x×",
+        rf"[x×](?= ?{OPERAND})",
+        _times,
+        r"""(?<![A-Za-z\d])(?!0x)[\dx.]*\d(?<!\b0)(?: ?[a-z]{2}\.?|["'”m])? ?""",
+    ),
+    Rule("x", r"x(?![A-Za-z\d^²³]| ?[-+=])", "times", r"\d"),
+    Rule("*·", rf"[*·](?={OPERAND})|\*(?= (?:{OPERAND}|[a-z]\b))", "times", r"(?:[\d)]|\b[a-z]) ?"),
+    Rule("*·", r"[*·](?=[A-Za-z]\b|\()", "times", r"(?<![\w*])[A-Za-z]|[\d)]"),
+    Rule("*", r"\*(?=\w{3})", "times", r"[\d)]|\w{4}"),
+    Rule("*", r"\*(?=\.[a-z]|\d\d)", "star", r"(?<![^\s(])"),
+    Rule("*", r"\*(?= (?i:from|key|sign|symbol|means|is)\b)", "star", r"\w "),
+    Rule("*", r"\*(?![*\w])", "star", r"\b(?i:import|select) "),
+    Rule("*", r"\*(?=[^\S\n][a-z\d(])", "times", r"[a-z\d)][^\S\n]"),
+    Rule("*", r"\*\*(?= ?\d)", "to the power of", f"{TERM} ?"),
+    Rule("^", r"\^(?=[-(]?\w)", "to the power of", r"[\w)]"),
+    Rule("/", r"/(?= \d)", "divided by", r"\d "),
+    Rule("/", rf"/(?= ?{CHOICE}\b)", "or", rf"\b{CHOICE} ?"),
+    Rule("/", r"/(?=or\b)", "", r"\b[Aa]nd"),
+    Rule("/", r"/(?=[A-Z]{1,4}\b)", "", r"\b[A-Z]{1,4}"),  # I/O, TCP/IP
+    Rule(".", r"\.(?=[a-z]{2})", "dot", r"[A-Za-z\d]{2}|(?<![^\s*])"),
+    Rule(".", r"\.(?=NET\b)", "dot"),
+    Rule([SIGN], r"(?s:.)", _sign),
+]

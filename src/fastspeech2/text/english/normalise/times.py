@@ -1,0 +1,82 @@
+"""Times of day, durations and ratios: whatever has a colon between numbers."""
+
+from fastspeech2.text.english import numbers
+from fastspeech2.text.english.normalise.dates import MONTH, WEEKDAY
+from fastspeech2.text.english.normalise.rule import DIGIT, END, STOP, Match, Rule, ahead, behind
+
+ZONE = r"(?:[ECMP][SD]?T|UTC|GMT|BST|CES?T|IST|JST|Eastern|Central|Mountain|Pacific)\b"
+HALF_DAY = rf" ?(?P<half>[apAP])(?:\. ?)?[mM]{END}{STOP}(?:\.(?= (?:{ZONE}|{WEEKDAY}|{MONTH})))?"
+BOOKS = """Genesis Exodus Leviticus Deuteronomy Samuel Kings Job Psalms? Proverbs Isaiah
+Jeremiah Daniel Matthew Mark Luke John Acts Romans Corinthians Galatians Ephesians Philippians
+Timothy Hebrews James Peter Revelation""".split()
+RATIO = r"(?i:ratio|odds|scale)"
+
+
+def say_duration(hours: int, minutes: int, seconds: int) -> str:
+    counts = {"hour": hours, "minute": minutes, "second": seconds}
+    parts = [f"{numbers.cardinal(n)} {unit}{'s' * (n != 1)}" for unit, n in counts.items() if n]
+    *most, last = parts or ["zero seconds"]
+    return f"{' '.join(most)} and {last}" if most else last
+
+
+def say_time(hour: int, minute: int, second: int = 0, half: str = "") -> str:
+    """`half` is "a" or "p" on a twelve-hour clock."""
+    if minute or not 0 < hour <= 12:
+        said = numbers.pair(hour, minute)
+    else:
+        said = numbers.cardinal(hour) + ("" if half else " o'clock")
+    if half:
+        said += f" {half.upper()} M"
+    return f"{said} and {say_duration(0, 0, second)}" if second else said
+
+
+def _time(match: Match) -> str | None:
+    parts = match.groupdict("")
+    hour, minute, second = (int(parts.get(name) or 0) for name in ("hour", "minute", "second"))
+    if not parts["half"] and _is_ratio(match):
+        return None
+    said = say_time(hour, minute, second, parts["half"])
+    is_completed = ahead(match, r" o'clock|(?: ?[-–] ?| to )[\d:]{1,5} ?[apAP]\.?[mM]\b")
+    return said.removesuffix(" o'clock") if is_completed else said
+
+
+def _is_ratio(match: Match) -> bool:
+    return bool(ahead(match, rf" {RATIO}") or behind(match, rf"{RATIO}(?: of| is| are|:)? "))
+
+
+def _duration(match: Match) -> str | None:
+    is_clock = behind(match, r"\b(?i:at|by|until|is now) |\dT|\d[-/]\d+,? ") or ahead(
+        match, rf"Z| {ZONE}|{HALF_DAY}"
+    )
+    return None if is_clock and int(match[1]) < 24 else say_duration(*map(int, match.groups()))
+
+
+def _pair(match: Match) -> str:
+    """A verse, minutes and seconds, or else a ratio."""
+    first, second = numbers.number(match[1]), numbers.number(match[2])
+    if behind(match, rf"\b(?:{'|'.join(BOOKS)}) "):
+        return f"{first} {second}"
+    is_even = match[1] == match[2] or int(match[1]) + int(match[2]) == 100
+    if len(match[2]) == 2 and int(match[2]) < 60 and not (is_even or _is_ratio(match)):
+        return numbers.pair(int(match[1]), int(match[2]))
+    return f"{first} to {second}"
+
+
+RULES = [
+    Rule([DIGIT], r"(\d{1,3}):([0-5]\d):([0-5]\d)(?!:?\d)", _duration),
+    Rule(
+        [DIGIT],
+        rf"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?(?!:?\d)(?:{HALF_DAY})?",
+        _time,
+        unless=r"\d:",
+    ),
+    Rule([DIGIT], rf"(?P<hour>1[0-2]|0?[1-9])(?:\.?(?P<minute>[0-5]\d))?{HALF_DAY}", _time),
+    Rule([DIGIT], r"(\d{1,3}):(\d{1,3})(?![:.,]?\d)", _pair, unless=r"\d:"),
+    Rule(
+        [DIGIT],
+        r"0([1-9])([0-5]\d)(?= (?:hours|hrs))",
+        lambda m: "oh " + numbers.pair(*map(int, m.groups())),
+    ),
+    Rule(":", r":(?=\d)", "to", r"(?<![\d.])\d+(?:\.\d+)?"),
+    Rule("z", rf"Z{END}", "U T C", r"\d:\d\d(?:\.\d+)?"),
+]

@@ -1,0 +1,193 @@
+"""Text read as the kind of thing that SSML's <say-as> declares it to be."""
+
+import re
+from collections.abc import Callable
+
+from fastspeech2.text.english import numbers
+from fastspeech2.text.english.normalise import codes, dates, places, roman, scan, times, web
+from fastspeech2.text.english.normalise.rule import table
+
+CHARACTERS = (
+    web.MARKS
+    | table(
+        """! exclamation mark, ; semicolon, ' apostrophe, " quote, “ quote, ” quote, * asterisk,
+        ( left parenthesis, ) right parenthesis, [ left bracket, ] right bracket, { left brace,
+        } right brace, < less than, > greater than, ^ caret, | vertical bar, $ dollar sign,
+        & ampersand, – dash, — dash, … ellipsis"""
+    )
+    | {",": "comma"}
+)
+NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d+)"
+SIGNS = {"": "", "+": "plus ", "-": "minus ", "−": "minus "}
+MONTH_NUMBERS = {name[:3]: str(n) for n, name in enumerate(dates.MONTHS, 1)}
+
+
+def say_as(kind: str, text: str, format: str | None = None) -> str:
+    """The words for `plain` text, as `scan` writes them.
+
+    Text that does not fit the kind, and any text of an unknown kind, is read the ordinary way.
+    """
+    read = KINDS.get(kind.lower())
+    return (read and read(text.strip(), (format or "").lower())) or _ordinary(text)
+
+
+def _ordinary(text: str) -> str:
+    said: list[str] = []
+    position = 0
+    for (start, end), spoken in scan(text):
+        if said and re.search(r"[,.;:!?()—…]", text[position:start]):
+            said.append(",")
+        said.append(spoken)
+        position = end
+    return " ".join(said)
+
+
+def _characters(text: str, format: str) -> str:
+    def name(character: str) -> str:
+        if character.isascii() and character.isalpha():
+            return character.upper()
+        return CHARACTERS.get(character) or _ordinary(character)
+
+    groups = (" ".join(filter(None, map(name, group))) for group in text.split())
+    return " , ".join(filter(None, groups))
+
+
+def _digits(text: str, format: str) -> str | None:
+    if not re.fullmatch(r"[\d\s,-]+", text):
+        return _ordinary(
+            re.sub(r"\d", r" \g<0> ", text.replace("-", " ")).replace(" . ", " point ")
+        )
+    return " , ".join(filter(None, map(numbers.digits, re.split(r"[\s-]+", text))))
+
+
+def _from_roman(text: str) -> str:
+    return str(numbers.from_roman(text)) if re.fullmatch(roman.NUMERAL, text.upper()) else text
+
+
+def _cardinal(text: str, format: str) -> str | None:
+    match = re.fullmatch(rf"([-+−]?)({NUMBER}(?:\.\d+)?|\.\d+)", _from_roman(text))
+    return match and SIGNS[match[1]] + numbers.number(re.sub(r"^0+(?=\d)", "", match[2]))
+
+
+def _number(text: str, format: str) -> str | None:
+    """An early draft of SSML, still in use, gave the kind of number as its format."""
+    return (KINDS[format] if format in ("ordinal", "digits", "telephone") else _cardinal)(text, "")
+
+
+def _ordinal(text: str, format: str) -> str | None:
+    match = re.fullmatch(rf"(?i)({NUMBER})(?:st|nd|rd|th|\.)?", _from_roman(text))
+    return match and numbers.ordinal(match[1].lstrip("0") or "0")
+
+
+def _fraction(text: str, format: str) -> str | None:
+    match = re.fullmatch(r"([-−]?)(?:(\d{1,9})[\s+-]+)?(\d{1,9})\s*[/⁄]\s*(\d{1,9})", text)
+    if not match:
+        return None
+    sign, whole, top, bottom = match.groups()
+    said = numbers.mixed(whole, top, bottom) if whole else numbers.fraction(top, bottom)
+    return SIGNS[sign] + said
+
+
+def _date(text: str, format: str) -> str | None:
+    order = "".join(dict.fromkeys(re.findall("[dmy]", format)))
+    fields = re.findall(r"[a-z]+|[\d?]+", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text.lower()))
+    if len(fields) == 1 and (len(order) > 1 or (not order and len(text) == 8)):
+        order = order or "ymd"
+        year = len(text) - 2 * len(order) + 2  # digits, when nothing separates the fields
+        pattern = "".join(rf"([\d?]{{{max(year, 2) if f == 'y' else 2}}})" for f in order)
+        match = re.fullmatch(pattern, text)
+        fields = list(match.groups()) if match else []
+    if not order and fields:
+        order = ("ymd" if len(fields[0]) == 4 else "mdy")[: len(fields)]
+    if len(fields) != len(order):
+        return None
+    date = {name: field.strip("?") for name, field in zip(order, fields, strict=True)}
+    if (month := date.get("m", "")) in dates.MONTHS or month in dates.SHORT_MONTHS:
+        date["m"] = MONTH_NUMBERS[month[:3]]
+    if not all(re.fullmatch(r"\d{0,4}", field) for field in date.values()):
+        return None
+    return dates.say_date(*(date.get(name, "") for name in "mdy"))
+
+
+def _time(text: str, format: str) -> str | None:
+    if re.search(r"""['"]""", text):  # Amazon Polly's 1'21"
+        return _duration(text, "")
+    match = re.fullmatch(
+        r"(?i)(\d\d?)(?:[:.]?([0-5]\d))?(?:[:.]([0-5]\d))?\s*(?:([ap])\.?m?\.?)?", text
+    )
+    if not match or int(match[1]) > 24:
+        return None
+    hour, minute, second = (int(field or 0) for field in match.groups()[:3])
+    half = match[4] or ""
+    if (half or format == "hms12") and not 0 < hour <= 12:
+        hour, half = hour % 12 or 12, "p" if 12 < hour < 24 else "a"
+    said = times.say_time(hour, minute, second, half)
+    return said.replace("o'clock", "hundred") if format == "hms24" else said
+
+
+def _duration(text: str, format: str) -> str | None:
+    marked = re.fullmatch(r"PT(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:(\d{1,6})S)?", text) or re.fullmatch(
+        r"""()(?:(\d{1,6})')?\s*(?:(\d{1,6})")?""", text
+    )
+    if marked and any(marked.groups()):
+        return times.say_duration(*(int(field or 0) for field in marked.groups()))
+    fields = text.split(":")
+    order = "".join(dict.fromkeys(re.findall("[hms]", format))) or "hms"[-max(len(fields), 2) :]
+    if len(fields) != len(order) or not all(re.fullmatch(r"\d{1,6}", field) for field in fields):
+        return None
+    counts = dict(zip(order, map(int, fields), strict=True))
+    return times.say_duration(*(counts.get(name, 0) for name in "hms"))
+
+
+def _telephone(text: str, format: str) -> str | None:
+    if not re.search(r"\d", text):
+        return None
+    text = re.sub(r"^(1?)(\d{3})?(\d{3})(\d{4})$", r"\1 \2 \3 \4", text)
+    said = []
+    for part in re.findall(r"\+?\d[\d\s().-]*|[A-Za-z]+|[*#]", text):
+        if part.lower() in ("x", "ext", "extension"):
+            said.append("extension")
+        elif part.isalpha():
+            said.append(_ordinary(part))
+        else:
+            said.append({"*": "star", "#": "pound"}.get(part) or codes.say_groups(part))
+    return " , ".join(said).replace("extension ,", "extension")
+
+
+def _unit(text: str, format: str) -> str | None:
+    """Written against its number, even "in" is a unit, and the number is no year."""
+    match = re.fullmatch(r"([-+−]?[\d,.]+)\s*([^\d\s]\D*)", text)
+    amount = match and _cardinal(match[1], "")
+    if not match or not amount or match[2] == "s":
+        return match and amount and f"{amount} second{'s' * (match[1] != '1')}"
+    stand_in = "1" if match[1] == "1" else "2"
+    gap = "" if match[2] == "in" else " "
+    return " ".join([amount, *_ordinary(stand_in + gap + match[2]).split()[1:]])
+
+
+def _address(text: str, format: str) -> str:
+    """The house number, the state and the ZIP code are known by their places."""
+    text = re.sub(r"^\d{3,5}\b", lambda house: numbers.label(house[0]), text)
+    text = re.sub(r"\b\d{5}(?:-\d{4})?$", lambda code: codes.say_groups(code[0]), text)
+    return _ordinary(re.sub(r"\b[A-Z]{2}\b(?=,?(?:\s+[a-z]|$))", _state, text))
+
+
+def _state(match: re.Match[str]) -> str:
+    return places.STATES.get(match[0], match[0])
+
+
+KINDS: dict[str, Callable[[str, str], str | None]] = {
+    **dict.fromkeys(["characters", "spell-out", "verbatim", "letters"], _characters),
+    **dict.fromkeys(["digits", "number_digit"], _digits),
+    "cardinal": _cardinal,
+    "number": _number,
+    "ordinal": _ordinal,
+    "fraction": _fraction,
+    "date": _date,
+    "time": _time,
+    "duration": _duration,
+    "telephone": _telephone,
+    "currency": lambda text, format: _ordinary(text),  # sums need no declaring
+    "unit": _unit,
+    "address": _address,
+}

@@ -1,0 +1,145 @@
+"""Words that the lexicon lacks, built from words that it has.
+
+`recipes/spelling.py` scores each kind of step against the letter-to-sound network. Other affixes,
+such as -y, -ize and de-, and most short parts of compounds are left out because the network won.
+"""
+
+import re
+from collections.abc import Container, Iterator
+
+from fastspeech2.text.english.lexicon import is_ordinary, look_up
+
+Phonemes = tuple[str, ...]
+
+LONGEST = 30  # letters; a longer string is no word
+STEPS = 3
+SHORTEST_STEM = 3  # letters before a suffix
+SHORTEST_PART = 4  # letters after a prefix, or in half of a compound
+SHORT_PARTS = "air app bot box cam day fly job key map off out pad sky sun tag top web".split()
+VOICELESS = ("P", "T", "K", "F", "TH", "S", "SH", "CH")
+
+INFLECTIONS = ("s", "ed", "ing")  # names take these too
+SUFFIXES = {
+    "ing": "IH0 NG",
+    "er": "ER0",
+    "est": "AH0 S T",
+    "able": "AH0 B AH0 L",
+    "ably": "AH0 B L IY0",
+    "ish": "IH0 SH",
+    "ly": "L IY0",
+    "ness": "N AH0 S",
+    "less": "L AH0 S",
+    "ful": "F AH0 L",
+    "ment": "M AH0 N T",
+    "ship": "SH IH2 P",
+}
+PREFIXES = {
+    "anti": "AE2 N T IY0",
+    "bio": "B AY2 OW0",
+    "dis": "D IH0 S",
+    "inter": "IH2 N T ER0",
+    "multi": "M AH2 L T IY0",
+    "non": "N AA0 N",
+    "out": "AW2 T",
+    "over": "OW2 V ER0",
+    "pre": "P R IY0",
+    "re": "R IY0",
+    "semi": "S EH2 M IY0",
+    "sub": "S AH0 B",
+    "under": "AH2 N D ER0",
+    "un": "AH0 N",
+}
+AMERICAN = {  # for British spellings
+    r"(?<=\w\w)our": "or",
+    r"(?<=\w{3}[iy])s(?=e[drs]?$|ers$|ing|ation|able)": "z",
+    r"(?<=\w[bt])re?(?=(?<=e)s?$|ed$|ing$)": "er",
+    r"(?<=\w\w[aeo])ll(?=ed$|ing$|[eo]rs?$|ous)": "l",
+}
+
+
+def add_s(phonemes: Phonemes) -> Phonemes:
+    """A word's plural or possessive."""
+    if phonemes[-1] in ("S", "Z", "SH", "ZH", "CH", "JH"):
+        return (*phonemes, "IH0", "Z")
+    return (*phonemes, "S" if phonemes[-1] in VOICELESS else "Z")
+
+
+def derive(word: str, hidden: Container[str] = ()) -> tuple[str, Phonemes] | None:
+    """The kind of the last step in building a lower-case word, and the word's phonemes.
+
+    The fewest steps win. `hidden` words count as unlisted, for measuring.
+    """
+    if len(word) > LONGEST:
+        return None
+    return next((found for steps in range(STEPS) for found in _analyses(word, steps, hidden)), None)
+
+
+def _analyses(word: str, steps: int, hidden: Container[str]) -> Iterator[tuple[str, Phonemes]]:
+    """The ways to build a word on a stem that is itself a number of steps from listed words."""
+
+    def known(stem: str, may_be_name: bool = False) -> Phonemes | None:
+        if steps:
+            return next((phonemes for _, phonemes in _analyses(stem, steps - 1, hidden)), None)
+        return look_up(stem) if stem not in hidden and (may_be_name or is_ordinary(stem)) else None
+
+    for pattern, american in AMERICAN.items():
+        if (respelled := re.sub(pattern, american, word)) != word and (stem := known(respelled)):
+            yield "British spelling", stem
+    for suffix in filter(word.endswith, ("s", "ed", *SUFFIXES)):
+        for spelled in _stems(word.removesuffix(suffix), suffix):
+            if len(spelled) >= SHORTEST_STEM and (stem := known(spelled, suffix in INFLECTIONS)):
+                yield "inflection" if suffix in INFLECTIONS else "suffix", _add(stem, suffix)
+    for prefix in filter(word.startswith, PREFIXES):
+        if len(rest := word.removeprefix(prefix)) >= SHORTEST_PART and (stem := known(rest)):
+            yield "prefix", (*PREFIXES[prefix].split(), *stem)
+    for start, end in [] if steps else _halves(word):
+        if (first := known(start)) and (second := known(end)):
+            yield "compound", (*first, *(phoneme.replace("1", "2") for phoneme in second))
+
+
+def _halves(word: str) -> list[tuple[str, str]]:
+    """The ways to cut a compound, the most even first."""
+    cuts = sorted(range(len(word)), key=lambda cut: abs(2 * cut - len(word)))
+    return [
+        halves
+        for halves in ((word[:cut], word[cut:]) for cut in cuts)
+        if all(len(half) >= SHORTEST_PART or half in SHORT_PARTS for half in halves)
+        and halves[1] not in ("ally", "ling")  # words, but far more often endings
+    ]
+
+
+def _stems(base: str, suffix: str) -> list[str]:
+    """How what stands before a suffix may be spelled on its own, the likeliest way first."""
+    if suffix == "s":
+        if base.endswith("ie"):
+            return [base, base[:-2] + "y"]
+        if re.search("([sxzo]|[cs]h)e$", base):
+            return [base, base[:-1]]
+        return [] if base.endswith("s") else [base]
+    if base.endswith("i"):
+        return [base[:-1] + "y", base]
+    if suffix[0] not in "aei":
+        return [base]
+    if re.search(r"([^aeioulsf])\1$", base):
+        return [base[:-1], base]
+    if re.fullmatch(r"[^aeiou]+[aeiouy][^aeiouwxy]", base):  # "hoping" is never from "hop"
+        return [base + "e"]
+    if re.search(r"[^aeiou][aeiouy][^aeiouwxy]$|[cuvz]$|[^n]g$|[^aeioulr]l$|[^s]s$", base):
+        return [base + "e", base]
+    return [base, base + "e"]
+
+
+def _add(stem: Phonemes, suffix: str) -> Phonemes:
+    if suffix == "s":
+        return add_s(stem)
+    if suffix == "ed":
+        if stem[-1] in ("T", "D"):
+            return (*stem, "IH0", "D")
+        return (*stem, "T" if stem[-1] in VOICELESS else "D")
+    if suffix == "ly" and stem[-4:] == ("IH0", "K", "AH0", "L"):  # logically
+        stem = stem[:-2]
+    elif suffix == "ly" and stem[-1] == "L":
+        stem = stem[:-1]
+    elif suffix in ("ly", "ful") and stem[-1] == "IY0":  # happily
+        stem = (*stem[:-1], "AH0")
+    return (*stem, *SUFFIXES[suffix].split())

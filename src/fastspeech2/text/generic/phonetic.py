@@ -1,0 +1,135 @@
+"""Any language of espeak-ng, which also reads its numbers and signs."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+from fastspeech2.errors import InputError
+from fastspeech2.text.front_end import Reading, Sounds, Token
+from fastspeech2.text.generic import cyrillic, espeak, ipa, phrases
+from fastspeech2.text.generic.learned import LONGEST, Learned
+from fastspeech2.text.generic.scripts import JOINER, LETTER, SIGN, composed
+from fastspeech2.text.symbols import SPACE
+from fastspeech2.text.unreadable import named
+from fastspeech2.text.words import TextWord
+
+# Nothing else reaches espeak-ng, so neither do its [[phonemes]] and its commands.
+UNIT = rf"(?:{LETTER}|\d|{SIGN})"
+INSIDE = rf"{JOINER}|[./]|(?<=\d)[,:*](?=\d)"
+GROUPED = r"\d{1,3}(?: \d{3}){1,3}(?!\d)"  # 1 000 000
+WORD = re.compile(
+    rf"(?:(?<![\w)])-(?=\d))?(?:{GROUPED}|{UNIT})(?:(?:{INSIDE})?{UNIT}){{0,{LONGEST - 1}}}"
+)
+MOST_DIGITS = re.compile(r"(?:\D*\d){12}(?=\D*\d)")  # in a word: more can crash espeak-ng
+CONSONANT = "[b-df-hj-np-tv-xzбвгджзк-нп-тф-щ]"
+VOWELLESS = re.compile(rf"(?i:{CONSONANT}){CONSONANT}{{0,2}}")
+DATED = tuple("Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez Jahrh".split())  # after "am 3."
+SPELLED = ("characters", "spell-out", "verbatim", "letters", "digits", "number_digit")
+DESCRIPTION = 7  # phonemes, from which a letter's name is one such as "Chinese letter"
+MOST_SOUNDS = 400  # in a phrase that is read as one: matching costs their square
+
+
+class Phonetic(Learned):
+    def __init__(self, name: str, symbols: Collection[str] | None):
+        super().__init__(espeak.code_of(name), symbols)
+
+    def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
+        while found := WORD.search(plain, position):
+            word = found[0][: _length(found[0])]
+            position = found.start() + len(word)
+            after = plain[position : position + 7]
+            if after.startswith(". ") and _is_short(word, after[2:]):
+                word, position = word + ".", position + 1
+            word = composed(re.sub("^-", "−", word).replace(" ", ""))  # espeak-ng may miss a hyphen
+            if word.strip("<>#") or self._alone(word):  # these may be brackets or ornaments
+                yield (found.start(), position), word
+
+    def sounds(self, word: str) -> Sounds:
+        for c in word:
+            if self._is_unknown(c, word):
+                raise InputError(f"espeak-ng cannot read {named(c)} in the language {self.name}")
+        if not (alone := self._alone(word)):
+            raise InputError(f"espeak-ng has no sound for it in the language {self.name}")
+        return cyrillic.stressed(word, sum(alone, ()), self.name)
+
+    def nearest(self, symbol: str, known: list[str]) -> Sounds:
+        if (found := ipa.nearest(symbol, known)) is None:
+            raise InputError(f"this voice never learned the phoneme {symbol!r}, nor one like it")
+        return found
+
+    def symbols(self, token: Token, following: Token | None, gap: str) -> Sounds:
+        token = token._replace(phonemes=ipa.joined(token.phonemes, self.known or []))
+        return super().symbols(token, following, gap)
+
+    def in_context(self, words: list[TextWord]) -> list[TextWord]:
+        said: list[TextWord] = []
+        first = 0
+        for end, word in enumerate(words, 1):
+            if word.gap != SPACE or end == len(words):
+                said += self._phrase(words[first:end])
+                first = end
+        return said
+
+    def phonemes(self, written: str, word: str, is_ipa: bool = False) -> Sounds:
+        return ipa.parse(written, word)
+
+    def say_as(self, kind: str, text: str, format: str | None) -> str | None:
+        if kind in SPELLED:  # with a point, even "a" and "в" are names of letters
+            letters = self.alias(" ".join(re.findall(rf"{LETTER}|\S", text))).split()
+            return " ".join(letter + "." * letter.isalpha() for letter in letters)
+        return self.alias(text) if kind in ("cardinal", "number") else None
+
+    def _is_unknown(self, character: str, word: str) -> bool:
+        """espeak-ng passes over a sign that it does not know, and describes such a letter."""
+        if re.match(SIGN, character):
+            return character not in "<>#" and not self._alone(character)
+        is_alone = word.rstrip(".") == character and character.lower() != character.upper()
+        if character.isascii() or not character.isalpha() or is_alone:  # then its name is right
+            return False
+        name, said = (
+            [s[0] for own in self._alone(text) for s in own] for text in (character, word)
+        )
+        return len(name) >= DESCRIPTION and "".join(name) in "".join(said)
+
+    def _alone(self, text: str) -> tuple[Sounds, ...]:
+        return espeak.phonemes(self.name, cyrillic.unmarked(text))
+
+    def _phrase(self, words: list[TextWord]) -> Iterator[TextWord]:
+        """A word keeps the sounds that it has alone, if those in the phrase will not do."""
+        # A word whose phonemes are given is still context for its neighbours.
+        parts = [(self.alias(w.cased) if w.is_fixed else w.cased).split() for w in words]
+        written = [part for own in parts for part in own]
+        alone = [self._alone(part) for part in written]
+        if sum(len(word) for own in alone for word in own) > MOST_SOUNDS or not any(alone):
+            yield from words
+            return
+        # Only before a small letter does espeak-ng take "3." for "third".
+        phrase = re.sub(r"(?<=\d\. )\w", lambda letter: letter[0].lower(), " ".join(written))
+        runs = iter(cyrillic.leaning(written, phrases.share(self._alone(phrase), alone)))
+        for word, own in zip(words, parts, strict=True):
+            sounds = [cyrillic.stressed(part, next(runs), self.name) for part in own]
+            if not word.is_fixed:
+                with suppress(InputError):
+                    symbols = [symbol for run in sounds for symbol in (*self.fit(run), SPACE)]
+                    word = word._replace(symbols=(*symbols[:-1], word.gap))
+            yield word
+
+
+def _length(word: str) -> int:
+    """Up to its last digit that fits, or to a full stop that only lacks its space."""
+    if digits := MOST_DIGITS.match(word):
+        word = digits[0]
+    stops = (stop.start() for stop in re.finditer(r"(?<=\w\w)\.(?=\D)", word))
+    return next((at for at in stops if word[at + 1].isupper()), len(word))
+
+
+def _is_short(word: str, following: str) -> bool:
+    """Whether the point after it ends no sentence: "z.B. so", "Dr. Roux", "J. Bach", "3. Mai"."""
+    first = following[:1]
+    if len(word) <= 4 and first != first.title():  # a small letter, in a script that has capitals
+        return True
+    if word.isdigit():
+        return len(word) <= 2 and following.startswith(DATED)
+    last = word.rpartition(".")[2]
+    is_initial = len(last) == 1 and last.isupper() and last != "Я"
+    return is_initial or bool(VOWELLESS.fullmatch(word)) or (last != word and first.isdigit())

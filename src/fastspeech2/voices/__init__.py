@@ -1,0 +1,1 @@
+"""Voice files, and the catalogue of the bundled ones."""

@@ -1,0 +1,61 @@
+"""The choices and sizes that a voice's weights depend on, and the kind of model that they make."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Literal, Self
+
+from fastspeech2.audio.spectra import RATE
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """docs/training.md describes each key."""
+
+    encoder_width: int = 160
+    encoder_layers: str = "ccacac"  # c: convolution block, a: attention, f: FFT block
+    encoder_kernel: int = 5
+    heads: int = 4
+    predictor_width: int = 96
+    predictor_blocks: int = 3
+    predictor_kernel: int = 15
+    decoder_width: int = 192
+    decoder_blocks: int = 5
+    decoder_kernel: int = 7
+    blocks: Literal["light", "fft"] = "light"
+    route: Literal["direct", "mel"] = "direct"
+    generator: Literal["source-filter", "wavenet"] = "source-filter"
+    mel_decoder: bool = True
+    pitch: Literal["frame", "wavelet", "phoneme", "none"] = "frame"
+    energy: Literal["frame", "phoneme", "none"] = "frame"
+    wavenet_layers: int = 30
+    wavenet_width: int = 64
+    sample_rate: int = RATE
+
+    @classmethod
+    def of(cls, config: dict[str, Any]) -> Self:
+        """From a stored config, which has the settings of training too."""
+        return cls(**{key.name: config[key.name] for key in fields(cls) if key.name in config})
+
+    @property
+    def is_light(self) -> bool:
+        """Whether it has light blocks, and not the paper's FFT blocks."""
+        return self.blocks == "light"
+
+    @property
+    def outputs_mel(self) -> bool:
+        """Whether sound is made from the decoder's mel, as in FastSpeech 2 and not in 2s."""
+        return self.route == "mel"
+
+    @property
+    def has_wavenet(self) -> bool:
+        """If not, it has the source-filter generator."""
+        return self.generator == "wavenet"
+
+    @property
+    def decodes_filters(self) -> bool:
+        """Whether the decoder gives the source-filter generator its filters, with no vocoder."""
+        return not self.outputs_mel and not self.has_wavenet
+
+    @property
+    def is_fast(self) -> bool:
+        """Whether it is small enough to run in 8 bits, with a thread for each sentence."""
+        return self.is_light and not self.has_wavenet

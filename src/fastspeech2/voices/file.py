@@ -1,0 +1,189 @@
+"""The voice file: a zip of JSON, tensors and ONNX graphs. docs/voice-file.md describes it."""
+
+import json
+import math
+import os
+import re
+import zipfile
+import zlib
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import safetensors.numpy
+
+from fastspeech2.audio.spectra import CEPSTRA, PAPER_RATE, RATE
+from fastspeech2.errors import InputError
+from fastspeech2.fileio.atomic import replacing
+from fastspeech2.text.languages import ENGLISH
+from fastspeech2.voices import graph as graph_file
+from fastspeech2.voices.architecture import Architecture
+
+FORMAT = 4
+UNKNOWN = "?"  # in `heard`, for clips that it learned from and has no record of
+INT8 = "-int8"  # after a graph's name: its twin for CPUs
+BUNDLED = Path(__file__).parents[1] / "voices"
+DEFAULT = "en"
+LARGEST = 2**30  # bytes, unpacked
+MAX_TUNING_SEMITONES = 48
+HEARD = re.compile(r"[0-9a-f]+|\?")
+
+Tensors = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Speaker:
+    name: str
+    pitch: float  # median, in Hz
+    low: float | None = None  # its 5th percentile, from format 3 on
+    high: float | None = None  # and its 95th
+    tuning: float = 0.0  # semitones, added to the pitch that the model predicts
+
+    def is_possible(self) -> bool:
+        hertz = [x for x in (self.pitch, self.low, self.high) if x is not None]
+        return all(0 < x < RATE / 2 for x in hertz) and abs(self.tuning) <= MAX_TUNING_SEMITONES
+
+
+@dataclass(frozen=True)
+class Graph:
+    onnx: bytes
+    weights: list[str]  # the names of those it needs; it holds none itself
+
+
+@dataclass(frozen=True)
+class VoiceFile:
+    card: dict[str, Any]  # for people: licence, and what it was trained on
+    config: dict[str, Any]
+    symbols: list[str]
+    speakers: list[Speaker]  # the default first
+    weights: Tensors
+    aligner: Tensors
+    graphs: dict[str, Graph]
+    heard: list[str]  # its recordings' fingerprints; before format 4, its transcripts' digests
+    language: str = ENGLISH
+
+    @property
+    def architecture(self) -> Architecture:
+        return Architecture.of(self.config)
+
+    @property
+    def sample_rate(self) -> int:
+        return self.architecture.sample_rate
+
+    def nearest(self, name: str, pitch: float) -> int:
+        """The place of that speaker's namesake, or else of the nearest in pitch."""
+        ranks = [(one.name != name, abs(math.log(one.pitch / pitch))) for one in self.speakers]
+        return ranks.index(min(ranks))
+
+    def damage(self) -> str | None:
+        """What is wrong with its numbers, if anything is."""
+        for name, tensor in (self.weights | self.aligner).items():
+            if not np.isfinite(tensor).all():
+                return f"{name} has numbers that are not finite"
+        for name, graph in self.graphs.items():
+            if not graph_file.is_finite(graph.onnx):
+                return f"the graph {name} has numbers that are not finite"
+            shapes = graph_file.shapes(graph.onnx)
+            for weight in graph.weights:
+                if weight not in self.weights or self.weights[weight].shape != shapes[weight]:
+                    return f"{weight} is missing, or has the wrong shape"
+        if len(self.speakers) > len(self.weights["encoder.speaker.weight"]):
+            return "it names more speakers than it has weights for"
+        for speaker in self.speakers:
+            if not speaker.is_possible():
+                return f"the pitch of {speaker.name} is impossible"
+        return None if _is_aligner(self.aligner) else "its aligner is broken"
+
+    def save(self, path: Path) -> None:
+        header = {
+            "format": FORMAT,
+            "card": self.card,
+            "config": self.config,
+            "language": self.language,
+            "symbols": self.symbols,
+            "speakers": [asdict(speaker) for speaker in self.speakers],
+            "graphs": {name: graph.weights for name, graph in self.graphs.items()},
+            "heard": self.heard,
+        }
+        members = {
+            "voice.json": json.dumps(header, indent=1).encode(),
+            "weights.safetensors": safetensors.numpy.save(self.weights),
+            "aligner.safetensors": safetensors.numpy.save(self.aligner),
+        } | {f"{name}.onnx": graph.onnx for name, graph in self.graphs.items()}
+        with replacing(path, durable=True) as file, zipfile.ZipFile(file, "w") as archive:
+            for name, data in members.items():
+                archive.writestr(zipfile.ZipInfo(name), data)
+
+    @classmethod
+    def load(cls, voice: str | os.PathLike[str]) -> Self:
+        """By a bundled voice's name, or by path."""
+        path = BUNDLED / f"{voice}.voice" if voice in bundled() else Path(voice)
+        if not os.path.isfile(path):
+            names = ", ".join(bundled())
+            raise InputError(f"no voice {str(voice)!r}: give a voice file, or one of: {names}")
+        try:
+            with zipfile.ZipFile(path) as archive:
+                return cls._read(archive, voice)
+        except (InputError, PermissionError):
+            raise
+        except (
+            *(zipfile.BadZipFile, zlib.error, safetensors.SafetensorError, OSError, EOFError),
+            *(LookupError, TypeError, ValueError, AttributeError, RuntimeError),
+        ) as error:
+            raise InputError(f"{voice} is damaged, or is not a voice file") from error
+
+    @classmethod
+    def _read(cls, archive: zipfile.ZipFile, name: object) -> Self:
+        if sum(member.file_size for member in archive.infolist()) > LARGEST:
+            raise InputError(f"{name} unpacks to more than 1 GiB, which no voice does")
+        header = json.loads(archive.read("voice.json"))
+        if header["format"] > FORMAT:
+            raise InputError(f"{name} is in voice format {header['format']}: upgrade fastspeech2")
+        config = dict(header["config"])
+        if not header["speakers"] or Architecture.of(config).sample_rate not in (RATE, PAPER_RATE):
+            raise ValueError("no speakers, or no such rate")
+        file = cls(
+            dict(header["card"]),
+            config,
+            list(header["symbols"]),
+            [*map(_speaker, header["speakers"])],
+            safetensors.numpy.load(archive.read("weights.safetensors")),
+            safetensors.numpy.load(archive.read("aligner.safetensors")),
+            {n: Graph(archive.read(f"{n}.onnx"), w) for n, w in header["graphs"].items()},
+            list(header.get("heard", [UNKNOWN])),
+            str(header["language"]) if header["format"] >= 3 else ENGLISH,
+        )
+        if not all(map(HEARD.fullmatch, file.heard)):
+            raise ValueError("no record of clips")
+        if damage := file.damage():
+            raise InputError(f"{name} is damaged: {damage}")
+        return file
+
+
+def _is_aligner(tensors: Tensors) -> bool:
+    """Three Gaussians for each unit, over cepstra with their slope and curvature."""
+    if tensors.keys() - {"units"} != {"means", "covariances"}:
+        return False
+    count = len(tensors["means"])
+    if "units" in tensors:
+        count = 3 * len(tensors["units"].tobytes().decode().split("\n"))
+    shape = count, 3 * CEPSTRA
+    if (tensors["means"].shape, tensors["covariances"].shape) != (shape, (*shape, shape[1])):
+        return False
+    try:
+        np.linalg.cholesky(tensors["covariances"])
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
+def _speaker(entry: dict[str, Any]) -> Speaker:
+    low, high = (entry.get(end) and float(entry[end]) for end in ("low", "high"))
+    return Speaker(
+        str(entry["name"]), float(entry["pitch"]), low, high, float(entry.get("tuning", 0))
+    )
+
+
+def bundled() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.voice"))

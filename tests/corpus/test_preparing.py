@@ -1,0 +1,142 @@
+"""Features, their cache, and the `check` command."""
+
+import shutil
+from pathlib import Path
+
+import fixed
+import numpy as np
+import pytest
+import soundfile
+from fixed import SENTENCES
+
+from fastspeech2.audio import files
+from fastspeech2.audio.level import SPEECH_DB
+from fastspeech2.cli import main
+from fastspeech2.corpus import features
+from fastspeech2.corpus.layout import read_corpus
+from fastspeech2.corpus.prepare import prepare
+from fastspeech2.corpus.skipped import SkippedClip, listed
+
+
+@pytest.fixture
+def folder(corpus, tmp_path):
+    return shutil.copytree(corpus / "high", tmp_path / "mine")
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_check_names_each_fault_once_and_changes_nothing(folder, capsys):
+    speech, rate = soundfile.read(folder / "wavs/c0.wav")
+    soundfile.write(folder / "wavs/quiet.wav", np.zeros(9000), 16000)
+    soundfile.write(folder / "wavs/nan.wav", np.full(9000, np.nan), 16000, "FLOAT")
+    soundfile.write(folder / "wavs/loud.wav", (20 * speech).clip(-1, 1), rate)
+    soundfile.write(folder / "wavs/endless.wav", np.tile(speech, 60), rate)
+    for name in ("mute", "foreign", "hurried"):
+        soundfile.write(folder / f"wavs/{name}.wav", speech, rate)
+    (folder / "wavs/void.wav").touch()
+    causes = {"quiet": "silent", "nan": "finite", "loud": "clipped", "endless": "long"}
+    causes |= {"void": "empty", "gone": "missing"}
+    rows = [f"{name}|{SENTENCES[0]}" for name in causes]
+    rows += ["mute|", "foreign|你好", "hurried|" + "word " * 99]
+    causes |= {"line 13": "no transcript", "line 14": "你", "hurried": "too short"}
+    with (folder / "metadata.csv").open("a", encoding="utf-8") as table:
+        table.write("\n".join(rows))
+
+    before = contents(folder)
+    assert main(["check", str(folder), *fixed.FROM]) == 1
+    first, *lines, _, speaker = capsys.readouterr().out.splitlines()
+    assert (first, len(lines)) == ("Left out, 9 in all:", 9)
+    for name, cause in causes.items():
+        assert any(name in line and cause in line for line in lines), name
+    assert speaker.startswith("  mine: 6 clips")
+    assert contents(folder) == before
+
+
+def test_check_describes_each_speaker_of_a_clean_corpus(corpus, capsys):
+    assert main(["check", str(corpus), *fixed.FROM]) == 0
+    first, _, high, low = capsys.readouterr().out.splitlines()
+    assert first == "Nothing is left out."
+    for line, name, pitch in [(high, "high: 6 clips", 200), (low, "low: 3 clips", 118)]:
+        assert name in line
+        assert float(line.split("pitch ")[1].split()[0]) == pytest.approx(pitch, rel=0.15)
+
+
+def test_check_names_clips_whose_transcripts_are_swapped(fixed_voice, tmp_path, capsys):
+    lines = (Path(__file__).parents[2] / "benchmarks/everyday.txt").read_text().splitlines()[:20]
+    for i, line in enumerate(lines):
+        fixed_voice.speak(line).save(tmp_path / f"c{i}.wav")
+        (tmp_path / f"c{ {3: 8, 8: 3}.get(i, i) }.txt").write_text(line)
+    assert main(["check", str(tmp_path), *fixed.FROM]) == 1
+    _, first, second, _, speaker = capsys.readouterr().out.splitlines()
+    assert "c3.wav: its transcript does not match" in first
+    assert "c8.wav: its transcript does not match" in second
+    assert "18 clips" in speaker
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("c1|Two men saw|Two men saw|a shoe.", "cut in pieces"),
+        ("c1|Two men saw\na shoe.", "go on in the next line"),
+    ],
+)
+def test_a_row_that_would_lose_words_is_left_out(folder, row, cause):
+    table = folder / "metadata.csv"
+    table.write_text(table.read_text().replace(f"c1|{SENTENCES[1]}", row))
+    clips, faults = read_corpus(folder)
+    assert "c1" not in [clip.name for clip in clips]
+    assert cause in faults[0].reason
+
+
+def test_a_runs_own_folder_is_not_part_of_the_corpus(folder):
+    (folder / "me.run/features").mkdir(parents=True)
+    shutil.copy(folder / "wavs/c0.wav", folder / "me.run/1-final.wav")
+    assert not read_corpus(folder).faults
+
+
+def test_folders_that_are_taken_as_one_speaker_are_named(folder, capsys):
+    (folder / "bob").mkdir()
+    (folder / "wavs/c0.wav").rename(folder / "bob/c0.wav")
+    assert main(["check", str(folder), *fixed.FROM]) == 0
+    assert "The folders bob, wavs are taken as one speaker" in capsys.readouterr().out
+
+
+def test_a_speaker_who_only_whispers_is_left_out(corpus, tmp_path):
+    folder = shutil.copytree(corpus, tmp_path / "both")
+    for i, path in enumerate((folder / "low/wavs").iterdir()):
+        hiss = np.random.default_rng(i).normal(0, 0.05, 48_000)
+        soundfile.write(path, hiss * np.sin(np.arange(48_000) / 3000) ** 2, 24_000)
+    prepared = prepare(folder, tmp_path / "cache")
+    assert {utterance.clip.speaker for utterance in prepared.utterances} == {"high"}
+    assert ["no voiced speech" in fault.reason for fault in prepared.faults] == [True] * 3
+
+
+def test_a_files_name_cannot_command_the_terminal():
+    assert listed([SkippedClip("a\x1b[2J\nक़.wav", "bad")]) == ["a\\x1b[2J\\nक़.wav: bad"]
+
+
+def test_an_edited_clip_or_transcript_is_never_stale(folder, tmp_path, monkeypatch):
+    first = {u.clip.name: u for u in prepare(folder, tmp_path / "cache").utterances}
+    samples, rate = soundfile.read(folder / "wavs/c0.wav")
+    soundfile.write(folder / "wavs/c0.wav", np.roll(samples, 300), rate)  # of the same size
+    table = folder / "metadata.csv"
+    table.write_text(table.read_text().replace("a shoe", "the shoe"))
+    calls, extract = [], features.extract
+    monkeypatch.setattr(features, "extract", lambda *x: calls.append(x) or extract(*x))
+    second = {u.clip.name: u for u in prepare(folder, tmp_path / "cache").utterances}
+    assert len(calls) == 1
+    assert [name for name in first if first[name].features != second[name].features] == ["c0"]
+    assert [name for name in first if first[name].symbols != second[name].symbols] == ["c1"]
+
+
+def test_rate_channels_and_level_do_not_matter(tmp_path):
+    found = []
+    for rate, channels, level in [(16000, 1, 0.05), (44100, 2, 0.8)]:
+        sine = level * np.sin(2 * np.pi * 180 * np.arange(rate) / rate)
+        soundfile.write(tmp_path / "a.flac", np.tile(sine[:, None], channels), rate)
+        found.append(features.extract(files.read(tmp_path / "a.flac", 60))[5:-5])
+    for record in found:
+        assert record["pitch"] == pytest.approx(180, abs=0.5)
+        assert record["energy"] == pytest.approx(SPEECH_DB, abs=0.3)

@@ -1,0 +1,181 @@
+"""Who may use the server, and what it tells its log."""
+
+import socket
+import sys
+
+import pytest
+from servers import Home, Socket, serve
+from websockets.exceptions import InvalidStatus
+from wyoming.tts import Synthesize
+
+from fastspeech2.server.access import Access
+from fastspeech2.server.errors import api_error_for
+
+PLAN = {"text": "Hi."}
+CHAT = "https://chat.example.org"
+
+
+@pytest.fixture(scope="module")
+def locked():
+    with serve("--allow-origin", f"{CHAT.upper()}/", env={"FASTSPEECH2_API_KEY": "s3/cret"}) as one:
+        yield one
+
+
+def handshake(server, query="", **headers):
+    try:
+        with Socket(server, query, headers).ready():
+            return 101
+    except InvalidStatus as error:
+        return error.response.status_code
+
+
+def test_it_listens_on_loopback_alone(server):
+    assert f"http://127.0.0.1:{server.port}" in server.log
+    assert f"tcp://127.0.0.1:{server.wyoming_port}" in server.log
+
+
+def test_a_key_covers_every_route_of_the_api(locked):
+    paths = locked.http.get("/openapi.json").json()["paths"]
+    for path in set(paths) - {"/health"}:
+        for key in ("", "Bearer", "Bearer s3", "Basic s3/cret", "Bearer é".encode()):
+            for method in paths[path]:
+                headers = {"Authorization": key}
+                response = locked.http.request(method, f"{path}?api_key=s3/cret", headers=headers)
+                assert response.status_code == 401
+                assert response.json()["error"]["code"] == "invalid_api_key"
+    headers = {"Authorization": "bearer s3/cret"}
+    assert locked.http.post("/v1/plan", json=PLAN, headers=headers).status_code == 200
+    assert [locked.http.get(path).status_code for path in ("/", "/health", "/docs")] == [200] * 3
+    for path in ("/studio/%2e%2e/v1/models", "/studio/%2e%2e/app.py", "/docs/%2e%2e/v1/models"):
+        assert locked.http.get(path).status_code == 404
+
+
+def test_a_key_covers_the_websocket(locked):
+    assert [handshake(locked), handshake(locked, "api_key=s3")] == [401, 401]
+    assert handshake(locked, Authorization="Bearer s3/cret") == 101
+    assert handshake(locked, "api_key=s3/cret") == 101
+    assert "s3" not in locked.log
+
+
+@pytest.mark.parametrize("origin", [CHAT, "null", "http://127.0.0.1:1", "http://localhost"])
+def test_pages_of_other_sites_are_refused(server, origin):
+    response = server.http.post("/v1/plan", json=PLAN, headers={"Origin": origin})
+    assert response.status_code == 403
+    assert "access-control-allow-origin" not in response.headers
+    assert handshake(server, Origin=origin) == 403
+    assert handshake(server, Origin=server.url) == 101
+
+
+def test_other_sites_may_link_to_the_studio_but_not_embed_it(server):
+    link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": "navigate"}
+    page = server.http.get("/", headers=link)
+    assert "frame-ancestors 'none'" in page.headers["content-security-policy"]
+    assert page.status_code == 200
+    script = link | {"Sec-Fetch-Mode": "no-cors"}
+    assert server.http.get("/v1/audio/voices", headers=script).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("rebound.example:8000", 403),
+        ("localhost.rebound.example", 403),
+        ("127.0.0.1.rebound.example", 403),
+        ("printer", 403),
+        ("localhost:8000", 200),
+        ("[::1]:8000", 200),
+        ("host.docker.internal:8000", 200),
+    ],
+)
+def test_a_name_that_a_stranger_points_here_is_refused(server, host, status):
+    headers = {"Host": host, "Origin": f"http://{host}"}
+    assert server.http.post("/v1/plan", json=PLAN, headers=headers).status_code == status
+
+
+def test_on_a_network_its_private_names_are_ours():
+    access = Access(origins=(CHAT,), is_loopback=False)
+    assert all(map(access.is_ours, ["tts:8000", "pi.local", "10.0.0.2:80", "chat.example.org"]))
+    assert not any(map(access.is_ours, ["example.org", "local.example.org"]))
+
+
+def test_an_allowed_site_is_answered_even_when_its_key_is_wrong(locked):
+    asking = {
+        "Access-Control-Request-Method": "POST",
+        "Access-Control-Request-Headers": "authorization",
+    }
+    assert locked.http.options("/v1/plan", headers={"Origin": CHAT} | asking).status_code == 200
+    for key, status in [("s3/cret", 200), ("no", 401)]:
+        headers = {"Origin": CHAT, "Authorization": f"Bearer {key}"}
+        response = locked.http.post("/v1/plan", json=PLAN, headers=headers)
+        assert response.status_code == status
+        assert response.headers["access-control-allow-origin"] == CHAT
+    assert handshake(locked, "api_key=s3/cret", Origin=CHAT) == 101
+    assert handshake(locked, "api_key=s3/cret", Origin="https://other.example") == 403
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--host 0.0.0.0", "--allow-unauthenticated"),
+        ("--host ::", "--allow-unauthenticated"),
+        ("--host 0", "--allow-unauthenticated"),
+        ("--host 0.0.0.0 --api-key k --wyoming-port 0", "Wyoming has no keys"),
+        ("--wyoming-host 0.0.0.0 --wyoming-port 0", "Wyoming has no keys"),
+        ("--wyoming-host localhost", "needs --wyoming-port"),
+        ("--api-key=", "one or more"),
+        ("--allow-origin *", "no origin"),
+        ("--port 70000", "a port is"),
+        ("--max-seconds 0", "limit on seconds"),
+        ("--voice absent.voice", "no voice"),
+    ],
+)
+def test_an_unsafe_or_wrong_start_is_refused(fails, monkeypatch, arguments, cause):
+    monkeypatch.delenv("FASTSPEECH2_API_KEY", raising=False)
+    assert cause in fails("serve", *arguments.split())
+
+
+def test_a_port_in_use_is_named(fails):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port}: Address already in use" in fails("serve", "--port", port)
+
+
+def test_without_the_extra_it_is_named(fails, monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    monkeypatch.delitem(sys.modules, "fastspeech2.server.lifecycle", raising=False)
+    monkeypatch.delattr("fastspeech2.server.lifecycle", raising=False)
+    assert "[serve]" in fails("serve")
+
+
+def test_no_text_reaches_the_log():
+    texts = [
+        "Quokka 你",
+        '<speak><quokka/><voice name="quokka">Hi</voice></speak>',
+        "<speak>Hi</quokka>",
+        "1\n00:00:01,000 --> 00:00:01,100\nQuokka does not fit this cue.",
+    ]
+    with serve("--unreadable", "skip") as server:
+        for text in texts:
+            server.http.post("/v1/speak?quokka", json={"text": text})
+            server.http.post("/v1/plan", json={"text": text, "unreadable": "error"})
+            with Socket(server).ready() as ws:
+                ws.send("text", text)
+                ws.send("flush")
+                ws.read_to("flushed")
+            with Home(server) as home:
+                home.send(Synthesize(text))
+                home.read_to("audio-stop", "error")
+        server.http.get("/quokka")
+        server.process.terminate()
+        assert server.process.wait(60) == 0
+        assert "spoken with 1 warnings" in server.log
+        assert not any(secret in server.log.lower() for secret in ("quokka", "你", "traceback"))
+
+
+def test_a_crash_is_logged_without_its_message(caplog):
+    secret = "quokka"
+    with pytest.raises(KeyError) as caught:
+        {}[secret]
+    refusal = api_error_for(caught.value)
+    assert (refusal.status, "KeyError" in caplog.text) == (500, True)
+    assert secret not in caplog.text + refusal.message

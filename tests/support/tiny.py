@@ -1,0 +1,60 @@
+"""The presets at a size that tests can train, and a batch for them."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from fastspeech2.audio.source_filter import fill_unvoiced, phase_of, sources
+from fastspeech2.audio.spectra import HOP, MELS
+from fastspeech2.model import wavelets
+from fastspeech2.model.config import PRESETS, Config
+from fastspeech2.model.contours import Contours
+from fastspeech2.model.fastspeech import Inputs
+from fastspeech2.score.timing import contours, timing
+from fastspeech2.text.symbols import SYMBOLS
+from fastspeech2.training.batches import Batch
+
+FAST = Config(48, "ca", 5, 2, 32, 1, 15, 64, 2, 7)
+FAST_MEL = replace(FAST, route="mel")
+PAPER = replace(
+    PRESETS["paper"],
+    **dict.fromkeys(["encoder_width", "predictor_width", "decoder_width"], 32),
+    encoder_layers="f",
+    decoder_blocks=1,
+    wavenet_layers=3,
+    wavenet_width=8,
+    wave_frames=16,
+    cpu_batch=2,
+)
+PAPER_2S = replace(PAPER, route="direct")
+
+
+def batch_of(sentence, config, speaker=0):
+    """A sentence of a Score as training would see it, with noise for its mel and its sound."""
+    rate, rng = config.sample_rate, np.random.default_rng(0)
+    durations = timing(sentence, None, rate).durations
+    pitch, energy = contours(sentence, durations)
+    given = Contours(*map(torch.tensor, (fill_unvoiced(pitch), np.float32(pitch > 0), energy)))
+    white = np.random.default_rng(0).standard_normal(len(pitch) * HOP, np.float32)
+    pulses, beating = sources(pitch, phase_of(pitch, rate), white, rate)
+    noise = white if config.generator == "wavenet" else beating
+    frames, mask = torch.arange(len(pitch))[None], torch.ones(1, len(pitch), 1)
+    inputs = Inputs(
+        symbols=torch.tensor([[SYMBOLS.index(symbol) for symbol in sentence.symbols]]),
+        symbol_mask=torch.ones(1, len(durations), 1),
+        speaker=torch.tensor([speaker]),
+        durations=torch.tensor([durations]),
+        sentence=torch.tensor([0]),
+        frames=frames,
+        frame_mask=mask,
+        contours=Contours(*(contour[None] for contour in given)),
+        mel=torch.tensor(rng.normal(-5, 2, (1, len(pitch), MELS))).float(),
+        window=frames,
+        window_mask=mask,
+        pulses=torch.tensor(pulses)[None],
+        noise=torch.tensor(noise)[None],
+    )
+    components, moments = wavelets.transform(given.pitch.log2(), HOP / rate)
+    samples = torch.tensor(rng.normal(0, 0.05, (1, len(noise)))).float()
+    return Batch(inputs, components[None], moments[None], samples, torch.tensor([torch.inf]))

@@ -1,0 +1,98 @@
+"""Every preset trains, exports and speaks."""
+
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+import soundfile
+import torch
+from measures import level, shift
+from tiny import FAST_MEL, PAPER, PAPER_2S, batch_of
+from toys import in_floats
+
+from fastspeech2 import Voice
+from fastspeech2.cli import main
+from fastspeech2.inference import generators
+from fastspeech2.inference.onnx import OnnxBackend
+from fastspeech2.model.fastspeech import FastSpeech2
+from fastspeech2.voices.file import VoiceFile
+
+TEXT = "When the kettle boils, pour slowly and wait for a while."
+CONFIGS = {
+    "fast-mel": replace(FAST_MEL, energy="phoneme", cpu_batch=4),
+    "paper": PAPER,
+    "paper-2s": replace(PAPER_2S, pitch="phoneme"),
+}
+
+
+@pytest.fixture(scope="module", params=CONFIGS)
+def trained(request, corpus, tmp_path_factory):
+    folder, config = tmp_path_factory.mktemp("preset"), CONFIGS[request.param]
+    lines = (f"{key} = {value!r}\n" for key, value in asdict(config).items() if value is not True)
+    (folder / "tiny.toml").write_text("".join(lines))
+    options = ["--preset", request.param, "--config", str(folder / "tiny.toml"), "--steps", "20"]
+    options += ["--from", "scratch"]  # not even the bundled voice's aligner
+    assert main(["train", str(corpus / "high"), "-o", str(folder / "v.voice"), *options]) == 0
+    return folder / "v.voice", config
+
+
+def test_it_speaks_with_the_controls(trained, tmp_path):
+    path, config = trained
+    assert main(["say", TEXT, "--voice", str(path), "-o", str(tmp_path / "a.wav")]) == 0
+    assert soundfile.info(tmp_path / "a.wav").samplerate == config.sample_rate
+    voice = Voice.load(path)
+    plain = voice.speak(TEXT)
+    assert -45 < level(plain.samples) < -15
+    assert voice.speak(TEXT, speed=0.5).duration == pytest.approx(2 * plain.duration, rel=0.03)
+    quiet = voice.speak(TEXT, energy=-12).samples
+    assert level(quiet) - level(plain.samples) == pytest.approx(-12, abs=0.5)
+    higher = voice.speak(TEXT, pitch=3).samples
+    if config.generator == "source-filter":
+        assert shift(plain.samples, higher) == pytest.approx(3, abs=0.2)
+    else:  # a WaveNet has to learn pitch, and this one has not
+        assert not np.array_equal(plain.samples, higher)
+
+
+@torch.no_grad()
+def test_its_graphs_match_pytorch(trained, fixed_voice):
+    path, config = trained
+    file = VoiceFile.load(path)
+    model = FastSpeech2(config, file.symbols, [file.speakers[0].pitch]).eval()
+    model.load_state_dict({name: torch.tensor(value) for name, value in file.weights.items()})
+    sentence, network = fixed_voice.plan(TEXT).sentences[0], OnnxBackend(in_floats(file))
+    given = batch_of(sentence, config).inputs
+    durations, (pitch, voicing, energy) = given.durations[0].tolist(), given.contours
+    pitch, close = (pitch * voicing)[0].numpy(), {"atol": 2e-3, "rtol": 1e-3}
+
+    states, wanted = network.encode(sentence.symbols, 0)
+    out = model(given)
+    np.testing.assert_allclose(wanted, out.log_durations[0].expm1(), **close)
+    contours = torch.cat(model.adaptor.contours(out.variances, model.centres))
+    contours[0] *= 2 ** (file.speakers[0].tuning / 12)
+    np.testing.assert_allclose(network.predict(states, 0, durations), contours, **close)
+    (features,) = network.decode(states, 0, durations, pitch, energy[0].numpy())
+    if config.route == "mel":
+        np.testing.assert_allclose(features, out.mel[0], **close)
+    if config.generator == "wavenet":
+        samples = generators.wavenet(network, features)
+    else:
+        samples = generators.source_filter(network.filters(features, pitch), pitch, network.rate)
+    spoken = model(given._replace(mel=out.mel)).samples[0]
+    np.testing.assert_allclose(samples, spoken, atol=1e-4)
+
+
+def test_it_records_what_it_heard_and_can_be_trained_further(
+    trained, corpus, tmp_path, monkeypatch
+):
+    path, config = trained
+    graphs = VoiceFile.load(path).graphs
+    monkeypatch.setattr("fastspeech2.training.train.export_graphs", lambda model: graphs)
+    options = ["--from", str(path), "--steps", "2", "--set", "seed=3"]
+    assert main(["train", str(corpus / "low"), "-o", str(tmp_path / "v.voice"), *options]) == 0
+    old, new = VoiceFile.load(path), VoiceFile.load(tmp_path / "v.voice")
+    assert new.config == asdict(replace(config, seed=3))
+    assert (len(old.heard), len(new.heard)) == (6, 9)
+    assert {*old.heard} < {*new.heard}
+    name = "encoder.symbol.weight"
+    np.testing.assert_allclose(new.weights[name], old.weights[name], atol=2e-3)
+    assert not np.array_equal(new.weights[name], old.weights[name])

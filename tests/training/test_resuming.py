@@ -1,0 +1,67 @@
+"""A resumed run keeps each option, or is refused with the cause."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from fastspeech2.cli import main
+from fastspeech2.training.monitor import Monitor
+from fastspeech2.training.resuming import with_kept_options
+from fastspeech2.voices.file import VoiceFile
+
+pytestmark = pytest.mark.usefixtures("shared_graphs")
+
+
+def test_no_option_is_forgotten(corpus, tmp_path, monkeypatch, fails, capsys):
+    def run(*arguments):
+        status = main([*map(str, arguments)])
+        capsys.readouterr()
+        return status
+
+    def interrupt(self, *given, after_step=Monitor.after_step):
+        after_step(self, *given)
+        raise KeyboardInterrupt
+
+    grids, others, output = tmp_path / "grids", tmp_path / "others", tmp_path / "a.voice"
+    assert run("align", corpus / "low", "-o", grids, "--encoding", "cp1252") == 0
+    shutil.copytree(grids, others)
+    train = ["train", corpus / "low", "-o", output]
+    aligned, encoded = ["--alignments", grids], ["--encoding", "cp1252"]
+    kept = ["--steps=3", "--about=Mine", "--licence=CC0", "--device=cpu", "--set=cpu_batch=2"]
+    with monkeypatch.context() as patch:
+        patch.setattr(Monitor, "after_step", interrupt)
+        assert run(*train, *aligned, *encoded, *kept, "--set=seed=1") == 130
+
+    twin = VoiceFile.load("en")  # with the same card
+    twin.weights["postfilter.amount"] = twin.weights["postfilter.amount"] + 1
+    twin.save(tmp_path / "twin.voice")
+    same = [*aligned, *encoded, "--set=seed=1"]
+    for options, cause in [
+        (same[2:], f"with --alignments {grids}"),
+        ([*same, "--alignments", others], f"with --alignments {grids}"),
+        ([*aligned, "--set=seed=1"], "with --encoding cp1252"),
+        ([*same, "--encoding=koi8-r"], "with --encoding cp1252"),
+        (same[:-1], "with seed = 1"),
+        ([*same, "--preset=fast-mel"], "with route = direct"),
+        ([*same, "--language=characters"], "with --language en"),
+        ([*same, "--from=scratch"], "another --from"),
+        ([*same, "--from", tmp_path / "twin.voice"], "another --from"),
+    ]:
+        assert cause in fails(*train, *options)
+
+    jobs = []
+    with monkeypatch.context() as patch:
+        patch.setattr("fastspeech2.training.train.train", jobs.append)
+        run(*train, *same)
+        run(*train, *same, "--minutes=5", "--set=cpu_batch=14", "--about=")
+    left, given = map(with_kept_options, jobs)
+    assert (left.steps, left.minutes, left.device, left.config.cpu_batch) == (3, None, "cpu", 2)
+    assert (given.steps, given.minutes, given.about, given.config.cpu_batch) == (None, 5, "", 14)
+    assert with_kept_options(fresh := replace(jobs[0], output=tmp_path / "b.voice")) == fresh
+
+    shutil.rmtree(grids)  # so the others are the same ones, moved
+    assert run(*train, *same, "--alignments", others, "--licence=MIT") == 0
+    voice = VoiceFile.load(output)
+    assert [voice.card[key] for key in ("steps", "about", "licence")] == [3, "Mine", "MIT"]
+    assert (voice.config["cpu_batch"], voice.card["started_from"]) == (2, twin.card)
