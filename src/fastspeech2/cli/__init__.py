@@ -5,15 +5,21 @@ import io
 import logging
 import signal
 import sys
-from itertools import chain
+from importlib import import_module
 from typing import NoReturn
 
-from fastspeech2.cli import evaluate as evaluating
-from fastspeech2.cli import plan as showing
-from fastspeech2.cli import say as saying
-from fastspeech2.cli import serve as serving
-from fastspeech2.cli import train as learning
 from fastspeech2.errors import InputError
+
+# Each command, and the extra that installs its optional packages. A command is a module of this
+# package, with a function of the same name and `add_options`.
+COMMANDS = {
+    "say": None,
+    "plan": "plot",
+    "voices": None,
+    "serve": "serve",
+    "train": "train",
+    "evaluate": "evaluate",
+}
 
 
 class Parser(argparse.ArgumentParser):
@@ -24,12 +30,14 @@ class Parser(argparse.ArgumentParser):
 def main(arguments: list[str] | None = None) -> int:
     parser = Parser("fastspeech2", description="Fast text to speech on an ordinary CPU.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    groups = saying, showing, serving, learning, evaluating
-    for command, add_options in chain.from_iterable(group.COMMANDS for group in groups):
-        summary = command.__doc__
-        subparser = commands.add_parser(command.__name__, help=summary, description=summary)
-        subparser.set_defaults(command=command)
-        add_options(subparser)
+    for name, extra in COMMANDS.items():
+        module = import_module(f"{__name__}.{name}")
+        pairs = getattr(module, "COMMANDS", None) or [(getattr(module, name), module.add_options)]
+        for command, add_options in pairs:
+            summary = command.__doc__
+            subparser = commands.add_parser(command.__name__, help=summary, description=summary)
+            subparser.set_defaults(command=command, extra=extra)
+            add_options(subparser)
 
     _interrupt_on_signals()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack a name's letters
@@ -43,10 +51,8 @@ def main(arguments: list[str] | None = None) -> int:
     except InputError as error:
         return _fail(str(error))
     except ModuleNotFoundError as error:
-        extra = "plot" if str(error.name).startswith("matplotlib") else "train"
-        extras = {evaluating.__name__: "evaluate", serving.__name__: "serve"}
-        extra = extras.get(args.command.__module__, extra)
-        return _fail(f"{error.name} is missing: this needs fastspeech2 installed with [{extra}]")
+        extra = f" with [{args.extra}]" if args.extra else " again"
+        return _fail(f"{error.name} is missing: this needs fastspeech2 installed{extra}")
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:

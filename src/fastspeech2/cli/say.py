@@ -67,7 +67,7 @@ def say(args: Namespace) -> None:
         reached(size)
 
 
-def _say_options(parser: ArgumentParser) -> None:
+def add_options(parser: ArgumentParser) -> None:
     inputs.add_options(parser)
     out = parser.add_argument_group("output")
     out.add_argument(
@@ -202,6 +202,3 @@ def _progress(size: int) -> Iterator[Callable[[int], None]]:
     interval = 0.2 if sys.stderr.isatty() else 10  # seconds; a log needs few
     with tqdm_logging_redirect(total=size, bar_format=layout, mininterval=interval) as bar:
         yield lambda offset: bar.update(offset - bar.n)
-
-
-COMMANDS = [(say, _say_options)]

@@ -45,7 +45,7 @@ def serve(args: Namespace) -> None:
         running.Server(service, access, http, home).run_until_stopped()
 
 
-def _options(parser: ArgumentParser) -> None:
+def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--host", default="127.0.0.1", help="default: %(default)s, this machine alone")
     add("--port", type=int, default=8000, metavar="N", help="default: %(default)s")
@@ -82,6 +82,3 @@ def _options(parser: ArgumentParser) -> None:
         ("threads", min(os.cpu_count() or 1, 4), "that speak"),
     ]:
         add(f"--{name}", type=int, default=default, metavar="N", help=f"{meaning}: {default:,}")
-
-
-COMMANDS = [(serve, _options)]
