@@ -19,13 +19,13 @@ from wyoming.event import read_event, write_event
 # The command, but for how long it waits on a client, which has no flag.
 PROGRAM = """
 import dataclasses, sys
-from fastspeech2.cli import main, serving
+from fastspeech2.cli import main, serve
 
 @dataclasses.dataclass(frozen=True)
-class Limits(serving.Limits):
+class Limits(serve.Limits):
     patience: float = float(sys.argv[1])
 
-serving.Limits = Limits
+serve.Limits = Limits
 sys.exit(main(sys.argv[2:]))
 """
 

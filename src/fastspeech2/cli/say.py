@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from fastspeech2.audio import files, playback
+from fastspeech2.audio import files, formats, playback
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.books import chapters as parts
 from fastspeech2.cli import inputs
@@ -74,9 +74,9 @@ def add_options(parser: ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="FILE",
-        help=f".{', .'.join(files.FORMATS)}, or - for standard output; default: play it",
+        help=f".{', .'.join(formats.FORMATS)}, or - for standard output; default: play it",
     )
-    out.add_argument("--format", choices=files.FORMATS, help="default: the extension's, or wav")
+    out.add_argument("--format", choices=formats.FORMATS, help="default: the extension's, or wav")
     out.add_argument("--sample-rate", type=int, metavar="HZ", help="default: the voice's own")
     out.add_argument("--timestamps", metavar="FILE", help=".json, .srt, .vtt or .TextGrid")
     out.add_argument("--mel", metavar="FILE", help="the log mel as .npy; without -o, only that")
@@ -95,11 +95,11 @@ def _rate(args: Namespace) -> int | None:
     if args.output is None and args.format:
         raise InputError("--format needs -o FILE, or -o - for a pipe")
     path = None if args.output is None or _is_pipe(args.output) else args.output
-    if files.choose(args.format, path).encoding != "ULAW":
+    if formats.choose(args.format, path).name != "ulaw":
         return None if args.sample_rate is None else int(args.sample_rate)
-    if args.sample_rate not in (None, files.TELEPHONE_RATE):
-        raise InputError(f"µ-law is for telephones, and always {files.TELEPHONE_RATE} Hz")
-    return files.TELEPHONE_RATE
+    if args.sample_rate not in (None, formats.TELEPHONE_RATE):
+        raise InputError(f"µ-law is for telephones, and always {formats.TELEPHONE_RATE} Hz")
+    return formats.TELEPHONE_RATE
 
 
 def _split(whole: OutputPart, voice: Voice, args: Namespace, options: Keywords) -> list[OutputPart]:

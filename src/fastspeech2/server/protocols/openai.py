@@ -2,19 +2,22 @@
 
 import base64
 import json
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import Response
 
+from fastspeech2.audio.formats import FORMATS
 from fastspeech2.audio.spectra import RATE
-from fastspeech2.server.encoding import COUNTED, MEDIA_TYPES, encode
+from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import api_error_for
 from fastspeech2.server.responses import FAILURES, Streamed
 from fastspeech2.server.scheduler import Part, Steps, YieldPoint
 from fastspeech2.server.service import Directions, Service
 from fastspeech2.server.synthesis import SynthesisRequest
+
+ResponseFormat = Literal["mp3", "opus", "aac", "flac", "wav", "pcm"]
 
 MODELS = ("fastspeech2", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")  # all the same one
 EXAMPLE: dict[str, Any] = {"model": "tts-1", "voice": "alloy", "input": "Good morning."}
@@ -32,14 +35,14 @@ class SpeechRequest(Directions):
     model: str = Field(description="Any name")
     input: str = Field(min_length=1, description="Plain text, Markdown, SSML or subtitles")
     voice: str | VoiceId = Field(description="One of /v1/audio/voices, or one of OpenAI's names")
-    response_format: Literal["mp3", "opus", "aac", "flac", "wav", "pcm"] = "mp3"
+    response_format: ResponseFormat = "mp3"
     stream_format: Literal["audio", "sse"] = "audio"
     instructions: str | None = Field(None, description="Ignored, as tts-1 ignores it")
 
 
 def routes(service: Service) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["OpenAI"], responses=FAILURES)
-    kinds = [*MEDIA_TYPES.values(), "text/event-stream"]
+    kinds = [*(FORMATS[name].media_type for name in get_args(ResponseFormat)), "text/event-stream"]
     audio = {"description": "Sent as it is made", "content": {kind: {} for kind in kinds}}
 
     @router.post("/audio/speech", response_class=Response, responses={200: audio})
@@ -50,7 +53,7 @@ def routes(service: Service) -> APIRouter:
         steps = _audio(take, request)
         if request.stream_format == "sse":
             return Streamed(_events(steps, len(request.input)), "text/event-stream")
-        return Streamed(steps, MEDIA_TYPES[request.response_format])
+        return Streamed(steps, FORMATS[request.response_format].media_type)
 
     @router.get("/audio/voices")
     async def list_voices() -> dict[str, list[dict[str, str]]]:
@@ -86,7 +89,7 @@ def _audio(take: SynthesisRequest, request: SpeechRequest) -> Steps:
     chunks, length = take.speak(script), 0
     if silence := take.stand_in():
         chunks, length = iter([silence]), len(silence.samples)
-    elif request.response_format in COUNTED or not script.is_safe:
+    elif FORMATS[request.response_format].header_has_length or not script.is_safe:
         length = yield from take.measure(script)
     yield from encode(chunks, request.response_format, take.rate, length)
 

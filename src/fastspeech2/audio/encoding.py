@@ -1,0 +1,177 @@
+"""Samples to encoded bytes: as a whole file, or as a stream that is sent while it is made."""
+
+import io
+import struct
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from fractions import Fraction
+from typing import Protocol, cast
+
+import numpy as np
+import soundfile
+
+from fastspeech2.audio.formats import FORMATS, TELEPHONE_RATE, FFmpeg, Format, Libsndfile
+from fastspeech2.audio.resampling import resample
+from fastspeech2.audio.spectra import RATE, Floats
+from fastspeech2.errors import InputError
+
+MAX_WAV_SAMPLES = 24 * 3600 * RATE  # just under the 4 GB that its header can count
+MAX_WRITE_SAMPLES = RATE  # libsndfile's Vorbis encoder crashes on very long writes
+
+
+class StreamEncoder(Protocol):
+    """Encodes one file in order, and never goes back to change a byte."""
+
+    def add(self, samples: Floats) -> bytes:
+        """Encode more samples, and return the bytes that are ready."""
+
+    def finish(self) -> bytes:
+        """Return the rest of the file."""
+
+    def close(self) -> None:
+        """Free the encoder, finished or not. PyAV may crash if the garbage collector does it."""
+
+
+def open_stream(format: Format, rate: int, length: int = 0) -> StreamEncoder:
+    """length: of the whole audio in samples, for a format whose header has it."""
+    format.check_rate(rate)
+    encoder = format.stream_encoder or format.encoder
+    if isinstance(encoder, FFmpeg):
+        return _FFmpegStream(encoder, rate, length)
+    if encoder.container == "OGG":
+        return _OggStream(encoder, rate)
+    if encoder.container == "WAV":
+        return _RawStream(FORMATS["pcm"], rate, _wav_header(rate, length))
+    return _RawStream(format, rate)
+
+
+def stream(chunks: Iterable[Floats], rate: int, format: Format) -> Generator[bytes, None, None]:
+    """Yield the bytes of each chunk as it comes. The format's header must not need the length."""
+    with closing(open_stream(format, rate)) as encoder:
+        yield from map(encoder.add, chunks)
+        yield encoder.finish()
+
+
+def encode(samples: Floats, rate: int, format: Format) -> bytes:
+    """Return a whole file."""
+    if isinstance(format.encoder, FFmpeg):
+        return b"".join(stream([samples], rate, format))
+    write_seekable([samples], rate, format, file := io.BytesIO())
+    return file.getvalue()
+
+
+def write_seekable(
+    chunks: Iterable[Floats], rate: int, format: Format, file: int | io.BytesIO
+) -> None:
+    """Write a format of libsndfile's, which rewinds the file to complete the header."""
+    format.check_rate(rate)
+    encoder = cast(Libsndfile, format.encoder)
+    file_rate = TELEPHONE_RATE if encoder.subtype == "ULAW" else rate
+    with _open(file, encoder, file_rate) as sound:
+        for chunk in chunks:
+            _append(sound, resample(chunk, rate, file_rate))
+
+
+def _open(file: int | io.BytesIO, encoder: Libsndfile, rate: int) -> soundfile.SoundFile:
+    endian = "LITTLE" if encoder.container == "RAW" else None
+    return soundfile.SoundFile(
+        file, "w", rate, 1, encoder.subtype, endian, encoder.container, closefd=False
+    )
+
+
+def _append(sound: soundfile.SoundFile, samples: Floats) -> None:
+    if sound.format == "WAV" and sound.frames + len(samples) > MAX_WAV_SAMPLES:
+        raise InputError("a WAV file holds 4 GB at most: write FLAC instead")
+    for start in range(0, len(samples), MAX_WRITE_SAMPLES):
+        sound.write(samples[start : start + MAX_WRITE_SAMPLES].clip(-1, 1))
+
+
+class _Buffer(io.BytesIO):
+    """Holds an encoder's output until it is sent."""
+
+    def seekable(self) -> bool:
+        return False  # so FFmpeg writes each byte once
+
+    def drain(self) -> bytes:
+        data = self.getvalue()
+        self.truncate(self.seek(0))
+        return data
+
+
+class _RawStream:
+    def __init__(self, format: Format, rate: int, header: bytes = b""):
+        self._format, self._rate, self._header = format, rate, header
+
+    def add(self, samples: Floats) -> bytes:
+        return self.finish() + encode(samples, self._rate, self._format)
+
+    def finish(self) -> bytes:
+        header, self._header = self._header, b""
+        return header
+
+    def close(self) -> None:
+        pass
+
+
+class _OggStream:
+    def __init__(self, encoder: Libsndfile, rate: int):
+        self._buffer = _Buffer()
+        self._sound = _open(self._buffer, encoder, rate)
+
+    def add(self, samples: Floats) -> bytes:
+        _append(self._sound, samples)
+        return self._buffer.drain()
+
+    def finish(self) -> bytes:
+        self.close()
+        return self._buffer.drain()
+
+    def close(self) -> None:
+        self._sound.close()
+
+
+class _FFmpegStream:
+    def __init__(self, encoder: FFmpeg, rate: int, length: int):
+        import av  # optional, and slow to import
+
+        self._buffer, self._rate, self._position = _Buffer(), rate, 0
+        self._flac_length = length if encoder.container == "flac" else 0  # until it is written
+        options = encoder.container_options | {"flush_packets": "1", "fflags": "bitexact"}
+        self._file = av.open(self._buffer, "w", encoder.container, container_options=options)
+        rates = av.Codec(encoder.codec, "w").audio_rates or [rate]
+        codec_rate = rate if rate in rates else max(rates)  # FFmpeg resamples to it
+        track = self._file.add_stream(encoder.codec, codec_rate, encoder.options, layout="mono")
+        self._track = cast(av.AudioStream, track)
+        self._file.start_encoding()
+
+    def add(self, samples: Floats) -> bytes:
+        import av
+
+        if len(samples):
+            pcm = np.frombuffer(encode(samples, self._rate, FORMATS["pcm"]), "<i2")
+            frame = av.AudioFrame.from_ndarray(pcm[None], "s16", "mono")
+            frame.sample_rate, frame.time_base = self._rate, Fraction(1, self._rate)
+            frame.pts, self._position = self._position, self._position + len(samples)
+            self._file.mux(self._track.encode(frame))
+        data, length, self._flac_length = self._buffer.drain(), self._flac_length, 0
+        return _with_flac_length(data, length) if length else data
+
+    def finish(self) -> bytes:
+        self._file.mux(self._track.encode(None))
+        self.close()
+        return self._buffer.drain()
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _wav_header(rate: int, length: int) -> bytes:
+    """For 16-bit mono. Past 4 GB, its sizes take the value that means "unknown"."""
+    riff_size, data_size = (min(2 * length + extra, 2**32 - 1) for extra in (36, 0))
+    layout = struct.pack("<IHHIIHH", 16, 1, 1, rate, 2 * rate, 2, 16)
+    return struct.pack("<4sI8s20s4sI", b"RIFF", riff_size, b"WAVEfmt ", layout, b"data", data_size)
+
+
+def _with_flac_length(flac: bytes, length: int) -> bytes:
+    """Fill in the last 36 bits of bytes 18 to 25, which FFmpeg leaves 0 if it cannot rewind."""
+    return flac[:18] + (int.from_bytes(flac[18:26]) | length).to_bytes(8) + flac[26:]
