@@ -15,7 +15,7 @@ import soundfile
 from fastspeech2 import InputError, Voice
 from fastspeech2.audio import files
 from fastspeech2.cli import main
-from fastspeech2.voices.file import BUNDLED
+from fastspeech2.voices.catalog import BUNDLED
 
 TEXT = "The café is open. Come in!"
 

@@ -11,8 +11,7 @@ import pytest
 from servers import Home, Socket, serve, until
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop
 
-from fastspeech2.server import lifecycle as running
-from fastspeech2.server import sockets
+from fastspeech2.server import lifecycle, listeners
 from fastspeech2.server.connections import Connections
 
 FILES = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, ({}, {}))"
@@ -141,7 +140,7 @@ def test_accepting_goes_on_after_it_fails(caplog):
         class Protocol(asyncio.Protocol):
             connection_made = accepted.put_nowait
 
-        loop.sock_accept, listener = accept, sockets.bind("127.0.0.1", 0)
+        loop.sock_accept, listener = accept, listeners.bind("127.0.0.1", 0)
         task = asyncio.create_task(Connections(8).accept(listener, Protocol))
         with socket.create_connection(listener.getsockname()):
             (await asyncio.wait_for(accepted.get(), 60)).close()
@@ -162,7 +161,7 @@ def test_a_reset_connection_is_not_logged_but_other_failures_are(caplog):
 
     async def run():
         loop = asyncio.get_running_loop()
-        loop.set_exception_handler(running._report)
+        loop.set_exception_handler(lifecycle._report)
         for error in (ConnectionResetError(), Left(), KeyError()):
             loop.call_soon(fail, error)
         await asyncio.sleep(0)
@@ -179,7 +178,7 @@ def test_dual_stack_is_asked_for_only_where_there_is_one(monkeypatch, has_dual_s
 
     monkeypatch.setattr(socket, "has_dualstack_ipv6", lambda: has_dual_stack)
     monkeypatch.setattr(socket, "create_server", create_server)
-    sockets.bind("::", 0).close()
+    listeners.bind("::", 0).close()
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import openai
 import pytest
 import soundfile
 
-from fastspeech2.server.voices import OPENAI
+from fastspeech2.voices.catalog import ALIASES
 
 TEXT = "The ferry leaves at nine. Bring a coat, since it is cold on deck! Are you coming?"
 PADDING = {"mp3": 1105 + 576, "aac": 2 * 1024, "opus": 0, "flac": 0, "wav": 0}  # samples
@@ -118,8 +118,8 @@ def test_ssml_is_spoken_and_what_it_ignores_is_reported(client, voice):
 
 def test_each_of_openais_names_has_a_voice(client, voice):
     names = "alloy ash ballad coral echo fable onyx nova sage shimmer verse marin cedar".split()
-    assert sorted(names) == sorted(sum(OPENAI.values(), []))
-    for speaker, aliases in OPENAI.items():
+    assert sorted(names) == sorted(sum(ALIASES.values(), []))
+    for speaker, aliases in ALIASES.items():
         said = voice.speak("Hi.", speaker=speaker).encode("pcm")
         for name in (*aliases, speaker, speaker.upper(), {"id": speaker}, f"en:{speaker}"):
             assert create(client, voice=name, input="Hi.").content == said

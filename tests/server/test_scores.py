@@ -14,10 +14,10 @@ from servers import serve
 
 from fastspeech2 import InputError, Score
 from fastspeech2.server.length_estimate import LengthEstimate
-from fastspeech2.server.scheduler import SMALL
+from fastspeech2.server.scheduler import LARGE_BODY_BYTES
 from fastspeech2.server.voices import VoiceRegistry
 from fastspeech2.text import read_sentences
-from fastspeech2.voices.file import BUNDLED
+from fastspeech2.voices.catalog import BUNDLED
 
 TEXT = "I read it. You read it, for $38!"
 SUBTITLES = (
@@ -62,7 +62,7 @@ def test_a_plan_is_the_librarys_and_speaks_as_the_text_does(server, fixed_voice,
 def test_a_large_score_is_read_as_a_small_one_is(server, fixed_voice):
     score = fixed_voice.plan("Hello there, my friend. " * 30)
     body = f'{{"score": {score.to_json()}}}'
-    assert len(body) > SMALL
+    assert len(body) > LARGE_BODY_BYTES
     send = partial(server.http.post, "/v1/speak", headers={"Content-Type": "application/json"})
     assert audio(send(content=body)) == fixed_voice.speak(score).encode("wav")
     assert send(content=body[:-1]).json()["error"]["code"] == "invalid_json"

@@ -13,7 +13,7 @@ from fastspeech2.speech.options import Keywords
 from fastspeech2.text import Lexicon
 from fastspeech2.text.choices import InputFormat, Unreadable
 from fastspeech2.text.source import MAX_TEXT_CHARACTERS
-from fastspeech2.voices.file import DEFAULT
+from fastspeech2.voices.catalog import DEFAULT
 
 
 def add_options(parser: ArgumentParser) -> None:

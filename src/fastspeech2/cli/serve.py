@@ -15,8 +15,7 @@ OPEN = "--allow-unauthenticated"
 
 def serve(args: Namespace) -> None:
     """Serve the studio, OpenAI's speech API, our own, and Wyoming."""
-    from fastspeech2.server import lifecycle as running
-    from fastspeech2.server import sockets
+    from fastspeech2.server import lifecycle, listeners
     from fastspeech2.server.access import Access
     from fastspeech2.server.scheduler import Scheduler
     from fastspeech2.server.service import Service
@@ -24,25 +23,25 @@ def serve(args: Namespace) -> None:
 
     key = os.environ.get(KEY) if args.api_key is None else args.api_key
     origins = tuple(origin.lower().rstrip("/") for origin in args.allow_origin)
-    access = Access(key, origins, sockets.is_loopback(args.host))
+    access = Access(key, origins, listeners.is_loopback(args.host))
     has_wyoming, wyoming_host = args.wyoming_port is not None, args.wyoming_host or args.host
     if args.wyoming_host and not has_wyoming:
         raise InputError("--wyoming-host needs --wyoming-port, which is usually 10200")
     if not args.allow_unauthenticated:
         if key is None and not access.is_loopback:
             raise InputError(f"others could use {args.host}: set {KEY}, or add {OPEN}")
-        if has_wyoming and not sockets.is_loopback(wyoming_host):
+        if has_wyoming and not listeners.is_loopback(wyoming_host):
             raise InputError(f"others could use {wyoming_host}, as Wyoming has no keys: add {OPEN}")
     check_threads(args.threads)
 
     limits = Limits(args.max_characters, args.max_seconds, args.max_requests)
     cast = VoiceRegistry(args.voice, args.lexicon, args.encoding)
     with ExitStack() as stack:
-        http, home = stack.enter_context(sockets.bind(args.host, args.port)), None
+        http, home = stack.enter_context(listeners.bind(args.host, args.port)), None
         if has_wyoming:
-            home = stack.enter_context(sockets.bind(wyoming_host, args.wyoming_port))
+            home = stack.enter_context(listeners.bind(wyoming_host, args.wyoming_port))
         service = Service(cast, Scheduler(limits, args.threads), args.unreadable)
-        running.Server(service, access, http, home).run_until_stopped()
+        lifecycle.Server(service, access, http, home).run_until_stopped()
 
 
 def add_options(parser: ArgumentParser) -> None:

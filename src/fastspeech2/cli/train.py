@@ -14,7 +14,8 @@ from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import on_full_disk
 from fastspeech2.model.config import PRESETS, Config, stored
 from fastspeech2.text.languages import ENGLISH, language_named
-from fastspeech2.voices.file import DEFAULT, VoiceFile
+from fastspeech2.voices.catalog import DEFAULT
+from fastspeech2.voices.file import VoiceFile
 
 if TYPE_CHECKING:
     from fastspeech2.corpus.prepare import Prepared

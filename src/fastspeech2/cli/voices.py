@@ -2,14 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from fastspeech2.voices.file import DEFAULT, VoiceFile, bundled
+from fastspeech2.voices import catalog
+from fastspeech2.voices.file import VoiceFile
 
 
 def voices(args: Namespace) -> None:
     """List the bundled voices and their speakers, or describe voice files."""
-    for name in args.files or bundled():
+    for name in args.files or catalog.names():
         file = VoiceFile.load(name)
-        print(f"{name} (default)" if name == DEFAULT else name)
+        print(f"{name} (default)" if name == catalog.DEFAULT else name)
         print(f"  language {file.language}")
         for index, speaker in enumerate(file.speakers):
             note = "" if index else ", default"

@@ -10,10 +10,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from fastspeech2.server.client import CLIENT, Client
-from fastspeech2.server.repeats import Repeats
+from fastspeech2.server.log_filter import RepeatFilter
 
 log = logging.getLogger(__name__)
-log.addFilter(Repeats())
+log.addFilter(RepeatFilter())
 
 SPARE_FILES = 64  # descriptors kept for what is no connection
 GRACE_SECONDS = 0.25  # in which a client that was just heard is not closed

@@ -12,16 +12,15 @@ from typing import Any
 
 import uvicorn
 
-from fastspeech2.server import app
-from fastspeech2.server import transports as protocols
+from fastspeech2.server import app, uvicorn_protocols
 from fastspeech2.server import warnings as notices
 from fastspeech2.server.access import Access
 from fastspeech2.server.cleanup import IdleCleanup
 from fastspeech2.server.connections import Connections
+from fastspeech2.server.listeners import address
 from fastspeech2.server.protocols import wyoming
 from fastspeech2.server.scheduler import AHEAD, race
 from fastspeech2.server.service import Service
-from fastspeech2.server.sockets import address
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +35,8 @@ class Server(uvicorn.Server):
         config = uvicorn.Config(
             app.build(service, access),
             loop="asyncio",  # on Windows the proactor, as select() takes only 512 sockets there
-            http=protocols.Http,
-            ws=protocols.WebSocket,
+            http=uvicorn_protocols.Http,
+            ws=uvicorn_protocols.WebSocket,
             ws_max_size=service.limits.message,
             ws_ping_timeout=AHEAD + service.limits.patience,  # a ping waits behind the audio
             ws_per_message_deflate=False,
@@ -66,7 +65,7 @@ class Server(uvicorn.Server):
         await super().startup(sockets)
         asyncio.get_running_loop().set_exception_handler(_report)
         accept = Connections(self._service.limits.connections).accept
-        http = partial(protocols.Http, self.config, self.server_state, {})
+        http = partial(uvicorn_protocols.Http, self.config, self.server_state, {})
         self._accepting.append(asyncio.create_task(accept(self._http, http)))
         if self._home is not None:
             home = partial(wyoming.protocol, self._service)

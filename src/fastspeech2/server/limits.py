@@ -9,7 +9,7 @@ from fastspeech2.score.timing import MAX_START_SECONDS
 from fastspeech2.server.errors import ApiError
 from fastspeech2.text.source import MAX_TEXT_CHARACTERS
 
-LONGEST_SENTENCE = 120  # seconds of speech: it is made in one go, and each second takes 2 MB
+MAX_SENTENCE_SECONDS = 120  # seconds of speech: it is made in one go, and each second takes 2 MB
 MOST_TOKENS = 20_000  # strings, commas and opening brackets, in JSON that holds no Score
 TOKEN = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[{,]', re.DOTALL)
 LEAST_BRACKET_BYTES = 10  # for each opening bracket, in a Score. The densest one has about 15

@@ -24,7 +24,9 @@ class Failure(BaseModel):
     error: Error
 
 
-FAILURES: dict[int | str, dict[str, Any]] = {"4XX": {"model": Failure, "description": "Refused"}}
+ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Failure, "description": "Refused"}
+}
 
 
 def refused(refusal: ApiError) -> Response:
@@ -34,7 +36,7 @@ def refused(refusal: ApiError) -> Response:
     return Response(json.dumps(refusal.body), refusal.status, headers, "application/json")
 
 
-class Streamed(Response):
+class StreamedResponse(Response):
     def __init__(self, steps: Steps, media_type: str):
         self.status_code, self.media_type, self.background = 200, media_type, None
         self.init_headers({"X-Accel-Buffering": "no"})
@@ -46,8 +48,8 @@ class Streamed(Response):
         async def write(part: Part) -> None:
             if not self._has_begun:
                 self._has_begun = True
-                if job.notices:
-                    self.headers["X-Warnings"] = _summary(list(job.notices))
+                if job.warnings:
+                    self.headers["X-Warnings"] = _summary(list(job.warnings))
                 start = {"status": self.status_code, "headers": self.raw_headers}
                 await send({"type": "http.response.start"} | start)
             await send({"type": "http.response.body", "body": part.data, "more_body": True})

@@ -20,7 +20,7 @@ from fastspeech2.speech.result import Speech
 TURN = 0.01  # seconds, after which a job gives way at its next pause
 PENALTY = 30  # seconds of waiting, for each second of work that has not yet given audio
 AHEAD = 300  # seconds of audio that a client is believed to be still playing, at most
-SMALL = 100_000  # bytes of a request
+LARGE_BODY_BYTES = 100_000  # bytes of a request
 SLICE = 32_768  # bytes, whole samples
 
 
@@ -81,7 +81,7 @@ class Lane:
 class Scheduler:
     def __init__(self, limits: Limits, threads: int):
         self.limits, self.is_closing = limits, False
-        self.lanes = {YieldPoint.SHORT: Lane(threads), YieldPoint.LONG: Lane(1)}
+        self.pools = {YieldPoint.SHORT: Lane(threads), YieldPoint.LONG: Lane(1)}
         self.jobs: set[ScheduledJob] = set()
         self._sessions: set[Client] = set()
 
@@ -103,9 +103,10 @@ class Scheduler:
     def check_room(self, size: int = 0) -> None:
         """size: of a body. Large ones share a room of their own, and so keep out no small one."""
         is_full = sum(job.is_working for job in self.jobs) >= self.limits.requests
-        if size > SMALL:
+        if size > LARGE_BODY_BYTES:
             is_full |= (
-                sum(job.size for job in self.jobs if job.size > SMALL) > 4 * self.limits.score
+                sum(job.size for job in self.jobs if job.size > LARGE_BODY_BYTES)
+                > 4 * self.limits.score
             )
         if is_full:
             raise ApiError(429, "queue_full", "the server is busy: try again soon")
@@ -135,7 +136,7 @@ class ScheduledJob:
         self.is_working, self.rested = False, time.monotonic()
         self.has_text = False  # Wyoming begins a job before it
         self.size = 0  # bytes of its request
-        self.notices: notices.Notices = {}
+        self.warnings: notices.Notices = {}
         self._played = 0.0  # when a client that plays at once will have played all it was sent
         self._worked = 0.0  # seconds, since it was last sent audio
 
@@ -160,7 +161,7 @@ class ScheduledJob:
     async def _turn(self, steps: Steps, pause: YieldPoint) -> Step | None:
         def turn() -> Step | None:
             began = time.perf_counter()  # on Windows, monotonic() may tick only every 16 ms
-            with notices.into(self.notices):
+            with notices.into(self.warnings):
                 step = next(steps, None)
                 while step is pause is YieldPoint.SHORT and time.perf_counter() < began + TURN:
                     step = next(steps, None)
@@ -168,10 +169,10 @@ class ScheduledJob:
             return step
 
         due = max(self._played, time.monotonic()) + PENALTY * self._worked
-        return await self.scheduler.lanes[pause].run(due, turn)
+        return await self.scheduler.pools[pause].run(due, turn)
 
 
-def before(is_long: bool) -> YieldPoint:
+def yield_before(is_long: bool) -> YieldPoint:
     return YieldPoint.LONG if is_long else YieldPoint.SHORT
 
 

@@ -22,7 +22,7 @@ def _control(name: str, default: float) -> Any:
     return Field(default, ge=low, le=high, description=f"{low} to {high} {unit}")
 
 
-class Directions(BaseModel):
+class RequestOptions(BaseModel):
     """The options that a request may give. None of them names a file."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
@@ -46,7 +46,7 @@ class Directions(BaseModel):
 
 @dataclass(frozen=True)
 class Service:
-    cast: VoiceRegistry
+    voices: VoiceRegistry
     scheduler: Scheduler
     unreadable: Unreadable = "describe"
 
@@ -54,10 +54,10 @@ class Service:
     def limits(self) -> Limits:
         return self.scheduler.limits
 
-    def take(
+    def synthesis(
         self,
         role: ServedVoice,
-        directions: Directions,
+        directions: RequestOptions,
         format: Format = "pcm",
         rate: int | None = None,
     ) -> SynthesisRequest:
@@ -66,7 +66,7 @@ class Service:
         if rate not in (None, *rates):
             message = f"the sample rate must be one of {', '.join(map(str, rates))}"
             raise ApiError(400, "invalid_value", message, "sample_rate")
-        given = directions.model_dump(include=set(Directions.model_fields))
+        given = directions.model_dump(include=set(RequestOptions.model_fields))
         given["unreadable"] = directions.unreadable or self.unreadable
         return SynthesisRequest(
             role, Options(**given), self.limits, TELEPHONE_RATE if format == "ulaw" else rate

@@ -12,8 +12,8 @@ from fastspeech2.errors import InputError
 from fastspeech2.score import timing as frames
 from fastspeech2.score.score import Score, Sentence
 from fastspeech2.server.length_estimate import LengthEstimate
-from fastspeech2.server.limits import LONGEST_SENTENCE, Limits
-from fastspeech2.server.scheduler import YieldPoint, before
+from fastspeech2.server.limits import MAX_SENTENCE_SECONDS, Limits
+from fastspeech2.server.scheduler import YieldPoint, yield_before
 from fastspeech2.server.voices import ServedVoice
 from fastspeech2.speech.options import Options
 from fastspeech2.speech.planner import NO_WORDS
@@ -62,7 +62,7 @@ class SynthesisRequest:
         clock, reader = self._renderer.clock, self._reader
         now = clock.now / clock.rate
         forecast, utterances = LengthEstimate(self._speed, now, now), []
-        yield before(reader.size + len(text) > CHARACTERS)
+        yield yield_before(reader.size + len(text) > CHARACTERS)
         read: Iterable[list[TextWord]] = reader.finish(text) if is_last else reader.add(text)
         for words in apply_overrides(read, mends, self._language) if mends else read:
             utterances.append(words)
@@ -72,13 +72,17 @@ class SynthesisRequest:
         first, self._utterances = self._utterances, self._utterances + len(utterances)
         director = self._director
         if not forecast.is_shaped:
-            is_safe = forecast.most <= self._limits.seconds and forecast.longest <= LONGEST_SENTENCE
+            is_safe = (
+                forecast.most <= self._limits.seconds and forecast.longest <= MAX_SENTENCE_SECONDS
+            )
             return PlannedText(
                 lambda: director.direct(map(director.plan, utterances), first), is_safe
             )
         lines = yield from _gather(map(director.plan, utterances), YieldPoint.SHORT)
         # One step may now take in all the lines.
-        sentences = yield from _gather(director.direct(lines, first), before(len(lines) > MANY))
+        sentences = yield from _gather(
+            director.direct(lines, first), yield_before(len(lines) > MANY)
+        )
         return PlannedText(lambda: sentences)
 
     def whole(
@@ -102,7 +106,7 @@ class SynthesisRequest:
             clock.advance(sentence, self._speed)
             self._limits.check_seconds(clock.now / clock.rate / 1.5)  # variation may shorten it
             yield YieldPoint.SHORT
-        yield before(len(score.sentences) > MANY)
+        yield yield_before(len(score.sentences) > MANY)
         sentences = yield from _gather(self._director.sentences(score), YieldPoint.SHORT)
         return PlannedText(lambda: sentences)
 
@@ -125,7 +129,7 @@ class SynthesisRequest:
             for chunk in self._renderer.render(sentence):
                 yield chunk
                 if not chunk.words:  # silence, so the sentence is still to come
-                    yield before(is_long)
+                    yield yield_before(is_long)
 
     def say(self, text: str, is_last: bool) -> Chunks:
         """The next fragment of a text."""
@@ -139,10 +143,10 @@ class SynthesisRequest:
             frames.check(sentence)
             _, timing = clock.advance(sentence)
             self._limits.check_seconds(clock.now / clock.rate)
-            if sum(timing.durations) * HOP > LONGEST_SENTENCE * clock.rate:
+            if sum(timing.durations) * HOP > MAX_SENTENCE_SECONDS * clock.rate:
                 raise InputError(
                     f"the sentence that begins {sentence.words[0].text[:40]!r} would last more "
-                    f"than {LONGEST_SENTENCE} s: divide it, or speed it up"
+                    f"than {MAX_SENTENCE_SECONDS} s: divide it, or speed it up"
                 )
             yield sentence
 

@@ -1,78 +1,141 @@
 """The voices that are served, by the names that a request may give."""
 
+import asyncio
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 from fastspeech2.errors import InputError
 from fastspeech2.server.errors import ApiError
 from fastspeech2.speech.voice import Voice
 from fastspeech2.text import Lexicon
-from fastspeech2.text.languages import front_end
-from fastspeech2.voices.file import DEFAULT, bundled
+from fastspeech2.text.front_end import primary
+from fastspeech2.text.languages import CHARACTERS, ENGLISH, front_end
+from fastspeech2.voices import catalog
 
-OPENAI = {
-    "af_heart": "alloy coral marin nova sage shimmer".split(),
-    "am_michael": "ash ballad cedar echo fable onyx verse".split(),
-}
-# It needs all that is loaded on first use, for which the first clients would otherwise wait.
-WARM_UP = "Dr. Zorblax read the 2 NASA notes, and it's a *long* way to the mill. Is it?"
+# Speaking this at the start loads every lazy table, so that the first client does not wait.
+WARM_UP_TEXT = "Dr. Zorblax read the 2 NASA notes, and it's a *long* way to the mill. Is it?"
+LANGUAGE_TAGS = {ENGLISH: "en-us", CHARACTERS: "und"}  # und: the language is undetermined
+
+
+class VoiceLoader:
+    """One voice file. A bundled one is described by its header, and loaded on first use."""
+
+    def __init__(self, source: str):
+        self.source, self.is_bundled = source, source in catalog.names()
+        self.loaded: Voice | None = None
+        self._lock = Lock()
+        header = catalog.entry(source) if self.is_bundled else self.load()
+        self.language, self.speakers = header.language, header.speakers
+
+    def load(self) -> Voice:
+        with self._lock:
+            if self.loaded is None:
+                voice = Voice.load(self.source)
+                front_end(voice.language)  # fails if the language's library is missing
+                self.loaded = voice
+            return self.loaded
 
 
 class ServedVoice(NamedTuple):
     """One speaker of one voice."""
 
     name: str
-    voice: Voice
+    loader: VoiceLoader
     speaker: str
     lexicon: Lexicon | None
 
+    @property
+    def voice(self) -> Voice:
+        """This blocks on first use, so code on the event loop awaits `load` first."""
+        return self.loader.load()
+
+    async def load(self) -> "ServedVoice":
+        if self.loader.loaded is None:
+            await asyncio.to_thread(self.loader.load)
+        return self
+
+    @property
+    def language_tags(self) -> list[str]:
+        """The broadest first."""
+        tag = LANGUAGE_TAGS.get(self.loader.language, self.loader.language)
+        code, region, *_ = f"{tag}-".split("-")
+        separators = "-_" if len(region) == 2 else ""  # automations written for Piper have en_US
+        return [code, *(code + separator + region.upper() for separator in separators)]
+
 
 class VoiceRegistry:
-    """The first role is the default, and the lexicon is in its language."""
+    """The given files, then the bundled voices. The first is the default.
+
+    The files and the catalogue's default are loaded at once. The lexicon is in the language of the
+    first voice, and applies to every voice of that language.
+    """
 
     def __init__(
         self, files: Sequence[str] = (), lexicon: str | None = None, encoding: str | None = None
     ):
-        voices = {source: Voice.load(source) for source in dict.fromkeys([*files, *bundled()])}
-        language = next(iter(voices.values())).language
-        words = None if lexicon is None else Lexicon.load(lexicon, language, encoding)
-        self.roles: list[ServedVoice] = []
+        self._files = files
+        sources = dict.fromkeys([*files, catalog.DEFAULT])
+        loaders = {source: VoiceLoader(source) for source in sources}
+        self._language = next(iter(loaders.values())).language
+        self._lexicon = None if lexicon is None else Lexicon.load(lexicon, self._language, encoding)
+        self.all: list[ServedVoice] = []
         self._named: dict[str, ServedVoice] = {}
-        for source, voice in voices.items():
-            self._add(source, voice, words if voice.language == language else None)
-            front_end(voice.language)  # so that a missing library stops the start
-        voices[DEFAULT].speak(WARM_UP).encode("pcm")
-        for name, aliases in OPENAI.items():
-            self._named = dict.fromkeys(aliases, self._named[name]) | self._named
+        for loader in loaders.values():
+            loader.load()
+            if clashes := self._add(loader):
+                raise InputError(f"two voices would be named {clashes[0]!r}: rename a file")
+        loaders[catalog.DEFAULT].load().speak(WARM_UP_TEXT).encode("pcm")
+        for speaker, aliases in catalog.ALIASES.items():
+            self._named = dict.fromkeys(aliases, self._named[speaker]) | self._named
+        # These come last and take only free names, so a new bundled voice displaces nothing.
+        for name in catalog.names():
+            if name not in loaders:
+                self._add(VoiceLoader(name))
 
     def find(self, name: str | None) -> ServedVoice:
-        role = self._named.get(name.strip().casefold()) if name else self.roles[0]
-        if role is None:
-            names = ", ".join(role.name for role in self.roles)
-            message = f"no voice {str(name)[:60]!r}: this server has {names}"
+        served = self._named.get(name.strip().casefold()) if name else self.all[0]
+        if served is None:
+            message = f"no voice {str(name)[:60]!r}: this server has {_names(self.all)}"
             raise ApiError(400, "voice_not_found", message, "voice")
-        return role
+        return served
 
     def with_speaker(self, speaker: str) -> ServedVoice:
-        """For a Score, which names its speaker but not its voice."""
-        roles = [role for role in self.roles if role.speaker == speaker]
-        if len(roles) != 1:
-            names = ", ".join(role.name for role in roles)
-            cause = f"could be {names}: name the voice" if roles else "is not on this server"
-            message = f"the score's speaker {speaker[:60]!r} {cause}"
-            raise ApiError(400, "voice_not_found", message, "voice")
-        return roles[0]
+        """Find the voice for a Score, which names only its speaker."""
+        found = [served for served in self.all if served.speaker == speaker]
+        if len(found) == 1:
+            return found[0]
+        cause = f"could be {_names(found)}: name the voice" if found else "is not on this server"
+        message = f"the score's speaker {speaker[:60]!r} {cause}"
+        raise ApiError(400, "voice_not_found", message, "voice")
 
-    def _add(self, source: str, voice: Voice, lexicon: Lexicon | None) -> None:
-        stem, roles = Path(source).stem, []
-        for speaker in voice.speakers:
-            own = stem if len(voice.speakers) == 1 else f"{stem}:{speaker}"
-            roles.append(
-                ServedVoice(speaker if source in bundled() else own, voice, speaker, lexicon)
-            )
-        names = {stem: roles[0]} | {f"{stem}:{role.speaker}": role for role in roles}
-        for name, role in (names | {role.name: role for role in roles}).items():
-            if self._named.setdefault(name.casefold(), role) is not role:
-                raise InputError(f"two voices would be named {name!r}: rename a file")
-        self.roles += roles
+    def with_language(self, language: str) -> ServedVoice:
+        """Find the first given file in a language, or else the catalogue's default for it."""
+        found = [served for served in self.all if served.language_tags[0] == primary(language)]
+        if not found:
+            raise ApiError(400, "voice_not_found", f"no voice speaks {language[:60]!r}")
+        preferred = [*self._files, catalog.default_for(language)]
+        return min(found, key=lambda served: served.loader.source not in preferred)
+
+    def _add(self, loader: VoiceLoader) -> list[str]:
+        """Give each speaker its names, and return those that another voice already has."""
+        stem, clashes = Path(loader.source).stem, []
+        lexicon = self._lexicon if loader.language == self._language else None
+        for speaker in loader.speakers:
+            name = full_name = f"{stem}:{speaker}"
+            if loader.is_bundled:
+                name = speaker
+            elif len(loader.speakers) == 1:
+                name = stem
+            names = [name, full_name, stem] if speaker == loader.speakers[0] else [name, full_name]
+            free = [one for one in names if one.casefold() not in self._named]
+            clashes += [one for one in reversed(names) if one not in free]
+            if free:
+                self.all.append(served := ServedVoice(free[0], loader, speaker, lexicon))
+                self._named |= {one.casefold(): served for one in free}
+        return clashes
+
+
+def _names(voices: list[ServedVoice]) -> str:
+    return ", ".join(served.name for served in voices)

@@ -19,7 +19,8 @@ from fastspeech2.speech.prefetch import SERIAL, Prefetcher
 from fastspeech2.speech.renderer import Renderer
 from fastspeech2.speech.result import Speech
 from fastspeech2.text import Excerpt, Text
-from fastspeech2.voices.file import DEFAULT, VoiceFile
+from fastspeech2.voices.catalog import DEFAULT
+from fastspeech2.voices.file import VoiceFile
 
 RATES = range(8000, 192_001)
 

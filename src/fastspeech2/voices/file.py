@@ -17,14 +17,13 @@ from fastspeech2.audio.spectra import CEPSTRA, PAPER_RATE, RATE
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import replacing
 from fastspeech2.text.languages import ENGLISH
+from fastspeech2.voices import catalog
 from fastspeech2.voices import graph as graph_file
 from fastspeech2.voices.architecture import Architecture
 
 FORMAT = 4
 UNKNOWN = "?"  # in `heard`, for clips that it learned from and has no record of
 INT8 = "-int8"  # after a graph's name: its twin for CPUs
-BUNDLED = Path(__file__).parents[1] / "voices"
-DEFAULT = "en"
 LARGEST = 2**30  # bytes, unpacked
 MAX_TUNING_SEMITONES = 48
 HEARD = re.compile(r"[0-9a-f]+|\?")
@@ -118,9 +117,9 @@ class VoiceFile:
     @classmethod
     def load(cls, voice: str | os.PathLike[str]) -> Self:
         """By a bundled voice's name, or by path."""
-        path = BUNDLED / f"{voice}.voice" if voice in bundled() else Path(voice)
+        path = catalog.path_of(str(voice)) if voice in catalog.names() else Path(voice)
         if not os.path.isfile(path):
-            names = ", ".join(bundled())
+            names = ", ".join(catalog.names())
             raise InputError(f"no voice {str(voice)!r}: give a voice file, or one of: {names}")
         try:
             with zipfile.ZipFile(path) as archive:
@@ -183,7 +182,3 @@ def _speaker(entry: dict[str, Any]) -> Speaker:
     return Speaker(
         str(entry["name"]), float(entry["pitch"]), low, high, float(entry.get("tuning", 0))
     )
-
-
-def bundled() -> list[str]:
-    return sorted(path.stem for path in BUNDLED.glob("*.voice"))

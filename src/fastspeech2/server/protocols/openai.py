@@ -12,9 +12,9 @@ from fastspeech2.audio.formats import FORMATS
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import api_error_for
-from fastspeech2.server.responses import FAILURES, Streamed
+from fastspeech2.server.responses import ERROR_RESPONSES, StreamedResponse
 from fastspeech2.server.scheduler import Part, Steps, YieldPoint
-from fastspeech2.server.service import Directions, Service
+from fastspeech2.server.service import RequestOptions, Service
 from fastspeech2.server.synthesis import SynthesisRequest
 
 ResponseFormat = Literal["mp3", "opus", "aac", "flac", "wav", "pcm"]
@@ -27,7 +27,7 @@ class VoiceId(BaseModel):
     id: str
 
 
-class SpeechRequest(Directions):
+class SpeechRequest(RequestOptions):
     """OpenAI's fields, and our directions. Others are ignored: clients add their own."""
 
     model_config = ConfigDict(extra="ignore", json_schema_extra={"examples": [EXAMPLE]})
@@ -41,7 +41,7 @@ class SpeechRequest(Directions):
 
 
 def routes(service: Service) -> APIRouter:
-    router = APIRouter(prefix="/v1", tags=["OpenAI"], responses=FAILURES)
+    router = APIRouter(prefix="/v1", tags=["OpenAI"], responses=ERROR_RESPONSES)
     kinds = [*(FORMATS[name].media_type for name in get_args(ResponseFormat)), "text/event-stream"]
     audio = {"description": "Sent as it is made", "content": {kind: {} for kind in kinds}}
 
@@ -49,18 +49,18 @@ def routes(service: Service) -> APIRouter:
     async def create_speech(request: SpeechRequest) -> Response:
         """Mono audio at 24 kHz."""
         name = request.voice if isinstance(request.voice, str) else request.voice.id
-        take = service.take(service.cast.find(name), request, rate=RATE)
+        take = service.synthesis(await service.voices.find(name).load(), request, rate=RATE)
         steps = _audio(take, request)
         if request.stream_format == "sse":
-            return Streamed(_events(steps, len(request.input)), "text/event-stream")
-        return Streamed(steps, FORMATS[request.response_format].media_type)
+            return StreamedResponse(_events(steps, len(request.input)), "text/event-stream")
+        return StreamedResponse(steps, FORMATS[request.response_format].media_type)
 
     @router.get("/audio/voices")
     async def list_voices() -> dict[str, list[dict[str, str]]]:
         """The default comes first."""
         voices = [
-            {"id": role.name, "name": role.name, "language": role.voice.language}
-            for role in service.cast.roles
+            {"id": role.name, "name": role.name, "language": role.loader.language}
+            for role in service.voices.all
         ]
         return {"voices": voices}
 

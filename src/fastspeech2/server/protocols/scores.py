@@ -25,9 +25,16 @@ from fastspeech2.score import json_file as score_file
 from fastspeech2.score.score import Score
 from fastspeech2.server.encoding import Format, encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
-from fastspeech2.server.responses import FAILURES, Streamed
-from fastspeech2.server.scheduler import SMALL, Part, ScheduledJob, Steps, YieldPoint, before
-from fastspeech2.server.service import Directions, Service
+from fastspeech2.server.responses import ERROR_RESPONSES, StreamedResponse
+from fastspeech2.server.scheduler import (
+    LARGE_BODY_BYTES,
+    Part,
+    ScheduledJob,
+    Steps,
+    YieldPoint,
+    yield_before,
+)
+from fastspeech2.server.service import RequestOptions, Service
 from fastspeech2.server.synthesis import PlannedText, SynthesisRequest
 from fastspeech2.speech import timestamps
 from fastspeech2.speech.options import Options
@@ -56,7 +63,7 @@ class Pronunciation(BaseModel):
         return self
 
 
-class PlanRequest(Directions):
+class PlanRequest(RequestOptions):
     model_config = ConfigDict(json_schema_extra=EXAMPLES)
 
     text: str = Field(description=TEXT)
@@ -64,7 +71,7 @@ class PlanRequest(Directions):
     pronunciations: list[Pronunciation] = Field([], max_length=1000)
 
 
-class SpeakRequest(Directions):
+class SpeakRequest(RequestOptions):
     """Has a text or a Score."""
 
     model_config = ConfigDict(json_schema_extra=EXAMPLES)
@@ -95,7 +102,9 @@ class Spoken(BaseModel):
 class _Request(Request):
     async def json(self) -> Any:
         job, parse = self.scope["job"], partial(_parse, await self.body())
-        parsed = await job.scheduler.lanes[before(job.size > SMALL)].run(time.monotonic(), parse)
+        parsed = await job.scheduler.pools[yield_before(job.size > LARGE_BODY_BYTES)].run(
+            time.monotonic(), parse
+        )
         if isinstance(parsed, ApiError):
             raise parsed
         return parsed
@@ -139,19 +148,19 @@ class _Route(APIRoute):
 
 
 def routes(service: Service) -> APIRouter:
-    router = APIRouter(prefix="/v1", tags=["Scores"], responses=FAILURES)
+    router = APIRouter(prefix="/v1", tags=["Scores"], responses=ERROR_RESPONSES)
 
     @router.post("/plan", response_model=dict[str, Any])
     async def plan(request: PlanRequest) -> Response:
         """How a text would be said: the JSON that `fastspeech2 plan` writes."""
-        role = service.cast.find(request.voice)
-        steps = _plan(service.take(role, request), role.speaker, request)
-        return Streamed(steps, "application/json")
+        role = await service.voices.find(request.voice).load()
+        steps = _plan(service.synthesis(role, request), role.speaker, request)
+        return StreamedResponse(steps, "application/json")
 
     async def speak(request: SpeakRequest, http: Request) -> Response:
         """Audio, with the time of each word and phoneme."""
         steps = _speak(service, request, http.scope["job"])
-        return Streamed(steps, "application/json")
+        return StreamedResponse(steps, "application/json")
 
     router.add_api_route(
         "/speak", speak, methods=["POST"], response_model=Spoken, route_class_override=_Route
@@ -184,10 +193,10 @@ def _speak(service: Service, request: SpeakRequest, job: ScheduledJob) -> Steps:
             step = Part(base64.b64encode(data[: len(data) - len(odd)]), step.seconds)
         yield step
 
-    yield before(timeline.duration > 60)
+    yield yield_before(timeline.duration > 60)
     times = "".join(timestamps.WRITERS[".json"](timeline))
     captions = request.captions and "".join(timestamps.WRITERS[f".{request.captions}"](timeline))
-    rest = f'"captions": {json.dumps(captions)}, "warnings": {json.dumps(list(job.notices))}'
+    rest = f'"captions": {json.dumps(captions)}, "warnings": {json.dumps(list(job.warnings))}'
     end = f'{base64.b64encode(odd).decode()}", "timestamps": {times}, {rest}}}\n'
     yield Part(end.encode(errors="replace"))
 
@@ -195,13 +204,13 @@ def _speak(service: Service, request: SpeakRequest, job: ScheduledJob) -> Steps:
 def _prepare(
     service: Service, request: SpeakRequest
 ) -> Generator[YieldPoint, None, tuple[SynthesisRequest, PlannedText]]:
-    cast, sound = service.cast, (request.format, request.sample_rate)
+    cast, sound = service.voices, (request.format, request.sample_rate)
     if request.text is not None:
-        take = service.take(cast.find(request.voice), request, *sound)
+        take = service.synthesis(cast.find(request.voice), request, *sound)
         return take, (yield from take.whole(request.text))
     score = request.score
     assert score is not None  # the request has one or the other
     role = cast.find(request.voice) if request.voice else cast.with_speaker(score.speaker)
     Options(role.speaker).for_score(score)
-    take = service.take(role, request, *sound)
+    take = service.synthesis(role, request, *sound)
     return take, (yield from take.revise(score))

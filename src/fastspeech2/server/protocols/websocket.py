@@ -14,7 +14,7 @@ from fastspeech2.server import warnings as notices
 from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
 from fastspeech2.server.scheduler import Part, ScheduledJob, race
-from fastspeech2.server.service import Directions, Service
+from fastspeech2.server.service import RequestOptions, Service
 from fastspeech2.server.synthesis import SynthesisRequest
 from fastspeech2.speech import timestamps
 
@@ -22,7 +22,7 @@ MOST_WAITING = 1000  # utterances
 POLICY, BUSY = 1008, 1013  # reasons for closing
 
 
-class Settings(Directions):
+class Settings(RequestOptions):
     """The query of the address."""
 
     voice: str | None = None
@@ -82,10 +82,11 @@ class Conversation:
     def __init__(self, service: Service, socket: WebSocket):
         self._service, self._socket = service, socket
         self._settings = Settings.model_validate(dict(socket.query_params))
-        self._role = service.cast.find(self._settings.voice)
+        self._role = service.voices.find(self._settings.voice)
         self._waiting = deque([Utterance()])  # the first is being spoken; text goes to the last
 
     async def run(self) -> None:
+        await self._role.load()
         sound = {"format": self._settings.format, "sample_rate": self._take().rate}
         await self._send("ready", voice=self._role.name, **sound)
         while True:
@@ -134,7 +135,7 @@ class Conversation:
 
     async def _say(self, utterance: Utterance, job: ScheduledJob) -> None:
         async def warn() -> None:
-            for message in notices.fresh(job.notices):
+            for message in notices.fresh(job.warnings):
                 await self._send("warning", message=message)
 
         async def send(part: Part) -> None:
@@ -155,7 +156,7 @@ class Conversation:
 
     def _take(self) -> SynthesisRequest:
         settings = self._settings
-        return self._service.take(self._role, settings, settings.format, settings.sample_rate)
+        return self._service.synthesis(self._role, settings, settings.format, settings.sample_rate)
 
     async def _send(self, type: str, **fields: object) -> None:
         await self._socket.send_text(json.dumps({"type": type} | fields))

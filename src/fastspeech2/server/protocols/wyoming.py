@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from typing import Any, get_args
@@ -26,17 +26,15 @@ from fastspeech2.server.client import CLIENT
 from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
 from fastspeech2.server.limits import check_values
-from fastspeech2.server.repeats import Repeats
+from fastspeech2.server.log_filter import RepeatFilter
 from fastspeech2.server.scheduler import Part, ScheduledJob
-from fastspeech2.server.service import Directions, Service
+from fastspeech2.server.service import RequestOptions, Service
 from fastspeech2.server.synthesis import SynthesisRequest
 from fastspeech2.server.voices import ServedVoice, VoiceRegistry
 from fastspeech2.text.choices import InputFormat
-from fastspeech2.text.front_end import primary
-from fastspeech2.text.languages import CHARACTERS, ENGLISH
 
 log = logging.getLogger(__name__)
-log.addFilter(Repeats())
+log.addFilter(RepeatFilter())
 
 IDLE = 300  # seconds between events: a language model may think for long
 
@@ -55,10 +53,10 @@ class Request(BaseModel):
     text_format: str | None = None
 
     @property
-    def directions(self) -> Directions:
+    def directions(self) -> RequestOptions:
         """Home Assistant names no format, and the protocol allows ones that we do not know."""
         is_known = self.text_format in get_args(InputFormat)
-        return Directions.model_validate({"input_format": self.text_format} if is_known else {})
+        return RequestOptions.model_validate({"input_format": self.text_format} if is_known else {})
 
 
 class _Reader(asyncio.StreamReader):
@@ -121,15 +119,15 @@ class Connection:
 
     async def _answer(self, event: Event) -> None:
         if Describe.is_type(event.type):
-            await self._write(_info(self._service.cast))
+            await self._write(_info(self._service.voices))
         elif Ping.is_type(event.type):
             await self._write(Pong(_request(event).text or None))
         elif Synthesize.is_type(event.type):
             request = _request(event)
-            with self._begin(request) as (job, take):
+            async with self._begin(request) as (job, take):
                 await self._say(job, take, request.text, is_last=True)
         elif SynthesizeStart.is_type(event.type):
-            with self._begin(_request(event)) as (job, take):
+            async with self._begin(_request(event)) as (job, take):
                 await self._stream(job, take)
             await self._write(SynthesizeStopped())
         elif SynthesizeChunk.is_type(event.type) or SynthesizeStop.is_type(event.type):
@@ -149,14 +147,17 @@ class Connection:
                 await self._answer(event)
         await self._say(job, take, "" if has_chunks else whole, is_last=True)
 
-    @contextmanager
-    def _begin(self, request: Request) -> Iterator[tuple[ScheduledJob, SynthesisRequest]]:
-        take = self._service.take(_role(self._service.cast, request.voice), request.directions)
+    @asynccontextmanager
+    async def _begin(
+        self, request: Request
+    ) -> AsyncIterator[tuple[ScheduledJob, SynthesisRequest]]:
+        role = await _role(self._service.voices, request.voice).load()
+        take = self._service.synthesis(role, request.directions)
         self._has_started = False
         with self._service.scheduler.job() as job:
             yield job, take
-        if job.notices:
-            log.warning("Wyoming: a text was spoken with %d warnings", len(job.notices))
+        if job.warnings:
+            log.warning("Wyoming: a text was spoken with %d warnings", len(job.warnings))
 
     async def _say(
         self, job: ScheduledJob, take: SynthesisRequest, text: str, is_last: bool
@@ -173,8 +174,8 @@ class Connection:
                 await send(Part(silence.encode("pcm")))
             # The protocol has no warning. A client may stop at an error, but ignores a new field.
             stop = AudioStop().event()
-            if job.notices:
-                stop.data["warnings"] = list(job.notices)
+            if job.warnings:
+                stop.data["warnings"] = list(job.warnings)
             await self._write(stop)
 
     async def _read(self) -> Event:
@@ -213,18 +214,7 @@ def _role(cast: VoiceRegistry, wanted: Wanted | None) -> ServedVoice:
         )
     if wanted.name or wanted.speaker or not wanted.language:
         return cast.find(wanted.name or wanted.speaker)
-    for role in cast.roles:
-        if _languages(role)[0] == primary(wanted.language):
-            return role
-    raise ApiError(400, "voice_not_found", f"no voice speaks {wanted.language[:60]!r}")
-
-
-def _languages(role: ServedVoice) -> list[str]:
-    """As tags, the broadest first. A voice of plain characters does not know its own."""
-    language = {ENGLISH: "en-us", CHARACTERS: "und"}.get(role.voice.language, role.voice.language)
-    first, region, *_ = f"{language}-".split("-")
-    joins = "-_" if len(region) == 2 else ""  # automations written for Piper have en_US
-    return [first, *(first + join + region.upper() for join in joins)]
+    return cast.with_language(wanted.language)
 
 
 @cache  # the version is read from disk
@@ -235,8 +225,8 @@ def _info(cast: VoiceRegistry) -> Info:
         "version": version("fastspeech2"),
     }
     voices = [
-        TtsVoice(role.name, description=role.name, languages=_languages(role), **common)
-        for role in cast.roles
+        TtsVoice(role.name, description=role.name, languages=role.language_tags, **common)
+        for role in cast.all
     ]
     program = TtsProgram(
         "fastspeech2",

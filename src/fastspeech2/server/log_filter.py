@@ -7,7 +7,7 @@ import time
 REPEAT_SECONDS = 60  # before the same line is logged again
 
 
-class Repeats(logging.Filter):
+class RepeatFilter(logging.Filter):
     """For a logger that has few different lines."""
 
     def __init__(self) -> None:

@@ -1,0 +1,52 @@
+"""The bundled voices: their names, the default, and each language's default.
+
+Each `.voice` file in this package is a bundled voice, named as its file is. Only headers are read
+here, so listing voices loads no weights.
+"""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import NamedTuple
+
+from fastspeech2.errors import InputError
+from fastspeech2.text.front_end import primary
+
+BUNDLED = Path(__file__).parent
+DEFAULT = "en"
+# OpenAI's voice names, by the speaker of the default voice that answers to them on the server.
+ALIASES = {
+    "af_heart": "alloy coral marin nova sage shimmer".split(),
+    "am_michael": "ash ballad cedar echo fable onyx verse".split(),
+}
+
+
+class Entry(NamedTuple):
+    language: str
+    speakers: list[str]  # the default first
+
+
+def names() -> list[str]:
+    """The default first, then the rest in alphabetical order."""
+    found = (path.stem for path in BUNDLED.glob("*.voice"))
+    return sorted(found, key=lambda name: (name != DEFAULT, name))
+
+
+def path_of(name: str) -> Path:
+    return BUNDLED / f"{name}.voice"
+
+
+def entry(name: str) -> Entry:
+    try:
+        with zipfile.ZipFile(path_of(name)) as archive:
+            header = json.loads(archive.read("voice.json"))
+        return Entry(header["language"], [speaker["name"] for speaker in header["speakers"]])
+    except (zipfile.BadZipFile, LookupError, ValueError) as error:
+        raise InputError(f"the bundled voice {name} is damaged: reinstall fastspeech2") from error
+
+
+def default_for(language: str) -> str | None:
+    """Return the voice named after a language, such as `de` for de-AT, or else its first voice."""
+    code = primary(language)
+    found = [name for name in names() if primary(entry(name).language) == code]
+    return code if code in found else next(iter(found), None)
