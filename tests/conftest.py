@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import fixed
@@ -8,6 +9,14 @@ from fastspeech2 import Voice
 from fastspeech2.cli import main
 
 GRAPHS = {}
+WHOLLY_SLOW = re.compile(r"(?m)^pytestmark = \[?\s*(.*,\s*)?pytest\.mark\.slow")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """The quick tier does not even import a file that is slow as a whole, as it may need torch."""
+    if config.option.markexpr == "not slow" and collection_path.match("test_*.py"):
+        return WHOLLY_SLOW.search(collection_path.read_text("utf-8")) and True
+    return None
 
 
 @pytest.fixture(scope="session")
