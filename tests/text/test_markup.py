@@ -6,9 +6,10 @@ import pytest
 from reading import read
 
 from fastspeech2 import InputError, Lexicon
-from fastspeech2.books import chapters as parts
+from fastspeech2.books import chapters
 from fastspeech2.text import Choices, read_sentences
 from fastspeech2.text.english.notation import parse_phonemes
+from fastspeech2.text.languages import front_end
 from fastspeech2.text.symbols import GAPS
 
 TOMATO = "T AH0 M AA1 T OW0"
@@ -205,6 +206,6 @@ def test_a_bad_lexicon_names_the_line(tmp_path, content, cause):
     ],
 )
 def test_chapters(text, firsts):
-    spans = parts.chapters(text)
+    spans = chapters.split(text, "chapter", front_end("en"))
     assert [text[start:end].split()[0] for start, end in spans] == firsts
     assert "".join(text[start:end] for start, end in spans) == text

@@ -6,18 +6,24 @@ from itertools import pairwise
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.choices import InputFormat
-from fastspeech2.text.english import numbers
+from fastspeech2.text.front_end import FrontEnd, Keywords
 from fastspeech2.text.markup.formats import DOCUMENTS, SSML, format_of, tidy
 
-NUMBER = rf"\d+|[ivxlc]+|the \w+|(?:{'|'.join([*numbers.ONES, *numbers.TENS])})(?:[ -]\w+)?"
-# After its number, a chapter's line ends or has a title. Prose about "chapter two" has neither.
-CHAPTER = (
-    rf"(?m)^[ \t#*_]*+(?=[A-Z])(?i:(?:chapter|part|book) (?:{NUMBER})|prologue|epilogue)\b"
-    r"(?:[*_. ]*|[.:]? ?[-–—]? ?[A-Z“\"'‘].{0,100})$"
-)
+UNITS = ("line", "chapter")
+
+Span = tuple[int, int]
 
 
-def lines(text: str, input_format: InputFormat = "auto") -> list[tuple[int, int]]:
+def split(
+    text: str, unit: str, language: FrontEnd, input_format: InputFormat = "auto"
+) -> list[Span]:
+    """The span of each line or chapter of a text. `unit` is one of UNITS."""
+    if unit == "line":
+        return _lines(text, input_format)
+    return _chapters(text, language.keywords, input_format)
+
+
+def _lines(text: str, input_format: InputFormat) -> list[Span]:
     """The span of each line that is not blank. Each may be a whole document of SSML."""
     format, text = format_of(text, input_format), tidy(text)
     is_one_ssml = (
@@ -28,40 +34,44 @@ def lines(text: str, input_format: InputFormat = "auto") -> list[tuple[int, int]
     return [line.span() for line in re.finditer(r".+", text) if line[0].strip()]
 
 
-def chapters(text: str, input_format: InputFormat = "auto") -> list[tuple[int, int]]:
-    """By lines such as "Chapter 3", or else by the highest level of heading that is repeated."""
+def _chapters(text: str, keywords: Keywords, input_format: InputFormat) -> list[Span]:
+    """Split at lines such as "Chapter 3", or else at the highest heading level that repeats."""
     if format_of(text, input_format) in DOCUMENTS:
         raise InputError("SSML and subtitles have no chapters")
     text = tidy(text)
-    starts = _named(text)
-    headings = {} if input_format == "text" else _headings(text)
+    starts = _named_chapters(text, keywords)
+    headings = {} if input_format == "text" else _markdown_headings(text)
     levels = [headings[start] for start in starts if start in headings]
     if levels or (headings and len(starts) < 2):
         counts = Counter(headings.values())
         level = max(levels or [min(counts, key=lambda level: (counts[level] < 2, level))])
         starts = sorted(start for start in headings if headings[start] <= level)
     if not starts:
-        raise InputError(
-            'found no chapters: begin each with a heading, such as "Chapter 1" or "# A"'
-        )
+        examples = " or ".join(f'"{one}"' for one in (keywords.chapter_example, "# A") if one)
+        raise InputError(f"found no chapters: begin each with a heading, such as {examples}")
     return [(a, b) for a, b in pairwise([0, *starts, len(text)]) if text[a:b].strip()]
 
 
-def _headings(text: str) -> dict[int, int]:
-    """Markdown's: the level of each, by where it starts."""
+def _markdown_headings(text: str) -> dict[int, int]:
+    """The level of each heading, by the offset at which it starts."""
     marked = {m.start(): len(m[1]) for m in re.finditer(r"(?m)^ {0,3}(#{1,6})[ \t]", text)}
     underlined = re.finditer(r"(?m)^ *+\S.*+\n(?:(=)={2,}+|-{3,}+) *$", text)
     return marked | {match.start(): 1 if match[1] else 2 for match in underlined}
 
 
-def _named(text: str) -> list[int]:
-    """Lines with nothing under them are a table of contents, or a part's title over a chapter's."""
-    found = [*re.finditer(CHAPTER, text)]
+def _named_chapters(text: str, keywords: Keywords) -> list[int]:
+    """The offsets of headings such as "Chapter 3".
+
+    A heading with no text under it belongs to a table of contents, or is the title of a part.
+    A part's title is kept with the chapter after it.
+    """
+    found = [*re.finditer(rf"(?m)^[ \t#*_]*+(?:{keywords.chapter_heading})$", text)]
     starts: list[int] = []
     title = None
     for line, end in zip(found, [*(line.start() for line in found[1:]), len(text)], strict=False):
         is_bare = not text[line.end() : end].strip()
         if not is_bare:
             starts.append((title or line).start())
-        title = line if is_bare and re.match(r"(?i)\W*(?:part|book)", line[0]) else None
+        is_part = re.match(rf"\W*(?:{keywords.part_heading})", line[0])
+        title = line if is_bare and is_part else None
     return starts

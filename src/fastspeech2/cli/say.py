@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from fastspeech2.audio import files, formats, playback
 from fastspeech2.audio.spectra import Floats
-from fastspeech2.books import chapters as parts
+from fastspeech2.books import chapters
 from fastspeech2.cli import inputs
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import check_writable
@@ -29,7 +29,6 @@ from fastspeech2.text.markup import tidy
 from fastspeech2.text.source import Source
 
 LONG = 10_000  # characters, from which a progress bar is shown
-SPLITS = {"line": parts.lines, "chapter": parts.chapters}
 
 
 class OutputPart(NamedTuple):
@@ -81,7 +80,7 @@ def add_options(parser: ArgumentParser) -> None:
     out.add_argument("--timestamps", metavar="FILE", help=".json, .srt, .vtt or .TextGrid")
     out.add_argument("--mel", metavar="FILE", help="the log mel as .npy; without -o, only that")
     out.add_argument("--vocoder", metavar="FILE", help="speak through this ONNX mel vocoder")
-    out.add_argument("--split", choices=SPLITS, help="a numbered file for each")
+    out.add_argument("--split", choices=chapters.UNITS, help="a numbered file for each")
     where = parser.add_argument_group("hardware")
     where.add_argument("--threads", type=int, default=1, metavar="N", help="default: 1")
     where.add_argument("--device", choices=DEVICES, default="cpu", help="default: cpu")
@@ -113,7 +112,7 @@ def _split(whole: OutputPart, voice: Voice, args: Namespace, options: Keywords) 
     assert lexicon is None or isinstance(lexicon, Lexicon)
     language = front_end(voice.language, voice.symbols)
     choices = Choices(lexicon, args.unreadable, options.get("input_format", "auto"))
-    for start, end in SPLITS[args.split](text, choices.input_format):
+    for start, end in chapters.split(text, args.split, language, choices.input_format):
         try:
             source = Source(text[start:end], language, choices)
         except InputError as error:

@@ -16,7 +16,7 @@ from fastspeech2.fileio.atomic import replacing
 from fastspeech2.fileio.text import read_text
 from fastspeech2.score.score import Score, Segment, Sentence
 from fastspeech2.score.timing import DECIMALS, check
-from fastspeech2.text.words import Mark
+from fastspeech2.text.types import Mark
 
 FORMAT: Final = 1
 MAX_SCORE_BYTES = 200_000_000  # bytes: about twenty hours of speech

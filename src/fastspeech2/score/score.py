@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fastspeech2.errors import InputError
 from fastspeech2.score import segment as contours
 from fastspeech2.text.symbols import GAPS, is_vowel
-from fastspeech2.text.words import Mark
+from fastspeech2.text.types import Mark
 
 RANGES = {
     "speed": (0.25, 4, "times"),

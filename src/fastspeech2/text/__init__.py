@@ -2,8 +2,9 @@
 
 from fastspeech2.text.choices import Choices
 from fastspeech2.text.reader import FLUSH, Excerpt, Text, read, read_sentences
+from fastspeech2.text.types import TextWord
 from fastspeech2.text.user_lexicon import Lexicon
-from fastspeech2.text.words import TextWord, symbols_of
+from fastspeech2.text.words import symbols_of
 
 __all__ = [
     "FLUSH",

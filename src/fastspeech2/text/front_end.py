@@ -2,17 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from fastspeech2.text.types import Reading, Sounds, TextWord, Token
 from fastspeech2.text.unreadable import description
 
-if TYPE_CHECKING:
-    from fastspeech2.text.words import TextWord
-
 ENGLISH = "en"
-
-Sounds = tuple[str, ...]
-Reading = tuple[tuple[int, int], str]  # a span, and the words that are said for it
+NOTHING = "(?!)"  # a pattern that never matches
 
 
 def primary(code: str) -> str:
@@ -20,16 +16,18 @@ def primary(code: str) -> str:
     return code.lower().replace("_", "-").split("-")[0]
 
 
-class Token(NamedTuple):
-    start: int  # in the plain text
-    end: int
-    spoken: str  # as `scan` gives it
-    phonemes: Sounds = ()  # if they are given
+class Keywords(NamedTuple):
+    """The words of a language that show a text's structure. A language may leave any out."""
+
+    chapter_heading: str = NOTHING  # a pattern for a whole line, such as "Chapter 3: Home"
+    part_heading: str = NOTHING  # a pattern for the start of a heading over several chapters
+    chapter_example: str = ""  # a heading to show in messages
 
 
 class FrontEnd(ABC):
     name: str
     piece: str  # a pattern for each word or sign of a lexicon's entry
+    keywords = Keywords()
     inflects = False  # whether a word with a given reading also has it before -s and 's
 
     def speaks(self, code: str) -> bool:
@@ -57,7 +55,7 @@ class FrontEnd(ABC):
     def symbols(self, token: Token, following: Token | None, gap: str) -> Sounds:
         """following: the next token, if no punctuation lies between."""
 
-    def in_context(self, words: list["TextWord"]) -> list["TextWord"]:
+    def in_context(self, words: list[TextWord]) -> list[TextWord]:
         """An utterance, with each word said as those around it suggest."""
         return words
 

@@ -25,10 +25,10 @@ def front_end(language: str, symbols: Collection[str] | None = None) -> FrontEnd
     if name in (CHARACTERS, "chars"):
         from fastspeech2.text.generic.letters import Letters
 
-        return Letters(CHARACTERS, symbols)
+        return Letters(CHARACTERS, symbols, English())
     from fastspeech2.text.generic.phonetic import Phonetic
 
-    return Phonetic(name, symbols)
+    return Phonetic(name, symbols, English())
 
 
 def alphabet(language: str, used: Iterable[str]) -> list[str]:

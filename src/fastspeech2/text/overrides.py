@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from fastspeech2.errors import InputError
 from fastspeech2.text import unreadable
-from fastspeech2.text.front_end import FrontEnd, Token
+from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.sentences import sentences
 from fastspeech2.text.source import LONGEST_TOKEN
-from fastspeech2.text.words import TextWord
+from fastspeech2.text.types import TextWord, Token
 
 
 class PronunciationOverride(NamedTuple):

@@ -13,7 +13,8 @@ from fastspeech2.text.markup import lookalikes, markdown, parse_transcript, tidy
 from fastspeech2.text.markup.formats import may_be_document
 from fastspeech2.text.sentences import LONGEST, sentences
 from fastspeech2.text.source import Source, check_length
-from fastspeech2.text.words import TextWord, words
+from fastspeech2.text.types import TextWord
+from fastspeech2.text.words import words
 
 STOPS = "。！？，、"  # of scripts that leave no space, even after these
 OPEN = 8  # links, codes or tags in a row; past that a stream waits, as each costs a search

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from fastspeech2.text.annotations import CLAUSE
 from fastspeech2.text.symbols import SPACE
-from fastspeech2.text.words import TextWord
+from fastspeech2.text.types import TextWord
 
 LONGEST = 200  # symbols, about twelve seconds: voices are trained on clips no longer than that
 CLAUSE_OPENERS = set("and but or because which that when while where who if although so".split())

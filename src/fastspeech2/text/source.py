@@ -12,8 +12,9 @@ from fastspeech2.text import markup, unreadable
 from fastspeech2.text.annotations import Fixed, place
 from fastspeech2.text.choices import DEFAULTS, Choices
 from fastspeech2.text.english.stems import add_s
-from fastspeech2.text.front_end import FrontEnd, Token
+from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup.formats import format_of
+from fastspeech2.text.types import Token
 from fastspeech2.text.user_lexicon import Lexicon
 
 MAX_TEXT_CHARACTERS = 5_000_000  # characters

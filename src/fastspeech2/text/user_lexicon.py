@@ -11,7 +11,8 @@ from fastspeech2.errors import InputError
 from fastspeech2.text.annotations import Fixed
 from fastspeech2.text.english.lexicon import look_up
 from fastspeech2.text.english.stems import add_s
-from fastspeech2.text.front_end import ENGLISH, Sounds
+from fastspeech2.text.front_end import ENGLISH
+from fastspeech2.text.types import Sounds
 
 LONGEST = 12  # words and signs in one entry
 

@@ -5,12 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import reduce
 from operator import itemgetter
-from typing import Literal, NamedTuple, TypeVar
+from typing import TypeVar
 
 from fastspeech2.text.annotations import CLAUSE, PARAGRAPH, SENTENCE, Break, Style
-from fastspeech2.text.front_end import Token
 from fastspeech2.text.source import Source
 from fastspeech2.text.symbols import ENDINGS, GAPS, SPACE, START
+from fastspeech2.text.types import Mark, TextWord, Token
 
 T = TypeVar("T")
 
@@ -31,39 +31,6 @@ PUNCTUATION = [
 ]
 QUOTED = re.compile(r"""[?!]{1,3}["”'] ?\n? ?[a-z]""")  # "Why?" she asked.
 BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\u2029")
-
-
-class Mark(NamedTuple):
-    """A name for the time at which a word starts or ends."""
-
-    name: str
-    at: Literal["start", "end"]
-    offset: float = 0.0  # seconds from there, into an exact pause
-
-
-class TextWord(NamedTuple):
-    """One written word. It may be said as several: "$38" is "thirty eight dollars"."""
-
-    text: str
-    span: tuple[int, int]
-    spoken: str
-    symbols: tuple[str, ...]  # for each word that is said, its phonemes and then a gap
-    caption: str  # with its punctuation and any space after it, and without markup
-    after: Break
-    style: Style
-    marks: tuple[Mark, ...]
-    delay: float  # seconds of silence before it, if it is the first
-    is_fixed: bool  # whether the user gave its phonemes
-    cased: str  # as `spoken`, with the capitals that may change its sound
-
-    @property
-    def gap(self) -> str:
-        return self.symbols[-1]
-
-    @property
-    def said(self) -> list[str]:
-        """One name for each run of its phonemes."""
-        return [self.spoken] if self.is_fixed else self.spoken.split()
 
 
 def words(source: Source) -> Iterator[TextWord]:

@@ -7,13 +7,14 @@ from functools import lru_cache
 from fastspeech2.text.english import heteronyms
 from fastspeech2.text.english import normalise as readings
 from fastspeech2.text.english.characters import is_readable, plain_text
+from fastspeech2.text.english.keywords import KEYWORDS
 from fastspeech2.text.english.normalise.spellings import LONGEST_WORD, TOO_LONG
 from fastspeech2.text.english.notation import parse_phonemes
 from fastspeech2.text.english.pronounce import by_accents, pronounce
-from fastspeech2.text.front_end import ENGLISH, FrontEnd, Reading, Sounds, Token
+from fastspeech2.text.front_end import ENGLISH, FrontEnd
 from fastspeech2.text.symbols import SPACE, is_vowel
+from fastspeech2.text.types import Reading, Sounds, TextWord, Token
 from fastspeech2.text.unreadable import NOT_ENGLISH, check_readable, description
-from fastspeech2.text.words import TextWord
 
 LINKED = {  # before a consonant, and before a vowel
     "the": (("DH", "AH0"), ("DH", "IY0")),
@@ -24,6 +25,7 @@ LINKED = {  # before a consonant, and before a vowel
 class English(FrontEnd):
     name = ENGLISH
     piece = r"[\w\u0300-\u036f]+(?:['’](?![sS]\b)\w+)*|\S"  # "'s" stands apart from its word
+    keywords = KEYWORDS
     inflects = True
 
     @staticmethod

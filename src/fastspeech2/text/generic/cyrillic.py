@@ -2,10 +2,10 @@
 
 import re
 
-from fastspeech2.text.front_end import Sounds
 from fastspeech2.text.generic.ipa import split
 from fastspeech2.text.generic.scripts import ACUTE, CYRILLIC_VOWELS
 from fastspeech2.text.symbols import is_vowel
+from fastspeech2.text.types import Sounds
 
 PREPOSITIONS, PARTICLES = [*"вксзйВКСЗ"], [*"бж"]
 # Russian vowels change with stress: by its letter when one gains it, by its sound when it loses it.

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from typing import Any
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.front_end import Sounds
 from fastspeech2.text.generic import ipa
+from fastspeech2.text.types import Sounds
 
 ALIASES = {
     "cmn": "cmn-latn-pinyin",  # plain cmn takes its own pinyin for English

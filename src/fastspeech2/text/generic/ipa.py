@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.english.notation import LONGEST, STRESSES
-from fastspeech2.text.front_end import Sounds
+from fastspeech2.text.types import Sounds
 
 VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿεAEIOUVY@"  # capitals where espeak-ng has no IPA
 SYLLABIC = "\u0329"

@@ -4,10 +4,11 @@ from abc import abstractmethod
 from collections.abc import Collection
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.front_end import FrontEnd, Sounds, Token
+from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.generic import scripts
 from fastspeech2.text.generic.scripts import LETTER, TRAILING, UNKNOWN, UNSPACED
 from fastspeech2.text.symbols import GAPS, SPACE
+from fastspeech2.text.types import Sounds, Token
 
 LONGEST = 40  # letters in a word: a script without spaces is cut there
 
@@ -15,8 +16,8 @@ LONGEST = 40  # letters in a word: a script without spaces is cut there
 class Learned(FrontEnd):
     piece = rf"{UNSPACED}{TRAILING}*|(?:(?!{UNSPACED}){LETTER}|\d)+|\S"
 
-    def __init__(self, name: str, symbols: Collection[str] | None):
-        self.name = name
+    def __init__(self, name: str, symbols: Collection[str] | None, fallback: FrontEnd):
+        self.name, self.keywords = name, fallback.keywords
         self.known = None if symbols is None else sorted(set(symbols) - set(GAPS))
         self._stand_ins: dict[str, Sounds] = {symbol: (symbol,) for symbol in self.known or ()}
 

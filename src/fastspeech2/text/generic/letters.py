@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from fastspeech2.errors import InputError, input_log
-from fastspeech2.text.front_end import Reading, Sounds
 from fastspeech2.text.generic.learned import LONGEST, Learned
 from fastspeech2.text.generic.scripts import ACUTE, CYRILLIC_VOWELS, JOINER, LETTER, SIGN, composed
+from fastspeech2.text.types import Reading, Sounds
 from fastspeech2.text.unreadable import named
 
 # Digits and signs are taken in too, so that they are refused with their word.

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.front_end import Reading, Sounds, Token
+from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.generic import cyrillic, espeak, ipa, phrases
 from fastspeech2.text.generic.learned import LONGEST, Learned
 from fastspeech2.text.generic.scripts import JOINER, LETTER, SIGN, composed
 from fastspeech2.text.symbols import SPACE
+from fastspeech2.text.types import Reading, Sounds, TextWord, Token
 from fastspeech2.text.unreadable import named
-from fastspeech2.text.words import TextWord
 
 # Nothing else reaches espeak-ng, so neither do its [[phonemes]] and its commands.
 UNIT = rf"(?:{LETTER}|\d|{SIGN})"
@@ -30,8 +30,8 @@ MOST_SOUNDS = 400  # in a phrase that is read as one: matching costs their squar
 
 
 class Phonetic(Learned):
-    def __init__(self, name: str, symbols: Collection[str] | None):
-        super().__init__(espeak.code_of(name), symbols)
+    def __init__(self, name: str, symbols: Collection[str] | None, fallback: FrontEnd):
+        super().__init__(espeak.code_of(name), symbols, fallback)
 
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
         while found := WORD.search(plain, position):

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from fastspeech2.text.front_end import Sounds
+from fastspeech2.text.types import Sounds
 
 EDGE = " "  # after each of espeak-ng's words
 
