@@ -9,7 +9,7 @@ import numpy as np
 import parselmouth
 
 from fastspeech2 import Voice
-from fastspeech2.corpus.layout import read_corpus
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.evaluation import judges
 from fastspeech2.evaluation.clips import Waveform, recording_of
 from fastspeech2.evaluation.evaluate import evaluate
@@ -56,7 +56,7 @@ def main() -> None:
         old = evaluate(base, args.corpus, judges=False)
     after, before = (one.voice["mcd"].value for one in (new, old))
     change = f"{after / before - 1:+.0%}"
-    print(f"MCD on {len(new.trials)} held-out clips {after:.2f} dB, base {before:.2f}: {change}")
+    print(f"MCD on {len(new.results)} held-out clips {after:.2f} dB, base {before:.2f}: {change}")
 
 
 if __name__ == "__main__":

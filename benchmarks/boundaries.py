@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from fastspeech2.corpus.layout import read_corpus
-from fastspeech2.corpus.prepare import record
+from fastspeech2.corpus.prepare import analyse_clips
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.corpus.recordings import align, learn_aligner
 from fastspeech2.text.symbols import GAPS
 
@@ -70,7 +70,7 @@ def main():
     args = parser.parse_args()
     clips = read_corpus(args.corpus, args.language).clips[: args.clips]
     with TemporaryDirectory() as cache:
-        recordings, _ = record(clips, Path(cache), 24_000)
+        recordings, _ = analyse_clips(clips, Path(cache), 24_000)
         utterances = align(recordings, learn_aligner(recordings))
     errors, phones = [], 0
     for one in utterances:

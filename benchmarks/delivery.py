@@ -9,7 +9,7 @@ import parselmouth
 import soxr
 
 from fastspeech2 import Voice
-from fastspeech2.corpus.layout import read_corpus
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.evaluation.clips import recording_of
 
 RATE = 24_000

@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fastspeech2.alignment.aligner import Aligner
-from fastspeech2.corpus.layout import read_corpus
 from fastspeech2.corpus.mismatch import mismatches
-from fastspeech2.corpus.prepare import record
-from fastspeech2.corpus.recordings import gather, learn_aligner
+from fastspeech2.corpus.prepare import analyse_clips
+from fastspeech2.corpus.reader import read_corpus
+from fastspeech2.corpus.recordings import learn_aligner, make_recordings
 from fastspeech2.voices.file import VoiceFile
 
 
@@ -37,7 +37,7 @@ def main():
     clips = random.Random(0).sample(clips, min(args.clips, len(clips)))
     start = Aligner(**VoiceFile.load("en").aligner)
     with TemporaryDirectory() as cache:
-        clean, _ = record(clips, Path(cache), 24_000)
+        clean, _ = analyse_clips(clips, Path(cache), 24_000)
         for seed, kind in enumerate(args.kinds):
             texts = [recording.clip.words for recording in clean]
             spoiled = spoil(kind, texts, random.Random(seed))
@@ -45,7 +45,7 @@ def main():
                 (replace(one.clip, words=spoiled.get(i, texts[i])), one.features)
                 for i, one in enumerate(clean)
             ]
-            recordings, _ = gather(cached, 24_000)
+            recordings, _ = make_recordings(cached, 24_000)
             named = mismatches(recordings, learn_aligner(recordings, start))
             kept = {one.features for one in recordings} - {one.features for one, _ in named}
             out = {i for i, one in enumerate(clean) if one.features not in kept}

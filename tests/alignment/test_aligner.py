@@ -7,7 +7,7 @@ import safetensors.numpy
 from praatio import textgrid
 
 from fastspeech2.alignment.aligner import Aligner
-from fastspeech2.alignment.features import Sample
+from fastspeech2.alignment.features import AlignerInput
 from fastspeech2.alignment.forward_backward import STATES, occupancy
 from fastspeech2.cli import main
 
@@ -16,7 +16,7 @@ OTHERS = ["क", "्", "ɕ1", "tʃʲ", "水", "7"]
 
 
 def sample_of(symbols, frames):
-    return Sample(symbols, frames, np.ones(len(frames), bool), frames[:, 0] < -13)
+    return AlignerInput(symbols, frames, np.ones(len(frames), bool), frames[:, 0] < -13)
 
 
 def planted(sounds, count, seed=0):

@@ -6,8 +6,8 @@ import pytest
 
 from fastspeech2 import InputError
 from fastspeech2.audio.spectra import FRAME
-from fastspeech2.corpus.alignments import Alignments
-from fastspeech2.corpus.layout import Clip
+from fastspeech2.corpus.external_alignments import Alignments
+from fastspeech2.corpus.reader import Clip
 from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.corpus.textgrid import words_of
 from fastspeech2.fileio import textgrid

@@ -15,7 +15,7 @@ from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.cli import main
 from fastspeech2.corpus.clip_audio import read_clip
-from fastspeech2.corpus.layout import Clip
+from fastspeech2.corpus.reader import Clip
 from fastspeech2.evaluation.clips import recording_of
 
 LINE = "My sister sells fish, and two men saw a shoe on the moon."

@@ -6,9 +6,9 @@ import pytest
 
 from fastspeech2 import InputError
 from fastspeech2.cli import main
-from fastspeech2.corpus.layout import read_corpus
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.corpus.textgrid import read_textgrid
-from fastspeech2.evaluation.key import Key, Sample
+from fastspeech2.evaluation.listening_key import Key, Sample
 from fastspeech2.fileio.textgrid import lines
 from fastspeech2.training.settings import read_changes
 

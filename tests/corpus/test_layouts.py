@@ -12,8 +12,8 @@ import soundfile
 
 from fastspeech2 import InputError
 from fastspeech2.corpus import transcript
-from fastspeech2.corpus.layout import read_corpus
 from fastspeech2.corpus.layouts import cells, entry, folders
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.text import read
 
 BOTH = {"c0": "one two", "c1": "cafe hours"}

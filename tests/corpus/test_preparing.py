@@ -13,8 +13,8 @@ from fastspeech2.audio import files
 from fastspeech2.audio.level import SPEECH_DB
 from fastspeech2.cli import main
 from fastspeech2.corpus import features
-from fastspeech2.corpus.layout import read_corpus
 from fastspeech2.corpus.prepare import prepare
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.corpus.skipped import SkippedClip, listed
 
 

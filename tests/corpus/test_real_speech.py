@@ -11,9 +11,9 @@ from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.audio import files
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import HOP, RATE
-from fastspeech2.corpus.layout import read_corpus
 from fastspeech2.corpus.mismatch import mismatches
-from fastspeech2.corpus.prepare import record
+from fastspeech2.corpus.prepare import analyse_clips
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.corpus.recordings import align, learn_aligner
 
 LEAD = 600  # frames
@@ -28,7 +28,7 @@ def known():
 def real(ljspeech, tmp_path_factory):
     """Twenty short clips."""
     clips = sorted(read_corpus(ljspeech).clips, key=lambda clip: len(clip.words))[5:25]
-    return record(clips, tmp_path_factory.mktemp("features"), RATE)[0]
+    return analyse_clips(clips, tmp_path_factory.mktemp("features"), RATE)[0]
 
 
 def with_words(recording, other):
@@ -51,7 +51,7 @@ def test_long_silences_clicks_and_telephones_move_few_boundaries(real, known, tm
         rate = [8000, 48_000, RATE][i % 3]
         clips.append(replace(recording.clip, audio=tmp_path / f"{i}.wav"))
         soundfile.write(clips[-1].audio, resample(samples, RATE, rate) / (1 + i), rate)
-    untidy, _ = record(clips, tmp_path, RATE)
+    untidy, _ = analyse_clips(clips, tmp_path, RATE)
     start = known if adapted else None
     before, after = onsets(real, start), onsets(untidy, start)
     assert all(after[one.clip.name][-1] == one.frames for one in untidy)
@@ -77,6 +77,6 @@ def test_a_known_aligner_notices_rows_that_are_off_by_one(real, known):
 @pytest.mark.parametrize("language", ["en", "characters"])
 def test_nothing_is_named_in_a_tiny_corpus(corpus, known, tmp_path, speakers, language):
     clips = read_corpus(corpus / speakers, language).clips
-    recordings, _ = record(clips, tmp_path, RATE)
+    recordings, _ = analyse_clips(clips, tmp_path, RATE)
     for start in (None, known):
         assert not mismatches(recordings, learn_aligner(recordings, start))

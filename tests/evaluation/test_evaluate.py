@@ -14,7 +14,7 @@ from scipy import stats
 from fastspeech2 import InputError, Speech, Voice
 from fastspeech2.audio.resampling import resample
 from fastspeech2.cli import main
-from fastspeech2.corpus.layout import read_corpus
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.evaluation import figures, measures
 from fastspeech2.evaluation.clips import Waveform, cast, held_out
 from fastspeech2.evaluation.evaluate import evaluate
@@ -119,7 +119,7 @@ def test_a_voice_at_the_papers_rate_is_measured_in_step(file, tmp_path):
     paper = replace(file, config=file.config | {"sample_rate": 22_050})
     paper.save(tmp_path / "paper.voice")
     corpus = record(tmp_path / "own", Voice(paper).speak(LINE).samples, 22_050)
-    (trial,) = evaluate(tmp_path / "paper.voice", corpus, judges=False).trials
+    (trial,) = evaluate(tmp_path / "paper.voice", corpus, judges=False).results
     assert trial.pitch_distance < 0.01
     assert np.corrcoef(trial.voice.energy, trial.recording.energy)[0, 1] > 0.95
 

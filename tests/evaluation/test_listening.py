@@ -15,9 +15,9 @@ from fastspeech2.audio import pitch
 from fastspeech2.audio.resampling import resample
 from fastspeech2.cli import main
 from fastspeech2.evaluation.clips import Waveform
-from fastspeech2.evaluation.key import Key, Sample
 from fastspeech2.evaluation.listening import disguise
-from fastspeech2.evaluation.opinion import Opinions, mean_of
+from fastspeech2.evaluation.listening_key import Key, Sample
+from fastspeech2.evaluation.opinion_scores import Opinions, mean_of
 from fastspeech2.evaluation.ratings import Rating, read_ratings
 
 SAMPLES = {

@@ -18,7 +18,7 @@ from fastspeech2.audio import files
 from fastspeech2.audio.decoding import decode
 from fastspeech2.audio.resampling import resample
 from fastspeech2.corpus.fingerprint import Fingerprints, fingerprint, is_fingerprint
-from fastspeech2.corpus.layout import read_corpus
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.evaluation.clips import held_out
 from fastspeech2.model.config import PRESETS
 from fastspeech2.training.job import TrainingJob

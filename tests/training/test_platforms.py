@@ -16,7 +16,7 @@ from torch.utils._pytree import tree_leaves
 
 from fastspeech2 import InputError, Voice
 from fastspeech2.corpus import features
-from fastspeech2.corpus.layout import read_corpus
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.training import loop
 from fastspeech2.training.batches import Batch, Batches
 from fastspeech2.training.device import Engine, start

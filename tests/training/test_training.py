@@ -18,8 +18,8 @@ from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.audio import pitch
 from fastspeech2.audio.resampling import resample
 from fastspeech2.cli import main
-from fastspeech2.corpus.layout import Clip
 from fastspeech2.corpus.prepare import prepare
+from fastspeech2.corpus.reader import Clip
 from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.corpus.summary import profiles
 from fastspeech2.model.config import PRESETS, Config

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 from tqdm import tqdm
 
-from fastspeech2.alignment.features import Sample
+from fastspeech2.alignment.features import AlignerInput
 from fastspeech2.alignment.forward_backward import STATES, Ints, occupancy
 from fastspeech2.alignment.gaussians import estimate, products, weights
 from fastspeech2.audio.spectra import Floats
@@ -28,7 +28,7 @@ WEIGHT = 0.12
 SHARED_ROUNDS, FREE_ROUNDS = 8, 4
 WORST = 40.0  # log likelihood that one frame can lose, since a click fits no transcript
 BENEFIT = 50  # frames that count in a transcript's favour, since a word or two prove little
-MAX_DOUBT = 0.7  # a doubt that means other words, even to an aligner that never heard the voice
+MAX_MISMATCH = 0.7  # a doubt that means other words, even to an aligner that never heard the voice
 
 
 class Aligner:
@@ -40,7 +40,7 @@ class Aligner:
         self._weights = weights(means, covariances)
 
     @classmethod
-    def learn(cls, samples: list[Sample], start: "Aligner | None" = None) -> "Aligner":
+    def learn(cls, samples: list[AlignerInput], start: "Aligner | None" = None) -> "Aligner":
         """From nothing, or by adapting an aligner that knows most of the symbols."""
         counts = Counter(_unit(s) for sample in samples for s in sample.symbols if s not in GAPS)
         if start and sum(counts[name] for name in start.units) < 0.9 * counts.total():
@@ -60,7 +60,7 @@ class Aligner:
     def tensors(self) -> dict[str, np.ndarray]:
         return {"means": self.means, "covariances": self.covariances, "units": _pack(self.units)}
 
-    def durations(self, sample: Sample) -> Ints:
+    def durations(self, sample: AlignerInput) -> Ints:
         """[symbols]: frames, adding up to all of the clip's. They are the mean over all paths."""
         scores = self._scores(sample) / np.float32(2)  # less sure, so that more paths count
         found = self._occupancy(sample.symbols, scores)
@@ -74,7 +74,7 @@ class Aligner:
         onsets = np.r_[places, places[-1] + 1][np.floor(edges[1:-1] + 0.5).astype(int)]
         return np.diff(np.r_[0, onsets, len(sample.kept)])
 
-    def doubt(self, sample: Sample) -> float:
+    def mismatch(self, sample: AlignerInput) -> float:
         """Near 0 if the sound says its symbols, and near 1 if it says something else.
 
         It is the likelihood lost by having to follow them. How well any text can fit depends on
@@ -113,7 +113,7 @@ class Aligner:
         own = STATES * units + np.arange(STATES)
         return np.select([units > 0, units == 0], [own, SILENCE], OTHER).ravel()
 
-    def _scores(self, sample: Sample) -> Floats:
+    def _scores(self, sample: AlignerInput) -> Floats:
         """[frames, Gaussians], log likelihoods."""
         scores = products(sample.frames).T @ self._weights.T
         # The silence that it has learned may be that of another room.
@@ -125,7 +125,7 @@ class Aligner:
         used, states = np.unique(self._states(symbols), return_inverse=True)
         return occupancy(WEIGHT * scores[:, used], states, WEIGHT * np.array(skips, np.float32))
 
-    def _moments(self, samples: list[Sample]) -> np.ndarray:
+    def _moments(self, samples: list[AlignerInput]) -> np.ndarray:
         """[Gaussians, products]: sums over the frames that each accounts for."""
         moments = np.zeros(self._weights.shape)
         for sample in samples:

@@ -21,7 +21,7 @@ TRUST = 100  # frames' worth of belief that a clip sounds like its speaker's oth
 
 
 @dataclass(frozen=True)
-class Sample:
+class AlignerInput:
     """One clip as the aligner sees it."""
 
     symbols: Sequence[str]
@@ -39,7 +39,7 @@ class AlignerFeatures(NamedTuple):
         """[some frames, CEPSTRA]"""
         return self.cepstra[self._within(NEAR) & ~self._muted()]
 
-    def sample(self, symbols: Sequence[str], norm: Norm) -> Sample:
+    def aligner_input(self, symbols: Sequence[str], norm: Norm) -> AlignerInput:
         """Normalised, with slope and curvature. A clip's own mean takes out its microphone."""
         speech = self.speech()
         mean = (speech.sum(0) + TRUST * norm[0]) / (len(speech) + TRUST)
@@ -48,7 +48,7 @@ class AlignerFeatures(NamedTuple):
         kept = self._within(REACH)
         kept |= not fits(symbols, int(kept.sum()))
         silent = self._muted() | (~self._within(NEAR) & ~_above_floor(self.energy))
-        return Sample(symbols, np.hstack(parts, dtype=np.float32)[kept], kept, silent[kept])
+        return AlignerInput(symbols, np.hstack(parts, dtype=np.float32)[kept], kept, silent[kept])
 
     def _muted(self) -> Mask:
         return self.energy < self.energy.max() - RANGE

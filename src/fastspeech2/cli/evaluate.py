@@ -13,7 +13,7 @@ from fastspeech2.fileio.atomic import check_writable, replacing
 
 if TYPE_CHECKING:
     from fastspeech2.evaluation.evaluate import Evaluation
-    from fastspeech2.evaluation.opinion import Opinions
+    from fastspeech2.evaluation.opinion_scores import Opinions
 
 log = logging.getLogger(__name__)
 
@@ -87,8 +87,8 @@ def _listen_options(parser: ArgumentParser) -> None:
 
 def ratings(args: Namespace) -> None:
     """Score the files that the raters of a listening test sent back, with their intervals."""
-    from fastspeech2.evaluation.key import Key
-    from fastspeech2.evaluation.opinion import Opinions
+    from fastspeech2.evaluation.listening_key import Key
+    from fastspeech2.evaluation.opinion_scores import Opinions
     from fastspeech2.evaluation.ratings import read_ratings
 
     key = Key.load(args.key)

@@ -30,7 +30,7 @@ def train(args: Namespace) -> None:
         raise InputError("--minutes and --steps must be above 0")
     base, language = _start(args)
 
-    from fastspeech2.corpus.alignments import Alignments
+    from fastspeech2.corpus.external_alignments import Alignments
     from fastspeech2.training.job import TrainingJob
     from fastspeech2.training.settings import KEYS, read_changes
     from fastspeech2.training.train import train
@@ -133,7 +133,7 @@ def _prepared(args: Namespace) -> Iterator["Prepared"]:
 
 def align(args: Namespace) -> None:
     """Find when each word and phoneme of a corpus is said, and write a TextGrid for each clip."""
-    from fastspeech2.corpus.alignments import Alignments
+    from fastspeech2.corpus.external_alignments import Alignments
     from fastspeech2.corpus.skipped import warn_of
     from fastspeech2.corpus.textgrid import write_textgrid
 

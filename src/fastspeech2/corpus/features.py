@@ -18,7 +18,7 @@ from fastspeech2.audio.level import normalise
 from fastspeech2.audio.source_filter import cycles_of
 from fastspeech2.audio.spectra import CEPSTRA, HOP, MELS, PAPER_RATE, RATE, Floats
 from fastspeech2.corpus.clip_audio import read_clip
-from fastspeech2.corpus.layout import Clip
+from fastspeech2.corpus.reader import Clip
 from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import replacing

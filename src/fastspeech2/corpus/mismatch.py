@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from fastspeech2.alignment.aligner import MAX_DOUBT, Aligner
+from fastspeech2.alignment.aligner import MAX_MISMATCH, Aligner
 from fastspeech2.corpus.recordings import Recording, learn_aligner
 from fastspeech2.text import symbols_of
 
@@ -31,10 +31,10 @@ def mismatches(recordings: list[Recording], aligner: Aligner) -> list[tuple[Reco
     return [
         (recording, REASON)
         for recording, doubt in zip(recordings, doubts, strict=True)
-        if doubt > np.clip(UNUSUAL * usual[recording.clip.speaker], FINE, MAX_DOUBT)
+        if doubt > np.clip(UNUSUAL * usual[recording.clip.speaker], FINE, MAX_MISMATCH)
     ]
 
 
 def _doubts(recordings: list[Recording], aligner: Aligner) -> NDArray[np.float64]:
     shown = tqdm(recordings, "transcripts", unit="clip")
-    return np.array([aligner.doubt(recording.sample()) for recording in shown])
+    return np.array([aligner.mismatch(recording.aligner_input()) for recording in shown])

@@ -6,9 +6,15 @@ from pathlib import Path
 from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.corpus.features import cache_features, load
-from fastspeech2.corpus.layout import Clip, read_corpus
 from fastspeech2.corpus.mismatch import mismatches
-from fastspeech2.corpus.recordings import Recording, Utterance, align, gather, learn_aligner
+from fastspeech2.corpus.reader import Clip, read_corpus
+from fastspeech2.corpus.recordings import (
+    Recording,
+    Utterance,
+    align,
+    learn_aligner,
+    make_recordings,
+)
 from fastspeech2.corpus.skipped import SkippedClip, listed
 from fastspeech2.errors import InputError
 from fastspeech2.text.languages import ENGLISH
@@ -32,7 +38,7 @@ def prepare(
 ) -> Prepared:
     """aligner: one to start from or, without `adapt`, to use as it is."""
     clips, faults = read_corpus(folder, language, encoding)
-    recordings, unfit = record(clips, cache, rate)
+    recordings, unfit = analyse_clips(clips, cache, rate)
     faults += unfit
     if not recordings:
         raise _nothing_left(faults)
@@ -45,14 +51,18 @@ def prepare(
     return Prepared(align(recordings, aligner), faults, aligner)
 
 
-def record(clips: list[Clip], cache: Path, rate: int) -> tuple[list[Recording], list[SkippedClip]]:
+def analyse_clips(
+    clips: list[Clip], cache: Path, rate: int
+) -> tuple[list[Recording], list[SkippedClip]]:
     cached, faults = cache_features(clips, cache, rate)
     voiced = {clip.speaker for clip, path in cached if load(path)["pitch"].any()}
     reason = "its speaker has no voiced speech at all"
     faults += [
         SkippedClip(str(clip.audio), reason) for clip, _ in cached if clip.speaker not in voiced
     ]
-    recordings, short = gather([pair for pair in cached if pair[0].speaker in voiced], rate)
+    recordings, short = make_recordings(
+        [pair for pair in cached if pair[0].speaker in voiced], rate
+    )
     return recordings, faults + short
 
 

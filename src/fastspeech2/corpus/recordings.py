@@ -8,11 +8,11 @@ import numpy as np
 from tqdm import tqdm
 
 from fastspeech2.alignment.aligner import Aligner
-from fastspeech2.alignment.features import AlignerFeatures, Norm, Sample, fits, norm_of
+from fastspeech2.alignment.features import AlignerFeatures, AlignerInput, Norm, fits, norm_of
 from fastspeech2.alignment.forward_backward import Ints
 from fastspeech2.audio.spectra import FRAME, HOP, RATE
 from fastspeech2.corpus import features
-from fastspeech2.corpus.layout import Clip
+from fastspeech2.corpus.reader import Clip
 from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.text import symbols_of
 
@@ -27,8 +27,8 @@ class Recording:
     norm: Norm  # its speaker's
     rate: int
 
-    def sample(self) -> Sample:
-        return _sound(self.features).sample(symbols_of(self.clip.words), self.norm)
+    def aligner_input(self) -> AlignerInput:
+        return _sound(self.features).aligner_input(symbols_of(self.clip.words), self.norm)
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,9 @@ class Utterance:
         return HOP / self.rate
 
 
-def gather(cached: list[tuple[Clip, Path]], rate: int) -> tuple[list[Recording], list[SkippedClip]]:
+def make_recordings(
+    cached: list[tuple[Clip, Path]], rate: int
+) -> tuple[list[Recording], list[SkippedClip]]:
     """From clips with their features' files. Shortest first."""
     found, faults = [], []
     for clip, path in cached:
@@ -64,7 +66,7 @@ def learn_aligner(recordings: list[Recording], start: Aligner | None = None) -> 
     """`start` is adapted if it knows the corpus's symbols, and is otherwise ignored."""
     samples, frames = [], 0
     for recording in random.Random(0).sample(recordings, len(recordings)):
-        samples.append(recording.sample())
+        samples.append(recording.aligner_input())
         if (frames := frames + len(samples[-1].frames)) > ENOUGH:
             break
     return Aligner.learn(samples, start)
@@ -73,7 +75,11 @@ def learn_aligner(recordings: list[Recording], start: Aligner | None = None) -> 
 def align(recordings: list[Recording], aligner: Aligner) -> list[Utterance]:
     return [
         Utterance(
-            r.clip, r.features, symbols_of(r.clip.words), aligner.durations(r.sample()), r.rate
+            r.clip,
+            r.features,
+            symbols_of(r.clip.words),
+            aligner.durations(r.aligner_input()),
+            r.rate,
         )
         for r in tqdm(recordings, "aligning", unit="clip")
     ]

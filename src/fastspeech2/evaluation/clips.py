@@ -15,7 +15,7 @@ from fastspeech2.audio.decoding import decode
 from fastspeech2.audio.spectra import RATE, Floats
 from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS, read_clip
 from fastspeech2.corpus.fingerprint import Fingerprints, fingerprint
-from fastspeech2.corpus.layout import Clip, read_corpus
+from fastspeech2.corpus.reader import Clip, read_corpus
 from fastspeech2.corpus.skipped import warn_of
 from fastspeech2.errors import InputError
 from fastspeech2.voices.file import UNKNOWN, VoiceFile

@@ -10,7 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from fastspeech2.alignment.aligner import Aligner
-from fastspeech2.corpus.prepare import record
+from fastspeech2.corpus.prepare import analyse_clips
 from fastspeech2.corpus.recordings import align
 from fastspeech2.corpus.skipped import warn_of
 from fastspeech2.errors import InputError
@@ -30,7 +30,7 @@ class Evaluation:
     voice_name: str
     corpus_name: str
     is_held_out: bool | None  # None if the voice does not record what it learned from
-    trials: list[ClipResult]
+    results: list[ClipResult]
     voice: Figures
     recordings: Figures
 
@@ -43,10 +43,10 @@ class Evaluation:
 
     def notes(self) -> list[str]:
         """What a reader of the table must know."""
-        count = len(self.trials)
+        count = len(self.results)
         clips = f"{count} clip{'s' * (count != 1)} of {self.corpus_name}"
-        band = min(trial.band for trial in self.trials)
-        pairs = sorted({(trial.clip.speaker, trial.speaker) for trial in self.trials})
+        band = min(trial.band for trial in self.results)
+        pairs = sorted({(trial.clip.speaker, trial.speaker) for trial in self.results})
         notes = [
             f"{clips}, held out from {self.voice_name}."
             if self.is_held_out
@@ -54,9 +54,9 @@ class Evaluation:
             *(f"{ours} speaks for {theirs}." for theirs, ours in pairs if ours != theirs),
             f"Energy and distortion are with the recordings' durations, up to {band:.0f} Hz.",
         ]
-        if any(t.voice.verdict and not t.voice.verdict.words for t in self.trials):
+        if any(t.voice.verdict and not t.voice.verdict.words for t in self.results):
             notes.append("The recogniser knows only English, so there are no word errors.")
-        if unvoiced := sum(trial.pitch_distance is None for trial in self.trials):
+        if unvoiced := sum(trial.pitch_distance is None for trial in self.results):
             notes.append(f"The pitch distance leaves out {unvoiced} with no voiced frame.")
         return notes
 
@@ -70,7 +70,7 @@ class Evaluation:
                 side: {name: asdict(estimate) for name, estimate in found.items()}
                 for side, found in (("voice", self.voice), ("recordings", self.recordings))
             },
-            "clips": [*map(_clip, self.trials)],
+            "clips": [*map(_clip, self.results)],
         }
         return json.dumps(data, indent=1, allow_nan=False) + "\n"
 
@@ -88,7 +88,7 @@ def evaluate(
     chosen = held_out(Path(corpus), {name: file}, clips, speaker, encoding)
     speakers = cast(file, chosen, speaker)
     with TemporaryDirectory(ignore_cleanup_errors=True) as cache:
-        recordings, faults = record(chosen, Path(cache), file.sample_rate)
+        recordings, faults = analyse_clips(chosen, Path(cache), file.sample_rate)
         warn_of(faults)
         if not recordings:
             raise InputError(f"no held-out clip of {corpus} can be used")

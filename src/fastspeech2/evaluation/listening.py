@@ -13,7 +13,7 @@ from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError
 from fastspeech2.evaluation import page
 from fastspeech2.evaluation.clips import Waveform, cast, held_out, recording_of, text_of
-from fastspeech2.evaluation.key import SCALES, Key, Kind, Sample
+from fastspeech2.evaluation.listening_key import SCALES, Key, Kind, Sample
 from fastspeech2.evaluation.measures import levelled
 from fastspeech2.speech.voice import Voice
 from fastspeech2.voices.file import VoiceFile

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fastspeech2.errors import InputError
-from fastspeech2.evaluation.key import SCALES, Key
+from fastspeech2.evaluation.listening_key import SCALES, Key
 from fastspeech2.fileio.text import read_text
 
 log = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ COLUMNS = ("pitch_dtw", "energy_mae", "mcd", "word_errors", "predicted_mos")
 
 
 def report(evaluation: Evaluation) -> bytes:
-    trials = evaluation.trials
+    trials = evaluation.results
     columns = {name: figures.KINDS[name] for name in COLUMNS if name in evaluation.voice}
 
     def cells(trial: ClipResult) -> list[str]:

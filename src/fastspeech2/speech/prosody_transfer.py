@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from fastspeech2.alignment.aligner import MAX_DOUBT, Aligner
+from fastspeech2.alignment.aligner import MAX_MISMATCH, Aligner
 from fastspeech2.alignment.features import AlignerFeatures, fits, norm_of
 from fastspeech2.audio import files, level, pitch, spectra
 from fastspeech2.audio.source_filter import fill_unvoiced
@@ -63,8 +63,8 @@ def imitate(
 def _align(sound: AlignerFeatures, symbols: list[str], aligner: Aligner) -> list[int]:
     if not fits(symbols, len(sound.energy)):
         raise InputError("it is too short for the text")
-    sample = sound.sample(symbols, norm_of([sound]))
-    if aligner.doubt(sample) > MAX_DOUBT:
+    sample = sound.aligner_input(symbols, norm_of([sound]))
+    if aligner.mismatch(sample) > MAX_MISMATCH:
         raise InputError("it does not seem to say this text")
     return aligner.durations(sample).tolist()
 

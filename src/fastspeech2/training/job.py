@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from fastspeech2.corpus.alignments import Alignments
+from fastspeech2.corpus.external_alignments import Alignments
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import check_writable, on_full_disk, remove_drafts
 from fastspeech2.model.config import Config

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from fastspeech2.evaluation.figures import Estimate
-from fastspeech2.evaluation.key import SCALES, Key
+from fastspeech2.evaluation.listening_key import SCALES, Key
 from fastspeech2.evaluation.ratings import Rating
 
 FORMAT = 1  # of the JSON
