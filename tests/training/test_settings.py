@@ -81,5 +81,5 @@ def test_any_override_gives_a_config_or_a_clear_error():
 
 
 def test_the_docs_describe_every_key():
-    page = (Path(__file__).parents[2] / "docs/presets.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/training.md").read_text()
     assert [key for key in KEYS if f"`{key}`" not in page] == []
