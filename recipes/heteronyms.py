@@ -21,9 +21,9 @@ from tqdm import trange
 from fastspeech2.text.english import heteronyms
 from fastspeech2.text.english.characters import plain_text
 from fastspeech2.text.english.heteronyms import (
-    NEAR,
-    REACH,
-    ROLES,
+    CONTEXT_TOKENS,
+    ORDERED_TOKENS,
+    PARTS_OF_SPEECH,
     Model,
     readings_of,
     tokenise,
@@ -67,7 +67,7 @@ LABELS = dict(
     transform=verb upset_nou=noun wound_nou-vrb=noun wound_vrb=past""".split()
 )
 
-Counts = dict[str, np.ndarray]  # for each word, how often it has each of the ROLES
+Counts = dict[str, np.ndarray]  # for each word, how often it has each of the PARTS_OF_SPEECH
 
 
 class Example(NamedTuple):
@@ -86,9 +86,9 @@ class Example(NamedTuple):
 
 
 def labelled(before: str, word: str, after: str, label: str) -> Example:
-    """The example of the first reading that has the label as a role or a hint."""
+    """The example of the first reading that has the label as a tag or a hint."""
     readings = readings_of(word.lower())
-    matches = [bool({label, label + "s"} & {*r.roles, *r.hints}) for r in readings]
+    matches = [bool({label, label + "s"} & {*r.tags, *r.hints}) for r in readings]
     return Example(before, word, after, matches.index(True))
 
 
@@ -126,31 +126,31 @@ def wordnet_examples(wordnet: Path) -> Iterator[Example]:
     for sentence, kind, lemmas in wordnet_sentences(wordnet):
         for word in re.finditer(r"\b[A-Za-z]+\b", sentence):
             readings = readings_of(form := word[0].lower())
-            fitting = [i for i, r in enumerate(readings) if SHARES[kind].keys() & r.roles]
+            fitting = [i for i, r in enumerate(readings) if SHARES[kind].keys() & r.tags]
             if {form, form.removesuffix("s")} & {*lemmas} and len(fitting) == 1 < len(readings):
                 yield Example(sentence[: word.start()], word[0], sentence[word.end() :], *fitting)
 
 
-def count_roles(wordnet: Path) -> Counts:
+def count_tags(wordnet: Path) -> Counts:
     """From how often each lemma occurs in WordNet's tagged texts."""
     tagged: Counter[tuple[str, str]] = Counter()
     for line in (wordnet / "cntlist.rev").read_text().splitlines():
         lemma, sense = line.split("%")
         kind = ("noun", "verb", "adj", "adv", "adj")[int(sense[0]) - 1]
         tagged[lemma, kind] += int(sense.split()[-1])
-    counts: Counts = defaultdict(lambda: np.zeros(len(ROLES)))
+    counts: Counts = defaultdict(lambda: np.zeros(len(PARTS_OF_SPEECH)))
     for kind, shares in SHARES.items():
         irregular = defaultdict(list, {lemma: [lemma] for lemma in SAME_IN_THE_PAST})
         for form, lemma, *_ in map(str.split, (wordnet / f"{kind}.exc").read_text().splitlines()):
             irregular[lemma].append(form)
         for lemma in re.findall(r"^[a-z]+(?= )", (wordnet / f"index.{kind}").read_text(), re.M):
-            for role, share in shares.items():
-                for form in filter(look_up, _forms(lemma, role, irregular[lemma])):
-                    counts[form][ROLES.index(role)] += share * (tagged[lemma, kind] + 0.2)
+            for tag, share in shares.items():
+                for form in filter(look_up, _forms(lemma, tag, irregular[lemma])):
+                    counts[form][PARTS_OF_SPEECH.index(tag)] += share * (tagged[lemma, kind] + 0.2)
     return {word: count for word, count in counts.items() if word not in FUNCTION_WORDS}
 
 
-def _forms(lemma: str, role: str, irregular: list[str]) -> set[str]:
+def _forms(lemma: str, tag: str, irregular: list[str]) -> set[str]:
     stem, with_i = lemma.removesuffix("e"), re.sub("(?<=[^aeiou])y$", "ie", lemma)
     with_s = with_i + ("es" if re.search("(s|x|z|ch|sh)$", lemma) else "s")
     with_ing = [form for form in irregular if form.endswith("ing")]
@@ -162,7 +162,7 @@ def _forms(lemma: str, role: str, irregular: list[str]) -> set[str]:
         "ing": with_ing or [stem + "ing", lemma + "ing"],
         "adj": [lemma, *(form for form in irregular if form != lemma)],
     }
-    return set(forms.get(role, [lemma]))
+    return set(forms.get(tag, [lemma]))
 
 
 class OnnxBackend(nn.Module):
@@ -171,38 +171,49 @@ class OnnxBackend(nn.Module):
         self.word, self.kind = nn.Embedding(words, SIZE, padding_idx=0), nn.Embedding(classes, SIZE)
         self.word.weight.data *= 0.1
         self.kind.weight.data *= 0.3
-        self.first = nn.Linear((2 * NEAR + 2) * SIZE, WIDTH)
-        self.second, self.out = nn.Linear(WIDTH, WIDTH // 2), nn.Linear(WIDTH // 2, len(ROLES))
+        self.first = nn.Linear((2 * ORDERED_TOKENS + 2) * SIZE, WIDTH)
+        self.second, self.out = (
+            nn.Linear(WIDTH, WIDTH // 2),
+            nn.Linear(WIDTH // 2, len(PARTS_OF_SPEECH)),
+        )
 
     def forward(self, words: torch.Tensor, classes: torch.Tensor) -> torch.Tensor:
-        """Two of [batch, 2 * REACH + 1] to [batch, roles]"""
-        left, _, right = (self.word(words) + self.kind(classes)).split([REACH, 1, REACH], 1)
-        parts = left.amax(1), left[:, -NEAR:].flatten(1), right[:, :NEAR].flatten(1), right.amax(1)
+        """Two of [batch, 2 * CONTEXT_TOKENS + 1] to [batch, tags]"""
+        left, _, right = (self.word(words) + self.kind(classes)).split(
+            [CONTEXT_TOKENS, 1, CONTEXT_TOKENS], 1
+        )
+        parts = (
+            left.amax(1),
+            left[:, -ORDERED_TOKENS:].flatten(1),
+            right[:, :ORDERED_TOKENS].flatten(1),
+            right.amax(1),
+        )
         x = nn.functional.dropout(torch.cat(parts, 1), 0.1)
         return self.out(self.second(self.first(x).relu()).relu())
 
 
-def learn_roles(sentences: list[str], counts: Counts) -> Model:
-    """Needs no labels: the word that was left out shows which roles its place could have."""
+def learn_tags(sentences: list[str], counts: Counts) -> Model:
+    """Needs no labels: the word that was left out shows which tags its place could have."""
     starts = filter(None, (re.search(r"(\w+)(.*)", sentence) for sentence in sentences))
     texts = [tokenise("", *start.groups())[0] for start in starts]
     seen = Counter(token for tokens in texts for token in [*tokens, "<edge>"])
     common = [token for token, n in seen.items() if n >= COMMON and not token[0].isupper()]
 
-    def class_of(token: str) -> str:  # its one or two main roles
+    def class_of(token: str) -> str:  # its main tags
         if token not in counts:
             return heteronyms.shape(token)
         main = [i for i in np.argsort(-counts[token])[:2] if counts[token][i] > 0]
-        return f"<{[ROLES[i] for i in main if counts[token][i] > 0.15 * counts[token].sum()]}>"
+        common = [i for i in main if counts[token][i] > 0.15 * counts[token].sum()]
+        return f"<{[PARTS_OF_SPEECH[i] for i in common]}>"
 
     classes = {token: class_of(token) for token in [*counts, *seen]}
     kinds = {kind: i for i, kind in enumerate(sorted({*classes.values()}))}
     own = {token: i for i, token in enumerate(common, 1)}
-    stream = [token for tokens in texts for token in ["<edge>"] * REACH + tokens]
-    stream += ["<edge>"] * REACH
+    stream = [token for tokens in texts for token in ["<edge>"] * CONTEXT_TOKENS + tokens]
+    stream += ["<edge>"] * CONTEXT_TOKENS
     word_ids = torch.tensor([own.get(token, 0) for token in stream])
     kind_ids = torch.tensor([kinds[classes[token]] for token in stream])
-    has_roles = torch.tensor([token in counts for token in stream])
+    has_tags = torch.tensor([token in counts for token in stream])
     # Heteronyms are no targets, so that the second stage finds the network no surer than users do.
     targets = [i for i, x in enumerate(stream) if x in counts and not heteronyms.is_heteronym(x)]
     emission = torch.tensor(np.array([counts[stream[i]] for i in targets]) / sum(counts.values()))
@@ -214,9 +225,9 @@ def learn_roles(sentences: list[str], counts: Counts) -> Model:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, STEPS, pct_start=0.05)
     for _ in trange(STEPS, disable=None):
         batch = torch.randint(len(places), (BATCH,))
-        windows = places[batch, None] + torch.arange(-REACH, REACH + 1)
+        windows = places[batch, None] + torch.arange(-CONTEXT_TOKENS, CONTEXT_TOKENS + 1)
         # Hiding words now and then teaches the classes, which are all that rare words have.
-        hidden = (torch.rand(windows.shape) < 0.2) & has_roles[windows]
+        hidden = (torch.rand(windows.shape) < 0.2) & has_tags[windows]
         logits = network(word_ids[windows] * ~hidden, kind_ids[windows])
         optimiser.zero_grad()
         (-(logits.log_softmax(1) + emission[batch]).logsumexp(1).mean()).backward()
@@ -304,7 +315,7 @@ def main() -> None:
 
     sentences = [sentence for sentence, _, _ in wordnet_sentences(args.wordnet)]
     sentences += [example.sentence for example in wiki + written * 3]
-    model = learn_roles(sentences, count_roles(args.wordnet))
+    model = learn_tags(sentences, count_tags(args.wordnet))
     public = wiki + list(wordnet_examples(args.wordnet))
     importance = [1.0] * len(public) + [EVERYDAY_WEIGHT] * len(written)
     save(learn_weights(model, public + written, importance))

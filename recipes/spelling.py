@@ -10,9 +10,8 @@ import torch
 from torch import nn
 from tqdm import trange
 
-from fastspeech2.text.english import g2p as spelling
-from fastspeech2.text.english import lexicon, stems
-from fastspeech2.text.english.g2p import HISTORY, REACH
+from fastspeech2.text.english import g2p, lexicon, stems
+from fastspeech2.text.english.g2p import CONTEXT_LETTERS, HISTORY_SOUNDS
 from fastspeech2.text.symbols import is_vowel
 
 Entries = dict[str, list[str]]
@@ -59,12 +58,12 @@ class OnnxBackend(nn.Module):
         super().__init__()
         self.letter, self.sound = nn.Embedding(27, 20), nn.Embedding(sounds + 1, 24)
         self.stressed = nn.Embedding(2, 4)
-        self.first = nn.Linear(20 * (2 * REACH + 1) + 24 * HISTORY + 4, WIDTH)
+        self.first = nn.Linear(20 * (2 * CONTEXT_LETTERS + 1) + 24 * HISTORY_SOUNDS + 4, WIDTH)
         self.second, self.out = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, sounds)
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         """[batch, letters + history + 1] to [batch, sounds]"""
-        letters, history, stressed = rows.split([2 * REACH + 1, HISTORY, 1], 1)
+        letters, history, stressed = rows.split([2 * CONTEXT_LETTERS + 1, HISTORY_SOUNDS, 1], 1)
         parts = self.letter(letters), self.sound(history), self.stressed(stressed)
         x = torch.cat([part.flatten(1) for part in parts], 1)
         return torch.as_tensor(self.out(self.second(self.first(x).relu()).relu()))
@@ -76,9 +75,9 @@ def train(aligned: Entries) -> None:
     rows = []
     for word, sounds in aligned.items():
         if all(sound in index for sound in sounds):
-            history, stressed = [len(index)] * HISTORY, False
-            for window, sound in zip(spelling.windows(word).tolist(), sounds[::-1], strict=True):
-                rows.append([*window, *history[-HISTORY:], stressed, index[sound]])
+            history, stressed = [len(index)] * HISTORY_SOUNDS, False
+            for window, sound in zip(g2p.windows(word).tolist(), sounds[::-1], strict=True):
+                rows.append([*window, *history[-HISTORY_SOUNDS:], stressed, index[sound]])
                 history.append(index[sound])
                 stressed |= "1" in sound
     data = torch.tensor(rows)
@@ -94,14 +93,14 @@ def train(aligned: Entries) -> None:
         optimiser.step()
         schedule.step()
     weights = {name: value.half().numpy() for name, value in network.state_dict().items()}
-    np.savez_compressed(spelling.PATH, sounds=np.array(list(index)), **weights)
+    np.savez_compressed(g2p.PATH, sounds=np.array(list(index)), **weights)
 
 
 def score(held_out: Entries) -> None:
     """Prints how many words get every phoneme right, without stress and with it."""
     results = defaultdict(list)
     for word, truth in held_out.items():
-        guess = spelling.sound_out(word)
+        guess = g2p.sound_out(word)
         kind, built = stems.derive(word, hidden=held_out) or ("no stem", guess)
         marks = [
             [p[:end] for p in phonemes] == [p[:end] for p in truth]

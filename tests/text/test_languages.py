@@ -17,7 +17,7 @@ from fastspeech2.text import Choices, Lexicon, read_sentences
 from fastspeech2.text import read as read_transcript
 from fastspeech2.text.generic import ipa
 from fastspeech2.text.languages import alphabet, language_named
-from fastspeech2.text.sentences import LONGEST
+from fastspeech2.text.sentences import MAX_UTTERANCE_SYMBOLS
 from fastspeech2.text.symbols import GAPS, SYMBOLS
 
 CHARS = "characters"
@@ -140,7 +140,7 @@ def test_a_stream_does_not_wait_for_the_end(text):
 @pytest.mark.parametrize("unit", ["да", "7", "да и ", "а\u0301", "\u0301", "%"])
 def test_text_without_breaks_is_cut(language, unit):
     parts = list(read_sentences("да " + unit * 700, Choices(unreadable="skip"), language=language))
-    assert max(len(shown(part).split()) for part in parts) < 2 * LONGEST
+    assert max(len(shown(part).split()) for part in parts) < 2 * MAX_UTTERANCE_SYMBOLS
 
 
 @pytest.mark.parametrize("language", KINDS)

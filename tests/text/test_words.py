@@ -10,7 +10,7 @@ from fastspeech2 import InputError
 from fastspeech2.text import FLUSH, Choices, Lexicon, read, read_sentences
 from fastspeech2.text.english import lexicon
 from fastspeech2.text.english.g2p import sound_out
-from fastspeech2.text.sentences import LONGEST
+from fastspeech2.text.sentences import MAX_UTTERANCE_SYMBOLS
 from fastspeech2.text.symbols import GAPS, PHONEMES, SYMBOLS
 
 PIECES = """the a A I to apple Dr. Mr Smith J. U.S. etc. e.g. $3 .50 million 1906 4.5% 21st 6:05 pm
@@ -152,13 +152,13 @@ def test_any_character_is_read_or_refused():
 
 @pytest.mark.parametrize("text", ["1." * 999, "7" * 999, "1" + ",000" * 300, "$1." + "5" * 999])
 def test_no_word_is_too_long_to_say(text):
-    assert max(len(word.symbols) for word in read(text)) < 2 * LONGEST
+    assert max(len(word.symbols) for word in read(text)) < 2 * MAX_UTTERANCE_SYMBOLS
 
 
 def test_text_without_punctuation_is_cut_to_size():
     parts = list(read_sentences("over the hill and far away " * 200))
     assert sum(map(len, parts)) == 1200
-    assert max(sum(len(word.symbols) for word in part) for part in parts) <= LONGEST
+    assert max(sum(len(word.symbols) for word in part) for part in parts) <= MAX_UTTERANCE_SYMBOLS
 
 
 @pytest.mark.parametrize("seed", range(150))

@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 from fastspeech2.text.symbols import SPACE
 
-WALL = " \ufffc "  # silent, but no reading rule sees across it
+BARRIER = " \ufffc "  # replaces markup: it is silent, and no reading rule matches across it
 
 
 class Edit(NamedTuple):
-    """Some of the source stands for other characters, or for none."""
+    """Replaces a span of the source with other characters, or with none."""
 
     start: int
     end: int
     text: str = ""
 
 
-class Fixed(NamedTuple):
-    """One word whose reading is given, in phonemes or as `readings.scan` would give it."""
+class FixedReading(NamedTuple):
+    """One word whose reading is given, in phonemes or as `FrontEnd.scan` would give it."""
 
     start: int
     end: int
@@ -31,7 +31,7 @@ class Break(NamedTuple):
     gap: str = SPACE
     rest: float = 0.0  # seconds of silence at least, at normal speed
     pause: float | None = None  # seconds of silence exactly, at any speed
-    ends: bool = False  # the utterance
+    ends: bool = False  # whether it ends the utterance
 
 
 CLAUSE = Break(",", 0.1, ends=True)
@@ -42,7 +42,7 @@ HEADING = Break(".", 0.8, ends=True)
 
 
 class Change(NamedTuple):
-    """Of a frequency: +1 octave is (2, 0), +30 Hz is (1, 30) and 200 Hz is (0, 200)."""
+    """A change of frequency: +1 octave is (2, 0), +30 Hz is (1, 30) and 200 Hz is (0, 200)."""
 
     factor: float = 1.0
     hertz: float = 0.0
@@ -55,15 +55,17 @@ class Change(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """A length or a melody for several words together."""
+    """A duration or a pitch contour for several words together."""
 
-    where: str  # for messages, and to tell it from its like
+    where: str  # its place, for messages and to tell two equal shapes apart
     duration: float | None  # seconds
-    contour: tuple[tuple[float, Change], ...]  # at shares of the length
+    contour: tuple[tuple[float, Change], ...]  # at fractions of the duration
 
 
 class Cue(NamedTuple):
-    where: str
+    """The time slot of one subtitle."""
+
+    where: str  # its place, for messages
     start: float  # seconds
     end: float
     until: float  # where the whole track ends
@@ -84,8 +86,10 @@ class Style(NamedTuple):
 
 @dataclass
 class Markup:
+    """All the annotations of one text."""
+
     edits: list[Edit] = field(default_factory=list)
-    fixed: list[Fixed] = field(default_factory=list)
+    fixed: list[FixedReading] = field(default_factory=list)
     breaks: list[tuple[int, Break]] = field(default_factory=list)
     marks: list[tuple[int, str]] = field(default_factory=list)
     styles: list[tuple[int, Style]] = field(default_factory=lambda: [(0, Style())])  # from there on

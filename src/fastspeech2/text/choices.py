@@ -1,4 +1,4 @@
-"""What the user can choose about how a text is read."""
+"""The user's options for reading a text."""
 
 from typing import Literal, NamedTuple
 

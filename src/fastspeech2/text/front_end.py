@@ -1,77 +1,125 @@
-"""What reading a text needs to know of its language. Markup, breaks and spans serve them all."""
+"""The interface of a language: everything that reading a text needs to know about it.
+
+Markup, pauses, spans and streaming are shared by all languages. A new language subclasses
+`FrontEnd`, and takes a row in `languages.FRONT_ENDS`.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from fastspeech2.text.types import Reading, Sounds, TextWord, Token
-from fastspeech2.text.unreadable import description
+from fastspeech2.text.symbols import GAPS
+from fastspeech2.text.types import Entry, Phonemes, Reading, TextWord, Token
 
 ENGLISH = "en"
+NATIVE = "-x-native"  # ends the code of a language that has its own front end: see `languages`
 NOTHING = "(?!)"  # a pattern that never matches
 
 
 def primary(code: str) -> str:
-    """A language without its region: en for en_US."""
+    """A language code without its region: en for en_US."""
     return code.lower().replace("_", "-").split("-")[0]
 
 
 class Keywords(NamedTuple):
     """The words of a language that show a text's structure. A language may leave any out."""
 
+    clause_openers: frozenset[str] = frozenset()  # a sentence that is too long breaks before one
     chapter_heading: str = NOTHING  # a pattern for a whole line, such as "Chapter 3: Home"
     part_heading: str = NOTHING  # a pattern for the start of a heading over several chapters
     chapter_example: str = ""  # a heading to show in messages
+    after_negative: str = NOTHING  # a pattern for a unit: "- 5 degrees" is no item of a list
+    after_number_sign: str = NOTHING  # a pattern for a word: "# of days" is no Markdown heading
 
 
 class FrontEnd(ABC):
-    name: str
-    piece: str  # a pattern for each word or sign of a lexicon's entry
+    """Only the four abstract methods are needed. The rest have defaults that do nothing."""
+
+    word_pattern = r"\w+|\S"  # matches each word or sign of an entry in the user's lexicon
     keywords = Keywords()
-    inflects = False  # whether a word with a given reading also has it before -s and 's
+    unreadable_reason = "this language cannot read it"  # why `plain` gave None
+    symbol_letters: Collection[str] = ()  # foreign letters that are read only as symbols, as π is
+
+    def __init__(self, name: str, symbols: Collection[str] | None = None):
+        """`name` is the code that a voice stores. `symbols` are that voice's, or None for any."""
+        self.name, self.voice_symbols = name, symbols
+
+    @property
+    def tag(self) -> str:
+        """The BCP 47 tag that clients are told, in lower case."""
+        return self.name.removesuffix(NATIVE)
 
     def speaks(self, code: str) -> bool:
-        """Whether markup that names this language asks for nothing new."""
+        """Whether SSML's xml:lang names this language."""
         return primary(code) == primary(self.name)
+
+    def alphabet(self, used: Iterable[str]) -> list[str]:
+        """The symbols of a new voice, given those that its corpus uses."""
+        return [*GAPS, *sorted(set(used) - set(GAPS))]
+
+    # From characters to phonemes, in the order of the calls.
 
     @abstractmethod
     def plain(self, shown: str) -> str | None:
-        """A character as `scan` takes it: none, one or several. None if it cannot be read."""
+        """Simplify a character for `scan`, to any number of characters. None if unreadable."""
 
     @abstractmethod
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
-        """What is said, from the position on."""
+        """Normalise plain text from a position on: yield each token's span and spoken words."""
 
-    def fault(self, token: Token) -> str | None:
-        """Why it cannot be said, if `plain` could not tell."""
+    def why_unsayable(self, token: Token) -> str | None:
+        """Why a token cannot be said although its characters are readable, or None if it can."""
         return None
 
-    def describe(self, text: str) -> str:
-        """What to say in place of a text that cannot be said, or else nothing."""
-        name = description(text)
-        return "" if not name or self.fault(Token(0, 0, name)) else name
-
     @abstractmethod
-    def symbols(self, token: Token, following: Token | None, gap: str) -> Sounds:
-        """following: the next token, if no punctuation lies between."""
+    def symbols(self, token: Token, following: Token | None, gap: str) -> Phonemes:
+        """The phonemes of a token's words, with SPACE between the words and `gap` at the end.
+
+        `following` is the next token, if no punctuation lies between.
+        """
 
     def in_context(self, words: list[TextWord]) -> list[TextWord]:
-        """An utterance, with each word said as those around it suggest."""
+        """Revise the phonemes of an utterance's words to suit their neighbours."""
         return words
 
-    @abstractmethod
-    def phonemes(self, written: str, word: str, is_ipa: bool = False) -> Sounds:
-        """A pronunciation that the user gives. `word` is for messages."""
+    # Pronunciations that the user gives, in markup or in a lexicon.
 
-    def entry(self, written: str, word: str) -> tuple[str, Sounds]:
-        """A lexicon's pronunciation, as words to say in its place or else as phonemes."""
+    @abstractmethod
+    def phonemes(self, written: str, word: str, is_ipa: bool = False) -> Phonemes:
+        """Parse a pronunciation. `word` is named in any error."""
+
+    def entry(self, written: str, word: str) -> Entry:
+        """Parse the pronunciation in a lexicon's entry."""
         return "", self.phonemes(written, word)
 
     def alias(self, text: str) -> str:
-        """The words of a text that is said in place of another."""
+        """The spoken words of a text that is said in place of another."""
         plain = "".join(self.plain(character) or "" for character in text)
         return " ".join(said for _, said in self.scan(plain))
 
     def say_as(self, kind: str, text: str, format: str | None) -> str | None:
-        """The words for SSML's <say-as>, or None if it does not know the kind."""
+        """The spoken words for SSML's <say-as>, or None for an unknown kind."""
         return None
+
+    def inflected_entry(self, word: str, find: Callable[[str], Entry | None]) -> Entry | None:
+        """The pronunciation of an inflected word, from the entry that `find` gives for its stem."""
+        return None
+
+    def with_clitic(self, token: Token, plain: str) -> Token:
+        """Extend a token whose reading is given over an ending that follows it, such as 's."""
+        return token
+
+    # Other knowledge of words.
+
+    def knows(self, word: str) -> bool:
+        """Whether a lower-case word is listed. If so, it is rejoined after a line-end hyphen."""
+        return False
+
+    def name_scripts(self, text: str) -> str:
+        """Words for the foreign scripts in a text, such as "Chinese text", or else nothing."""
+        return ""
+
+    def describe(self, text: str) -> str:
+        """What to say in place of an unreadable text. With nothing to say, the text is skipped."""
+        name = self.name_scripts(text)
+        return "" if not name or self.why_unsayable(Token(0, 0, name)) else name

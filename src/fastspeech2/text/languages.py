@@ -1,36 +1,50 @@
-"""The languages that a voice can have, and the symbols that each is written in."""
+"""The languages that a voice can have: from the code that a voice stores to its front end.
+
+A code never changes its meaning, because a stored voice must get the symbols that it was trained
+on. Plain codes such as de and en-gb belong to espeak-ng. So a language that gains a front end of
+its own takes a code that ends in NATIVE, such as de-x-native.
+"""
 
 from collections.abc import Collection, Iterable
+from pkgutil import resolve_name
 
+from fastspeech2.errors import InputError
 from fastspeech2.text.english.front_end import English
-from fastspeech2.text.front_end import ENGLISH, FrontEnd
-from fastspeech2.text.symbols import GAPS, SYMBOLS
+from fastspeech2.text.front_end import ENGLISH, NATIVE, FrontEnd
 
-__all__ = ["CHARACTERS", "ENGLISH", "alphabet", "front_end", "language_named"]
+__all__ = ["CHARACTERS", "ENGLISH", "FRONT_ENDS", "alphabet", "front_end", "language_named"]
 
 CHARACTERS = "characters"
 
-
-def language_named(name: str) -> str:
-    """As a voice file holds it. Raises InputError if it cannot be read here."""
-    return front_end(name).name
+# Each class is imported on first use, so that a further language slows no other's start.
+FRONT_ENDS = {
+    ENGLISH: "fastspeech2.text.english.front_end:English",
+}
 
 
 def front_end(language: str, symbols: Collection[str] | None = None) -> FrontEnd:
-    """For one text. symbols: those of the voice that is to say it, or None for any."""
+    """A front end for one text. `symbols` are those of the voice that says it, or None for any."""
     name = language.strip().lower()
-    if name == ENGLISH:
-        return English()
-    # English, which is short of memory, imports neither of the others.
+    if name in FRONT_ENDS:
+        found: type[FrontEnd] = resolve_name(FRONT_ENDS[name])
+        return found(name, symbols)
+    if name.endswith(NATIVE):  # espeak-ng would take its first part, and give the wrong symbols
+        raise InputError(f"there is no language {name[:40]!r} in this version of fastspeech2")
+    # The generic front ends are imported only here, to save memory when English is spoken.
     if name in (CHARACTERS, "chars"):
-        from fastspeech2.text.generic.letters import Letters
+        from fastspeech2.text.generic.characters import CharacterFrontEnd
 
-        return Letters(CHARACTERS, symbols, English())
-    from fastspeech2.text.generic.phonetic import Phonetic
+        return CharacterFrontEnd(CHARACTERS, symbols, fallback=English(ENGLISH))
+    from fastspeech2.text.generic.phonemes import EspeakFrontEnd
 
-    return Phonetic(name, symbols, English())
+    return EspeakFrontEnd(name, symbols, fallback=English(ENGLISH))
+
+
+def language_named(name: str) -> str:
+    """The code that a voice stores for a language. Raises InputError if it cannot be read here."""
+    return front_end(name).name
 
 
 def alphabet(language: str, used: Iterable[str]) -> list[str]:
-    """The symbols of a new voice, whose corpus has those that are `used`."""
-    return list(SYMBOLS) if language == ENGLISH else [*GAPS, *sorted(set(used) - set(GAPS))]
+    """The symbols of a new voice, given those that its corpus uses."""
+    return front_end(language).alphabet(used)

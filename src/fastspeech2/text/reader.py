@@ -11,19 +11,21 @@ from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.languages import ENGLISH, front_end
 from fastspeech2.text.markup import lookalikes, markdown, parse_transcript, tidy
 from fastspeech2.text.markup.formats import may_be_document
-from fastspeech2.text.sentences import LONGEST, sentences
+from fastspeech2.text.sentences import MAX_UTTERANCE_SYMBOLS, sentences
 from fastspeech2.text.source import Source, check_length
 from fastspeech2.text.types import TextWord
 from fastspeech2.text.words import words
 
-STOPS = "。！？，、"  # of scripts that leave no space, even after these
-OPEN = 8  # links, codes or tags in a row; past that a stream waits, as each costs a search
-ENDS = rf"[.?!\n<‽{STOPS}।॥؟۔։።፧។။།]"
-WORD_END = re.compile(rf"\S\s|[{STOPS}]")
-# Pending text up to this size is looked at whenever a word ends. A longer one, which is rare, is
-# looked at only as often as keeps the time linear.
-SHORT_CHARACTERS = 2500
-LOOKS_PER_CHARACTER = 8
+UNSPACED_STOPS = "。！？，、"  # of scripts that leave no space, even after these
+MAX_OPEN_MARKUP = (
+    8  # unclosed links, code spans or tags. Each costs a search, so past this a stream waits
+)
+SENTENCE_END = rf"[.?!\n<‽{UNSPACED_STOPS}।॥؟۔։።፧។။།]"
+WORD_END = re.compile(rf"\S\s|[{UNSPACED_STOPS}]")
+# Pending text up to this size is scanned whenever a word ends. Longer text, which is rare, is
+# scanned only as often as a budget allows, so that the time stays linear.
+MAX_EAGER_SCAN_CHARACTERS = 2500
+SCANS_PER_CHARACTER = 8  # the budget that each new character adds
 
 
 class Signal(Enum):
@@ -36,7 +38,7 @@ FLUSH = Signal.FLUSH
 
 @dataclass(frozen=True)
 class Excerpt:
-    """Read as a text of its own, but its spans and omissions count from the start of the whole."""
+    """A part of a longer text. It is read alone, but its offsets count from the whole's start."""
 
     text: str
     offset: int
@@ -47,8 +49,9 @@ Text = str | Excerpt | Iterable[str | Signal | None]
 
 def read(text: str, language: str = ENGLISH) -> list[TextWord]:
     """Every word of a transcript. Raises InputError if the language cannot read some of it."""
-    source = Source(text, front_end(language), parse=parse_transcript)
-    return list(chain.from_iterable(map(source.language.in_context, sentences(words(source)))))
+    front = front_end(language)
+    source = Source(text, front, parse=parse_transcript)
+    return list(chain.from_iterable(map(front.in_context, sentences(words(source), front))))
 
 
 def read_sentences(
@@ -57,9 +60,9 @@ def read_sentences(
     language: str = ENGLISH,
     symbols: Collection[str] | None = None,
 ) -> Iterator[list[TextWord]]:
-    """Fragments give the sentences of the whole, each as soon as more text cannot change it.
+    """Yield each sentence of a text or a stream, as soon as more text cannot change it.
 
-    symbols: all that the voice has.
+    Fragments give the same sentences as the whole text. `symbols` are those of the voice.
     """
     front = front_end(language, symbols)
     if isinstance(text, str):
@@ -85,10 +88,10 @@ class Reader:
     def __init__(self, language: FrontEnd, choices: Choices, offset: int = 0):
         self.language, self.choices, self.offset = language, choices, offset
         self._pending, self.size = [""], 0  # in fragments, and their characters
-        self._start = 0  # in the pending text, of the first word not yet given
-        self._seen = 0  # and of the last word that was read
-        self._allowance = 0  # characters that may still be looked at
-        self._is_due = False  # whether a word has ended since the last look
+        self._start = 0  # the offset in the pending text of the first word not yet yielded
+        self._seen = 0  # the offset of the last word that was scanned
+        self._scan_budget = 0  # characters that may still be scanned
+        self._is_due = False  # whether a word has ended since the last scan
 
     def add(self, fragment: str) -> Iterator[list[TextWord]]:
         if not fragment:
@@ -97,10 +100,10 @@ class Reader:
         self._pending.append(fragment)
         self.size += len(fragment)
         check_length(self.size)
-        self._allowance += LOOKS_PER_CHARACTER * len(fragment)
-        cost = self.size if self.size > SHORT_CHARACTERS else 0
-        if self._is_due and cost <= self._allowance:
-            self._is_due, self._allowance = False, self._allowance - cost
+        self._scan_budget += SCANS_PER_CHARACTER * len(fragment)
+        cost = self.size if self.size > MAX_EAGER_SCAN_CHARACTERS else 0
+        if self._is_due and cost <= self._scan_budget:
+            self._is_due, self._scan_budget = False, self._scan_budget - cost
             self._pending = ["".join(self._pending)]
             yield from map(self.language.in_context, self._settle(self._pending[0]))
 
@@ -111,20 +114,22 @@ class Reader:
         return map(self.language.in_context, self._sentences(source))
 
     def _settle(self, pending: str) -> list[list[TextWord]]:
-        """The sentences that no more text can change. What they alone needed is forgotten."""
+        """Return the sentences that more text cannot change, and drop the text that they used."""
         if self._start == 0 and may_be_document(pending, self.choices.input_format):
             return []
         complete = self._complete(pending)
-        news = complete[self._seen :]
-        stop = re.search(ENDS, news)
-        if len(news) < LONGEST and not (stop and re.search(r"\w", news[stop.end() :])):
+        unscanned = complete[self._seen :]
+        stop = re.search(SENTENCE_END, unscanned)
+        if len(unscanned) < MAX_UTTERANCE_SYMBOLS and not (
+            stop and re.search(r"\w", unscanned[stop.end() :])
+        ):
             return []  # no sentence can have ended, which spares most fragments a reading
-        if lookalikes.is_undecided(tidy(complete)):
+        if lookalikes.is_undecided(tidy(complete), self.language.keywords):
             return []
         source = Source(complete, self.language, self.choices, self._start)
         *settled, last = [*self._sentences(source)] or [[]]
         newest = last[-1].span[0] - self.offset if last else 0
-        self._seen = max(newest, len(complete) - LONGEST // 2)
+        self._seen = max(newest, len(complete) - MAX_UTTERANCE_SYMBOLS // 2)
         if settled and not settled[-1][-1].after.ends:
             last = settled.pop()  # a better place to break may still come
         if settled:
@@ -140,16 +145,16 @@ class Reader:
         found, n = words(source), self.offset
         if n:
             found = (w._replace(span=(w.span[0] + n, w.span[1] + n)) for w in found)
-        parts = sentences(found)
+        parts = sentences(found, self.language)
         if source.markup.styles[-1][1].cue:  # files do not always list their cues in order
             return iter(sorted(parts, key=lambda part: (part[0].style.cue or (0, 0))[1]))
         return parts
 
     def _complete(self, text: str) -> str:
-        """Up to the last space that is outside any link, code or tag."""
+        """The text up to the last space that is outside any link, code or tag."""
         format = self.choices.input_format
-        for _ in range(OPEN):
-            ends = (n for n in range(len(text), 0, -1) if _parts_words(text[n - 1]))
+        for _ in range(MAX_OPEN_MARKUP):
+            ends = (n for n in range(len(text), 0, -1) if _separates_words(text[n - 1]))
             text = text[: next(ends, 0)]
             if format == "text":
                 return text
@@ -159,5 +164,5 @@ class Reader:
         return ""
 
 
-def _parts_words(character: str) -> bool:
-    return character.isspace() or character in STOPS
+def _separates_words(character: str) -> bool:
+    return character.isspace() or character in UNSPACED_STOPS

@@ -9,29 +9,31 @@ from typing import NamedTuple
 
 from fastspeech2.errors import InputError
 from fastspeech2.text import markup, unreadable
-from fastspeech2.text.annotations import Fixed, place
+from fastspeech2.text.annotations import FixedReading, place
 from fastspeech2.text.choices import DEFAULTS, Choices
-from fastspeech2.text.english.stems import add_s
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup.formats import format_of
 from fastspeech2.text.types import Token
 from fastspeech2.text.user_lexicon import Lexicon
 
-MAX_TEXT_CHARACTERS = 5_000_000  # characters
-LONGEST_TOKEN = 30  # spoken words
+MAX_TEXT_CHARACTERS = 5_000_000
+MAX_TOKEN_WORDS = 30  # a longer reading is divided
 
 
 class Omission(NamedTuple):
+    """A span of the source that cannot be read, and is skipped or described."""
+
     start: int
     end: int
-    fault: str
-    said: str = ""  # in its place
+    reason: str
+    said: str = ""  # the description that is said in its place
 
 
 class Source:
-    """Whatever is wrong with a text is found when this is made.
+    """A text, parsed and scanned. The constructor raises every error that the text can cause.
 
-    The text before `start` is only context.
+    Offsets into `text` are source offsets. `plain` is the text without markup, in the characters
+    that the language scans, and tokens count from that. The text before `start` is only context.
     """
 
     def __init__(
@@ -48,7 +50,7 @@ class Source:
         format = choices.input_format if start else format_of(text, choices.input_format)
         self.markup = parse(tidy, language) if parse else markup.parse(tidy, language, format)
         self._shown = list(tidy)  # for each character of the source, what a reader would see
-        self._ends = {}  # of the edits, by their starts
+        self._ends = {}  # the end of each edit, by its start
         for first, end, meaning in sorted(self.markup.edits, key=lambda e: e.end - e.start):
             if first < end:
                 self._shown[first:end] = [meaning, *repeat("", end - first - 1)]
@@ -63,29 +65,32 @@ class Source:
         if None in parts[start:]:
             if choices.unreadable == "error":
                 at = parts.index(None, start)
-                raise unreadable.refusal(self._shown[at][0], place(tidy, at) if start == 0 else "")
+                where = place(tidy, at) if start == 0 else ""
+                raise unreadable.character_error(
+                    self._shown[at][0], where, language.unreadable_reason
+                )
             fixed = sorted([*fixed, *self._omit_letters(parts, start)])
         readable = [" " if part is None else part for part in parts]
         self.plain = "".join(readable)
         origins = map(repeat, range(len(text)), map(len, readable))
         self._origins = array("i", chain(chain.from_iterable(origins), [len(text)]))
         self.tokens: list[Token] = []
-        tokens = self._tokens(fixed, self._find(start))
+        tokens = self._tokens(fixed, self._plain_offset(start))
         for token in self._divided(tokens) if self._is_described else tokens:
-            if not (fault := language.fault(token)):
+            if not (reason := language.why_unsayable(token)):
                 self.tokens.append(token)
                 continue
             first, end = self.span(token)
             if choices.unreadable == "error":
                 where = place(tidy, first) if start == 0 else ""
-                raise unreadable.word_refusal(self.shown(first, end) or token.spoken, where, fault)
-            if not self._omit_word(token, fault):
+                raise unreadable.word_error(self.shown(first, end) or token.spoken, where, reason)
+            if not self._omit_word(token, reason):
                 readable[first:end] = [" " * len(part) for part in readable[first:end]]
         if self.omissions:  # or the point of a skipped 3.5 would end a sentence
             self.plain = "".join(readable)
 
     def span(self, token: Token) -> tuple[int, int]:
-        """In the source. An accent stays with its letter, and an entity stays whole."""
+        """A token's span in the source. An accent stays with its letter, and an entity whole."""
         start = self._origins[token.start]
         if token.start == token.end:
             return start, start
@@ -97,19 +102,20 @@ class Source:
         return start, end
 
     def shown(self, start: int, end: int) -> str:
+        """A span of the source as a reader would see it, without markup."""
         return "".join(self._shown[start:end]).replace("\ufffc", "")
 
     def report(self, offset: int, before: int = MAX_TEXT_CHARACTERS) -> None:
-        """Logs the omissions that start before a place. offset: of this text in a longer one."""
-        for first, end, fault, said in sorted(self.omissions):
+        """Warn of the omissions that start before a place. `offset` is this text's in a stream."""
+        for first, end, reason, said in sorted(self.omissions):
             if first < before:
-                unreadable.report(self.shown(first, end).strip(), offset + first, fault, said)
+                unreadable.report(self.shown(first, end).strip(), offset + first, reason, said)
 
-    def _find(self, offset: int) -> int:
+    def _plain_offset(self, offset: int) -> int:
         return bisect_left(self._origins, offset)
 
-    def _fixed(self, lexicon: Lexicon | None, start: int) -> list[Fixed]:
-        """What the markup gives comes before what the lexicon does."""
+    def _fixed(self, lexicon: Lexicon | None, start: int) -> list[FixedReading]:
+        """The readings that markup and the lexicon give. Markup wins where both apply."""
         if lexicon is None:
             return self.markup.fixed
         lexicon.check_language(self.language.name)
@@ -118,30 +124,37 @@ class Source:
             free[one.start : one.end] = "\ufffc" * (one.end - one.start)
         return sorted([*self.markup.fixed, *lexicon.find("".join(free), start)])
 
-    def _omit_letters(self, parts: list[str | None], start: int) -> list[Fixed]:
+    def _omit_letters(self, parts: list[str | None], start: int) -> list[FixedReading]:
         """Takes the unreadable runs out of `parts`, and gives the words that describe them."""
-        for first, end in unreadable.runs(parts, start, self._is_described):
-            said = self.language.describe(self.shown(first, end)) if self._is_described else ""
-            self.omissions.append(Omission(first, end, unreadable.NOT_ENGLISH, said))
+        language = self.language
+        for first, end in unreadable.runs(
+            parts, start, self._is_described, language.symbol_letters
+        ):
+            said = language.describe(self.shown(first, end)) if self._is_described else ""
+            self.omissions.append(Omission(first, end, language.unreadable_reason, said))
             parts[first:end] = ["X" if said else " ", *repeat("", end - first - 1)]
             self._ends[first] = self._ends.get(end - 1, end)
-        return [Fixed(one.start, one.end, one.said.lower()) for one in self.omissions if one.said]
+        return [
+            FixedReading(one.start, one.end, one.said.lower()) for one in self.omissions if one.said
+        ]
 
     def _divided(self, tokens: Iterator[Token]) -> Iterator[Token]:
-        """So that "Hallo你好", or a phrase without spaces, loses only what cannot be said."""
-        fault = self.language.fault
+        """Divide tokens such as "Hallo你好", so that only the part that cannot be said is lost."""
+        why_unsayable = self.language.why_unsayable
         for token in tokens:
-            if self.plain[token.start : token.end] != token.spoken or not fault(token):
+            if self.plain[token.start : token.end] != token.spoken or not why_unsayable(token):
                 yield token
                 continue
-            pieces = re.compile(self.language.piece).finditer(self.plain, token.start, token.end)
-            for _, alike in groupby(pieces, lambda piece: not fault(Token(0, 0, piece[0]))):
+            pieces = re.compile(self.language.word_pattern).finditer(
+                self.plain, token.start, token.end
+            )
+            for _, alike in groupby(pieces, lambda piece: not why_unsayable(Token(0, 0, piece[0]))):
                 spans = [piece.span() for piece in alike]
                 start, end = spans[0][0], spans[-1][1]
                 yield Token(start, end, self.plain[start:end])
 
-    def _omit_word(self, token: Token, fault: str) -> bool:
-        """Whether a description is said for it. Neighbours with the same one share it."""
+    def _omit_word(self, token: Token, reason: str) -> bool:
+        """Omit a token, and return whether it is described. Like neighbours share a description."""
         first, end = self.span(token)
         said = self.language.describe(token.spoken) if self._is_described else ""
         if said and self.tokens and self.omissions and self.omissions[-1].said == said:
@@ -151,32 +164,29 @@ class Source:
                 self.tokens[-1] = last._replace(end=token.end)
                 self.omissions[-1] = omission._replace(end=end)
                 return True
-        self.omissions.append(Omission(first, end, fault, said))
+        self.omissions.append(Omission(first, end, reason, said))
         if said:
             self.tokens.append(token._replace(spoken=said.lower(), phonemes=()))
         return bool(said)
 
-    def _tokens(self, fixed: list[Fixed], position: int) -> Iterator[Token]:
+    def _tokens(self, fixed: list[FixedReading], position: int) -> Iterator[Token]:
         scan = self.language.scan
         for one in fixed:
-            start, end = self._find(one.start), self._find(one.end)
+            start, end = self._plain_offset(one.start), self._plain_offset(one.end)
             for (first, last), spoken in scan(self.plain, position):
                 if last > start:  # any of it that lies before the fixed word is read alone
                     before = scan(self.plain[first:start])
                     yield from (Token(first + a, first + b, said) for (a, b), said in before)
                     break
                 yield Token(first, last, spoken)
-            spoken, phonemes = one.spoken, one.phonemes
-            inflects = self.language.inflects and (spoken or phonemes)
-            if inflects and re.compile(r"'[sS]\b").match(self.plain, end):
-                end += 2
-                spoken, phonemes = spoken and spoken + "'s", phonemes and add_s(phonemes)
+            given = Token(start, end, one.spoken, one.phonemes)
+            _, end, spoken, phonemes = self.language.with_clitic(given, self.plain)
             if phonemes:
                 written = self.shown(*self.span(Token(start, end, "")))
                 yield Token(start, end, " ".join(written.split()), phonemes)
             said = spoken.split()
-            for i in range(0, len(said), LONGEST_TOKEN):
-                if part := " ".join(said[i : i + LONGEST_TOKEN]).strip(", "):
+            for i in range(0, len(said), MAX_TOKEN_WORDS):
+                if part := " ".join(said[i : i + MAX_TOKEN_WORDS]).strip(", "):
                     yield Token(end if i else start, end, part)
             position = end
         yield from (Token(*span, spoken) for span, spoken in scan(self.plain, position))

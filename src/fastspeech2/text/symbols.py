@@ -13,6 +13,9 @@ GAPS = (START, SPACE, ",", ";", ":", "—", "…", *ENDINGS)
 
 SYMBOLS = (*GAPS, *PHONEMES)
 
+STRESSES = {"ˈ": "1", "'": "1", "ˌ": "2"}  # IPA's stress marks, and the digits that end a vowel
+MAX_GIVEN_PHONEMES = 100  # in one pronunciation that the user gives
+
 
 def is_vowel(symbol: str) -> bool:
     return symbol[-1].isdigit()

@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 from fastspeech2.text.annotations import Break, Style
 
-Sounds = tuple[str, ...]
+Phonemes = tuple[str, ...]
 Reading = tuple[tuple[int, int], str]  # a span, and the words that are said for it
-Entry = tuple[str, Sounds]  # a user's pronunciation: words to say instead, or else phonemes
+Entry = tuple[str, Phonemes]  # a user's pronunciation: words to say instead, or else phonemes
 
 
 class Token(NamedTuple):
@@ -15,7 +15,7 @@ class Token(NamedTuple):
     start: int
     end: int
     spoken: str  # as `FrontEnd.scan` gives it
-    phonemes: Sounds = ()  # if the user gave them
+    phonemes: Phonemes = ()  # if the user gave them
 
 
 class Mark(NamedTuple):
@@ -47,5 +47,5 @@ class TextWord(NamedTuple):
 
     @property
     def said(self) -> list[str]:
-        """One name for each run of its phonemes."""
+        """The spoken words, one for each run of phonemes between gaps."""
         return [self.spoken] if self.is_fixed else self.spoken.split()

@@ -1,81 +1,46 @@
-"""What to say about text that the voice cannot read."""
+"""Finding text that the voice cannot read, and the errors and warnings about it."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from fastspeech2.errors import InputError, input_log
-from fastspeech2.text.english.characters import GREEK, is_readable
 
-NOT_ENGLISH = "only English can be spoken"
-# By a word in the Unicode name of a letter.
-SCRIPTS = {
-    name.upper(): name
-    for name in """Arabic Armenian Bengali Braille Cherokee Cyrillic Devanagari Ethiopic Georgian
-    Greek Gujarati Gurmukhi Hebrew Kannada Khmer Lao Malayalam Mongolian Sinhala Syriac Tamil
-    Telugu Thai Tibetan""".split()
-} | {
-    **dict.fromkeys(["CJK", "IDEOGRAPHIC", "BOPOMOFO"], "Chinese"),
-    **dict.fromkeys(["HIRAGANA", "KATAKANA"], "Japanese"),
-    "HANGUL": "Korean",
-    "MYANMAR": "Burmese",
-}
-MOST_SCRIPTS = 2  # that are named for one run
 SPOKEN_PUNCTUATION = "%&@#/\\§¶‰"
 
 
-def refusal(character: str, where: str = "") -> InputError:
+def character_error(character: str, where: str, reason: str) -> InputError:
     where = where and f" at {where}"
-    return InputError(f"cannot read {named(character)}{where}: {NOT_ENGLISH}")
+    return InputError(f"cannot read {named(character)}{where}: {reason}")
 
 
-def word_refusal(word: str, where: str, fault: str) -> InputError:
-    return InputError(f"cannot say {word[:60]!r}{where and f' at {where}'}: {fault}")
+def word_error(word: str, where: str, reason: str) -> InputError:
+    return InputError(f"cannot say {word[:60]!r}{where and f' at {where}'}: {reason}")
 
 
 def named(characters: str) -> str:
+    """The characters with their Unicode names, for a message."""
     names = (unicodedata.name(one, f"U+{ord(one):04X}") for one in characters)
     return f"{characters!r} ({', '.join(names)})"
 
 
-def check_readable(text: str) -> None:
-    for character in text:
-        if not is_readable(character):
-            raise refusal(character)
-
-
-def report(omitted: str, offset: int, fault: str, said: str) -> None:
+def report(omitted: str, offset: int, reason: str, said: str) -> None:
     shown = omitted if len(omitted) <= 60 else f"{omitted[:40]}…{omitted[-15:]}"
     action = f'said "{said}" for' if said else "skipped"
-    input_log.warning(f"{action} %r at offset %d: " + fault.replace("%", "%%"), shown, offset)
+    input_log.warning(f"{action} %r at offset %d: " + reason.replace("%", "%%"), shown, offset)
 
 
-def description(text: str) -> str:
-    """Such as "Chinese text". It is empty if there are only Latin letters, digits and signs."""
-    names = dict.fromkeys(filter(None, map(_script, dict.fromkeys(text))))
-    if "Japanese" in names or "Korean" in names:  # both are written with Chinese characters too
-        names.pop("Chinese", None)
-    if not names:
-        return ""
-    is_known = len(names) <= MOST_SCRIPTS and "foreign" not in names
-    return f"{' and '.join(names) if is_known else 'foreign'} text"
+def runs(
+    parts: list[str | None], start: int, is_described: bool, symbol_letters: Collection[str]
+) -> Iterator[tuple[int, int]]:
+    """The spans of unreadable text. `parts` has each character as `FrontEnd.plain` gives it.
 
-
-def _script(character: str) -> str | None:
-    letter = unicodedata.normalize("NFKC", character)[0]
-    words = re.split("[ -]", unicodedata.name(letter, ""))
-    if words[0] in SCRIPTS and (letter.isalnum() or words[0] == "BRAILLE"):
-        return SCRIPTS[words[0]]
-    return "foreign" if letter.isalpha() and words[0] not in ("LATIN", "MODIFIER") else None
-
-
-def runs(parts: list[str | None], start: int, is_described: bool) -> Iterator[tuple[int, int]]:
-    """The spans of unreadable text. parts: each character as `plain` gives it.
-
-    A description serves a whole passage, so its run goes on over punctuation and a line break.
+    One description serves a whole passage, so its span goes on over punctuation and a line break.
+    Symbol letters (kind g) that touch unreadable ones are part of the same foreign word.
     """
     gap = "[ gmp]*+(?:n[ gmp]*+)?" if is_described else "[ gm]*+"
-    found = re.compile(rf"g{{0,40}}+x(?:{gap}x)*[gm]*").finditer("".join(map(_kind, parts)), start)
+    kinds = "".join("g" if part and part in symbol_letters else _kind(part) for part in parts)
+    found = re.compile(rf"g{{0,40}}+x(?:{gap}x)*[gm]*").finditer(kinds, start)
     return (run.span() for run in found)
 
 
@@ -85,14 +50,12 @@ def is_gap(plain: str) -> bool:
 
 
 def _kind(part: str | None) -> str:
-    """Unreadable, a space, a new line, Greek, a mark, punctuation, or else a full stop."""
+    """A code for patterns: x unreadable, n new line, m mark, p punctuation, a space, or a dot."""
     if part is None:
         return "x"
     if part == "\n":
         return "n"
     if not part.strip(" \t"):
         return " "
-    if part in GREEK:  # readable as a symbol, but not as a letter of a Greek word
-        return "g"
     category = unicodedata.category(part[0])[0]
     return {"M": "m", "P": "." if part in SPOKEN_PUNCTUATION else "p"}.get(category, ".")

@@ -8,16 +8,13 @@ from pathlib import Path
 from typing import Self
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.annotations import Fixed
-from fastspeech2.text.english.lexicon import look_up
-from fastspeech2.text.english.stems import add_s
-from fastspeech2.text.front_end import ENGLISH
-from fastspeech2.text.types import Sounds
+from fastspeech2.text.annotations import FixedReading
+from fastspeech2.text.languages import ENGLISH, front_end
+from fastspeech2.text.types import Entry
 
-LONGEST = 12  # words and signs in one entry
+MAX_ENTRY_WORDS = 12  # each sign counts as a word
 
 Key = tuple[str, ...]
-Entry = tuple[str, Sounds]  # words to say in its place, or else phonemes
 
 
 class Lexicon:
@@ -27,12 +24,10 @@ class Lexicon:
     """
 
     def __init__(self, entries: Mapping[str, str] | None = None, language: str = ENGLISH):
-        from fastspeech2.text.languages import front_end  # its front ends import this
-
         self._language = front_end(language)
         self._entries: dict[Key, Entry] = {}  # as written
         self._any_case: dict[Key, Entry] = {}
-        self._beginnings: set[Key] = set()
+        self._prefixes: set[Key] = set()
         for word, pronunciation in (entries or {}).items():
             self.add(word, pronunciation)
 
@@ -53,15 +48,15 @@ class Lexicon:
         return lexicon
 
     def add(self, word: str, pronunciation: str, replace: bool = True) -> None:
-        key = tuple(map(_normal, re.findall(self._language.piece, word)))
-        if not 0 < len(key) <= LONGEST:
-            raise InputError(f"{word[:40]!r} must have from 1 to {LONGEST} words and signs")
+        key = tuple(map(_normal, re.findall(self._language.word_pattern, word)))
+        if not 0 < len(key) <= MAX_ENTRY_WORDS:
+            raise InputError(f"{word[:40]!r} must have from 1 to {MAX_ENTRY_WORDS} words and signs")
         entry = self._language.entry(pronunciation, word)
         if not replace and self._entries.get(key, entry) != entry:
             raise InputError(f"{word!r} has another pronunciation already")
         self._entries[key] = entry
         folded = _fold(key)
-        self._beginnings.update(folded[: n + 1] for n in range(len(key)))
+        self._prefixes.update(folded[: n + 1] for n in range(len(key)))
         is_short_form = word.isupper() and len(word) <= 3  # US is not "us"
         if not is_short_form and (key == folded or folded not in self._entries):
             self._any_case[folded] = entry
@@ -70,16 +65,16 @@ class Lexicon:
         if name != self._language.name:
             raise InputError(f"this voice needs a Lexicon that was made with language={name!r}")
 
-    def find(self, text: str, position: int = 0) -> Iterator[Fixed]:
+    def find(self, text: str, position: int = 0) -> Iterator[FixedReading]:
         """Each listed word of a text; the longest, where several begin together."""
-        pattern = re.compile(self._language.piece)
+        pattern = re.compile(self._language.word_pattern)
         while piece := pattern.search(text, position):
-            found = self._plural(piece) if self._language.inflects else None
+            found = self._inflected(piece)
             key: Key = (_normal(piece[0]),)
             start, position = piece.span()
-            while piece and _fold(key) in self._beginnings:
+            while piece and _fold(key) in self._prefixes:
                 if entry := self._get(key):
-                    found = Fixed(start, piece.end(), *entry)
+                    found = FixedReading(start, piece.end(), *entry)
                 if piece := pattern.search(text, piece.end()):
                     key += (_normal(piece[0]),)
             if found:
@@ -89,12 +84,9 @@ class Lexicon:
     def _get(self, key: Key) -> Entry | None:
         return self._entries.get(key) or self._any_case.get(_fold(key))
 
-    def _plural(self, piece: re.Match[str]) -> Fixed | None:
-        stem = (_normal(piece[0][:-1]),)
-        entry = piece[0][-1] == "s" and self._get(stem)
-        if entry and (stem[0].isupper() or not look_up(piece[0].lower())):  # "news" is no plural
-            return Fixed(*piece.span(), phonemes=add_s(entry[1]))
-        return None
+    def _inflected(self, piece: re.Match[str]) -> FixedReading | None:
+        entry = self._language.inflected_entry(piece[0], lambda stem: self._get((_normal(stem),)))
+        return FixedReading(*piece.span(), *entry) if entry else None
 
 
 def _normal(piece: str) -> str:

@@ -34,14 +34,14 @@ BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\u2029")
 
 
 def words(source: Source) -> Iterator[TextWord]:
-    tokens, notes = source.tokens, source.markup
+    tokens, annotations = source.tokens, source.markup
     if not tokens:
         return
-    breaks = sorted(notes.breaks, key=itemgetter(0))
+    breaks = sorted(annotations.breaks, key=itemgetter(0))
     span = source.span(tokens[0])
     style, opening = _style(source, span), _split(source.shown(max(span[0] - 99, 0), span[0]))[1]
-    named = _between(notes.marks, 0, span[0])
-    marks = [Mark(name, "start", 0 - _paused(breaks, at, span[0])) for at, name in named]
+    named = _between(annotations.marks, 0, span[0])
+    marks = [Mark(name, "start", 0 - _pause_seconds(breaks, at, span[0])) for at, name in named]
     leading = _between(breaks, 0, span[0])
     delay = sum((b.pause or b.rest * (not b.ends) for _, b in leading), 0.0)
 
@@ -52,14 +52,18 @@ def words(source: Source) -> Iterator[TextWord]:
         asked = [one for _, one in given]
         if following:
             is_turn = (style.speaker, style.cue) != (next_style.speaker, next_style.cue)
-            after = reduce(_join, [CLAUSE] * is_turn + asked, _inner(source, token, following))
+            after = reduce(
+                _join, [CLAUSE] * is_turn + asked, _break_between(source, token, following)
+            )
         else:
-            after = _final(source.plain[token.end :], asked)
+            after = _final_break(source.plain[token.end :], asked)
 
         # A mark belongs to the next word, unless a pause comes first.
         last = max((at for at, _ in given), default=-1) if following else next_span[0]
-        named = _between(notes.marks, span[0], next_span[0])
-        marks += [Mark(name, "end", _paused(given, 0, at)) for at, name in named if at < last]
+        named = _between(annotations.marks, span[0], next_span[0])
+        marks += [
+            Mark(name, "end", _pause_seconds(given, 0, at)) for at, name in named if at < last
+        ]
         closing, next_opening = _split(source.shown(span[1], next_span[0]))
         caption = opening + source.shown(*span) + closing + ("" if following else next_opening)
         yield TextWord(
@@ -84,12 +88,12 @@ def symbols_of(words: list[TextWord]) -> list[str]:
     return [START, *(symbol for word in words for symbol in word.symbols)]
 
 
-def _inner(source: Source, token: Token, following: Token) -> Break:
+def _break_between(source: Source, token: Token, following: Token) -> Break:
     found = _punctuation(source.plain[token.end : following.start])
     return found._replace(rest=0.0) if QUOTED.match(source.plain, token.end) else found
 
 
-def _final(punctuation: str, asked: list[Break]) -> Break:
+def _final_break(punctuation: str, asked: list[Break]) -> Break:
     """A text ends in silence only if a break asks for it."""
     explicit = reduce(_join, (one for one in asked if not one.ends), Break())
     gap = _join(_punctuation(punctuation), explicit).gap
@@ -104,7 +108,7 @@ def _punctuation(between: str) -> Break:
 
 
 def _join(first: Break, second: Break) -> Break:
-    """The stronger gap, the longer rest, and both exact pauses."""
+    """Merge two breaks: the stronger gap, the longer rest, and the sum of their exact pauses."""
     if second.pause == 0 and not first.ends and not first.pause:
         return second
     gap = first.gap if first.gap in (*ENDINGS, "…") else max(first.gap, second.gap, key=GAPS.index)
@@ -114,22 +118,24 @@ def _join(first: Break, second: Break) -> Break:
 
 
 def _split(between: str) -> tuple[str, str]:
-    """What goes with the word before, and what opens the word after."""
+    """Split the text between two words into what closes the first and what opens the second."""
     closing = between.rstrip("([{“‘„«\"'¿¡「『（《")
     return closing, between[len(closing) :]
 
 
-def _between(notes: list[tuple[int, T]], start: int, end: int) -> list[tuple[int, T]]:
+def _between(annotations: list[tuple[int, T]], start: int, end: int) -> list[tuple[int, T]]:
     key = itemgetter(0)
-    return notes[bisect_left(notes, start, key=key) : bisect_left(notes, end, key=key)]
+    return annotations[
+        bisect_left(annotations, start, key=key) : bisect_left(annotations, end, key=key)
+    ]
 
 
-def _paused(breaks: list[tuple[int, Break]], start: int, end: int) -> float:
+def _pause_seconds(breaks: list[tuple[int, Break]], start: int, end: int) -> float:
     return sum((one.pause or 0 for _, one in _between(breaks, start, end)), 0.0)
 
 
 def _style(source: Source, span: tuple[int, int]) -> Style:
-    """A style that covers only part of a word, such as a phone number, has the whole."""
+    """A style that covers only part of a word, such as a phone number, applies to all of it."""
     styles = source.markup.styles
     first, last = (bisect_left(styles, at + 1, key=itemgetter(0)) for at in (span[0], span[1] - 1))
     style = styles[first - 1][1]

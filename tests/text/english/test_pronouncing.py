@@ -62,7 +62,7 @@ def test_readings_are_well_formed_and_survive_any_context(word):
     for reading in readings:
         assert set(reading.phonemes) <= set(PHONEMES)
         assert "".join(reading.phonemes).count("1") == 1
-        assert set(reading.roles) <= {*heteronyms.ROLES, "name"}
+        assert set(reading.tags) <= {*heteronyms.PARTS_OF_SPEECH, "name"}
     for context in ["", ".", '"', "\n\n", "3.5% #€", "all all all", "word " * 1000]:
         assert choose(context, word.title(), context) in options
 

@@ -1,32 +1,39 @@
 """English, by its reading rules and its lexicon."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from fastspeech2.text.english import heteronyms
-from fastspeech2.text.english import normalise as readings
-from fastspeech2.text.english.characters import is_readable, plain_text
+from fastspeech2.text.english import heteronyms, normalise
+from fastspeech2.text.english.characters import GREEK, is_readable, plain_text
 from fastspeech2.text.english.keywords import KEYWORDS
-from fastspeech2.text.english.normalise.spellings import LONGEST_WORD, TOO_LONG
+from fastspeech2.text.english.lexicon import look_up
+from fastspeech2.text.english.normalise.spellings import MAX_WORD_LETTERS, TOO_LONG
 from fastspeech2.text.english.notation import parse_phonemes
 from fastspeech2.text.english.pronounce import by_accents, pronounce
-from fastspeech2.text.front_end import ENGLISH, FrontEnd
-from fastspeech2.text.symbols import SPACE, is_vowel
-from fastspeech2.text.types import Reading, Sounds, TextWord, Token
-from fastspeech2.text.unreadable import NOT_ENGLISH, check_readable, description
+from fastspeech2.text.english.script_names import name_scripts
+from fastspeech2.text.english.stems import add_s
+from fastspeech2.text.front_end import FrontEnd
+from fastspeech2.text.symbols import SPACE, SYMBOLS, is_vowel
+from fastspeech2.text.types import Entry, Phonemes, Reading, TextWord, Token
+from fastspeech2.text.unreadable import character_error
 
-LINKED = {  # before a consonant, and before a vowel
+WEAK_FORMS = {  # before a consonant, and before a vowel
     "the": (("DH", "AH0"), ("DH", "IY0")),
     "to": (("T", "AH0"), ("T", "UW1")),
 }
 
 
 class English(FrontEnd):
-    name = ENGLISH
-    piece = r"[\w\u0300-\u036f]+(?:['’](?![sS]\b)\w+)*|\S"  # "'s" stands apart from its word
+    word_pattern = r"[\w\u0300-\u036f]+(?:['’](?![sS]\b)\w+)*|\S"  # "'s" is apart from its word
     keywords = KEYWORDS
-    inflects = True
+    unreadable_reason = "only English can be spoken"
+    symbol_letters = GREEK.keys()
+    tag = "en-us"
+
+    def alphabet(self, used: Iterable[str]) -> list[str]:
+        return list(SYMBOLS)
 
     @staticmethod
     @lru_cache(maxsize=4096)
@@ -34,19 +41,18 @@ class English(FrontEnd):
         return plain_text(shown) if all(map(is_readable, shown)) else None
 
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
-        return readings.scan(plain, position)
+        return normalise.scan(plain, position)
 
-    def fault(self, token: Token) -> str | None:
+    def why_unsayable(self, token: Token) -> str | None:
         if token.phonemes:
             return None
-        if len(token.spoken) > LONGEST_WORD and re.search(TOO_LONG, token.spoken):
-            return f"it is over {LONGEST_WORD} letters long"
-        return None if token.spoken.isascii() or self.plain(token.spoken) else NOT_ENGLISH
+        if len(token.spoken) > MAX_WORD_LETTERS and re.search(TOO_LONG, token.spoken):
+            return f"it is over {MAX_WORD_LETTERS} letters long"
+        return (
+            None if token.spoken.isascii() or self.plain(token.spoken) else self.unreadable_reason
+        )
 
-    def describe(self, text: str) -> str:
-        return description(text) or ("a long word" if text.isascii() else "a symbol")
-
-    def symbols(self, token: Token, following: Token | None, gap: str) -> Sounds:
+    def symbols(self, token: Token, following: Token | None, gap: str) -> Phonemes:
         if token.phonemes:
             return (*token.phonemes, gap)
         said = token.spoken.split()
@@ -56,22 +62,24 @@ class English(FrontEnd):
                 symbols[-1] = ","
                 continue
             sounds = pronounce(word)
-            if word in LINKED and (after := _sounds(said[i:], following)):
-                sounds = LINKED[word][is_vowel(after[0])]
+            if word in WEAK_FORMS and (after := _next_phonemes(said[i:], following)):
+                sounds = WEAK_FORMS[word][is_vowel(after[0])]
             symbols += [*sounds, SPACE]
         return (*symbols[:-1], gap)
 
     def in_context(self, words: list[TextWord]) -> list[TextWord]:
         for i, word in enumerate(words):
-            if not word.is_fixed and (sounds := _choice(words, i)):
+            if not word.is_fixed and (sounds := _disambiguate(words, i)):
                 words[i] = word._replace(symbols=(*sounds, word.gap))
         return words
 
-    def phonemes(self, written: str, word: str, is_ipa: bool = False) -> Sounds:
+    def phonemes(self, written: str, word: str, is_ipa: bool = False) -> Phonemes:
         return parse_phonemes(written, word, is_ipa)
 
     def alias(self, text: str) -> str:
-        check_readable(text)
+        for character in text:
+            if not is_readable(character):
+                raise character_error(character, "", self.unreadable_reason)
         return super().alias(text)
 
     def say_as(self, kind: str, text: str, format: str | None) -> str | None:
@@ -81,15 +89,38 @@ class English(FrontEnd):
             return None
         return say_as(kind, plain_text(text), format)
 
+    def inflected_entry(self, word: str, find: Callable[[str], Entry | None]) -> Entry | None:
+        if not (word.endswith("s") and (entry := find(word[:-1]))):
+            return None
+        is_acronym = unicodedata.normalize("NFKC", word[:-1]).isupper()
+        is_plural = is_acronym or not self.knows(word.lower())  # "news" is no plural of "new"
+        return ("", add_s(entry[1])) if is_plural else None
 
-def _sounds(said: list[str], following: Token | None) -> tuple[str, ...]:
-    """Of the next word in the phrase, if there is one."""
+    def with_clitic(self, token: Token, plain: str) -> Token:
+        start, end, spoken, phonemes = token
+        if not ((spoken or phonemes) and re.compile(r"'[sS]\b").match(plain, end)):
+            return token
+        return Token(start, end + 2, spoken and spoken + "'s", phonemes and add_s(phonemes))
+
+    def knows(self, word: str) -> bool:
+        return bool(look_up(word))
+
+    def name_scripts(self, text: str) -> str:
+        return name_scripts(text)
+
+    def describe(self, text: str) -> str:
+        return name_scripts(text) or ("a long word" if text.isascii() else "a symbol")
+
+
+def _next_phonemes(said: list[str], following: Token | None) -> Phonemes:
+    """The phonemes of the next word in the phrase, if there is one."""
     if said:
         return () if said[0] == "," else pronounce(said[0])
-    return following.phonemes or _sounds(following.spoken.split(), None) if following else ()
+    return following.phonemes or _next_phonemes(following.spoken.split(), None) if following else ()
 
 
-def _choice(words: list[TextWord], i: int) -> tuple[str, ...] | None:
+def _disambiguate(words: list[TextWord], i: int) -> Phonemes | None:
+    """The phonemes of word i, if its accents or its sentence decide them."""
     word = words[i]
     if not word.text.isascii() and (sounds := by_accents(word.text)):
         return sounds

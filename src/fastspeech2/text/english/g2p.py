@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 PATH = Path(__file__).parent / "data" / "spelling.npz"
-REACH = 7  # letters seen on each side
-HISTORY = 5  # earlier sounds seen
-BEAM = 4
-LONGEST = 30  # letters; a longer string is no word, and is sounded out in pieces
+CONTEXT_LETTERS = 7  # on each side
+HISTORY_SOUNDS = 5  # the sounds already chosen that the network sees
+BEAM_WIDTH = 4
+MAX_WORD_LETTERS = 30  # a longer string is no word, and is sounded out in pieces
 
 Weights = dict[str, NDArray[np.float32]]
 
@@ -27,30 +27,30 @@ def load(path: Path = PATH) -> tuple[list[str], Weights]:
 
 
 def windows(word: str) -> NDArray[np.int64]:
-    """[letters, 2 * REACH + 1]: each letter among its neighbours, last letter first."""
-    codes = np.pad([ord(letter) - ord("a") + 1 for letter in reversed(word)], REACH)
-    return np.lib.stride_tricks.sliding_window_view(codes, 2 * REACH + 1)
+    """[letters, 2 * CONTEXT_LETTERS + 1]: each letter among its neighbours, last letter first."""
+    codes = np.pad([ord(letter) - ord("a") + 1 for letter in reversed(word)], CONTEXT_LETTERS)
+    return np.lib.stride_tricks.sliding_window_view(codes, 2 * CONTEXT_LETTERS + 1)
 
 
 def sound_out(word: str, path: Path = PATH) -> tuple[str, ...]:
     """The likeliest phonemes for a string of the letters a to z."""
-    if len(word) > LONGEST:
-        pieces = (word[i : i + LONGEST] for i in range(0, len(word), LONGEST))
+    if len(word) > MAX_WORD_LETTERS:
+        pieces = (word[i : i + MAX_WORD_LETTERS] for i in range(0, len(word), MAX_WORD_LETTERS))
         return tuple(phoneme for piece in pieces for phoneme in sound_out(piece, path))
     sounds, w = load(path)
     is_stress = np.array(["1" in sound for sound in sounds])
-    paths = np.full((1, HISTORY), len(sounds))  # [beam, sounds so far]
+    paths = np.full((1, HISTORY_SOUNDS), len(sounds))  # [beam, sounds so far]
     scores, stressed = np.zeros(1), np.zeros(1, int)
     for window in windows(word):
         letters = np.tile(w["letter.weight"][window].ravel(), (len(paths), 1))
-        history = w["sound.weight"][paths[:, -HISTORY:]].reshape(len(paths), -1)
+        history = w["sound.weight"][paths[:, -HISTORY_SOUNDS:]].reshape(len(paths), -1)
         x = np.hstack([letters, history, w["stressed.weight"][stressed]])
         for layer in ("first", "second"):
             x = np.maximum(x @ w[f"{layer}.weight"].T + w[f"{layer}.bias"], 0)
         logits = x @ w["out.weight"].T + w["out.bias"]
         total = scores[:, None] + logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
-        kept, chosen = np.divmod(np.argsort(-total, axis=None)[:BEAM], len(sounds))
+        kept, chosen = np.divmod(np.argsort(-total, axis=None)[:BEAM_WIDTH], len(sounds))
         paths = np.column_stack([paths[kept], chosen])
         scores, stressed = total[kept, chosen], stressed[kept] | is_stress[chosen]
-    best = paths[np.argmax(scores + 5 * stressed), HISTORY:]  # every word has a main stress
+    best = paths[np.argmax(scores + 5 * stressed), HISTORY_SOUNDS:]  # every word has a main stress
     return tuple(" ".join(sounds[index] for index in best[::-1]).split())

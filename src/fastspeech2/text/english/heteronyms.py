@@ -1,8 +1,8 @@
 """Words with several readings, chosen by their sentence. `recipes/heteronyms.py` trains the model.
 
-A small network sees the sentence with the word left out, and says what role fits the hole: a noun,
-a verb, a past tense. As it serves all words, it knows grammar that no word's own examples show.
-A linear model weighs that against what is known of each reading: its neighbours and its hints.
+A small network sees the sentence with the word left out, and says what part of speech fits there:
+a noun, a verb, a past tense. It serves all words, so it learns more grammar than one word's
+examples show. A linear model weighs its answer with each reading's neighbours and hints.
 """
 
 import re
@@ -19,12 +19,12 @@ from fastspeech2.text.english.stems import add_s
 
 TABLE = Path(__file__).parent / "data" / "heteronyms.tsv"
 PATH = TABLE.with_suffix(".npz")
-ROLES = ("noun", "nouns", "adj", "adv", "verb", "verbs", "past", "ing")
-REACH = 12  # tokens seen on each side
-NEAR = 4  # of those, how many are seen in order
+PARTS_OF_SPEECH = ("noun", "nouns", "adj", "adv", "verb", "verbs", "past", "ing")
+CONTEXT_TOKENS = 12  # on each side
+ORDERED_TOKENS = 4  # of those, how many are seen in order
 TOKEN = r"[A-Za-z]+(?:'t\b)?|(?<=[A-Za-z])'(?:s|d|m|ll|re|ve)\b|\d[\d.,]*\d|\S"
 ADVERBS = set("not never always often also just still already once only ever really all".split())
-KINDS = {  # function words that are the same evidence
+WORD_CLASSES = {  # function words that are the same evidence
     word: f"<{words.split()[0]}>"
     for words in (
         "i you he she it we they who",
@@ -42,9 +42,9 @@ KINDS = {  # function words that are the same evidence
 }
 
 
-class Reading(NamedTuple):
+class Pronunciation(NamedTuple):
     name: str  # an -s form has its stem's name, and so its weights
-    roles: tuple[str, ...]
+    tags: tuple[str, ...]  # its parts of speech
     phonemes: tuple[str, ...]
     hints: tuple[str, ...]
 
@@ -72,18 +72,18 @@ def choose(before: str, word: str, after: str) -> tuple[str, ...]:
     return readings_of(word.lower())[scores.index(max(scores))].phonemes
 
 
-def readings_of(word: str) -> list[Reading]:
+def readings_of(word: str) -> list[Pronunciation]:
     """Every reading of a lower-case word of the table, or of its -s form."""
     if word not in _table() and word.removesuffix("s") in _table():
         return [
-            stem._replace(roles=roles, phonemes=add_s(stem.phonemes))
+            stem._replace(tags=tags, phonemes=add_s(stem.phonemes))
             for stem in readings_of(word[:-1])
-            if (roles := tuple(role for role in stem.roles if role.endswith("s")))
+            if (tags := tuple(tag for tag in stem.tags if tag.endswith("s")))
         ]
     readings = []
     for i, line in enumerate(_table().get(word, [])):
-        roles, phonemes, hints, *_ = (tuple(cell.split()) for cell in f"{line}\t".split("\t"))
-        readings.append(Reading(f"{word}:{i}", roles, phonemes, hints))
+        tags, phonemes, hints, *_ = (tuple(cell.split()) for cell in f"{line}\t".split("\t"))
+        readings.append(Pronunciation(f"{word}:{i}", tags, phonemes, hints))
     return readings
 
 
@@ -101,9 +101,9 @@ def tokenise(before: str, word: str, after: str) -> tuple[list[str], int]:
 
 
 def window(tokens: list[str], place: int) -> list[str]:
-    """The token at a place, with REACH others on each side."""
-    margin = ["<edge>"] * REACH
-    return [*margin, *tokens, *margin][place : place + 2 * REACH + 1]
+    """The token at a place, with CONTEXT_TOKENS others on each side."""
+    margin = ["<edge>"] * CONTEXT_TOKENS
+    return [*margin, *tokens, *margin][place : place + 2 * CONTEXT_TOKENS + 1]
 
 
 def shape(token: str) -> str:
@@ -115,41 +115,51 @@ def shape(token: str) -> str:
     return next(f"<-{end}>" for end in ("ed", "ing", "ly", "s", "") if token.endswith(end))
 
 
-def fit_of_roles(model: Model, tokens: list[str]) -> dict[str, float]:
-    """How likely each role is in the middle of a window."""
+def _tag_probabilities(model: Model, tokens: list[str]) -> dict[str, float]:
+    """How likely each part of speech is in the middle of a window."""
     w = model.network
     x = w["embedding"][[model.rows.get(token) or model.rows[shape(token)] for token in tokens]]
-    left, right = x[:REACH], x[REACH + 1 :]
-    x = np.concatenate([left.max(0), *left[-NEAR:], *right[:NEAR], right.max(0)])
+    left, right = x[:CONTEXT_TOKENS], x[CONTEXT_TOKENS + 1 :]
+    x = np.concatenate(
+        [left.max(0), *left[-ORDERED_TOKENS:], *right[:ORDERED_TOKENS], right.max(0)]
+    )
     for layer in ("first", "second"):
         x = np.maximum(w[f"{layer}.weight"] @ x + w[f"{layer}.bias"], 0)
     logits = w["out.weight"] @ x + w["out.bias"]
-    return dict(zip(ROLES, np.exp(logits - np.logaddexp.reduce(logits)).tolist(), strict=True))
+    return dict(
+        zip(PARTS_OF_SPEECH, np.exp(logits - np.logaddexp.reduce(logits)).tolist(), strict=True)
+    )
 
 
 def features(model: Model, tokens: list[str]) -> list[dict[str, float]]:
     """The evidence for each reading of the word in the middle of a window."""
-    fit = fit_of_roles(model, tokens)
-    word, case = tokens[REACH].lower(), "small" if tokens[REACH].islower() else "capital"
+    fit = _tag_probabilities(model, tokens)
+    word, case = (
+        tokens[CONTEXT_TOKENS].lower(),
+        "small" if tokens[CONTEXT_TOKENS].islower() else "capital",
+    )
     tokens = [token.lower() for token in tokens]
-    previous, following = tokens[REACH - 1], tokens[REACH + 1]
+    previous, following = tokens[CONTEXT_TOKENS - 1], tokens[CONTEXT_TOKENS + 1]
     around = {form for token in tokens for form in (token, token.removesuffix("s"))}
     beside = {form for token in (previous, following) for form in (token, token.removesuffix("s"))}
-    left = [token for token in ["<edge>", "<edge>", *tokens[:REACH]] if token not in ADVERBS]
+    left = [
+        token for token in ["<edge>", "<edge>", *tokens[:CONTEXT_TOKENS]] if token not in ADVERBS
+    ]
     far, near, next_, beyond = (
-        KINDS.get(token) or shape(token) for token in left[-2:] + tokens[REACH + 1 : REACH + 3]
+        WORD_CLASSES.get(token) or shape(token)
+        for token in left[-2:] + tokens[CONTEXT_TOKENS + 1 : CONTEXT_TOKENS + 3]
     )
     facts = [word, case, f"{previous} _", f"_ {following}", f"{near} _", f"_ {next_}"]
     facts += [f"{far} * _", f"{near} _ {following}", f"_ {following} {beyond}"]
     found = []
-    for i, (name, roles, _, hints) in enumerate(readings_of(word)):
-        role = "name" if "name" in roles else roles[0].removesuffix("s")
+    for i, (name, tags, _, hints) in enumerate(readings_of(word)):
+        tag = "name" if "name" in tags else tags[0].removesuffix("s")
         found.append(
-            {f"{owner} {fact}": 1.0 for owner in (name, role) for fact in facts}
+            {f"{owner} {fact}": 1.0 for owner in (name, tag) for fact in facts}
             | {
                 name: 1.0,
                 "commonest": 3.0 * (i == 0),
-                "fit": float(np.log(1e-4 + sum(fit.get(role, 0) for role in roles))),
+                "fit": float(np.log(1e-4 + sum(fit.get(tag, 0) for tag in tags))),
                 "hints": 3.0 * len(around.intersection(hints)),
                 "hints beside": 3.0 * len(beside.intersection(hints)),
             }

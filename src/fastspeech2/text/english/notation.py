@@ -4,9 +4,7 @@ import re
 import unicodedata
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.symbols import CONSONANTS, PHONEMES, VOWELS
-
-LONGEST = 100  # phonemes
+from fastspeech2.text.symbols import CONSONANTS, MAX_GIVEN_PHONEMES, PHONEMES, STRESSES, VOWELS
 
 # American and British sounds, and the nearest to those that borrowed names have.
 _SOUNDS = """
@@ -21,13 +19,12 @@ IPA = {sign: row.split()[0] for row in _SOUNDS.split("·") for sign in row.split
     "ɲ": "N Y",
     "ʦ": "T S",
 }
-STRESSES = {"ˈ": "1", "'": "1", "ˌ": "2"}
 NO_SOUND = " .-‿ːˑ:ʰʲʷ˞()\u0303\u032a\u032c\u032f\u031a\u0325"  # breaks, length and fine detail
 REDUCED = ("ə", "ɚ", "ɐ", "ɨ", "ᵻ", "l̩", "m̩", "n̩")
 
 
 def parse_phonemes(written: str, word: str, is_ipa: bool = False) -> tuple[str, ...]:
-    """If no stress is marked, it goes to the first full vowel. `word` is for messages."""
+    """Parse a pronunciation. If no stress is marked, it goes to the first full vowel."""
     bare = written.strip().strip("/[]{}").strip()
     names = bare.upper().replace("-", " ").split()
     is_arpabet = bare.isascii() and (
@@ -35,8 +32,8 @@ def parse_phonemes(written: str, word: str, is_ipa: bool = False) -> tuple[str, 
     )
     try:
         symbols = _arpabet(names) if is_arpabet and not is_ipa else _ipa(bare)
-        if not 0 < len(symbols) <= LONGEST:
-            raise InputError(f"it must have from 1 to {LONGEST} phonemes")
+        if not 0 < len(symbols) <= MAX_GIVEN_PHONEMES:
+            raise InputError(f"it must have from 1 to {MAX_GIVEN_PHONEMES} phonemes")
     except InputError as error:
         raise InputError(f"in the pronunciation of {word[:40]!r}, {error}") from error
     unmarked = [i for i, symbol in enumerate(symbols) if symbol in VOWELS]

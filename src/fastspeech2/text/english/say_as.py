@@ -160,9 +160,9 @@ def _unit(text: str, format: str) -> str | None:
     amount = match and _cardinal(match[1], "")
     if not match or not amount or match[2] == "s":
         return match and amount and f"{amount} second{'s' * (match[1] != '1')}"
-    stand_in = "1" if match[1] == "1" else "2"
+    placeholder = "1" if match[1] == "1" else "2"
     gap = "" if match[2] == "in" else " "
-    return " ".join([amount, *_ordinary(stand_in + gap + match[2]).split()[1:]])
+    return " ".join([amount, *_ordinary(placeholder + gap + match[2]).split()[1:]])
 
 
 def _address(text: str, format: str) -> str:

@@ -8,13 +8,12 @@ import re
 from collections.abc import Container, Iterator
 
 from fastspeech2.text.english.lexicon import is_ordinary, look_up
+from fastspeech2.text.types import Phonemes
 
-Phonemes = tuple[str, ...]
-
-LONGEST = 30  # letters; a longer string is no word
-STEPS = 3
-SHORTEST_STEM = 3  # letters before a suffix
-SHORTEST_PART = 4  # letters after a prefix, or in half of a compound
+MAX_WORD_LETTERS = 30  # a longer string is no word
+MAX_DERIVATION_STEPS = 3
+MIN_STEM_LETTERS = 3  # before a suffix
+MIN_PART_LETTERS = 4  # after a prefix, or in half of a compound
 SHORT_PARTS = "air app bot box cam day fly job key map off out pad sky sun tag top web".split()
 VOICELESS = ("P", "T", "K", "F", "TH", "S", "SH", "CH")
 
@@ -69,9 +68,16 @@ def derive(word: str, hidden: Container[str] = ()) -> tuple[str, Phonemes] | Non
 
     The fewest steps win. `hidden` words count as unlisted, for measuring.
     """
-    if len(word) > LONGEST:
+    if len(word) > MAX_WORD_LETTERS:
         return None
-    return next((found for steps in range(STEPS) for found in _analyses(word, steps, hidden)), None)
+    return next(
+        (
+            found
+            for steps in range(MAX_DERIVATION_STEPS)
+            for found in _analyses(word, steps, hidden)
+        ),
+        None,
+    )
 
 
 def _analyses(word: str, steps: int, hidden: Container[str]) -> Iterator[tuple[str, Phonemes]]:
@@ -87,10 +93,10 @@ def _analyses(word: str, steps: int, hidden: Container[str]) -> Iterator[tuple[s
             yield "British spelling", stem
     for suffix in filter(word.endswith, ("s", "ed", *SUFFIXES)):
         for spelled in _stems(word.removesuffix(suffix), suffix):
-            if len(spelled) >= SHORTEST_STEM and (stem := known(spelled, suffix in INFLECTIONS)):
+            if len(spelled) >= MIN_STEM_LETTERS and (stem := known(spelled, suffix in INFLECTIONS)):
                 yield "inflection" if suffix in INFLECTIONS else "suffix", _add(stem, suffix)
     for prefix in filter(word.startswith, PREFIXES):
-        if len(rest := word.removeprefix(prefix)) >= SHORTEST_PART and (stem := known(rest)):
+        if len(rest := word.removeprefix(prefix)) >= MIN_PART_LETTERS and (stem := known(rest)):
             yield "prefix", (*PREFIXES[prefix].split(), *stem)
     for start, end in [] if steps else _halves(word):
         if (first := known(start)) and (second := known(end)):
@@ -103,7 +109,7 @@ def _halves(word: str) -> list[tuple[str, str]]:
     return [
         halves
         for halves in ((word[:cut], word[cut:]) for cut in cuts)
-        if all(len(half) >= SHORTEST_PART or half in SHORT_PARTS for half in halves)
+        if all(len(half) >= MIN_PART_LETTERS or half in SHORT_PARTS for half in halves)
         and halves[1] not in ("ally", "ling")  # words, but far more often endings
     ]
 

@@ -1,1 +1,1 @@
-"""The front ends: English, plain characters, and espeak-ng's languages."""
+"""The front ends that serve any language: espeak-ng's phonemes, and plain characters."""

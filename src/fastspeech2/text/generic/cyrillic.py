@@ -5,7 +5,7 @@ import re
 from fastspeech2.text.generic.ipa import split
 from fastspeech2.text.generic.scripts import ACUTE, CYRILLIC_VOWELS
 from fastspeech2.text.symbols import is_vowel
-from fastspeech2.text.types import Sounds
+from fastspeech2.text.types import Phonemes
 
 PREPOSITIONS, PARTICLES = [*"вксзйВКСЗ"], [*"бж"]
 # Russian vowels change with stress: by its letter when one gains it, by its sound when it loses it.
@@ -17,8 +17,8 @@ def unmarked(word: str) -> str:
     return re.sub(rf"(?<=[{CYRILLIC_VOWELS}]){ACUTE}", "", word)
 
 
-def stressed(word: str, sounds: Sounds, code: str) -> Sounds:
-    """With its stress where the word has an acute, if each vowel letter has one sound."""
+def stressed(word: str, sounds: Phonemes, code: str) -> Phonemes:
+    """Move the stress to the vowel with an acute accent, if each vowel letter has one sound."""
     letters = re.findall(rf"([{CYRILLIC_VOWELS}])({ACUTE}?)", word.lower())
     vowels = [i for i, sound in enumerate(sounds) if is_vowel(sound)]
     if len(letters) != len(vowels) or not any(mark for _, mark in letters):
@@ -32,8 +32,8 @@ def stressed(word: str, sounds: Sounds, code: str) -> Sounds:
     return tuple(changed)
 
 
-def leaning(words: list[str], runs: list[Sounds]) -> list[Sounds]:
-    """In a phrase, к leans on the next word and ж on the last. They are not names of letters."""
+def reduce_clitics(words: list[str], runs: list[Phonemes]) -> list[Phonemes]:
+    """Say к and ж in a phrase as bare consonants, where espeak-ng would name the letters."""
     runs = list(runs)
     for i, word in enumerate(words):
         if (word in PREPOSITIONS and i + 1 < len(words)) or (word in PARTICLES and i):

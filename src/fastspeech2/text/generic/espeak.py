@@ -7,7 +7,7 @@ from typing import Any
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.generic import ipa
-from fastspeech2.text.types import Sounds
+from fastspeech2.text.types import Phonemes
 
 ALIASES = {
     "cmn": "cmn-latn-pinyin",  # plain cmn takes its own pinyin for English
@@ -19,8 +19,8 @@ ALIASES = {
     "zh-hk": "yue",
 }
 TONAL = ("cmn", "hak", "my", "shn", "th", "vi", "yue")
-OTHERWISE = "the language `characters` needs no phonemes"
-SWITCH = r"\([\w-]+\)"  # to another language's sounds, and back
+HINT = "the language `characters` needs no phonemes"
+LANGUAGE_SWITCH = r"\([\w-]+\)"  # to another language's sounds, and back
 
 _lock = threading.Lock()  # the library keeps its state in globals
 
@@ -43,12 +43,12 @@ def code_of(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def phonemes(code: str, text: str) -> tuple[Sounds, ...]:
-    """Of each word as espeak-ng sees them: it joins some, and a number is several."""
+def phonemes(code: str, text: str) -> tuple[Phonemes, ...]:
+    """The phonemes of each word as espeak-ng divides them: it joins some, and splits numbers."""
     if code == "kl":  # its words for numbers overflow espeak-ng's buffer
         text = re.sub(r"(?<=\d)(?=[\d.,:])", " ", text)
     with _lock:
-        said = re.sub(SWITCH, "_", _speaker(code).text_to_phonemes(text))
+        said = re.sub(LANGUAGE_SWITCH, "_", _library_for(code).text_to_phonemes(text))
     if code == "de":
         said = said.replace("??", "ʊɐ")  # it has no IPA for the vowel of "durch"
     is_tonal = code.split("-")[0] in TONAL
@@ -58,19 +58,19 @@ def phonemes(code: str, text: str) -> tuple[Sounds, ...]:
 
 @cache
 def _codes() -> dict[str, str]:
-    """By the languages' names."""
+    """The code of each language, by its name."""
     voices = _library().available_voices()
     return {v.name.lower(): v.language.lower() for v in voices if v.identifier[:3] != "mb/"}
 
 
 @cache
-def _speaker(code: str) -> Any:
+def _library_for(code: str) -> Any:
     library = _library()
     voices = library.available_voices()
     try:
         library.set_voice(next(v.language for v in voices if v.language.lower() == code))
     except RuntimeError as error:
-        raise InputError(f"espeak-ng cannot load its language {code}; {OTHERWISE}") from error
+        raise InputError(f"espeak-ng cannot load its language {code}; {HINT}") from error
     return library
 
 
@@ -82,5 +82,5 @@ def _library() -> Any:
     except (ImportError, RuntimeError) as error:
         raise InputError(
             "this language needs fastspeech2 installed with [espeak], and the system's espeak-ng "
-            f"library ({error}); {OTHERWISE}"
+            f"library ({error}); {HINT}"
         ) from error

@@ -5,21 +5,21 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.english.notation import LONGEST, STRESSES
-from fastspeech2.text.types import Sounds
+from fastspeech2.text.symbols import MAX_GIVEN_PHONEMES, STRESSES
+from fastspeech2.text.types import Phonemes
 
 VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿεAEIOUVY@"  # capitals where espeak-ng has no IPA
 SYLLABIC = "\u0329"
 TIES = "\u0361\u035c"
-# Sounds that can stand in for each other, the nearer the better. An earlier family comes first.
+# Sounds that can replace each other, the nearer the better. An earlier family comes first.
 FAMILIES = """iɪᵻɨ ɨɯɤ yʏʉu uʊᵿ eɛεæ æaɐɑɒ ɒɔo ɵøœɶ ɚɝɜəɘ əʌɐa yiɪeɛəɜɚʌɐaæɑɒɔoɵøœɤʊuɯɨ
     lɫɭʎɬ rɾɽɹɻʀʁ mɱ ŋɴnɲɳ wʍʋvβ fɸv θsʂʃɕç ðzʐʒʑ hɦħxχɣʁ jʝɥi wu tʈ dɖ kqc ɡgɢɟ ʃs ʒz ʒʃ
     zs pb td kɡ xk""".split()
-SLIGHT = "ʔʕ"  # a word is still itself without these
+OMISSIBLE = "ʔʕ"  # a word is still itself without these
 
 
-def symbols(phonemes: Iterable[str], is_tonal: bool = False) -> Sounds:
-    """From espeak-ng's phonemes of a word. A vowel ends in a digit: its tone, or its stress."""
+def symbols(phonemes: Iterable[str], is_tonal: bool = False) -> Phonemes:
+    """Turn espeak-ng's phonemes into symbols. A vowel ends in a digit: its tone or its stress."""
     found: list[tuple[str, str]] = []
     stress = ""
     for phoneme in phonemes:
@@ -39,23 +39,23 @@ def symbols(phonemes: Iterable[str], is_tonal: bool = False) -> Sounds:
     return tuple(unicodedata.normalize("NFC", body) + digit for body, digit in found)
 
 
-def parse(written: str, word: str) -> Sounds:
-    """As a dictionary writes it. If no stress is marked, it goes to the first vowel."""
+def parse(written: str, word: str) -> Phonemes:
+    """Parse IPA as a dictionary writes it. If no stress is marked, it goes to the first vowel."""
     bare = written.strip().strip("/[]").replace("'", "ˈ").replace("g", "ɡ").replace(":", "ː")
     bare = re.sub(r"[\s.‿()-]", "", bare)
     where = f"in the pronunciation of {word[:40]!r}"
     if odd := re.search(r"[^a-zß-\u03ff\u1d00-\u1eff]", bare):
         raise InputError(f"{where}, {odd[0]!r} is not IPA")
     found = symbols(re.sub(f"[{TIES}]", "", part) for part in _parts(bare))
-    if not 0 < len(found) <= LONGEST:
-        raise InputError(f"{where}, there must be from 1 to {LONGEST} phonemes")
+    if not 0 < len(found) <= MAX_GIVEN_PHONEMES:
+        raise InputError(f"{where}, there must be from 1 to {MAX_GIVEN_PHONEMES} phonemes")
     if "ˈ" not in bare:
         return tuple(" ".join(found).replace("0", "1", 1).split())
     return found
 
 
-def joined(sounds: Sounds, known: list[str]) -> Sounds:
-    """With each pair as one that the voice has as one, such as the t and s of "Zeit"."""
+def joined(sounds: Phonemes, known: list[str]) -> Phonemes:
+    """Join each pair that the voice has as one symbol, such as the t and s of "Zeit"."""
     bodies, found = {split(symbol)[0] for symbol in known}, [*sounds[:1]]
     for symbol in sounds[1:]:
         (first, stress), (second, digit) = split(found[-1]), split(symbol)
@@ -70,8 +70,8 @@ def split(symbol: str) -> tuple[str, str]:
     return (symbol[:-1], symbol[-1]) if symbol[-1].isdigit() else (symbol, "")
 
 
-def nearest(symbol: str, known: list[str]) -> Sounds | None:
-    """With other stress, then with other modifiers, then its parts, then a sound like it."""
+def nearest(symbol: str, known: list[str]) -> Phonemes | None:
+    """A known substitute: with other stress or modifiers, or a similar sound, or its parts."""
     body, digit = split(symbol)
     bases, signs = _bases(body), set(unicodedata.normalize("NFD", body))
 
@@ -80,21 +80,21 @@ def nearest(symbol: str, known: list[str]) -> Sounds | None:
         differences = signs ^ set(unicodedata.normalize("NFD", theirs))
         return len(differences), stress != digit, (stress == "0") != (digit == "0")
 
-    for wanted in (bases, *_like(bases)):
-        if kin := [other for other in known if _bases(split(other)[0]) == wanted]:
-            return (min(kin, key=distance),)
+    for wanted in (bases, *_similar(bases)):
+        if candidates := [other for other in known if _bases(split(other)[0]) == wanted]:
+            return (min(candidates, key=distance),)
     if len(parts := _parts(body)) > 1:
-        found: Sounds = ()
+        found: Phonemes = ()
         for part in parts:
             own, digit = (digit, "0") if _is_vowel(part) else ("", digit)
             if (near := nearest(part + own, known)) is None:
                 return None
             found += near
         return found
-    return () if bases in SLIGHT else None
+    return () if bases in OMISSIBLE else None
 
 
-def _like(base: str) -> Iterator[str]:
+def _similar(base: str) -> Iterator[str]:
     for family in FAMILIES:
         if len(base) == 1 and base in family:
             yield from sorted(family, key=lambda c: abs(family.index(c) - family.index(base)))
@@ -105,7 +105,7 @@ def _is_base(character: str) -> bool:
 
 
 def _bases(body: str) -> str:
-    """Without its modifiers. Only the cedilla of ç is no modifier."""
+    """A phoneme without its modifiers. Only the cedilla of ç is no modifier."""
     return "".join(filter(_is_base, unicodedata.normalize("NFD", body).replace("c\u0327", "ç")))
 
 

@@ -1,33 +1,40 @@
-"""Sharing out the phonemes of a phrase among its written words."""
+"""Dividing the phonemes of a phrase among its written words."""
 
 from itertools import islice
 
-from fastspeech2.text.types import Sounds
+from fastspeech2.text.types import Phonemes
 
-EDGE = " "  # after each of espeak-ng's words
+WORD_BOUNDARY = " "  # after each of espeak-ng's words
 
 
-def share(phrase: tuple[Sounds, ...], alone: list[tuple[Sounds, ...]]) -> list[Sounds]:
-    """A phrase's words may have run together. Then its sounds are matched with theirs alone."""
+def split_by_word(
+    phrase: tuple[Phonemes, ...], alone: list[tuple[Phonemes, ...]]
+) -> list[Phonemes]:
+    """Each word's phonemes. If espeak-ng joined words, align them with the words said alone."""
     if len(phrase) == sum(map(len, alone)):
         words = iter(phrase)
         return [sum(islice(words, len(own)), ()) for own in alone]
-    said = [sound for word in phrase for sound in (*word, EDGE)]
-    listed = [(sound, n) for n, own in enumerate(alone) for word in own for sound in (*word, EDGE)]
-    runs: list[Sounds] = [() for _ in alone]
-    for sound, place in zip(said, _places(said, [sound for sound, _ in listed]), strict=True):
-        if sound != EDGE:
+    said = [sound for word in phrase for sound in (*word, WORD_BOUNDARY)]
+    listed = [
+        (sound, n)
+        for n, own in enumerate(alone)
+        for word in own
+        for sound in (*word, WORD_BOUNDARY)
+    ]
+    runs: list[Phonemes] = [() for _ in alone]
+    for sound, place in zip(said, _align(said, [sound for sound, _ in listed]), strict=True):
+        if sound != WORD_BOUNDARY:
             runs[listed[place][1]] += (sound,)
     return runs
 
 
-def _places(said: list[str], listed: list[str]) -> list[int]:
+def _align(said: list[str], listed: list[str]) -> list[int]:
     """For each sound that is said, its place among those listed, by the fewest edits."""
 
     def change(a: str, b: str) -> int:
         if a[0] == b[0]:
             return 0
-        return 9 if EDGE in (a, b) else 2 if a[-1].isdigit() == b[-1].isdigit() else 4
+        return 9 if WORD_BOUNDARY in (a, b) else 2 if a[-1].isdigit() == b[-1].isdigit() else 4
 
     costs = [[2 * j for j in range(len(listed) + 1)]]
     for sound in said:

@@ -24,7 +24,7 @@ SIGN = (
 )
 UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
 
-# By a word in the Unicode name of a mark of punctuation, what it amounts to. The first counts.
+# From a word in a punctuation mark's Unicode name to its Latin equivalent. The first match wins.
 PUNCTUATION = {
     "INVERTED": " ",
     "GREEK QUESTION": ";",  # which Unicode holds to be a semicolon
@@ -46,7 +46,7 @@ REPLACEMENTS = (
 
 @lru_cache(maxsize=4096)
 def plain(character: str) -> str:
-    """Without styling, and with punctuation as `words` knows it."""
+    """Remove a character's styling, and map its punctuation to the marks that `words` knows."""
     if character in REPLACEMENTS:
         return REPLACEMENTS[character]
     kind, name = unicodedata.category(character), unicodedata.name(character, "")
@@ -68,6 +68,6 @@ def plain(character: str) -> str:
 
 
 def composed(word: str) -> str:
-    """In one normal form, with any stress as an acute accent."""
+    """The word in NFC, with any stress as an acute accent."""
     word = unicodedata.normalize("NFC", word)
     return unicodedata.normalize("NFC", re.sub(rf"{STRESS}(.)", rf"\1{ACUTE}", word))

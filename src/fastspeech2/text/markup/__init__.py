@@ -1,9 +1,9 @@
-"""Markdown, SSML and subtitles, each reduced to the same notes on its source text."""
+"""Markdown, SSML and subtitles, each reduced to the same annotations of its source text."""
 
 import re
 from collections.abc import Callable
 
-from fastspeech2.text.annotations import WALL, Edit, Markup
+from fastspeech2.text.annotations import BARRIER, Edit, Markup
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup import markdown
 from fastspeech2.text.markup.formats import DOCUMENTS, tidy
@@ -14,9 +14,9 @@ Parser = Callable[[str, FrontEnd], Markup]
 
 
 def parse(text: str, language: FrontEnd, format: str) -> Markup:
-    """Of a tidy text, in a format as `format_of` gives it."""
+    """Parse a text that `tidy` has prepared, in the format that `format_of` gives."""
     if format == "text" or not text.strip():
-        return markdown.parse_plain(text)
+        return markdown.parse_plain(text, language)
     if format not in DOCUMENTS:
         return markdown.parse(text, language, is_guess=format == "auto")
     from fastspeech2.text.markup import ssml, subtitles  # most texts need neither
@@ -25,7 +25,7 @@ def parse(text: str, language: FrontEnd, format: str) -> Markup:
 
 
 def parse_transcript(text: str, language: FrontEnd) -> Markup:
-    """Of what somebody said, so that nothing which may be a word is taken for markup."""
+    """Parse a transcript. Anything that may have been spoken is kept, even if it is like markup."""
     markup = markdown.parse(text, language, is_guess=True)
     pronounced = {one.end for one in markup.fixed}
     closed = set(re.findall(r"</(\w+)>", text))
@@ -33,7 +33,7 @@ def parse_transcript(text: str, language: FrontEnd) -> Markup:
     def hides_word(edit: Edit) -> bool:
         hidden = text[edit.start : edit.end]
         tag = re.match(r"</?(\w+)", hidden)
-        if edit.text not in ("", WALL) or edit.start in pronounced or (tag and tag[1] in closed):
+        if edit.text not in ("", BARRIER) or edit.start in pronounced or (tag and tag[1] in closed):
             return False
         is_sign = re.compile(r"[#+>] ?\d").match(text, edit.start)  # "# 1" is no heading
         return bool(is_sign) or any(map(str.isalnum, hidden))

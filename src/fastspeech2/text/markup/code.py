@@ -12,7 +12,7 @@ def blocks(text: str) -> list[re.Match[str]]:
 
 
 def mask(text: str) -> str:
-    """With something neutral in place of each sign that is inside code."""
+    """Replace each sign inside code with a neutral character, so that no syntax matches it."""
 
     def neutral(match: re.Match[str]) -> str:
         start, end = match.span(match.lastindex or 0)

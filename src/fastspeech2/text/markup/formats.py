@@ -2,7 +2,7 @@
 
 import re
 
-HEAD_CHARACTERS = 10_000  # that decide
+HEAD_CHARACTERS = 10_000  # the format is detected from these
 DOCUMENTS = ("ssml", "subtitles")  # which can only be read whole
 
 SSML = re.compile(
@@ -24,12 +24,12 @@ UNDECIDED = re.compile(
 
 
 def tidy(text: str) -> str:
-    """With one kind of line break and no byte-order mark, and every offset as it was."""
+    """Unify the line breaks and blank any byte-order mark, without moving any offset."""
     return re.sub(r"[\r\v\f\x85\u2028]", "\n", re.sub(r"\r(?=\n)|\A\ufeff", " ", text))
 
 
 def format_of(text: str, given: str) -> str:
-    """It stays "auto" for prose, which may have some Markdown."""
+    """Detect a text's format. It stays "auto" for prose, which may have some Markdown."""
     if given != "auto":
         return given
     head = tidy(text[:HEAD_CHARACTERS])

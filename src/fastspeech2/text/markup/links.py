@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.annotations import WALL, Edit, Fixed, Markup
+from fastspeech2.text.annotations import BARRIER, Edit, FixedReading, Markup
 from fastspeech2.text.front_end import FrontEnd
 
 LABEL = r"\[([^\[\]]{0,300}+)"
@@ -30,7 +30,9 @@ def find(text: str, markup: Markup, language: FrontEnd, is_guess: bool) -> None:
         if re.fullmatch(SOUNDS, target):
             if not label.strip():
                 raise InputError(f"{link[0]} needs a word between its square brackets")
-            markup.fixed.append(Fixed(*link.span(1), phonemes=language.phonemes(target, label)))
+            markup.fixed.append(
+                FixedReading(*link.span(1), phonemes=language.phonemes(target, label))
+            )
         elif not re.fullmatch(ADDRESS, target) or (is_guess and _may_be_remark(link)):
             continue
         _keep_label(link, markup)
@@ -38,11 +40,11 @@ def find(text: str, markup: Markup, language: FrontEnd, is_guess: bool) -> None:
     for link in re.finditer(REFERENCE, text):
         if link.start() not in doubtful:
             _keep_label(link, markup)
-    markup.edits += [Edit(*one.span(), WALL) for one in re.finditer(DEFINITION, text) if one[2]]
+    markup.edits += [Edit(*one.span(), BARRIER) for one in re.finditer(DEFINITION, text) if one[2]]
 
 
 def undefined(text: str) -> Iterator[re.Match[str]]:
-    """References that may be none, as in [INFO][main]."""
+    """References that have no definition, and so may be plain text, as in [INFO][main]."""
     defined = {one[1].lower(): one.start() for one in re.finditer(DEFINITION, text)}
     for link in re.finditer(REFERENCE, text):
         at = defined.get(link[2].lower())

@@ -1,6 +1,6 @@
 """Plain text and Markdown. Parsers give no offsets within a line, so patterns find the syntax.
 
-No pattern spans more than REACH characters of words, so that a stream can forget older text.
+No pattern spans more than CONTEXT_CHARACTERS of words, so that a stream can drop older text.
 """
 
 import html
@@ -8,14 +8,13 @@ import re
 from collections.abc import Iterator
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.annotations import HEADING, ITEM, PARAGRAPH, WALL, Break, Edit, Markup
-from fastspeech2.text.english.lexicon import look_up
+from fastspeech2.text.annotations import BARRIER, HEADING, ITEM, PARAGRAPH, Break, Edit, Markup
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup import code, links, lookalikes, tags
 from fastspeech2.text.markup.formats import tidy
 from fastspeech2.text.markup.tags import ATTRIBUTES, BLOCK_TAGS, INLINE_TAGS
 
-REACH = 1000  # characters
+CONTEXT_CHARACTERS = 1000
 
 INDENT = r"(?m)^[ \t>]{0,40}+"
 BULLET = r"[-*+•◦▪▫‣●○■□–✓✔➤►]"
@@ -30,7 +29,7 @@ LAYOUT: Syntax = [
     (  # a line like "Chapter One"
         "\n",
         rf"(?m)^(?=.{{1,30}}$)(?:{TITLE} (?:[a-z]{{1,3}} ){{0,2}})*{TITLE} ?(\n)(?=[A-Z])",
-        WALL,
+        BARRIER,
         ITEM,
     ),
     # Nobody wraps prose at this width, so the line is a paragraph.
@@ -39,25 +38,25 @@ LAYOUT: Syntax = [
 SYNTAX: Syntax = [
     ("\x1b", r"\x1b\[[\d;]{0,40}m", "", None),  # terminal colours
     (">", r"(?m)^ {0,3}(?:> ?){1,9}", "", None),
-    ("#", INDENT + r"#{1,6}[ \t]", WALL, PARAGRAPH),
-    ("#", INDENT + r"#{1,6}[ \t].{1,500}?((?: #{1,6})? ?\n)", WALL, HEADING),
-    ("\n", INDENT + r"(?>(?:[-=*_~+|:][ \t]{0,40}+){3,})$", WALL, ITEM),  # rules and underlines
-    ("\n", r"(?m)\S[ \t]{0,40}+(\n)(?=(?:-{3,}+|={3,}+) *+$)", WALL, HEADING),
-    ("\n", INDENT + r"(?:```|~~~)[\w+#-]{0,20} *+$", WALL, PARAGRAPH),
-    (" ", INDENT + rf"({BULLET}[ \t])", WALL, ITEM),
+    ("#", INDENT + r"#{1,6}[ \t]", BARRIER, PARAGRAPH),
+    ("#", INDENT + r"#{1,6}[ \t].{1,500}?((?: #{1,6})? ?\n)", BARRIER, HEADING),
+    ("\n", INDENT + r"(?>(?:[-=*_~+|:][ \t]{0,40}+){3,})$", BARRIER, ITEM),  # rules and underlines
+    ("\n", r"(?m)\S[ \t]{0,40}+(\n)(?=(?:-{3,}+|={3,}+) *+$)", BARRIER, HEADING),
+    ("\n", INDENT + r"(?:```|~~~)[\w+#-]{0,20} *+$", BARRIER, PARAGRAPH),
+    (" ", INDENT + rf"({BULLET}[ \t])", BARRIER, ITEM),
     (" ", INDENT + rf"{BULLET} (\[[ xX]\] )", "", None),
-    ("\n", rf"(\n)[ \t>]{{0,40}}+{NUMBERED}", WALL, ITEM),
+    ("\n", rf"(\n)[ \t>]{{0,40}}+{NUMBERED}", BARRIER, ITEM),
     (" ", INDENT + rf"{NUMBERED}([.)])", ":", None),
     # An unindented capital begins something new after a list.
-    ("\n", INDENT + rf"(?:{BULLET}|{NUMBERED}.) .{{1,500}}+(\n)(?=[A-Z])", WALL, ITEM),
+    ("\n", INDENT + rf"(?:{BULLET}|{NUMBERED}.) .{{1,500}}+(\n)(?=[A-Z])", BARRIER, ITEM),
     *LAYOUT,
-    ("|", r"\| *+(\n)", WALL, ITEM),
+    ("|", r"\| *+(\n)", BARRIER, ITEM),
     ("<", r"<!--[^<>\n]{0,500}?-->", "", None),
     ("<", r"(?i)(?:(?<=\d)|(?<=\b\w))<sup>(?=[-−]?\d)", "^", None),
     ("<", r"(?i)(?<=[^\W\d]{2})<sup>", " ", None),
     ("<", r"(?i)(?<=\d)<sup>(?=[a-z])|(?<!\w)<sup>|</sup>", "", None),
     ("<", rf"(?i)</?(?:{INLINE_TAGS}){ATTRIBUTES}>", "", None),
-    ("<", rf"(?i)</?(?:{BLOCK_TAGS}){ATTRIBUTES}>", WALL, ITEM),
+    ("<", rf"(?i)</?(?:{BLOCK_TAGS}){ATTRIBUTES}>", BARRIER, ITEM),
     ("<", r"(<)(?=https?://[^\s<>]{1,2000}+>|[\w.+-]{1,64}+@[\w.-]{1,255}+>)", "", None),
     ("<", r"<(?:https?://[^\s<>]{1,2000}+|[\w.+-]{1,64}+@[\w.-]{1,255}+)(>)", "", None),
     ("*", r"(?<![\w*])\*++(?=\S)|(?<=[^\s*])\*++(?!\w)", "", None),
@@ -68,19 +67,20 @@ SYNTAX: Syntax = [
 ]
 
 
-def parse_plain(text: str) -> Markup:
+def parse_plain(text: str, language: FrontEnd) -> Markup:
     """Nothing is markup, but the lines still show where to pause."""
-    return _find(LAYOUT, text, set())
+    return _find(LAYOUT, text, language, set())
 
 
 def parse(text: str, language: FrontEnd, is_guess: bool) -> Markup:
-    """is_guess: whether the text may not be Markdown at all."""
+    """Parse Markdown. With `is_guess` the text may be plain, so doubtful signs are kept."""
     blocks, text = code.blocks(text), code.mask(text)
     if "<" in text and (
         tag := re.search(rf"(?i)</speak>|<(?:{SSML_TAGS})(?: \w[\w:-]*=|/>)", text)
     ):
         raise InputError(f"{tag[0]!r} is SSML, which must begin with <speak> and end with </speak>")
-    markup = _find(SYNTAX, text, set(lookalikes.find(text) if is_guess else ()))
+    kept = set(lookalikes.find(text, language.keywords) if is_guess else ())
+    markup = _find(SYNTAX, text, language, kept)
     markup.edits[:0] = entities(text)
     if "]" in text:
         links.find(text, markup, language, is_guess)
@@ -90,9 +90,9 @@ def parse(text: str, language: FrontEnd, is_guess: bool) -> Markup:
     return markup
 
 
-def _find(syntax: Syntax, text: str, kept: set[int]) -> Markup:
-    """kept: the places of signs that are no markup."""
-    markup = Markup(edits=[*_hyphenations(text)])
+def _find(syntax: Syntax, text: str, language: FrontEnd, kept: set[int]) -> Markup:
+    """Apply a table of syntax. `kept` has the offsets of signs that only look like markup."""
+    markup = Markup(edits=[*_hyphenations(text, language)])
     for sign, pattern, meaning, pause in syntax:
         for match in re.finditer(pattern, text) if sign in text else ():
             start, end = match.span(match.lastindex or 0)
@@ -107,7 +107,7 @@ def _find(syntax: Syntax, text: str, kept: set[int]) -> Markup:
 def settled(text: str, start: int, is_guess: bool) -> int:
     """How much of a text is outside any link, code or tag that is still open, from `start` on."""
     opened = rf"(?:{links.OPENING}|{code.OPENING}|{tags.OPENING})\Z"
-    found = [re.compile(opened).search(text, max(len(text) - 3 * REACH, 0))]
+    found = [re.compile(opened).search(text, max(len(text) - 3 * CONTEXT_CHARACTERS, 0))]
     if is_guess and ("<" in text or "][" in text):
         masked = code.mask(tidy(text))
         recent = max(
@@ -119,8 +119,8 @@ def settled(text: str, start: int, is_guess: bool) -> int:
 
 
 def context(text: str, start: int) -> tuple[int, str]:
-    """The beginning of what is needed to parse it from `start` on, and any fence open there."""
-    past = max(start - REACH, 0)
+    """Where the context begins that parsing from `start` needs, and any code fence open there."""
+    past = max(start - CONTEXT_CHARACTERS, 0)
     while past and text[past] in " \t`~":  # or what follows could pass for a fence
         past -= 1
     for block in code.blocks(text):
@@ -135,9 +135,9 @@ def entities(text: str) -> Iterator[Edit]:
             yield Edit(*match.span(), character)
 
 
-def _hyphenations(text: str) -> Iterator[Edit]:
-    """Where a word was split at the end of a line."""
+def _hyphenations(text: str, language: FrontEnd) -> Iterator[Edit]:
+    """Rejoin the words that were hyphenated at the end of a line."""
     pattern = r"\b([A-Za-z]{2,30}+)(- ?\n *+)(?=([a-z]{2,30}+))"
     for match in re.finditer(pattern, text) if "\n" in text else ():
-        if look_up(match[1].lower() + match[3]):
+        if language.knows(match[1].lower() + match[3]):
             yield Edit(*match.span(2))

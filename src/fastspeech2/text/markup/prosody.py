@@ -13,7 +13,7 @@ from fastspeech2.text.annotations import Break, Change, Shape, Style
 
 T = TypeVar("T")
 
-LONGEST_BREAK = 300  # seconds
+MAX_BREAK_SECONDS = 300
 RATES = {"x-slow": 0.6, "slow": 0.8, "medium": 1, "fast": 1.25, "x-fast": 1.6, "default": 1}
 SEMITONES = {"x-low": -4, "low": -2, "medium": 0, "high": 2, "x-high": 4, "default": 0}
 PITCHES = {label: Change(2 ** (semitones / 12)) for label, semitones in SEMITONES.items()}
@@ -57,8 +57,8 @@ def pause(attributes: dict[str, str]) -> Break:
     if "time" not in attributes:
         return _label(STRENGTHS, attributes.get("strength", "medium"))
     seconds = _seconds(attributes["time"].strip().lower())
-    if seconds > LONGEST_BREAK:
-        raise InputError(f"a break lasts {LONGEST_BREAK} s at most")
+    if seconds > MAX_BREAK_SECONDS:
+        raise InputError(f"a break lasts {MAX_BREAK_SECONDS} s at most")
     return Break(",", pause=seconds) if seconds else STRENGTHS["none"]
 
 
@@ -69,7 +69,7 @@ def _label(labels: Mapping[str, T], value: str) -> T:
 
 
 def _quantity(value: str, units: str, examples: str) -> tuple[float, str, bool]:
-    """Its number, its unit, and whether it has a sign."""
+    """Parse a value into its number, its unit, and whether it has a sign."""
     match = re.fullmatch(rf"([+-]?)(\d{{1,6}}(?:\.\d{{0,20}})?|\.\d{{1,20}}) ?({units})", value)
     if not match:
         raise InputError(f"{value!r} is not like {examples}")

@@ -6,11 +6,11 @@ from xml.parsers import expat
 
 from fastspeech2.errors import InputError, input_log
 from fastspeech2.text.annotations import (
+    BARRIER,
     PARAGRAPH,
     SENTENCE,
-    WALL,
     Edit,
-    Fixed,
+    FixedReading,
     Markup,
     Style,
     place,
@@ -19,10 +19,10 @@ from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup import prosody
 from fastspeech2.text.markup.formats import SSML
 
-DEEPEST = 64  # elements within each other
+MAX_NESTED_ELEMENTS = 64
 BOUNDARIES = {"p": PARAGRAPH, "s": SENTENCE}
 READINGS = ("say-as", "sub", "phoneme")
-OUTSIDE = ("audio", "lexicon", "include", "backgroundaudio")
+EXTERNAL = ("audio", "lexicon", "include", "backgroundaudio")
 NOT_SPEECH = ("meta", "metadata", "desc")
 PLAIN = ("speak", "lang", "w", "token")
 
@@ -45,7 +45,7 @@ class _Parser:
         self.markup = Markup()
         self.open: list[Element] = []
         self.runs: list[Edit] = []  # the characters that are text, and what each piece stands for
-        self.is_walled = False  # whether a boundary has passed since the last run
+        self.has_boundary = False  # whether a boundary has passed since the last run
         self.ignored: set[str] = set()
         # Expat counts bytes, and allows nothing before an XML declaration.
         self.offset, self.byte = len(text) - len(text.lstrip()), 0
@@ -85,9 +85,9 @@ class _Parser:
         name, attributes = tag.lower().rpartition(":")[2], {k.lower(): v for k, v in given.items()}
         if not self.open and name != "speak":
             raise InputError(f"the root must be <speak>, not <{tag}>")
-        if len(self.open) >= DEEPEST:
-            raise InputError(f"more than {DEEPEST} elements lie within each other")
-        if name in OUTSIDE:
+        if len(self.open) >= MAX_NESTED_ELEMENTS:
+            raise InputError(f"more than {MAX_NESTED_ELEMENTS} elements lie within each other")
+        if name in EXTERNAL:
             raise InputError(f"<{tag}> is refused: it names an outside file")
 
         style = self.open[-1].style if self.open else Style()
@@ -99,10 +99,10 @@ class _Parser:
             speaker = attributes.get("name") or attributes.get("gender", "").lower()
             style = style._replace(speaker=speaker or style.speaker)
         elif name in ("mark", "bookmark"):
-            self.markup.marks.append((at, _needed(attributes, tag, "name", "mark")))
+            self.markup.marks.append((at, _required(attributes, tag, "name", "mark")))
         elif name == "break" or name in BOUNDARIES:
             self.markup.breaks.append((at, BOUNDARIES.get(name) or prosody.pause(attributes)))
-            self.is_walled = True
+            self.has_boundary = True
         elif name not in (*PLAIN, *READINGS, *NOT_SPEECH) and not self._within(NOT_SPEECH):
             self._ignore(f"<{tag}>")
         for key in attributes:
@@ -118,10 +118,10 @@ class _Parser:
         element = self.open.pop()
         if element.name in BOUNDARIES:
             self.markup.breaks.append((at, BOUNDARIES[element.name]))
-            self.is_walled = True
+            self.has_boundary = True
         elif element.name in READINGS and not self._within((*READINGS, *NOT_SPEECH)):
             self.offset = element.start  # for any error
-            self._fix(element, tag)
+            self._fix_reading(element, tag)
             self.offset = at
         if self.open:
             self.markup.styles.append((at, self.open[-1].style))
@@ -137,16 +137,16 @@ class _Parser:
         last = self.runs[-1] if self.runs else Edit(0, 0)
         if last.end < start:  # tags part words, but not a word from its punctuation
             space = " " * (last.text[-1:].isalnum() and data[0].isalnum())
-            self.markup.edits.append(Edit(last.end, start, WALL if self.is_walled else space))
+            self.markup.edits.append(Edit(last.end, start, BARRIER if self.has_boundary else space))
         self.runs.append(run)
-        self.is_walled = False
+        self.has_boundary = False
 
-    def _fix(self, element: Element, tag: str) -> None:
+    def _fix_reading(self, element: Element, tag: str) -> None:
         runs, attributes = self.runs[element.runs :], element.attributes
         written = " ".join("".join(run.text for run in runs).split())
-        inked = [run for run in runs if run.text.strip()]
-        if inked:
-            first, last = inked[0], inked[-1]
+        visible = [run for run in runs if run.text.strip()]
+        if visible:
+            first, last = visible[0], visible[-1]
             start = first.start + len(first.text) - len(first.text.lstrip())
             end = last.end - len(last.text) + len(last.text.rstrip())
         else:
@@ -155,22 +155,22 @@ class _Parser:
             alphabet = attributes.get("alphabet", "").lower()
             if alphabet not in ("", "ipa", "sapi") and not re.search("arpabet|cmu", alphabet):
                 raise InputError(f"the alphabet must be ipa or arpabet, not {alphabet!r}")
-            given = _needed(attributes, tag, "ph")
+            given = _required(attributes, tag, "ph")
             sounds = self.language.phonemes(given, written, alphabet == "ipa")
-            self.markup.fixed.append(Fixed(start, end, phonemes=sounds))
+            self.markup.fixed.append(FixedReading(start, end, phonemes=sounds))
         elif element.name == "sub":
-            spoken = _needed(attributes, tag, "alias")
+            spoken = _required(attributes, tag, "alias")
             if None not in map(self.language.plain, spoken):  # or else it is an unreadable word
                 spoken = self.language.alias(spoken)
-            self.markup.fixed.append(Fixed(start, end, spoken))
+            self.markup.fixed.append(FixedReading(start, end, spoken))
         else:
-            kind = _needed(attributes, tag, "interpret-as", "type").lower()
+            kind = _required(attributes, tag, "interpret-as", "type").lower()
             if None in map(self.language.plain, written):
                 return  # it is refused or skipped as any text is
             if (said := self.language.say_as(kind, written, attributes.get("format"))) is None:
                 self._ignore(f"interpret-as={kind!r}")
             else:
-                self.markup.fixed.append(Fixed(start, end, said))
+                self.markup.fixed.append(FixedReading(start, end, said))
 
     def _within(self, names: tuple[str, ...]) -> bool:
         return any(element.name in names for element in self.open)
@@ -181,7 +181,7 @@ class _Parser:
             self.ignored.add(what)
 
 
-def _needed(attributes: dict[str, str], tag: str, *names: str) -> str:
+def _required(attributes: dict[str, str], tag: str, *names: str) -> str:
     for name in names:
         if name in attributes:
             return attributes[name]

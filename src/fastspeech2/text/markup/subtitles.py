@@ -3,12 +3,12 @@
 import re
 
 from fastspeech2.errors import InputError, input_log
-from fastspeech2.text.annotations import CLAUSE, WALL, Cue, Edit, Markup, Style
+from fastspeech2.text.annotations import BARRIER, CLAUSE, Cue, Edit, Markup, Style
 from fastspeech2.text.markup.formats import SETTINGS
 from fastspeech2.text.markup.markdown import entities
 from fastspeech2.text.markup.tags import BLOCK_TAGS, INLINE_TAGS
 
-LATEST = 24 * 3600  # seconds
+MAX_CUE_END_SECONDS = 24 * 3600
 TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,3}))?(?![\d:,.])"
 TIMING = rf"[ \t]*+{TIME}[ \t]*+--?>[ \t]*+{TIME}"
 # Anything else in angle brackets is speech: <laughs>, a<b and c>d.
@@ -31,7 +31,7 @@ def parse(text: str) -> Markup:
     has_counters = first > 0 and lines[first - 1][0].strip().isdecimal()
     is_vtt = lines[0][0].lstrip().startswith("WEBVTT")
     is_rolling = is_vtt and "><c>" in text  # YouTube shows each line again above the next
-    cue, is_note, said, until = None, False, "", _latest(text)
+    cue, is_note, said, until = None, False, "", _track_end(text)
     for i, line in enumerate(lines):
         is_first = i == 0 or numbers[i] > numbers[i - 1] + 1  # of its block
         before_timing = i + 1 < len(lines) and _is_timing(lines[i + 1][0])
@@ -54,11 +54,11 @@ def parse(text: str) -> Markup:
             _speech(line, markup)
             said = words
             continue
-        markup.edits.append(Edit(line.start(), end, WALL))
+        markup.edits.append(Edit(line.start(), end, BARRIER))
     return markup
 
 
-def _latest(text: str) -> float:
+def _track_end(text: str) -> float:
     timings = re.finditer(f"(?m)^{TIMING}", text)
     return max((_times(match)[1] for match in timings if _is_timing(match[0])), default=0)
 
@@ -76,11 +76,11 @@ def _is_timing(line: str) -> bool:
 
 
 def _cue(line: str, where: str, until: float) -> tuple[Cue, int]:
-    """And how much of the line its times and settings take."""
+    """Parse a timing line. Return the cue, and the length of its times and settings."""
     if not (match := re.match(TIMING + SETTINGS, line)):
         raise InputError(f"{where}: times must look like 00:01:02,500 --> 00:01:04,000")
     start, end = _times(match)
-    if not start <= end <= LATEST:
+    if not start <= end <= MAX_CUE_END_SECONDS:
         raise InputError(f"{where}: a cue must end after it starts, and within 24 hours")
     return Cue(where, start, end, until), match.end()
 
@@ -94,7 +94,7 @@ def _times(timing: re.Match[str]) -> list[float]:
 
 def _speech(line: re.Match[str], markup: Markup) -> None:
     if dash := re.match(r"\s*(?:<[^<>]*>)?([-–—]|>>)(?!\d)", line[0]):  # another person's turn
-        markup.edits.append(Edit(line.start() + dash.start(1), line.start() + dash.end(1), WALL))
+        markup.edits.append(Edit(line.start() + dash.start(1), line.start() + dash.end(1), BARRIER))
         markup.breaks.append((line.start(), CLAUSE))
     for voice in re.finditer(r"<v(?:\.[\w.]+)? ([^<>]+)>", line[0]):
         style = markup.styles[-1][1]._replace(speaker=voice[1].strip())

@@ -1,13 +1,14 @@
 """A dash by a number: a range, a minus, or only a hyphen."""
 
+from fastspeech2.text.english.keywords import KEYWORDS
 from fastspeech2.text.english.normalise.dates import MONTH, WEEKDAY
-from fastspeech2.text.english.normalise.rule import CURRENCY, Match, Rule, ahead, any_of, behind
+from fastspeech2.text.english.normalise.rule import Match, Rule, ahead, any_of, behind
 from fastspeech2.text.english.normalise.units import UNITS
+from fastspeech2.text.markup.lookalikes import CURRENCY, negative_number
 
 SUFFIX = rf"(?:[%€sKkMB]|st|nd|rd|th|bn| ?(?:(?i:[ap]\.?m\.?)|BCE?|AD|(?!in){any_of(UNITS)}))"
 NAME = rf"(?:{MONTH}|{WEEKDAY})"
-# A number that a spaced dash before it makes negative, where "- 3 eggs" is an item of a list.
-SIGNED = r"\d[\d.,]{0,20}+[^\S\n]?(?:(?m:$)|[°=+×*/]|degrees\b)"
+SIGNED = negative_number(KEYWORDS)
 VARIABLE = r"\b[nxyz]\b"
 
 

@@ -9,7 +9,7 @@ Match = re.Match[str]
 
 # Keys for what no single word or sign stands for.
 DIGIT, WORD, SIGN = "<digit>", "<word>", "<sign>"
-REACH = 80  # characters that a rule looks back
+LOOKBEHIND_CHARACTERS = 80
 BLANK = r"[^\S\n\u2029]*+"
 SPACE = rf"(?:(?=\s){BLANK}\n?+{BLANK}(?!\s))"  # a line break is a space, but a blank line is not
 
@@ -17,7 +17,6 @@ END = r"(?![A-Za-z\d]|'[a-z])"
 # Bounded, so that one number is never too long to say. Further digits are read one by one.
 WHOLE = r"(?:\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d\d?(?:,\d\d){1,3},\d{3}(?!\d)|\d{1,15}+(?!\d))"
 NUMBER = rf"(?:(?:\d{{1,6}}|(?<![\w.]))\.\d{{1,12}}+|{WHOLE}(?>(?:\.\d{{1,3}}+)?))"
-CURRENCY = "[$£€₹¥₩₽₿]"
 CLOSERS = r"""[)\]"'”]{0,3}"""
 # An abbreviation takes its full stop along, unless a new sentence seems to follow.
 GOES_ON = rf"{CLOSERS}(?:[,;:?!/–—-]|(?-i:s\b| [a-z\d(&$£€–—-]))"
@@ -50,7 +49,9 @@ def compiled(pattern: str) -> re.Pattern[str]:
 def behind(match: Match, pattern: str) -> Match | None:
     """The pattern, if it ends where the match starts."""
     start = match.start()
-    return compiled(rf"(?:{pattern})\Z").search(match.string, max(start - REACH, 0), start)
+    return compiled(rf"(?:{pattern})\Z").search(
+        match.string, max(start - LOOKBEHIND_CHARACTERS, 0), start
+    )
 
 
 def ahead(match: Match, pattern: str) -> Match | None:

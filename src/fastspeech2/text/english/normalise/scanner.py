@@ -21,11 +21,10 @@ from fastspeech2.text.english.normalise import (
     years,
 )
 from fastspeech2.text.english.normalise.rule import DIGIT, SIGN, WORD, Rule, compiled, key_at
-
-Token = tuple[tuple[int, int], str]
+from fastspeech2.text.types import Reading
 
 # The more particular kinds come first. The last two read any letter and any sign.
-KINDS = [
+RULE_SETS = [
     dates.RULES,
     money.RULES,
     times.RULES,
@@ -41,7 +40,7 @@ KINDS = [
     letters.RULES,
     spellings.RULES,
 ]
-LONGEST_TOKEN = 60  # syllables, roughly
+MAX_TOKEN_SYLLABLES = 60
 
 PUNCTUATION = r"""[,.;:!?)]{1,3}["”]?"""
 # Passes over spaces and plain punctuation, and takes the next word if it has nothing unusual.
@@ -52,7 +51,7 @@ ORDINARY = (
 )
 
 
-def scan(text: str, position: int = 0) -> Iterator[Token]:
+def scan(text: str, position: int = 0) -> Iterator[Reading]:
     """The span and the words of everything that is said in text made of `plain` characters.
 
     Nothing is remembered from one token to the next, so a scan may start at any token.
@@ -60,7 +59,7 @@ def scan(text: str, position: int = 0) -> Iterator[Token]:
     start, end, said = 0, 0, ""
     for (next_start, next_end), next_said in _readings(text, position):
         # Readings that touch are one written word: 5km, AT&T.
-        if said and next_start == end and _syllables(said + next_said) <= LONGEST_TOKEN:
+        if said and next_start == end and _syllables(said + next_said) <= MAX_TOKEN_SYLLABLES:
             end, said = next_end, f"{said} {next_said}"
             continue
         if said:
@@ -70,7 +69,7 @@ def scan(text: str, position: int = 0) -> Iterator[Token]:
         yield (start, end), said
 
 
-def _readings(text: str, position: int) -> Iterator[Token]:
+def _readings(text: str, position: int) -> Iterator[Reading]:
     ordinary, index = compiled(ORDINARY).match, _index()
     while (match := ordinary(text, position)) and (match[1] or match.end() < len(text)):
         if match[1] and (word := match[1].lower()) not in index:
@@ -95,7 +94,7 @@ def _read(text: str, position: int) -> tuple[int, str]:
 @cache
 def _index() -> dict[str, list[Rule]]:
     index: dict[str, list[Rule]] = {}
-    for rules in KINDS:
+    for rules in RULE_SETS:
         for rule in rules:
             for key in rule.keys:
                 index.setdefault(key, []).append(rule)

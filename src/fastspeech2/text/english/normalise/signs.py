@@ -5,8 +5,7 @@ import unicodedata
 from fastspeech2.text.english.characters import GREEK
 from fastspeech2.text.english.normalise import money
 from fastspeech2.text.english.normalise.rule import (
-    CURRENCY,
-    REACH,
+    LOOKBEHIND_CHARACTERS,
     SIGN,
     Match,
     Rule,
@@ -15,6 +14,7 @@ from fastspeech2.text.english.normalise.rule import (
     compiled,
     table,
 )
+from fastspeech2.text.markup.lookalikes import CURRENCY
 
 SIGNS = (
     {sign: money.plural(name) for sign, name in money.NAMES.items() if len(sign) == 1}
@@ -56,7 +56,7 @@ def _times(match: Match) -> str:
 def _comparison(match: Match) -> str | None:
     """Unless it is an angle bracket."""
     at = match.start()
-    first = match.string.rfind("<", max(at - REACH, 0), at + 1)
+    first = match.string.rfind("<", max(at - LOOKBEHIND_CHARACTERS, 0), at + 1)
     pair = compiled(BRACKETS).match(match.string, first) if first >= 0 else None
     is_tag = match[0] == "<" and ahead(match, r"[a-z]{1,20}\s{1,9}[\w-]{1,30}=[\"']")
     is_tag = is_tag or behind(match, r"""=["'][^<>]*""")

@@ -13,9 +13,9 @@ from fastspeech2.text.english.normalise.rule import (
     table,
 )
 
-LONGEST_WORD = 100  # letters
-TOO_LONG = rf"[A-Za-z]{{{LONGEST_WORD + 1},}}"  # kept whole, for the front end to refuse
-LONGEST_SPELLED = 16  # letters in one token
+MAX_WORD_LETTERS = 100
+TOO_LONG = rf"[A-Za-z]{{{MAX_WORD_LETTERS + 1},}}"  # kept whole, for the front end to refuse
+MAX_SPELLED_LETTERS = 16  # in one token
 IRREGULAR = table(
     """OK okay, OK'd okayed, OKs okays, Ok okay, ok okay, iOS I O S, IoT I O T,
     SaaS sass, JSON jason, json jason, NaN nan,
@@ -39,7 +39,7 @@ def say_word(word: str) -> str:
 
 
 def _sized(said: str) -> str | None:
-    return said if said.count(" ") < LONGEST_SPELLED else None
+    return said if said.count(" ") < MAX_SPELLED_LETTERS else None
 
 
 def _capitals(match: Match) -> str | None:
@@ -80,6 +80,10 @@ RULES = [
     Rule([WORD], r"[A-Z]?[a-z]{1,20}(?:[A-Z][a-z]{2,20}){1,2}(?:'s)?(?![A-Za-z])", _listed),
     Rule([WORD], r"Mc(?=[A-Z])", "mc"),
     Rule([WORD], r"([A-Z]{2,40})()(?=[A-Z][a-z]{2}|[a-z])(?![a-z]{2})", _capitals),
-    Rule([WORD], rf"[A-Za-z][a-z]{{0,{LONGEST_WORD - 1}}}(?:'[A-Za-z][a-z]{{0,19}}){{0,3}}", _word),
-    Rule([WORD], rf"[A-Za-z]{{1,{LONGEST_SPELLED}}}", lambda m: spell(m[0])),
+    Rule(
+        [WORD],
+        rf"[A-Za-z][a-z]{{0,{MAX_WORD_LETTERS - 1}}}(?:'[A-Za-z][a-z]{{0,19}}){{0,3}}",
+        _word,
+    ),
+    Rule([WORD], rf"[A-Za-z]{{1,{MAX_SPELLED_LETTERS}}}", lambda m: spell(m[0])),
 ]

@@ -15,7 +15,7 @@ docx? xlsx? pptx? csv json ya?ml toml xml html? css js ts py rs cpp sh exe zip t
 svg mp[34] wav log ini cfg conf""".split()
 SPELLED = frozenset("ai api au ca de edu eu id io ini ly os py ui uk url usr".split())
 RUN = r"[A-Za-z\d./\\:_@?=&#%+~-]"
-SIGHT = 150  # characters either way. A longer run than that is no prose, whatever it holds.
+MAX_RUN_CHARACTERS = 150  # seen on each side. A longer run is not prose, whatever it holds.
 ADDRESS = (
     rf"://|\bwww\.|\w@[\w-]+\.[A-Za-z]|\w\.(?:{'|'.join(ENDINGS)}|COM|ORG)\b|[^\W_]_[^\W_]"
     r"|^[~.]{0,2}/[\w.-]+/[\w.]|^~/|^[A-Z]:\\|localhost:|^\d+\.\d+\.\d+\.\d+[:/]"
@@ -29,8 +29,8 @@ HASH = (
 
 def _run_around(text: str, position: int) -> tuple[str, str]:
     run = compiled(f"{RUN}+")
-    before = run.match(text[max(position - SIGHT, 0) : position][::-1])
-    after = run.match(text, position, position + SIGHT)
+    before = run.match(text[max(position - MAX_RUN_CHARACTERS, 0) : position][::-1])
+    after = run.match(text, position, position + MAX_RUN_CHARACTERS)
     return before[0][::-1] if before else "", after[0] if after else ""
 
 
@@ -42,14 +42,14 @@ def rules_at(text: str, position: int) -> list[Rule]:
         len(run) < 3
         or not after
         or run.strip(".?:").replace("-", "").isalpha()
-        and len(run) < SIGHT
+        and len(run) < MAX_RUN_CHARACTERS
     ):
         return []
     if compiled(ADDRESS).search(run):
         return ADDRESS_RULES
     if not run.isdecimal() and compiled(r"\d[A-Za-z]").search(run) and compiled(HASH).search(run):
         return HASH_RULES
-    return ADDRESS_RULES if len(before) == SIGHT else []
+    return ADDRESS_RULES if len(before) == MAX_RUN_CHARACTERS else []
 
 
 def _word(match: Match) -> str | None:
@@ -58,7 +58,7 @@ def _word(match: Match) -> str | None:
     if word in ("docx", "xlsx") or is_spelled or len(word) == 1:
         return spell(word) + (match[2] or "")
     said = spellings.IRREGULAR.get(word) or spellings.say_word(word)
-    return said + (match[2] or "") if said.count(" ") < spellings.LONGEST_SPELLED else None
+    return said + (match[2] or "") if said.count(" ") < spellings.MAX_SPELLED_LETTERS else None
 
 
 def _number(match: Match) -> str:

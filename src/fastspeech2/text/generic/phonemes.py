@@ -7,10 +7,10 @@ from contextlib import suppress
 from fastspeech2.errors import InputError
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.generic import cyrillic, espeak, ipa, phrases
-from fastspeech2.text.generic.learned import LONGEST, Learned
+from fastspeech2.text.generic.base import MAX_WORD_LETTERS, GenericFrontEnd
 from fastspeech2.text.generic.scripts import JOINER, LETTER, SIGN, composed
 from fastspeech2.text.symbols import SPACE
-from fastspeech2.text.types import Reading, Sounds, TextWord, Token
+from fastspeech2.text.types import Phonemes, Reading, TextWord, Token
 from fastspeech2.text.unreadable import named
 
 # Nothing else reaches espeak-ng, so neither do its [[phonemes]] and its commands.
@@ -18,18 +18,20 @@ UNIT = rf"(?:{LETTER}|\d|{SIGN})"
 INSIDE = rf"{JOINER}|[./]|(?<=\d)[,:*](?=\d)"
 GROUPED = r"\d{1,3}(?: \d{3}){1,3}(?!\d)"  # 1 000 000
 WORD = re.compile(
-    rf"(?:(?<![\w)])-(?=\d))?(?:{GROUPED}|{UNIT})(?:(?:{INSIDE})?{UNIT}){{0,{LONGEST - 1}}}"
+    rf"(?:(?<![\w)])-(?=\d))?(?:{GROUPED}|{UNIT})"
+    rf"(?:(?:{INSIDE})?{UNIT}){{0,{MAX_WORD_LETTERS - 1}}}"
 )
-MOST_DIGITS = re.compile(r"(?:\D*\d){12}(?=\D*\d)")  # in a word: more can crash espeak-ng
+DIGIT_LIMIT = re.compile(r"(?:\D*\d){12}(?=\D*\d)")  # more in a word can crash espeak-ng
 CONSONANT = "[b-df-hj-np-tv-xzбвгджзк-нп-тф-щ]"
 VOWELLESS = re.compile(rf"(?i:{CONSONANT}){CONSONANT}{{0,2}}")
-DATED = tuple("Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez Jahrh".split())  # after "am 3."
+# Before these, a number with a point is an ordinal: "am 3. Mai".
+GERMAN_MONTHS = tuple("Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez Jahrh".split())
 SPELLED = ("characters", "spell-out", "verbatim", "letters", "digits", "number_digit")
-DESCRIPTION = 7  # phonemes, from which a letter's name is one such as "Chinese letter"
-MOST_SOUNDS = 400  # in a phrase that is read as one: matching costs their square
+MIN_DESCRIPTION_PHONEMES = 7  # so long a name for a letter is one like "Chinese letter"
+MAX_PHRASE_PHONEMES = 400  # matching them to words takes quadratic time
 
 
-class Phonetic(Learned):
+class EspeakFrontEnd(GenericFrontEnd):
     def __init__(self, name: str, symbols: Collection[str] | None, fallback: FrontEnd):
         super().__init__(espeak.code_of(name), symbols, fallback)
 
@@ -38,13 +40,13 @@ class Phonetic(Learned):
             word = found[0][: _length(found[0])]
             position = found.start() + len(word)
             after = plain[position : position + 7]
-            if after.startswith(". ") and _is_short(word, after[2:]):
+            if after.startswith(". ") and _is_abbreviation(word, after[2:]):
                 word, position = word + ".", position + 1
             word = composed(re.sub("^-", "−", word).replace(" ", ""))  # espeak-ng may miss a hyphen
             if word.strip("<>#") or self._alone(word):  # these may be brackets or ornaments
                 yield (found.start(), position), word
 
-    def sounds(self, word: str) -> Sounds:
+    def sounds(self, word: str) -> Phonemes:
         for c in word:
             if self._is_unknown(c, word):
                 raise InputError(f"espeak-ng cannot read {named(c)} in the language {self.name}")
@@ -52,12 +54,12 @@ class Phonetic(Learned):
             raise InputError(f"espeak-ng has no sound for it in the language {self.name}")
         return cyrillic.stressed(word, sum(alone, ()), self.name)
 
-    def nearest(self, symbol: str, known: list[str]) -> Sounds:
+    def nearest(self, symbol: str, known: list[str]) -> Phonemes:
         if (found := ipa.nearest(symbol, known)) is None:
             raise InputError(f"this voice never learned the phoneme {symbol!r}, nor one like it")
         return found
 
-    def symbols(self, token: Token, following: Token | None, gap: str) -> Sounds:
+    def symbols(self, token: Token, following: Token | None, gap: str) -> Phonemes:
         token = token._replace(phonemes=ipa.joined(token.phonemes, self.known or []))
         return super().symbols(token, following, gap)
 
@@ -70,7 +72,7 @@ class Phonetic(Learned):
                 first = end
         return said
 
-    def phonemes(self, written: str, word: str, is_ipa: bool = False) -> Sounds:
+    def phonemes(self, written: str, word: str, is_ipa: bool = False) -> Phonemes:
         return ipa.parse(written, word)
 
     def say_as(self, kind: str, text: str, format: str | None) -> str | None:
@@ -89,23 +91,25 @@ class Phonetic(Learned):
         name, said = (
             [s[0] for own in self._alone(text) for s in own] for text in (character, word)
         )
-        return len(name) >= DESCRIPTION and "".join(name) in "".join(said)
+        return len(name) >= MIN_DESCRIPTION_PHONEMES and "".join(name) in "".join(said)
 
-    def _alone(self, text: str) -> tuple[Sounds, ...]:
+    def _alone(self, text: str) -> tuple[Phonemes, ...]:
         return espeak.phonemes(self.name, cyrillic.unmarked(text))
 
     def _phrase(self, words: list[TextWord]) -> Iterator[TextWord]:
-        """A word keeps the sounds that it has alone, if those in the phrase will not do."""
+        """Read words as one phrase. A word keeps its own phonemes if the voice lacks the new."""
         # A word whose phonemes are given is still context for its neighbours.
         parts = [(self.alias(w.cased) if w.is_fixed else w.cased).split() for w in words]
         written = [part for own in parts for part in own]
         alone = [self._alone(part) for part in written]
-        if sum(len(word) for own in alone for word in own) > MOST_SOUNDS or not any(alone):
+        if sum(len(word) for own in alone for word in own) > MAX_PHRASE_PHONEMES or not any(alone):
             yield from words
             return
         # Only before a small letter does espeak-ng take "3." for "third".
         phrase = re.sub(r"(?<=\d\. )\w", lambda letter: letter[0].lower(), " ".join(written))
-        runs = iter(cyrillic.leaning(written, phrases.share(self._alone(phrase), alone)))
+        runs = iter(
+            cyrillic.reduce_clitics(written, phrases.split_by_word(self._alone(phrase), alone))
+        )
         for word, own in zip(words, parts, strict=True):
             sounds = [cyrillic.stressed(part, next(runs), self.name) for part in own]
             if not word.is_fixed:
@@ -116,20 +120,20 @@ class Phonetic(Learned):
 
 
 def _length(word: str) -> int:
-    """Up to its last digit that fits, or to a full stop that only lacks its space."""
-    if digits := MOST_DIGITS.match(word):
+    """Where to cut a word: at the limit on digits, or at a full stop that lacks its space."""
+    if digits := DIGIT_LIMIT.match(word):
         word = digits[0]
     stops = (stop.start() for stop in re.finditer(r"(?<=\w\w)\.(?=\D)", word))
     return next((at for at in stops if word[at + 1].isupper()), len(word))
 
 
-def _is_short(word: str, following: str) -> bool:
+def _is_abbreviation(word: str, following: str) -> bool:
     """Whether the point after it ends no sentence: "z.B. so", "Dr. Roux", "J. Bach", "3. Mai"."""
     first = following[:1]
     if len(word) <= 4 and first != first.title():  # a small letter, in a script that has capitals
         return True
     if word.isdigit():
-        return len(word) <= 2 and following.startswith(DATED)
+        return len(word) <= 2 and following.startswith(GERMAN_MONTHS)
     last = word.rpartition(".")[2]
     is_initial = len(last) == 1 and last.isupper() and last != "Я"
     return is_initial or bool(VOWELLESS.fullmatch(word)) or (last != word and first.isdigit())
