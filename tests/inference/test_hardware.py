@@ -21,7 +21,7 @@ from fastspeech2 import InputError, Voice
 from fastspeech2.audio.spectra import log_mel
 from fastspeech2.cli import main
 from fastspeech2.inference import runtime
-from fastspeech2.speech.prefetch import DEPTH, Prefetcher
+from fastspeech2.speech.prefetch import MAX_ITEMS_PER_THREAD, Prefetcher
 from fastspeech2.voices.file import INT8
 
 TEXT = " ".join(SENTENCES * 4)
@@ -137,7 +137,7 @@ next(speeches)
 def test_a_batch_reads_only_a_little_ahead(threaded):
     numbers = count()
     next(threaded.speak_batch(map(str, numbers)))
-    assert next(numbers) <= 3 * DEPTH + 1
+    assert next(numbers) <= 3 * MAX_ITEMS_PER_THREAD + 1
 
 
 def test_a_batch_names_its_bad_text_after_the_good_ones(threaded):

@@ -12,7 +12,7 @@ from fastspeech2 import InputError, Score
 from fastspeech2.audio import files
 from fastspeech2.audio.spectra import FRAME
 from fastspeech2.cli import main
-from fastspeech2.score import timing as frames
+from fastspeech2.score.timing import contours, time_sentence
 
 LINE = "We all know the long way around the yellow barn."
 TEXT = f"{LINE} It costs $38.50, or so they say!"
@@ -49,7 +49,7 @@ def test_pitch_range_leaves_the_pitch_and_the_energy(fixed_voice, factor):
 def test_a_hurried_contour_is_as_smooth_as_a_planned_one(fixed_voice):
     def steps(speed):
         (sentence,) = fixed_voice.plan(LINE, speed=speed).sentences
-        _, energy = frames.contours(sentence, frames.timing(sentence, None).durations)
+        _, energy = contours(sentence, time_sentence(sentence, None).durations)
         return np.mean(np.diff(energy) ** 2)
 
     assert steps(1.5) < 1.3 * steps(1)  # merely squeezed, it would be twice as rough

@@ -184,7 +184,7 @@ def test_a_forecast_brackets_the_length(fixed_voice):
         seconds = fixed_voice.speak(
             text, speed=speed, speaker=rng.choice(fixed_voice.speakers)
         ).duration
-        assert forecast.least < seconds < forecast.most
+        assert forecast.min_seconds < seconds < forecast.max_seconds
 
 
 @pytest.fixture(scope="module")

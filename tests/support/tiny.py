@@ -11,7 +11,7 @@ from fastspeech2.model import wavelets
 from fastspeech2.model.config import PRESETS, Config
 from fastspeech2.model.contours import Contours
 from fastspeech2.model.fastspeech import Inputs
-from fastspeech2.score.timing import contours, timing
+from fastspeech2.score.timing import contours, time_sentence
 from fastspeech2.text.symbols import SYMBOLS
 from fastspeech2.training.batches import Batch
 
@@ -33,7 +33,7 @@ PAPER_2S = replace(PAPER, route="direct")
 def batch_of(sentence, config, speaker=0):
     """A sentence of a Score as training would see it, with noise for its mel and its sound."""
     rate, rng = config.sample_rate, np.random.default_rng(0)
-    durations = timing(sentence, None, rate).durations
+    durations = time_sentence(sentence, None, rate).durations
     pitch, energy = contours(sentence, durations)
     given = Contours(*map(torch.tensor, (fill_unvoiced(pitch), np.float32(pitch > 0), energy)))
     white = np.random.default_rng(0).standard_normal(len(pitch) * HOP, np.float32)

@@ -63,7 +63,11 @@ def test_each_speakers_pace_is_within_the_servers_forecast(voice, text):
     for words in read_sentences(text):
         forecast.add(words)
     for speaker in voice.speakers:
-        assert forecast.least < voice.speak(text, speaker=speaker).duration < forecast.most
+        assert (
+            forecast.min_seconds
+            < voice.speak(text, speaker=speaker).duration
+            < forecast.max_seconds
+        )
 
 
 def test_from_its_aligner_real_speech_is_aligned_within_15_ms_of_mfa(ljspeech, capsys):

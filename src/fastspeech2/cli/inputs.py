@@ -8,7 +8,8 @@ from typing import cast, get_args
 
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.text import read_text
-from fastspeech2.score.score import RANGES, Score
+from fastspeech2.score.controls import RANGES
+from fastspeech2.score.score import MAX_SCORE_BYTES, Score
 from fastspeech2.speech.options import Keywords
 from fastspeech2.text import Lexicon
 from fastspeech2.text.choices import InputFormat, Unreadable
@@ -68,10 +69,8 @@ def text(args: Namespace) -> str | Score:
     if args.text not in (None, "-"):
         return str(args.text)
     if args.score is not None:
-        from fastspeech2.score.json_file import MAX_SCORE_BYTES, parse
-
         name = "standard input" if args.score == "-" else args.score
-        return parse(_read(args.score, MAX_SCORE_BYTES, args.encoding), name)
+        return Score.from_json(_read(args.score, MAX_SCORE_BYTES, args.encoding), name)
     if args.text is None and args.input is None and os.isatty(0):
         raise InputError("give the text as an argument, with -i FILE, or on standard input")
     max_bytes = 4 * MAX_TEXT_CHARACTERS + 8  # more is too long in any encoding

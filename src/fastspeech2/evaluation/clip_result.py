@@ -14,7 +14,9 @@ from fastspeech2.evaluation import measures
 from fastspeech2.evaluation.clips import Waveform, recording_of, text_of
 from fastspeech2.inference import prosody as planner
 from fastspeech2.inference.onnx import OnnxBackend
-from fastspeech2.score.score import Score, Segment, Sentence, Word
+from fastspeech2.score.score import Score
+from fastspeech2.score.segment import Segment
+from fastspeech2.score.sentence import Sentence, Word
 from fastspeech2.speech.voice import Voice
 from fastspeech2.text.languages import ENGLISH
 from fastspeech2.text.symbols import GAPS, SPACE

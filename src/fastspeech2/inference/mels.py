@@ -1,53 +1,38 @@
 """Log mels for other vocoders, in HiFi-GAN's convention for LJSpeech."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 
 from fastspeech2.audio.spectra import HOP, MEL_FLOOR, MELS, NEPERS, PAPER_RATE, Floats
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import check_writable, replacing
 from fastspeech2.inference.onnx import OnnxBackend
 
 SILENCE = np.float32(np.log(MEL_FLOOR))
 
 
-def check_voice(network: OnnxBackend, wanted: str) -> None:
-    if not network.architecture.outputs_mel or network.rate != PAPER_RATE:
+def check_voice(backend: OnnxBackend, feature: str) -> None:
+    if not backend.architecture.outputs_mel or backend.rate != PAPER_RATE:
         raise InputError(
-            f"{wanted} needs a voice that speaks through mels at {PAPER_RATE} Hz, "
+            f"{feature} needs a voice that speaks through mels at {PAPER_RATE} Hz, "
             "and this one does not: train one with --preset paper"
         )
 
 
-def louder(mel: Floats, gain: Floats) -> Floats:
-    """[frames, MELS], and [frames] in dB."""
+def amplify(mel: Floats, gain: Floats) -> Floats:
+    """Apply a gain, [frames] in dB, to a log mel, [frames, MELS]."""
     return np.maximum(mel + gain[:, None] * np.float32(NEPERS), SILENCE)
 
 
-def lay(runs: list[tuple[int, Floats]], start: int, end: int) -> Floats:
+def place(runs: list[tuple[int, Floats]], start: int, end: int) -> Floats:
     """[1, MELS, frames] for the samples from `start` to `end`, silent but for the runs.
 
     A run is [frames, MELS], and the sample at which it begins. Pauses are exact to the sample, so
-    it goes to the nearest frame, counted from the very start so that nothing drifts.
+    a run goes to the nearest frame, counted from the very start so that nothing drifts.
     """
     mel = np.full((1, MELS, _frame(end) - _frame(start)), SILENCE)
     for sample, run in runs:
         first = _frame(sample) - _frame(start)
         mel[0, :, first : first + len(run)] = run.T
     return mel
-
-
-def check(path: str | os.PathLike[str]) -> None:
-    if Path(path).suffix.lower() != ".npy":
-        raise InputError(f"cannot write {path}: a mel's name must end in .npy")
-    check_writable(path)
-
-
-def save(chunks: list[Floats], path: str | os.PathLike[str]) -> None:
-    with replacing(path) as file:
-        np.save(file, np.concatenate(chunks, axis=2))
 
 
 def _frame(sample: int) -> int:

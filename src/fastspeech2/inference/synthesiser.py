@@ -1,4 +1,4 @@
-"""One sentence of a Score through the decoder, by whichever route the voice takes."""
+"""Turning one sentence of a Score into audio, with the voice's decoder and generator."""
 
 from typing import NamedTuple
 
@@ -8,13 +8,17 @@ from fastspeech2.audio import level
 from fastspeech2.audio.source_filter import to_samples
 from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError, input_log
-from fastspeech2.inference import departures, generators, mels
+from fastspeech2.inference import generators, mels
 from fastspeech2.inference.onnx import OnnxBackend
+from fastspeech2.inference.prosody import MAX_PHONEME_FRAMES
 from fastspeech2.inference.vocoder import Vocoder
-from fastspeech2.score import timing as frames
-from fastspeech2.score.score import Sentence
+from fastspeech2.score.segment import DECIMALS
+from fastspeech2.score.sentence import Sentence
+from fastspeech2.score.timing import contours
 
-LONGEST = 120  # seconds, for FFT blocks: their attention costs the square of the length
+MAX_FFT_SENTENCE_SECONDS = 120  # the cost of attention in FFT blocks grows with its square
+MAX_DECODED_STRESS_DB = 9.0  # of a frame; `level.follow` corrects up to 12
+MIN_AUDIBLE_SEMITONES = 0.2
 
 
 class SentenceAudio(NamedTuple):
@@ -25,29 +29,31 @@ class SentenceAudio(NamedTuple):
 class Synthesiser:
     """Serves one call. Without `sound`, no vocoder runs and the samples are silence."""
 
-    def __init__(self, network: OnnxBackend, vocoder: Vocoder | None, sound: bool, mel: bool):
-        self.rate, self.gives_mel = network.rate, mel
-        self._network, self._vocoder, self._gives_sound = network, vocoder, sound
-        config = network.architecture
-        self._has_energy = config.energy != "none"
-        self._applies_level = self._has_energy and config.is_light and config.decodes_filters
-        has_source = not config.has_wavenet and vocoder is None and not mel
-        self._must_warn_of_pitch = config.pitch == "none" and not has_source
+    def __init__(self, backend: OnnxBackend, vocoder: Vocoder | None, sound: bool, mel: bool):
+        self.rate, self.gives_mel = backend.rate, mel
+        self._backend, self._vocoder, self._gives_sound = backend, vocoder, sound
+        architecture = backend.architecture
+        self._has_energy = architecture.energy != "none"
+        self._applies_level = (
+            self._has_energy and architecture.is_light and architecture.decodes_filters
+        )
+        has_source = not architecture.has_wavenet and vocoder is None and not mel
+        self._must_warn_of_pitch = architecture.pitch == "none" and not has_source
 
     def __call__(self, speaker: int, sentence: Sentence, durations: list[int]) -> SentenceAudio:
         self._check(speaker, sentence, durations)
-        network = self._network
-        pitch, energy = frames.contours(sentence, durations)
-        states, _ = network.encode(sentence.symbols, speaker)
+        backend = self._backend
+        pitch, energy = contours(sentence, durations)
+        states, _ = backend.encode(sentence.symbols, speaker)
         if self._applies_level:
-            filters = network.decode(states, speaker, durations, pitch, energy)
+            filters = backend.decode(states, speaker, durations, pitch, energy)
             samples = generators.source_filter(filters, pitch, self.rate)
             return SentenceAudio(level.limit(level.follow(samples, energy)), None)
 
-        _, _, usual = network.predict(states, speaker, durations)
-        gain = departures.gain(energy, usual, departures.LEEWAY if self._has_energy else 0)
-        decoded = network.decode(states, speaker, durations, pitch, energy - gain)
-        mel = mels.louder(decoded[0], gain) if self.gives_mel else None
+        _, _, usual = backend.predict(states, speaker, durations)
+        gain = _output_gain(energy, usual, MAX_DECODED_STRESS_DB if self._has_energy else 0)
+        decoded = backend.decode(states, speaker, durations, pitch, energy - gain)
+        mel = mels.amplify(decoded[0], gain) if self.gives_mel else None
         if not self._gives_sound:
             return SentenceAudio(np.zeros(len(pitch) * HOP, np.float32), mel)
         samples = self._generate(decoded, pitch) * to_samples(np.power(10, gain / 20))
@@ -58,20 +64,21 @@ class Synthesiser:
     def _generate(self, decoded: list[Floats], pitch: Floats) -> Floats:
         if self._vocoder is not None:
             return self._vocoder(decoded[0])
-        if self._network.architecture.has_wavenet:
-            return generators.wavenet(self._network, decoded[0])
-        if self._network.has_vocoder:
-            decoded = self._network.filters(decoded[0], pitch)
+        if self._backend.architecture.has_wavenet:
+            return generators.wavenet(self._backend, decoded[0])
+        if self._backend.has_vocoder:
+            decoded = self._backend.filters(decoded[0], pitch)
         return generators.source_filter(decoded, pitch, self.rate)
 
     def _check(self, speaker: int, sentence: Sentence, durations: list[int]) -> None:
         seconds = sum(durations) * HOP / self.rate
-        if seconds > LONGEST and not self._network.architecture.is_light:
+        if seconds > MAX_FFT_SENTENCE_SECONDS and not self._backend.architecture.is_light:
             raise InputError(
                 f"the sentence that begins {sentence.words[0].text!r} would last {seconds:.1f} s, "
-                f"and this voice says {LONGEST} s at most in one go: divide it, or speed it up"
+                f"and this voice says {MAX_FFT_SENTENCE_SECONDS} s at most in one go: "
+                "divide it, or speed it up"
             )
-        if self._must_warn_of_pitch and departures.has_new_pitch(self._network, speaker, sentence):
+        if self._must_warn_of_pitch and _has_edited_pitch(self._backend, speaker, sentence):
             self._must_warn_of_pitch = False
             input_log.warning(
                 "this voice was trained without pitch: its decoder ignores edits of pitch"
@@ -79,6 +86,33 @@ class Synthesiser:
 
 
 def _at_level(samples: Floats, energy: Floats) -> Floats:
-    """A vocoder may be further from the level than `level.follow` reaches."""
+    """Match the mean power to `energy`: a vocoder may be further off than `level.follow` fixes."""
     want, have = np.mean(10 ** (energy / 10)), np.mean(samples**2) + 1e-30
     return samples * np.float32(np.sqrt(want / have))
+
+
+def _output_gain(energy: Floats, usual: Floats, max_stress: float) -> Floats:
+    """[frames], in dB: the part of `energy` to apply after the decoder, not through it.
+
+    A decoder knows only the levels of its corpus, and mistakes a far lower one for a pause. So it
+    is given the `usual` energy that the model predicts, plus up to `max_stress` dB of each frame's
+    change relative to the overall sentence.
+    """
+    usual = np.round(usual.astype(float), DECIMALS["energy"]).astype(np.float32)  # as in a Score
+    overall = 10 * np.log10(np.sum(10 ** (energy / 10)) / np.sum(10 ** (usual / 10)))
+    change = energy - usual
+    return change - (change - overall).clip(-max_stress, max_stress)
+
+
+def _has_edited_pitch(backend: OnnxBackend, speaker: int, sentence: Sentence) -> bool:
+    """Whether the sentence's pitch differs audibly from what the model predicts."""
+    # Speed leaves a contour's points alone, so their number is the frames that were planned.
+    planned = [len(segment.pitch) for segment in sentence.segments]
+    pitch = np.array([hertz for segment in sentence.segments for hertz in segment.pitch])
+    if max(planned) > MAX_PHONEME_FRAMES or not pitch.any():
+        return bool(pitch.any())
+    states, _ = backend.encode(sentence.symbols, speaker)
+    usual, _, _ = backend.predict(states, speaker, planned)
+    return bool(
+        np.abs(12 * np.log2(pitch[pitch > 0] / usual[pitch > 0])).max() > MIN_AUDIBLE_SEMITONES
+    )

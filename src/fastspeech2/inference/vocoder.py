@@ -9,15 +9,19 @@ from fastspeech2.audio.spectra import HOP, MELS, Floats
 from fastspeech2.errors import InputError
 from fastspeech2.inference.runtime import Runtime
 
-TYPES = {"tensor(float)": np.float32, "tensor(float16)": np.float16, "tensor(double)": np.float64}
-PROBES = (32, 48)  # frames
-SLACK = 16 * HOP  # samples that it may add or drop at the two ends together
-FULL_SCALE = 32768  # of 16 bits
-LOUDEST = 16  # a peak that no speech from -1 to 1 reaches, and that any in 16 bits passes
+INPUT_TYPES = {
+    "tensor(float)": np.float32,
+    "tensor(float16)": np.float16,
+    "tensor(double)": np.float64,
+}
+PROBE_FRAMES = (32, 48)
+MAX_EDGE_SAMPLES = 16 * HOP  # that a vocoder may add or drop at the two ends together
+INT16_FULL_SCALE = 32768
+MAX_FLOAT_PEAK = 16  # output with a higher peak is on the scale of 16-bit integers
 
 
 class Vocoder:
-    """It is tried when it is loaded, so that its faults show before anything is said."""
+    """The model is run once as it loads, so that a wrong one fails before anything is said."""
 
     def __init__(self, path: str | os.PathLike[str], runtime: Runtime):
         self._path = path
@@ -34,19 +38,19 @@ class Vocoder:
             names = ", ".join(one.name for one in inputs) or "nothing"
             raise self._error(f"it must take only a mel, and takes {names}")
         self._input = inputs[0]
-        if self._input.type not in TYPES:
+        if self._input.type not in INPUT_TYPES:
             raise self._error(f"it must take a mel of floats, and takes {self._input.type}")
         self._layout = self._find_layout()
 
     def __call__(self, mel: Floats) -> Floats:
         """[frames, MELS] to [frames * HOP]."""
-        # Some refuse a mel that is shorter than their padding.
-        padded = np.pad(mel, ((0, max(PROBES[0] - len(mel), 0)), (0, 0)), "edge")
+        # Some vocoders fail on a mel that is shorter than their padding.
+        padded = np.pad(mel, ((0, max(PROBE_FRAMES[0] - len(mel), 0)), (0, 0)), "edge")
         samples = self._run(padded, self._layout)
-        if np.abs(samples).max() > LOUDEST:
-            samples /= FULL_SCALE
+        if np.abs(samples).max() > MAX_FLOAT_PEAK:
+            samples /= INT16_FULL_SCALE
         extra = len(samples) - len(padded) * HOP
-        return np.pad(samples, SLACK)[SLACK + extra // 2 :][: len(mel) * HOP]
+        return np.pad(samples, MAX_EDGE_SAMPLES)[MAX_EDGE_SAMPLES + extra // 2 :][: len(mel) * HOP]
 
     def _find_layout(self) -> str:
         *others, likeliest = self._layouts()
@@ -58,7 +62,7 @@ class Vocoder:
         return likeliest
 
     def _layouts(self) -> list[str]:
-        """The orders of batch, mel bands and time that its input allows, the likeliest last."""
+        """Return the orders of batch, mel and time axes that fit the input, likeliest last."""
         shape = self._input.shape  # empty if it declares none
         fixed = [size if isinstance(size, int) else None for size in shape]
         layouts = [
@@ -78,19 +82,19 @@ class Vocoder:
 
     def _probe(self, layout: str) -> None:
         rng = np.random.default_rng(0)
-        short, long = (len(self._run(rng.normal(-5, 1, (n, MELS)), layout)) for n in PROBES)
-        hop = (long - short) / (PROBES[1] - PROBES[0])
+        short, long = (len(self._run(rng.normal(-5, 1, (n, MELS)), layout)) for n in PROBE_FRAMES)
+        hop = (long - short) / (PROBE_FRAMES[1] - PROBE_FRAMES[0])
         if not hop:
             raise self._error("its sound has a fixed length: export it with a dynamic one")
         if hop != HOP:
             raise self._error(f"its hop must be {HOP} samples, and is {hop:g}")
-        if abs(short - PROBES[0] * HOP) > SLACK:
-            raise self._error(f"it gives {short} samples for {PROBES[0]} frames")
+        if abs(short - PROBE_FRAMES[0] * HOP) > MAX_EDGE_SAMPLES:
+            raise self._error(f"it gives {short} samples for {PROBE_FRAMES[0]} frames")
 
     def _run(self, mel: np.ndarray, layout: str) -> Floats:
         feed = mel.T if layout.endswith("mt") else mel
         feed = feed[None] if layout.startswith("b") else feed
-        feed = np.ascontiguousarray(feed, TYPES[self._input.type])
+        feed = np.ascontiguousarray(feed, INPUT_TYPES[self._input.type])
         try:
             output = np.array(self._session.run(None, {self._input.name: feed})[0], np.float32)
         except Exception as error:

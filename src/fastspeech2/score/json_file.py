@@ -1,10 +1,8 @@
 """The Score as JSON. docs/directing.md describes it."""
 
 import json
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, is_dataclass
-from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
 import numpy as np
@@ -12,20 +10,17 @@ from pydantic import AfterValidator, ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import SchemaValidator
 
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import replacing
-from fastspeech2.fileio.text import read_text
-from fastspeech2.score.score import Score, Segment, Sentence
-from fastspeech2.score.timing import DECIMALS, check
+from fastspeech2.score.segment import DECIMALS, Segment
+from fastspeech2.score.sentence import Sentence, check_sentence
 from fastspeech2.text.types import Mark
 
 FORMAT: Final = 1
-MAX_SCORE_BYTES = 200_000_000  # bytes: about twenty hours of speech
-LONG = ("segments", "lead", "words", "rest")  # keys that are written last
+LAST_KEYS = ("segments", "lead", "words", "rest")  # long values, so they follow the short ones
 
 
 def _checked(sentence: Sentence) -> Sentence:
-    """Called by pydantic, which would otherwise keep other threads waiting until its end."""
-    check(sentence)
+    """Check a sentence from within pydantic: a call to Python lets other threads run."""
+    check_sentence(sentence)
     return sentence
 
 
@@ -39,7 +34,7 @@ class _File:
 
 
 def _failing_fast(schema: Any) -> Any:
-    """Each list stops at its first error: a megabyte of faults would take a gigabyte to report."""
+    """Stop each list at its first error: a megabyte of errors would take a gigabyte to report."""
     if isinstance(schema, list):
         return [*map(_failing_fast, schema)]
     if not isinstance(schema, dict):
@@ -51,29 +46,18 @@ def _failing_fast(schema: Any) -> Any:
 SCHEMA = SchemaValidator(_failing_fast(TypeAdapter(_File).core_schema))
 
 
-def save(score: Score, path: str | os.PathLike[str]) -> None:
-    with replacing(path) as file:
-        file.write(dump(score).encode())
-
-
-def load(path: str | os.PathLike[str]) -> Score:
-    return parse(read_text(Path(path), MAX_SCORE_BYTES), path)
-
-
-def dump(score: Score) -> str:
-    return assemble(score.speaker, map(dump_sentence, score.sentences))
-
-
 def dump_sentence(sentence: Sentence) -> str:
     return "\n    " + _layout(sentence, "    ")
 
 
 def assemble(speaker: str, sentences: Iterable[str]) -> str:
+    """Join the results of `dump_sentence` into a whole file."""
     head = f'{{\n  "format": {FORMAT},\n  "speaker": {_layout(speaker, "")},'
     return f'{head}\n  "sentences": [{",".join(sentences)}\n  ]\n}}\n'
 
 
-def parse(text: str, name: object) -> Score:
+def parse(text: str, name: object) -> tuple[str, list[Sentence]]:
+    """Return the speaker and the sentences. name: what an error calls the text."""
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -81,7 +65,7 @@ def parse(text: str, name: object) -> Score:
     return validate(data, name)
 
 
-def validate(data: object, name: object) -> Score:
+def validate(data: object, name: object) -> tuple[str, list[Sentence]]:
     if not isinstance(data, dict) or "sentences" not in data:
         raise InputError(f"{name} is not a score: `fastspeech2 plan` writes one")
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
@@ -95,17 +79,17 @@ def validate(data: object, name: object) -> Score:
         path = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in first["loc"])
         cause = first["msg"].replace("keyword argument", "key").lower()
         raise InputError(f"{name}: {path[1:]}: {cause}") from error
-    return Score(file.speaker, file.sentences)
+    return file.speaker, file.sentences
 
 
 def _layout(part: Any, indent: str) -> str:
-    """Indented, but with each segment on one line, rounded as speaking rounds it."""
+    """Write indented JSON, but with each segment on one line, rounded as speaking rounds it."""
     inner = indent + "  "
     if isinstance(part, Segment):
         values = {key: np.round(getattr(part, key), n).tolist() for key, n in DECIMALS.items()}
         return json.dumps({"symbol": part.symbol} | values, ensure_ascii=False)
     if is_dataclass(part):
-        names = sorted((f.name for f in fields(part)), key=LONG.__contains__)
+        names = sorted((f.name for f in fields(part)), key=LAST_KEYS.__contains__)
         rows = [f'{inner}"{name}": {_layout(getattr(part, name), inner)}' for name in names]
         return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
     if isinstance(part, list) and part:

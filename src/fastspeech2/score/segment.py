@@ -1,23 +1,65 @@
-"""The edits to a run of segments from which every control is made."""
+"""A phoneme with its duration, pitch and energy, and the edits that every control is made of."""
 
-from __future__ import annotations
-
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-if TYPE_CHECKING:
-    from fastspeech2.score.score import Segment
+from fastspeech2.audio.spectra import Floats
+from fastspeech2.score.controls import check_controls
 
-LOWEST, HIGHEST = 20, 2400  # Hz
+MIN_PITCH_HZ, MAX_PITCH_HZ = 20, 2400
+# Speaking rounds to these, as the JSON does, so a saved Score gives the same samples.
+DECIMALS = {"duration": 5, "pitch": 1, "energy": 1}
 
 Values = NDArray[np.float64]
 
 
-def voiced(segments: Sequence[Segment]) -> Values:
-    """Every pitch that is sounded, in Hz."""
+class Adjustable(ABC):
+    """Gives `adjust` to a Score and to each of its parts."""
+
+    def adjust(
+        self,
+        *,
+        speed: float = 1.0,
+        pitch: float = 0.0,
+        pitch_range: float = 1.0,
+        energy: float = 0.0,
+    ) -> None:
+        """Edit in place. `speed` and `pitch_range` are factors, `pitch` semitones, `energy` dB."""
+        check_controls(speed=speed, pitch=pitch, pitch_range=pitch_range, energy=energy)
+        for phrase in self._phrases():
+            scale(phrase, speed, pitch, pitch_range, energy)
+
+    @abstractmethod
+    def _phrases(self) -> list[list["Segment"]]:
+        """Return the segments, in groups that each keep their own median pitch."""
+
+
+@dataclass
+class Segment(Adjustable):
+    """A phoneme, or a gap between words. Its contours are stretched to fill its duration."""
+
+    symbol: str
+    duration: float  # seconds
+    pitch: list[float]  # Hz, and 0 where unvoiced
+    energy: list[float]  # dB of full scale
+
+    def _phrases(self) -> list[list["Segment"]]:
+        return [[self]]
+
+
+def rounded_contours(segments: Sequence[Segment]) -> tuple[Floats, Floats]:
+    """[points] each: the segments' pitch and energy, joined and rounded."""
+    pitch = np.round([x for segment in segments for x in segment.pitch], DECIMALS["pitch"])
+    energy = np.round([x for segment in segments for x in segment.energy], DECIMALS["energy"])
+    return pitch.astype(np.float32), energy.astype(np.float32)
+
+
+def voiced_pitch(segments: Sequence[Segment]) -> Values:
+    """Return the pitch of every voiced point, in Hz."""
     return np.array([hertz for segment in segments for hertz in segment.pitch if hertz > 0])
 
 
@@ -28,15 +70,15 @@ def scale(
     pitch_range: float = 1.0,
     energy: float = 0.0,
 ) -> None:
-    """The range widens around the median, so that the pitch as a whole stays where it is."""
-    sounded = voiced(segments) if pitch or pitch_range != 1 else ()
-    middle = float(np.median(sounded)) if len(sounded) else None
+    """Apply the four controls. The pitch range widens around the median, which stays put."""
+    voiced = voiced_pitch(segments) if pitch or pitch_range != 1 else ()
+    median = float(np.median(voiced)) if len(voiced) else None
     for segment in segments:
         segment.duration /= speed
-        if middle:
-            moved = middle * 2 ** (pitch / 12)
+        if median:
+            moved = median * 2 ** (pitch / 12)
             segment.pitch = [
-                min(max(moved * (hertz / middle) ** pitch_range, LOWEST), HIGHEST)
+                min(max(moved * (hertz / median) ** pitch_range, MIN_PITCH_HZ), MAX_PITCH_HZ)
                 if hertz > 0
                 else hertz
                 for hertz in segment.pitch
@@ -48,21 +90,21 @@ def scale(
 def bend(
     segments: Sequence[Segment], times: ArrayLike, pitch: ArrayLike, energy: ArrayLike = 0.0
 ) -> None:
-    """Adds semitones and dB along lines through points at `times`, in seconds from the start."""
+    """Add semitones and dB, interpolated between `times`, in seconds from the start."""
     at, semitones, decibels = np.broadcast_arrays(times, pitch, energy)
     for segment, start in zip(segments, starts(segments), strict=False):
         hertz = np.array(segment.pitch) * 2 ** (
-            np.interp(_times(segment, start, len(segment.pitch)), at, semitones) / 12
+            np.interp(_point_times(segment, start, len(segment.pitch)), at, semitones) / 12
         )
-        segment.pitch = np.where(hertz > 0, hertz.clip(LOWEST, HIGHEST), hertz).tolist()
-        change = np.interp(_times(segment, start, len(segment.energy)), at, decibels)
+        segment.pitch = np.where(hertz > 0, hertz.clip(MIN_PITCH_HZ, MAX_PITCH_HZ), hertz).tolist()
+        change = np.interp(_point_times(segment, start, len(segment.energy)), at, decibels)
         segment.energy = (segment.energy + change).tolist()
 
 
 def starts(segments: Sequence[Segment]) -> Values:
-    """[segments + 1], in seconds: the last is the end."""
+    """[segments + 1], in seconds: each segment's start, and then the end."""
     return np.cumsum([0, *(segment.duration for segment in segments)])
 
 
-def _times(segment: Segment, start: float, count: int) -> Values:
+def _point_times(segment: Segment, start: float, count: int) -> Values:
     return start + segment.duration * (np.arange(count) + 0.5) / max(count, 1)

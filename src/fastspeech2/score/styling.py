@@ -1,4 +1,4 @@
-"""What markup asks for, as edits to the Score. What is beyond a control's range goes to its end."""
+"""Applying the markup's styles as edits to the Score, clamped to each control's range."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -8,15 +8,16 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from fastspeech2.errors import input_log
-from fastspeech2.score import segment as contours
+from fastspeech2.score.controls import clamp
 from fastspeech2.score.fitting import fit_cue
-from fastspeech2.score.score import Segment, Sentence, Word, within
+from fastspeech2.score.segment import Segment, bend, scale, starts, voiced_pitch
+from fastspeech2.score.sentence import Sentence, Word
 from fastspeech2.text.annotations import Change, Shape, Style
 from fastspeech2.text.symbols import GAPS
 
 T = TypeVar("T")
 
-EXACT = "="  # stands for an exact pause, which no speed changes
+EXACT_PAUSE = "="  # the symbol of an exact pause, which no speed changes
 
 
 class StyledSentence(NamedTuple):
@@ -24,97 +25,100 @@ class StyledSentence(NamedTuple):
     styles: list[Style]  # one for each word
 
 
-def apply_styles(line: StyledSentence) -> None:
-    if set(line.styles) <= {Style()}:
+def apply_styles(styled: StyledSentence) -> None:
+    if set(styled.styles) <= {Style()}:
         return
-    sentence = line.sentence
-    for word, style in zip(sentence.words, line.styles, strict=True):
+    sentence = styled.sentence
+    for word, style in zip(sentence.words, styled.styles, strict=True):
         if style.emphasis:
             word.emphasize(style.emphasis)
-    for change, segments in _runs(line, lambda style: style.pitch_range):
-        if change != Change() and len(hertz := contours.voiced(segments)):
+    for change, segments in _runs(styled, lambda style: style.pitch_range):
+        if change != Change() and len(hertz := voiced_pitch(segments)):
             width = max(float(np.ptp(np.percentile(hertz, [5, 95]))), 1)
-            contours.scale(segments, pitch_range=within("pitch_range", change.of(width) / width))
-    for change, segments in _runs(line, lambda style: style.pitch):
-        contours.scale(segments, pitch=_semitones([change], segments)[0])
-    for speed, segments in _runs(line, lambda style: style.speed):
-        contours.scale(segments, speed=within("speed", speed))
-    for energy, segments in _runs(line, lambda style: style.energy):
-        contours.scale(segments, energy=within("energy", energy))
+            scale(segments, pitch_range=clamp("pitch_range", change.of(width) / width))
+    for change, segments in _runs(styled, lambda style: style.pitch):
+        scale(segments, pitch=_semitones([change], segments)[0])
+    for speed, segments in _runs(styled, lambda style: style.speed):
+        scale(segments, speed=clamp("speed", speed))
+    for energy, segments in _runs(styled, lambda style: style.energy):
+        scale(segments, energy=clamp("energy", energy))
         if energy == -math.inf:
             for segment in segments:
                 segment.pitch, segment.energy = [], []
 
 
-def apply_passages(lines: Iterable[StyledSentence], rate: int) -> Iterator[Sentence]:
-    """Shapes and cues, for which the sentences that they span are held back."""
-    clock = 0
-    for held, is_last in _passages(lines):
-        sentences = [line.sentence for line in held]
-        _apply_shapes(held)
-        if cue := held[0].styles[0].cue:
-            clock = fit_cue(sentences, cue, clock, is_last, rate)
+def apply_passages(text: Iterable[StyledSentence], rate: int) -> Iterator[Sentence]:
+    """Apply SSML's contours and durations, and subtitles' cues, which may span sentences."""
+    end = 0
+    for passage, is_last in _passages(text):
+        sentences = [styled.sentence for styled in passage]
+        _apply_shapes(passage)
+        if cue := passage[0].styles[0].cue:
+            end = fit_cue(sentences, cue, end, is_last, rate)
         yield from sentences
 
 
-def _passages(lines: Iterable[StyledSentence]) -> Iterator[tuple[list[StyledSentence], bool]]:
-    """The lines that belong together, and whether the text ended while they were held."""
-    held: list[StyledSentence] = []
-    for line in lines:
-        if held and _passage(held[-1].styles[-1]) != _passage(line.styles[0]):
-            yield held, False
-            held = []
-        held.append(line)
-        if not _passage(line.styles[-1]):
-            yield held, False
-            held = []
-    if held:
-        yield held, True
+def _passages(text: Iterable[StyledSentence]) -> Iterator[tuple[list[StyledSentence], bool]]:
+    """Group the sentences that share a cue or shape. The flag marks one still open at the end."""
+    passage: list[StyledSentence] = []
+    for styled in text:
+        if passage and _passage(passage[-1].styles[-1]) != _passage(styled.styles[0]):
+            yield passage, False
+            passage = []
+        passage.append(styled)
+        if not _passage(styled.styles[-1]):
+            yield passage, False
+            passage = []
+    if passage:
+        yield passage, True
 
 
 def _passage(style: Style) -> object:
     return style.cue or style.shapes[:1]
 
 
-def _apply_shapes(lines: list[StyledSentence]) -> None:
+def _apply_shapes(passage: list[StyledSentence]) -> None:
     shapes: dict[Shape, list[Segment]] = {}
-    for sentence, styles in lines:
+    for sentence, styles in passage:
         for word, style in zip(sentence.words, styles, strict=True):
             for shape in reversed(style.shapes):
-                shapes.setdefault(shape, []).extend(_as_heard(sentence, word))
+                shapes.setdefault(shape, []).extend(_with_pause(sentence, word))
     for shape in sorted(shapes, key=lambda shape: len(shapes[shape])):  # the inner ones first
-        _shape(shape, shapes[shape])
+        _apply_shape(shape, shapes[shape])
 
 
-def _as_heard(sentence: Sentence, word: Word) -> list[Segment]:
+def _with_pause(sentence: Sentence, word: Word) -> list[Segment]:
+    """Return the word's segments, with any exact pause in place of the gaps that it replaces."""
     segments = _with_edges(sentence, word)
     if word.pause is None:
         return segments
     gap = next(i for i, segment in enumerate(segments) if segment is word.segments[-1])
-    return [*segments[:gap], Segment(EXACT, word.pause, [], [])]
+    return [*segments[:gap], Segment(EXACT_PAUSE, word.pause, [], [])]
 
 
-def _shape(shape: Shape, segments: list[Segment]) -> None:
-    sounds = [i for i, segment in enumerate(segments) if segment.symbol not in (*GAPS, EXACT)]
-    segments = segments[sounds[0] : sounds[-1] + 1]
-    length = contours.starts(segments)[-1]
+def _apply_shape(shape: Shape, segments: list[Segment]) -> None:
+    phonemes = [
+        i for i, segment in enumerate(segments) if segment.symbol not in (*GAPS, EXACT_PAUSE)
+    ]
+    segments = segments[phonemes[0] : phonemes[-1] + 1]
+    length = starts(segments)[-1]
     if shape.contour:
         times = [share * length for share, _ in shape.contour]
-        contours.bend(segments, times, _semitones([to for _, to in shape.contour], segments))
+        bend(segments, times, _semitones([to for _, to in shape.contour], segments))
     if shape.duration is not None:
-        fixed = sum(segment.duration for segment in segments if segment.symbol == EXACT)
+        fixed = sum(segment.duration for segment in segments if segment.symbol == EXACT_PAUSE)
         speed = (length - fixed) / max(shape.duration - fixed, 1e-6)
-        if speed != within("speed", speed):
-            speed = within("speed", speed)
+        if speed != clamp("speed", speed):
+            speed = clamp("speed", speed)
             lasts = fixed + (length - fixed) / speed
             input_log.warning("%s lasts %.2f s, not %g", shape.where, lasts, shape.duration)
-        contours.scale(segments, speed=speed)
+        scale(segments, speed=speed)
 
 
-def _runs(line: StyledSentence, key: Callable[[Style], T]) -> Iterator[tuple[T, list[Segment]]]:
-    pairs = zip(line.sentence.words, line.styles, strict=True)
+def _runs(styled: StyledSentence, key: Callable[[Style], T]) -> Iterator[tuple[T, list[Segment]]]:
+    pairs = zip(styled.sentence.words, styled.styles, strict=True)
     for value, run in groupby(pairs, lambda pair: key(pair[1])):
-        yield value, [segment for word, _ in run for segment in _with_edges(line.sentence, word)]
+        yield value, [segment for word, _ in run for segment in _with_edges(styled.sentence, word)]
 
 
 def _with_edges(sentence: Sentence, word: Word) -> list[Segment]:
@@ -123,8 +127,8 @@ def _with_edges(sentence: Sentence, word: Word) -> list[Segment]:
 
 
 def _semitones(changes: list[Change], segments: list[Segment]) -> list[float]:
-    """Hertz count from the median."""
-    if set(changes) == {Change()} or not len(hertz := contours.voiced(segments)):
+    """Convert changes of pitch to semitones. Those in Hz count from the median."""
+    if set(changes) == {Change()} or not len(hertz := voiced_pitch(segments)):
         return [0.0] * len(changes)
-    middle = float(np.median(hertz))
-    return [within("pitch", 12 * math.log2(max(to.of(middle), 1) / middle)) for to in changes]
+    median = float(np.median(hertz))
+    return [clamp("pitch", 12 * math.log2(max(to.of(median), 1) / median)) for to in changes]

@@ -1,4 +1,4 @@
-"""Laying a sentence of a Score on the frame grid."""
+"""Rounding a Score's sentences to frames and samples, and stretching their contours to fit."""
 
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
@@ -8,19 +8,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from fastspeech2.audio.source_filter import fill_unvoiced
 from fastspeech2.audio.spectra import HOP, RATE, SILENCE_DB, Floats
-from fastspeech2.errors import InputError
-from fastspeech2.score.score import Segment, Sentence, Word
-from fastspeech2.score.segment import HIGHEST, LOWEST
+from fastspeech2.score.segment import DECIMALS, Segment, rounded_contours
+from fastspeech2.score.sentence import Sentence, Word
 from fastspeech2.text.symbols import GAPS
 
-MAX_SENTENCE_SECONDS = 600  # seconds in one sentence, with its pauses
-MAX_START_SECONDS = 24 * 3600  # seconds until a sentence starts
-MOST = 2000  # segments in one sentence: attention costs their square
-DECIMALS = {"duration": 5, "pitch": 1, "energy": 1}  # no more count, so JSON needs no more
-FADE = [-58.0, -68.0, -76.0, -80.0, -78.0, -70.0]  # dB: the frames that an exact pause is cut into
-SLUR = 1.1  # frames over which energy is smoothed, at great speed
-FILL = 12  # dB by which that may raise a frame, so that what was made quiet stays so
-SOFTEN = [-11.0, -5.0, -1.5]  # dB: the frames beside it, outwards
+# The energy of the frames that the model makes for an exact pause. Silence fills the rest of it.
+PAUSE_ENERGY_DB = [-58.0, -68.0, -76.0, -80.0, -78.0, -70.0]
+PAUSE_EDGE_DB = [-11.0, -5.0, -1.5]  # added to the frames beside such a pause, going outwards
+SMOOTHING_FRAMES = 1.1  # the deviation of the Gaussian that smooths energy, at a very high speed
+MAX_SMOOTHING_RISE_DB = 12  # so that a frame that was made quiet stays quiet
 
 
 @dataclass(frozen=True)
@@ -33,51 +29,45 @@ class Timing:
         return HOP * sum(self.durations) + sum(self.silences)
 
 
-def check(sentence: Sentence, symbols: frozenset[str] | None = None) -> None:
-    """symbols: those of the voice that is to say it."""
-    segments = sentence.segments
-    where = f"in the sentence that begins {sentence.words[0].text!r}, " if sentence.words else ""
-    seconds = [segment.duration for segment in (*segments, sentence.rest)]
-    seconds += [word.pause or 0 for word in sentence.words]
-    with np.errstate(over="ignore"):
-        pitch, energy = _values([*segments, sentence.rest])
-    rules = {
-        f"durations must not be negative, nor pass {MAX_SENTENCE_SECONDS} s together": (
-            min(seconds) >= 0 and sum(seconds) <= MAX_SENTENCE_SECONDS
-        ),
-        "the start and the delay must be from 0 to 24 hours": (
-            0 <= (sentence.start or 0) <= MAX_START_SECONDS
-            and 0 <= sentence.delay <= MAX_START_SECONDS
-        ),
-        f"there must be at most {MOST} segments": len(segments) <= MOST,
-        "each word must have phonemes and end with a gap, such as _": all(
-            word.phonemes and word.segments[-1].symbol in GAPS for word in sentence.words
-        ),
-        f"pitch must be 0, or from {LOWEST} to {HIGHEST} Hz": np.all(
-            (pitch == 0) | ((pitch >= LOWEST) & (pitch <= HIGHEST))
-        ),
-        "energy must be from -200 to 20 dB": np.all((energy >= -200) & (energy <= 20)),
-    }
-    if symbols and (unknown := set(sentence.symbols) - symbols):
-        raise InputError(f"{where}{min(unknown)!r} is not a phoneme or a gap of this voice")
-    if broken := [rule for rule, holds in rules.items() if not holds]:
-        raise InputError(where + broken[0])
+@dataclass
+class Clock:
+    """Places sentences one after another, to the sample."""
+
+    rate: int
+    now: int = 0  # samples, to the end of the previous sentence
+    previous: Sentence | None = None
+
+    def advance(self, sentence: Sentence, speed: float = 1.0) -> tuple[int, Timing]:
+        """Add a sentence. Return its start in samples, and its timing at `speed`."""
+        timing = time_sentence(sentence, self.previous, self.rate, speed)
+        soonest = round((sentence.start or 0) * self.rate)
+        start = max(self.now + round(sentence.delay * self.rate), soonest)
+        self.now, self.previous = start + timing.samples, sentence
+        return start, timing
 
 
-def timing(
-    sentence: Sentence, before: Sentence | None, rate: int = RATE, speed: float = 1.0
+def end_of(sentences: list[Sentence], start: int, rate: int, speed: float = 1.0) -> int:
+    """Return the sample at which the sentences would end, if they were adjusted by `speed`."""
+    clock = Clock(rate, start)
+    for sentence in sentences:
+        clock.advance(sentence, speed)
+    return clock.now
+
+
+def time_sentence(
+    sentence: Sentence, previous: Sentence | None, rate: int = RATE, speed: float = 1.0
 ) -> Timing:
-    """speed: as if the sentence had been adjusted by this."""
+    """Return the timing that the sentence would have, if it were adjusted by `speed`."""
     frame = HOP / rate
     is_timed = sentence.delay or sentence.start is not None
-    is_exact = is_timed or (before is not None and before.words[-1].pause is not None)
+    is_exact = is_timed or (previous is not None and previous.words[-1].pause is not None)
     durations = [0] if is_exact else _frames([sentence.lead], frame, speed)
     silences = []
     for word in sentence.words:
         durations += _frames(word.segments, frame, speed)
         silences.append(0)
         if word.pause is not None:
-            durations[-1] = min(int(word.pause / frame), len(FADE))
+            durations[-1] = min(int(word.pause / frame), len(PAUSE_ENERGY_DB))
             silences[-1] = round(word.pause * rate) - HOP * durations[-1]
     if sentence.words[-1].pause is None:
         silences[-1] = round(_seconds([sentence.rest], speed)[0] * rate)
@@ -86,8 +76,8 @@ def timing(
 
 def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
     """[frames] each: pitch and energy."""
-    segments = [sentence.lead, *chain.from_iterable(map(_faded, sentence.words))]
-    pitch, energy = _values(segments)
+    segments = [sentence.lead, *chain.from_iterable(map(_with_pause, sentence.words))]
+    pitch, energy = rounded_contours(segments)
     counts = [len(s.pitch) for s in segments], [len(s.energy) for s in segments]
     if counts != (durations, durations):
         pitches, energies = (
@@ -96,36 +86,41 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
         )
         pitch = np.hstack([*map(stretch_pitch, pitches, durations)], dtype=np.float32)
         energy = np.hstack([*map(stretch_energy, energies, durations)], dtype=np.float32)
-        points = [0 if s.energy is FADE else len(s.energy) for s in segments]
-        haste = np.repeat(points, durations) / np.repeat(durations, durations)
-        energy = _slur(energy, haste)
+        points = [0 if s.energy is PAUSE_ENERGY_DB else len(s.energy) for s in segments]
+        density = np.repeat(points, durations) / np.repeat(durations, durations)
+        energy = _smooth(energy, density)
 
     gaps = accumulate(len(word.segments) for word in sentence.words)
     for word, gap in zip(sentence.words, gaps, strict=True):
-        if durations[gap] and not word.segments[-1].duration:  # planned to run on, so it is loud
+        if durations[gap] and not word.segments[-1].duration:  # no gap was planned: fade the edges
             start = sum(durations[:gap])
             for edge in (energy[:start][::-1], energy[start + durations[gap] :]):
-                edge[: len(SOFTEN)] += SOFTEN[: len(edge)]
+                edge[: len(PAUSE_EDGE_DB)] += PAUSE_EDGE_DB[: len(edge)]
     return pitch, energy
 
 
-def _slur(energy: Floats, haste: np.ndarray) -> Floats:
-    """Squeezed contours move faster than any mouth, and sound chopped. haste: points in a frame."""
-    spread = SLUR**2 * (1 - 1 / haste.clip(1) ** 2)  # in frames squared
+def _smooth(energy: Floats, density: np.ndarray) -> Floats:
+    """Smooth the energy where its contour was squeezed, because it would sound chopped.
+
+    density: [frames], the contour's points in each frame.
+    """
+    spread = SMOOTHING_FRAMES**2 * (1 - 1 / density.clip(1) ** 2)  # in frames squared
     weights = np.exp(-0.5 * np.arange(-2, 3) ** 2 / (spread[:, None] + 1e-9))  # [frames, 5]
     power = sliding_window_view(np.pad(10 ** (energy / 10.0), 2, "edge"), 5)
-    slurred = 10 * np.log10((power * weights).sum(1) / weights.sum(1))
-    return np.where(haste > 1, np.minimum(slurred, energy + FILL), energy).astype(np.float32)
+    smoothed = 10 * np.log10((power * weights).sum(1) / weights.sum(1))
+    return np.where(
+        density > 1, np.minimum(smoothed, energy + MAX_SMOOTHING_RISE_DB), energy
+    ).astype(np.float32)
 
 
 def _frames(segments: list[Segment], frame: float, speed: float) -> list[int]:
-    """Rounding is carried within a word but no further, so an edit leaves the others alone."""
-    durations, owed = [], 0.0
+    """Round to frames. The error is carried within one word, so an edit leaves others alone."""
+    durations, remainder = [], 0.0
     for segment, seconds in zip(segments, _seconds(segments, speed), strict=True):
-        owed += seconds / frame
+        remainder += seconds / frame
         least = 0 if segment.symbol in GAPS else 1
-        durations.append(max(round(owed) if seconds else 0, least))
-        owed -= durations[-1]
+        durations.append(max(round(remainder) if seconds else 0, least))
+        remainder -= durations[-1]
     return durations
 
 
@@ -134,16 +129,10 @@ def _seconds(segments: list[Segment], speed: float) -> list[float]:
     return [round(segment.duration / speed * unit) / unit for segment in segments]
 
 
-def _values(segments: list[Segment]) -> tuple[Floats, Floats]:
-    pitch = np.round([x for segment in segments for x in segment.pitch], DECIMALS["pitch"])
-    energy = np.round([x for segment in segments for x in segment.energy], DECIMALS["energy"])
-    return pitch.astype(np.float32), energy.astype(np.float32)
-
-
-def _faded(word: Word) -> list[Segment]:
+def _with_pause(word: Word) -> list[Segment]:
     if word.pause is None:
         return word.segments
-    return [*word.segments[:-1], Segment(word.segments[-1].symbol, word.pause, [], FADE)]
+    return [*word.segments[:-1], Segment(word.segments[-1].symbol, word.pause, [], PAUSE_ENERGY_DB)]
 
 
 def _stretch(values: np.ndarray, frames: int, empty: float = 0) -> np.ndarray:
@@ -156,7 +145,7 @@ def _stretch(values: np.ndarray, frames: int, empty: float = 0) -> np.ndarray:
 
 
 def stretch_energy(energy: np.ndarray, frames: int) -> np.ndarray:
-    """Fewer frames take the mean power, since picking some could miss a short vowel's peak."""
+    """To shorten, average the power: picking single points could miss a short vowel's peak."""
     if not 0 < frames < len(energy):
         return _stretch(energy, frames, SILENCE_DB)
     total = np.cumsum([0, *10 ** (energy.astype(float) / 10)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from fastspeech2.errors import InputError
-from fastspeech2.score.timing import MAX_START_SECONDS
+from fastspeech2.score.sentence import MAX_START_SECONDS
 from fastspeech2.server.errors import ApiError
 from fastspeech2.text.source import MAX_TEXT_CHARACTERS
 

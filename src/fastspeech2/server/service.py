@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from fastspeech2.audio.formats import MP3_RATES, TELEPHONE_RATE
-from fastspeech2.score.score import RANGES
+from fastspeech2.score.controls import RANGES
 from fastspeech2.server.encoding import Format
 from fastspeech2.server.errors import ApiError
 from fastspeech2.server.limits import Limits

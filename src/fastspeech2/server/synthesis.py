@@ -1,146 +1,156 @@
-"""One text or Score on its way to sound, in steps that are short, and within the limits."""
+"""A request's Session, with the server's limits and yield points between its steps."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+import pickle
+from collections.abc import Generator, Iterable, Iterator
 from copy import copy
-from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.errors import InputError
-from fastspeech2.score import timing as frames
-from fastspeech2.score.score import Score, Sentence
+from fastspeech2.score.score import Score
+from fastspeech2.score.sentence import Sentence, check_sentence
+from fastspeech2.score.timing import Clock
 from fastspeech2.server.length_estimate import LengthEstimate
 from fastspeech2.server.limits import MAX_SENTENCE_SECONDS, Limits
 from fastspeech2.server.scheduler import YieldPoint, yield_before
 from fastspeech2.server.voices import ServedVoice
 from fastspeech2.speech.options import Options
-from fastspeech2.speech.planner import NO_WORDS
-from fastspeech2.speech.renderer import Clock
 from fastspeech2.speech.result import Speech
-from fastspeech2.text import Choices, TextWord
-from fastspeech2.text.languages import front_end
+from fastspeech2.speech.session import NO_WORDS, Session
+from fastspeech2.text import TextWord
 from fastspeech2.text.overrides import PronunciationOverride, apply_overrides
-from fastspeech2.text.reader import Reader
 
-# From these sizes on, a step is long.
-CHARACTERS = 5000
-SECONDS = 20
-SEGMENTS = 300
-MANY = 10  # sentences
+# A step that handles more than one of these is long, and runs on the thread for long steps.
+MAX_SHORT_STEP_CHARACTERS = 5000
+MAX_SHORT_STEP_SECONDS = 20
+MAX_SHORT_STEP_SEGMENTS = 300
+MAX_SHORT_STEP_SENTENCES = 10
+# Of the plan that `measure` keeps for `speak`: about six minutes of speech. The rest is planned
+# again, since every request at once may hold this much.
+MAX_KEPT_PLAN_BYTES = 1_000_000
 
 T = TypeVar("T")
 Chunks = Iterator[YieldPoint | Speech]
+Overrides = dict[int, PronunciationOverride]  # by the word's number
 
 
-class PlannedText(NamedTuple):
-    sentences: Callable[[], Iterable[Sentence]]  # for each pass anew, as an hour takes 40 MB
-    is_safe: bool = False  # whether it is within the limits without being measured
+@dataclass
+class PlannedText:
+    """Has `sentences` if they had to be planned together, or else words to plan as they are due."""
+
+    sentences: list[Sentence] = field(default_factory=list)
+    words: list[list[TextWord]] = field(default_factory=list)  # of each sentence
+    first: int = 0  # how many sentences of the request came before these
+    is_safe: bool = False  # whether it is known to be within the limits without being measured
+    kept: list[bytes] = field(default_factory=list)  # the first plans, pickled to save memory
 
 
 class SynthesisRequest:
-    """Each method yields pauses as it goes. A text may be read and spoken in several parts."""
+    """One text or Score. A text may be read and spoken in several fragments."""
 
     def __init__(
-        self, role: ServedVoice, options: Options, limits: Limits, rate: int | None = None
+        self, served: ServedVoice, options: Options, limits: Limits, rate: int | None = None
     ):
-        voice, self._limits, self._speed = role.voice, limits, options.speed
-        self._director = voice.director(replace(options, speaker=role.speaker))
-        self._renderer = voice.renderer(self._director, rate)
-        self._language = front_end(voice.language, voice.symbols)
-        choices = Choices(role.lexicon, options.unreadable, options.input_format)
-        self._reader = Reader(self._language, choices)
-        self.rate, self._characters, self._utterances = self._renderer.rate, 0, 0
+        options = replace(options, speaker=served.speaker, lexicon=served.lexicon)
+        self._session = Session(served.voice.models, options, rate)
+        self._limits, self._speed = limits, options.speed
+        self.rate = self._session.renderer.rate
+        self._characters = self._sentences = 0  # read so far
 
     def read(
-        self, text: str, is_last: bool = True, mends: dict[int, PronunciationOverride] | None = None
+        self, text: str, is_last: bool = True, overrides: Overrides | None = None
     ) -> Generator[YieldPoint, None, PlannedText]:
-        """As much as is settled by this part. mends: by the number of a word within it."""
+        """Add a fragment, and return the sentences that it completes."""
         self._characters += len(text)
         self._limits.check_characters(self._characters)
-        clock, reader = self._renderer.clock, self._reader
-        now = clock.now / clock.rate
-        forecast, utterances = LengthEstimate(self._speed, now, now), []
-        yield yield_before(reader.size + len(text) > CHARACTERS)
-        read: Iterable[list[TextWord]] = reader.finish(text) if is_last else reader.add(text)
-        for words in apply_overrides(read, mends, self._language) if mends else read:
-            utterances.append(words)
-            forecast.add(words)
-            self._limits.check_seconds(forecast.least)
+        session, words = self._session, []
+        now = session.clock.now / session.clock.rate
+        estimate = LengthEstimate(self._speed, now, now)
+        yield yield_before(session.reader.size + len(text) > MAX_SHORT_STEP_CHARACTERS)
+        read: Iterable[list[TextWord]] = session.read(text, is_last)
+        if overrides:
+            read = apply_overrides(read, overrides, session.reader.language)
+        for sentence in read:
+            words.append(sentence)
+            estimate.add(sentence)
+            self._limits.check_seconds(estimate.min_seconds)
             yield YieldPoint.SHORT
-        first, self._utterances = self._utterances, self._utterances + len(utterances)
-        director = self._director
-        if not forecast.is_shaped:
-            is_safe = (
-                forecast.most <= self._limits.seconds and forecast.longest <= MAX_SENTENCE_SECONDS
-            )
-            return PlannedText(
-                lambda: director.direct(map(director.plan, utterances), first), is_safe
-            )
-        lines = yield from _gather(map(director.plan, utterances), YieldPoint.SHORT)
-        # One step may now take in all the lines.
-        sentences = yield from _gather(
-            director.direct(lines, first), yield_before(len(lines) > MANY)
-        )
-        return PlannedText(lambda: sentences)
+        first, self._sentences = self._sentences, self._sentences + len(words)
+        if not estimate.spans_sentences:
+            is_safe = estimate.is_within(self._limits.seconds, MAX_SENTENCE_SECONDS)
+            return PlannedText(words=words, first=first, is_safe=is_safe)
+        # Predict in short steps first, because one edit may then take in all the sentences.
+        predicted = yield from _gather(map(session.planner.predict, words), YieldPoint.SHORT)
+        point = yield_before(len(predicted) > MAX_SHORT_STEP_SENTENCES)
+        return PlannedText((yield from _gather(session.planner.edit(predicted, first), point)))
 
-    def whole(
-        self, text: str, mends: dict[int, PronunciationOverride] | None = None
+    def read_whole(
+        self, text: str, overrides: Overrides | None = None
     ) -> Generator[YieldPoint, None, PlannedText]:
-        script = yield from self.read(text, mends=mends)
-        if not self._utterances:
+        """Read a whole text, which must have words."""
+        planned = yield from self.read(text, overrides=overrides)
+        if not self._sentences:
             raise InputError(NO_WORDS)
-        return script
+        return planned
 
-    def stand_in(self) -> Speech | None:
-        """If there were no words. A front end sends "---" and ":)", and an error ends its reply."""
-        if self._utterances:
-            return None
-        return Speech(np.zeros(self.rate // 5, np.float32), [], sample_rate=self.rate)
-
-    def revise(self, score: Score) -> Generator[YieldPoint, None, PlannedText]:
-        """A Score tells its length, so one that is far too long is refused before it is copied."""
-        clock = Clock(self._renderer.clock.rate)
+    def read_score(self, score: Score) -> Generator[YieldPoint, None, PlannedText]:
+        """Apply the options to a copy of a Score. One that is far too long fails before that."""
+        clock = Clock(self._session.clock.rate)
         for sentence in filter(lambda one: one.words, score.sentences):
             clock.advance(sentence, self._speed)
             self._limits.check_seconds(clock.now / clock.rate / 1.5)  # variation may shorten it
             yield YieldPoint.SHORT
-        yield yield_before(len(score.sentences) > MANY)
-        sentences = yield from _gather(self._director.sentences(score), YieldPoint.SHORT)
-        return PlannedText(lambda: sentences)
+        yield yield_before(len(score.sentences) > MAX_SHORT_STEP_SENTENCES)
+        return PlannedText((yield from _gather(self._session.sentences(score), YieldPoint.SHORT)))
 
-    def plan(self, script: PlannedText) -> Iterator[Sentence]:
-        return self._checked(script, copy(self._renderer.clock))
+    def silence_if_empty(self) -> Speech | None:
+        """Return 0.2 s of silence if the text had no words.
 
-    def measure(self, script: PlannedText) -> Generator[YieldPoint, None, int]:
-        """The samples that it will end after. Whatever speaking it would refuse is refused now."""
-        clock = copy(self._renderer.clock)
-        for _ in self._checked(script, clock):
+        Chat clients send "---" and ":)", and stop at an error.
+        """
+        if self._sentences:
+            return None
+        return Speech(np.zeros(self.rate // 5, np.float32), [], sample_rate=self.rate)
+
+    def plan(self, planned: PlannedText) -> Iterator[Sentence]:
+        return self._within_limits(planned, copy(self._session.clock))
+
+    def measure(self, planned: PlannedText) -> Generator[YieldPoint, None, int]:
+        """Return the request's samples up to the end of this text. Raise what `speak` would."""
+        clock, kept, size = copy(self._session.clock), [], 0
+        for sentence in self._within_limits(planned, clock):
+            if planned.words and size < MAX_KEPT_PLAN_BYTES:
+                kept.append(pickle.dumps(sentence))
+                size += len(kept[-1])
             yield YieldPoint.SHORT
-        return self._renderer.given(clock.now)
+        planned.kept = kept
+        return self._session.renderer.output_samples(clock.now)
 
-    def speak(self, script: PlannedText) -> Chunks:
-        for sentence in self.plan(script):
-            seconds = sum(segment.duration for segment in (*sentence.segments, sentence.rest))
-            seconds += sum(word.pause or 0 for word in sentence.words)
-            if is_long := seconds > SECONDS or len(sentence.segments) > SEGMENTS:
+    def speak(self, planned: PlannedText) -> Chunks:
+        for sentence in self.plan(planned):
+            if is_long := _is_long(sentence):
                 yield YieldPoint.LONG
-            for chunk in self._renderer.render(sentence):
+            for chunk in self._session.render(sentence):
                 yield chunk
                 if not chunk.words:  # silence, so the sentence is still to come
                     yield yield_before(is_long)
 
     def say(self, text: str, is_last: bool) -> Chunks:
-        """The next fragment of a text."""
-        script = yield from self.read(text, is_last)
-        if not script.is_safe:
-            yield from self.measure(script)
-        yield from self.speak(script)
+        """Read and speak the next fragment of a text."""
+        planned = yield from self.read(text, is_last)
+        if not planned.is_safe:
+            yield from self.measure(planned)
+        yield from self.speak(planned)
 
-    def _checked(self, script: PlannedText, clock: Clock) -> Iterator[Sentence]:
-        for sentence in script.sentences():
-            frames.check(sentence)
+    def _within_limits(self, planned: PlannedText, clock: Clock) -> Iterator[Sentence]:
+        done = len(planned.kept)
+        rest = self._session.plan(planned.words[done:], planned.first + done)
+        for sentence in chain(planned.sentences, map(pickle.loads, planned.kept), rest):
+            check_sentence(sentence)
             _, timing = clock.advance(sentence)
             self._limits.check_seconds(clock.now / clock.rate)
             if sum(timing.durations) * HOP > MAX_SENTENCE_SECONDS * clock.rate:
@@ -151,12 +161,18 @@ class SynthesisRequest:
             yield sentence
 
 
-def _gather(items: Iterable[T], pause: YieldPoint) -> Generator[YieldPoint, None, list[T]]:
-    """A step for each."""
+def _is_long(sentence: Sentence) -> bool:
+    seconds = sum(segment.duration for segment in (*sentence.segments, sentence.rest))
+    seconds += sum(word.pause or 0 for word in sentence.words)
+    return seconds > MAX_SHORT_STEP_SECONDS or len(sentence.segments) > MAX_SHORT_STEP_SEGMENTS
+
+
+def _gather(items: Iterable[T], point: YieldPoint) -> Generator[YieldPoint, None, list[T]]:
+    """Make a list of the items, each in a step of its own."""
     gathered = []
-    yield pause
+    yield point
     for item in items:
         gathered.append(item)
-        yield pause
+        yield point
     yield YieldPoint.SHORT
     return gathered

@@ -1,4 +1,4 @@
-"""What `plan`, `speak` and `stream` can be asked for."""
+"""The options of `plan`, `speak` and `stream`."""
 
 import os
 from collections.abc import Mapping
@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Self, TypedDict, get_args
 
 from fastspeech2.errors import InputError
-from fastspeech2.score.score import Score, check_controls
+from fastspeech2.score.controls import check_controls
+from fastspeech2.score.score import Score
 from fastspeech2.text import Lexicon
 from fastspeech2.text.choices import InputFormat, Unreadable
 
@@ -57,6 +58,7 @@ class Options:
             raise InputError("give a speed or a duration, not both")
 
     def for_score(self, score: Score) -> Self:
+        """Return the options with the Score's speaker. Raise if they cannot apply to a Score."""
         if self.speaker not in (None, score.speaker):
             raise InputError(
                 f"this score has the pitch of {score.speaker}: plan for {self.speaker}"

@@ -13,44 +13,47 @@ from fastspeech2.audio import spectra
 from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError, input_log
 from fastspeech2.fileio.atomic import replacing
-from fastspeech2.score import timing as frames
 from fastspeech2.score.score import Score
-from fastspeech2.speech.renderer import end_of
+from fastspeech2.score.timing import end_of, stretch_energy, stretch_pitch
 from fastspeech2.speech.result import Speech
 
-KINDS = ("png", "svg", "pdf")
-LONGEST = 120  # seconds
-ROW = 6  # seconds
-TOP = 8000  # Hz
+FORMATS = ("png", "svg", "pdf")
+MAX_PLOT_SECONDS = 120
+MAX_ROW_SECONDS = 6
+MAX_FREQUENCY_HZ = 8000
 
 
 def check(score: Score, rate: int, path: str | os.PathLike[str]) -> None:
-    if Path(path).suffix.lower()[1:] not in KINDS:
-        raise InputError(f"cannot write {path}: a plot is .{', .'.join(KINDS)}")
-    if (seconds := end_of(score.sentences, 0, rate) / rate) > LONGEST:
-        raise InputError(f"a plot shows {LONGEST} s at most, and this is {seconds:.0f} s")
+    if Path(path).suffix.lower()[1:] not in FORMATS:
+        raise InputError(f"cannot write {path}: a plot is .{', .'.join(FORMATS)}")
+    if (seconds := end_of(score.sentences, 0, rate) / rate) > MAX_PLOT_SECONDS:
+        raise InputError(f"a plot shows {MAX_PLOT_SECONDS} s at most, and this is {seconds:.0f} s")
 
 
 def save(score: Score, speech: Speech, path: str | os.PathLike[str]) -> None:
     frame = HOP / speech.sample_rate
     samples = np.pad(speech.samples, (0, -len(speech.samples) % HOP))
-    spectrum = np.abs(spectra.stft(samples, 1024))[:, : 1024 * TOP // speech.sample_rate]
+    spectrum = np.abs(spectra.stft(samples, 1024))[
+        :, : 1024 * MAX_FREQUENCY_HZ // speech.sample_rate
+    ]
     decibels = 20 * np.log10(spectrum.T / spectrum.max() + 1e-6)
     times, pitch, energy = _contours(score, speech)
 
     fonts = _fonts(speech)
-    rows = int(np.ceil(speech.duration / ROW))
+    rows = int(np.ceil(speech.duration / MAX_ROW_SECONDS))
     width = speech.duration / rows
     figure = Figure((4 + 2.2 * width, 6 * rows), layout="constrained")
     grid = figure.subplots(4 * rows, height_ratios=[3, 1.5, 1.2, 1] * rows).reshape(rows, 4)
-    for row, (top, tune, loudness, labels) in enumerate(grid):
+    for row, (spectrogram, pitch_axes, energy_axes, labels) in enumerate(grid):
         start, end = row * width, (row + 1) * width
         shown = decibels[:, int(start / frame) : int(end / frame) + 1]
-        extent = (start, end, 0, TOP / 1000)
-        top.imshow(shown, "magma", vmin=-80, vmax=0, origin="lower", aspect="auto", extent=extent)
-        tune.plot(times, pitch, "C0")
-        loudness.plot(times, energy, "C1")
-        _label(labels, [tune, loudness], speech, start, end, fonts)
+        extent = (start, end, 0, MAX_FREQUENCY_HZ / 1000)
+        spectrogram.imshow(
+            shown, "magma", vmin=-80, vmax=0, origin="lower", aspect="auto", extent=extent
+        )
+        pitch_axes.plot(times, pitch, "C0")
+        energy_axes.plot(times, energy, "C1")
+        _label(labels, [pitch_axes, energy_axes], speech, start, end, fonts)
         for axes, name in zip(grid[row], ("kHz", "pitch (Hz)", "energy (dB)", ""), strict=True):
             axes.set(xlim=(start, end), ylabel=name)
             axes.tick_params(labelbottom=axes is labels)
@@ -83,13 +86,13 @@ def _contours(score: Score, speech: Speech) -> tuple[Floats, Floats, Floats]:
     frame = HOP / speech.sample_rate
     points: list[np.ndarray] = []
     for word, timed in zip(score.words, speech.words, strict=True):
-        sounds = [segment for segment in word.segments if segment.symbol in word.phonemes]
-        for segment, (start, end) in zip(sounds, timed.phoneme_times, strict=True):
+        phonemes = [segment for segment in word.segments if segment.symbol in word.phonemes]
+        for segment, (start, end) in zip(phonemes, timed.phoneme_times, strict=True):
             count = max(round((end - start) / frame), 1)
             if points and start - points[-1][0, -1] > frame:
                 points.append(np.full((3, 1), np.nan))
-            pitch = frames.stretch_pitch(np.array(segment.pitch, np.float32), count)
-            energy = frames.stretch_energy(np.array(segment.energy), count)
+            pitch = stretch_pitch(np.array(segment.pitch, np.float32), count)
+            energy = stretch_energy(np.array(segment.energy), count)
             times = start + frame * (np.arange(count) + 0.5)
             points.append(np.array([times, np.where(pitch > 0, pitch, np.nan), energy]))
     times, pitch, energy = np.hstack(points)

@@ -1,4 +1,4 @@
-"""Working on the sentences to come, on other cores."""
+"""Planning and rendering the next sentences on other threads."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -8,7 +8,7 @@ from typing import TypeVar
 
 A = TypeVar("A")
 B = TypeVar("B")
-DEPTH = 4  # items under way for each thread, so that a long one leaves no thread idle
+MAX_ITEMS_PER_THREAD = 4  # more than one, so that a long item leaves no thread idle
 
 
 class Prefetcher:
@@ -21,7 +21,7 @@ class Prefetcher:
         self._threads, self._pool = threads, ThreadPoolExecutor(threads)
 
     def stream(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
-        """Someone is waiting for the first, so nothing competes with it."""
+        """Run the first item alone, to shorten the wait for audio, then the rest in parallel."""
         items = iter(items)
         yield from map(work, islice(items, 1))
         yield from self.map(work, items)
@@ -30,30 +30,30 @@ class Prefetcher:
         if self._threads == 1:
             yield from map(work, items)
             return
-        begun, most = deque[Future[B]](), DEPTH * self._threads
+        pending, max_pending = deque[Future[B]](), MAX_ITEMS_PER_THREAD * self._threads
         try:
             for future in self._submit(work, items):
-                begun.append(future)
-                while begun and (begun[0].done() or len(begun) == most):
-                    yield begun.popleft().result()
-            while begun:
-                yield begun.popleft().result()
+                pending.append(future)
+                while pending and (pending[0].done() or len(pending) == max_pending):
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
         finally:
-            for future in begun:
+            for future in pending:
                 future.cancel()
 
     def until_exit(self, items: Iterable[A]) -> Iterator[A]:
-        """For long work on its threads: Python would finish all of it before it exits."""
+        """Stop yielding once Python exits, which would otherwise wait for all of a long task."""
         for item in items:
             if self._threads > 1:
-                self._pool.submit(int)  # which is refused from then on
+                self._pool.submit(int)  # raises once the interpreter is shutting down
             yield item
 
     def _submit(self, work: Callable[[A], B], items: Iterable[A]) -> Iterator[Future[B]]:
         try:
             for item in items:
                 yield self._pool.submit(work, item)
-        except Exception as error:  # of an earlier stage: it waits for its turn
+        except Exception as error:  # from an earlier stage: raise it after the results before it
             failed = Future[B]()
             failed.set_exception(error)
             yield failed

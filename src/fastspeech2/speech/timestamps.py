@@ -2,22 +2,38 @@
 
 import html
 import json
-import os
 import pickle
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import chain
-from pathlib import Path
+from typing import NamedTuple
 
-from fastspeech2.errors import InputError
 from fastspeech2.fileio import textgrid
-from fastspeech2.fileio.atomic import check_writable, replacing
-from fastspeech2.speech.result import Speech, TimedMark, TimedWord
 
 FORMAT = 1
-LINE = 42  # characters; a caption has two lines at most
-LONGEST = 7.0  # seconds of one caption
-PAUSE = 0.7  # seconds of silence that end a caption
+MAX_LINE_CHARACTERS = 42  # a caption has two lines at most
+MAX_CAPTION_SECONDS = 7.0
+CAPTION_BREAK_SECONDS = 0.7  # a silence this long ends a caption
+CLAUSE_END = r"[,;:—–…)،؛፣] $|[，、；：]$"
+
+
+@dataclass(frozen=True, slots=True)
+class TimedWord:
+    text: str
+    span: tuple[int, int]  # offsets into the source text
+    spoken: str
+    phonemes: list[str]
+    start: float  # seconds
+    end: float
+    phoneme_times: list[tuple[float, float]]
+    caption: str  # with its punctuation and any space after it
+    is_last: bool  # of its sentence
+
+
+class TimedMark(NamedTuple):
+    name: str
+    time: float
 
 
 class Timeline:
@@ -28,29 +44,16 @@ class Timeline:
         self.marks: list[TimedMark] = []
         self.duration = 0.0
 
-    def add(self, chunk: Speech) -> None:
-        self._packed.append(pickle.dumps(chunk.words))
-        self.marks += chunk.marks
-        self.duration += chunk.duration
+    def add(self, words: list[TimedWord], marks: list[TimedMark], duration: float) -> None:
+        self._packed.append(pickle.dumps(words))
+        self.marks += marks
+        self.duration += duration
 
     def chunks(self) -> Iterator[list[TimedWord]]:
         return map(pickle.loads, self._packed)
 
     def words(self) -> Iterator[TimedWord]:
         return chain.from_iterable(self.chunks())
-
-
-def check(path: str | os.PathLike[str]) -> None:
-    if Path(path).suffix.lower() not in WRITERS:
-        raise InputError(f"cannot write {path}: timestamps are .json, .srt, .vtt or .TextGrid")
-    check_writable(path)
-
-
-def save(timeline: Timeline, path: str | os.PathLike[str]) -> None:
-    check(path)
-    with replacing(path) as file:
-        lines = WRITERS[Path(path).suffix.lower()](timeline)
-        file.writelines(line.encode(errors="replace") for line in lines)
 
 
 def _json(timeline: Timeline) -> Iterator[str]:
@@ -79,7 +82,7 @@ def _textgrid(timeline: Timeline) -> Iterator[str]:
 
 
 def _bare(word: TimedWord) -> str:
-    """Without its punctuation, and without any markup within it."""
+    """Return the word without its punctuation, and without any markup within it."""
     return word.text if word.text and word.text in word.caption else word.spoken
 
 
@@ -91,36 +94,38 @@ def _srt(timeline: Timeline) -> Iterator[str]:
     for number, (start, end, text) in enumerate(_captions(timeline), 1):
         # SRT has no escapes, so an invisible joiner breaks what would be a tag or a timing.
         text = re.sub(r"<(?=[A-Za-z/])|\{(?=\\)|--(?=>)", "\\g<0>\u2060", text)
-        yield f"{number}\n{_clock(start, ',')} --> {_clock(end, ',')}\n{text}\n\n"
+        yield f"{number}\n{_timecode(start, ',')} --> {_timecode(end, ',')}\n{text}\n\n"
 
 
 def _vtt(timeline: Timeline) -> Iterator[str]:
     yield "WEBVTT\n\n"
     for start, end, text in _captions(timeline):
-        yield f"{_clock(start, '.')} --> {_clock(end, '.')}\n{html.escape(text, quote=False)}\n\n"
+        text = html.escape(text, quote=False)
+        yield f"{_timecode(start, '.')} --> {_timecode(end, '.')}\n{text}\n\n"
 
 
-def _clock(seconds: float, point: str) -> str:
+def _timecode(seconds: float, point: str) -> str:
     n = int(seconds * 1000 + 1e-6)
     return f"{n // 3_600_000:02}:{n // 60_000 % 60:02}:{n // 1000 % 60:02}{point}{n % 1000:03}"
 
 
 def _captions(timeline: Timeline) -> Iterator[textgrid.Interval]:
-    return chain.from_iterable(map(_cut, timeline.chunks()))
+    return chain.from_iterable(map(_chunk_captions, timeline.chunks()))
 
 
-def _cut(words: list[TimedWord]) -> Iterator[textgrid.Interval]:
-    """A sentence each, or as much of one as fits, up to a comma if there is one."""
+def _chunk_captions(words: list[TimedWord]) -> Iterator[textgrid.Interval]:
+    """Give each sentence a caption. Divide one that is too long, at a comma if it has one."""
     first = 0
     while first < len(words):
         end, size, clause = first + 1, len(words[first].caption), 0
-        while end < len(words) and not _is_over(words[end - 1], words[end]):
-            if size > LINE // 2 and re.search(
-                r"[,;:—–…)،؛፣] $|[，、；：]$", words[end - 1].caption
-            ):
+        while end < len(words) and not _ends_caption(words[end - 1], words[end]):
+            if size > MAX_LINE_CHARACTERS // 2 and re.search(CLAUSE_END, words[end - 1].caption):
                 clause = end
             size += len(words[end].caption)
-            if size > 2 * LINE - 8 or words[end].end - words[first].start > LONGEST:
+            if (
+                size > 2 * MAX_LINE_CHARACTERS - 8
+                or words[end].end - words[first].start > MAX_CAPTION_SECONDS
+            ):
                 end = clause or end
                 break
             end += 1
@@ -129,21 +134,21 @@ def _cut(words: list[TimedWord]) -> Iterator[textgrid.Interval]:
         first = end
 
 
-def _is_over(word: TimedWord, following: TimedWord) -> bool:
-    return word.is_last or following.start - word.end >= PAUSE
+def _ends_caption(word: TimedWord, following: TimedWord) -> bool:
+    return word.is_last or following.start - word.end >= CAPTION_BREAK_SECONDS
 
 
 def _wrap(text: str) -> str:
     spaces = [i for i, character in enumerate(text) if character == " "]
-    if len(text) <= LINE or not spaces:
+    if len(text) <= MAX_LINE_CHARACTERS or not spaces:
         return text
     middle = min(spaces, key=lambda i: abs(2 * i - len(text)))
     return f"{text[:middle]}\n{text[middle + 1 :]}"
 
 
 WRITERS: dict[str, Callable[[Timeline], Iterator[str]]] = {
-    ".json": _json,
-    ".srt": _srt,
-    ".vtt": _vtt,
-    ".textgrid": _textgrid,
+    "json": _json,
+    "srt": _srt,
+    "vtt": _vtt,
+    "textgrid": _textgrid,
 }

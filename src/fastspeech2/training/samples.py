@@ -11,10 +11,10 @@ from fastspeech2.corpus import features
 from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import replacing
-from fastspeech2.inference import prosody as planner
-from fastspeech2.inference.onnx import OnnxBackend
-from fastspeech2.inference.synthesiser import Synthesiser
-from fastspeech2.speech.renderer import Renderer
+from fastspeech2.speech.options import Options
+from fastspeech2.speech.result import Speech
+from fastspeech2.speech.session import Session
+from fastspeech2.speech.voice import Voice
 from fastspeech2.training.open_files import unless_open
 from fastspeech2.voices.file import VoiceFile
 
@@ -32,33 +32,33 @@ class Samples:
         self._folder, self._clips = folder, list(chosen.values())[:count]
 
     def begin(self) -> None:
-        """Clears away those of an earlier run."""
+        """Delete an earlier run's samples."""
         for kind in ("recorded", "step-*", "final"):
             for path in self._folder.glob(f"[0-9]-{kind}.wav"):
                 with unless_open(path, "delete"):
                     path.unlink()
 
-    def write(self, voice: VoiceFile, name: str) -> None:
+    def write(self, file: VoiceFile, name: str) -> None:
         self._folder.mkdir(exist_ok=True)
-        network, names = OnnxBackend(voice), [speaker.name for speaker in voice.speakers]
+        voice = Voice(file)
         for number, one in enumerate(self._clips, 1):
             recorded = features.load(one.features)["samples"].astype(np.float32).ravel()
             self._save(recorded, one.rate, f"{number}-recorded")
             try:
-                said = _say(network, names.index(one.clip.speaker), one)
-            except InputError as error:  # a young model may plan what it cannot say
+                said = _say(voice, one)
+            except InputError as error:  # an early model may plan what it cannot say
                 log.warning("no sample of %s: %s", one.clip.name, error)
             else:
                 self._save(said, one.rate, f"{number}-{name}")
 
     def _save(self, samples: Floats, rate: int, name: str) -> None:
-        """Not by libsndfile, which would not say that the disk is full."""
+        """Encode in memory: libsndfile would not report a full disk."""
         path = self._folder / f"{name}.wav"
         with unless_open(path), replacing(path) as file:
             file.write(files.encode(samples, rate, "wav"))
 
 
-def _say(network: OnnxBackend, speaker: int, utterance: Utterance) -> Floats:
-    sentence = planner.plan(network, speaker, utterance.clip.words)
-    renderer = Renderer(Synthesiser(network, None, True, False), lambda _: speaker, network.rate)
-    return np.hstack([chunk.samples for chunk in renderer.render(sentence)])
+def _say(voice: Voice, utterance: Utterance) -> Floats:
+    session = Session(voice.models, Options(utterance.clip.speaker))
+    (sentence,) = session.plan([utterance.clip.words])
+    return Speech.join(session.render(sentence)).samples

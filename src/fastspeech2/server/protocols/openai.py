@@ -87,7 +87,7 @@ def _model(name: str) -> dict[str, object]:
 def _audio(take: SynthesisRequest, request: SpeechRequest) -> Steps:
     script = yield from take.read(request.input)
     chunks, length = take.speak(script), 0
-    if silence := take.stand_in():
+    if silence := take.silence_if_empty():
         chunks, length = iter([silence]), len(silence.samples)
     elif FORMATS[request.response_format].header_has_length or not script.is_safe:
         length = yield from take.measure(script)

@@ -1,4 +1,4 @@
-"""Our own HTTP API: a text to its Score, and either to audio with timestamps."""
+"""/v1/plan, which gives a Score, and /v1/speak, which gives audio with timestamps."""
 
 import base64
 import json
@@ -21,7 +21,7 @@ from pydantic import (
 from starlette.responses import Response
 
 from fastspeech2.errors import InputError
-from fastspeech2.score import json_file as score_file
+from fastspeech2.score import json_file
 from fastspeech2.score.score import Score
 from fastspeech2.server.encoding import Format, encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
@@ -36,13 +36,14 @@ from fastspeech2.server.scheduler import (
 )
 from fastspeech2.server.service import RequestOptions, Service
 from fastspeech2.server.synthesis import PlannedText, SynthesisRequest
-from fastspeech2.speech import timestamps
 from fastspeech2.speech.options import Options
+from fastspeech2.speech.output import Collector
 from fastspeech2.text.overrides import PronunciationOverride
 
-TEXT = "Plain text, Markdown, SSML or subtitles"
-VOICE = "One of /v1/audio/voices. Default: the first, or the one that has the Score's speaker"
-MOST_KEYS = 100  # pydantic would make an error of each one that it does not know
+TEXT_HELP = "Plain text, Markdown, SSML or subtitles"
+VOICE_HELP = "One of /v1/audio/voices. Default: the first, or the one that has the Score's speaker"
+MAX_OBJECT_KEYS = 100  # pydantic would make an error of each one that it does not know
+MAX_SHORT_TIMELINE_SECONDS = 60  # writing the timestamps of more is a long step
 EXAMPLES: dict[str, Any] = {"examples": [{"text": "I never said that."}]}
 ParsedScore = Annotated[InstanceOf[Score], WithJsonSchema({"type": "object"})]
 
@@ -66,8 +67,8 @@ class Pronunciation(BaseModel):
 class PlanRequest(RequestOptions):
     model_config = ConfigDict(json_schema_extra=EXAMPLES)
 
-    text: str = Field(description=TEXT)
-    voice: str | None = Field(None, description=VOICE)
+    text: str = Field(description=TEXT_HELP)
+    voice: str | None = Field(None, description=VOICE_HELP)
     pronunciations: list[Pronunciation] = Field([], max_length=1000)
 
 
@@ -76,9 +77,9 @@ class SpeakRequest(RequestOptions):
 
     model_config = ConfigDict(json_schema_extra=EXAMPLES)
 
-    text: str | None = Field(None, description=TEXT)
+    text: str | None = Field(None, description=TEXT_HELP)
     score: ParsedScore | None = Field(None, description="As /v1/plan gives it")
-    voice: str | None = Field(None, description=VOICE)
+    voice: str | None = Field(None, description=VOICE_HELP)
     format: Format = "wav"
     sample_rate: int | None = Field(None, description="Default: the voice's own")
     captions: Literal["srt", "vtt"] | None = None
@@ -100,25 +101,26 @@ class Spoken(BaseModel):
 
 
 class _Request(Request):
+    """Parses its body on a worker thread: a large Score would block the event loop."""
+
     async def json(self) -> Any:
         job, parse = self.scope["job"], partial(_parse, await self.body())
-        parsed = await job.scheduler.pools[yield_before(job.size > LARGE_BODY_BYTES)].run(
-            time.monotonic(), parse
-        )
+        pool = job.scheduler.pools[yield_before(job.size > LARGE_BODY_BYTES)]
+        parsed = await pool.run(time.monotonic(), parse)
         if isinstance(parsed, ApiError):
             raise parsed
         return parsed
 
 
 def _parse(body: bytes) -> dict[str, Any] | ApiError:
-    """Checks all of it in one turn, so that large bodies become objects one at a time.
+    """Parse and check a body in one step, so that large bodies become objects one at a time.
 
-    A refusal is returned: if it were raised, its traceback would keep those objects.
+    An error is returned: if it were raised, its traceback would keep those objects alive.
     """
     try:
-        fields = json.loads(body, object_hook=_of_few_keys)  # a hook also lets other threads run
+        fields = json.loads(body, object_hook=_check_keys)  # a hook also lets other threads run
         if isinstance(fields, dict) and isinstance(fields.get("score"), dict):
-            fields["score"] = score_file.validate(fields["score"], "the score")
+            fields["score"] = Score(*json_file.validate(fields["score"], "the score"))
         SpeakRequest.model_validate(fields)
     except json.JSONDecodeError as error:
         return ApiError(400, "invalid_json", f"this is not JSON: {error.msg}")
@@ -126,14 +128,14 @@ def _parse(body: bytes) -> dict[str, Any] | ApiError:
         return invalid(error.errors())
     except InputError as error:
         return api_error_for(error)
-    except ApiError as refusal:
-        return refusal.with_traceback(None)
+    except ApiError as error:
+        return error.with_traceback(None)
     return fields
 
 
-def _of_few_keys(fields: dict[str, Any]) -> dict[str, Any]:
-    if len(fields) > MOST_KEYS:
-        raise ApiError(400, "invalid_request", f"an object has more than {MOST_KEYS} keys")
+def _check_keys(fields: dict[str, Any]) -> dict[str, Any]:
+    if len(fields) > MAX_OBJECT_KEYS:
+        raise ApiError(400, "invalid_request", f"an object has more than {MAX_OBJECT_KEYS} keys")
     return fields
 
 
@@ -153,8 +155,8 @@ def routes(service: Service) -> APIRouter:
     @router.post("/plan", response_model=dict[str, Any])
     async def plan(request: PlanRequest) -> Response:
         """How a text would be said: the JSON that `fastspeech2 plan` writes."""
-        role = await service.voices.find(request.voice).load()
-        steps = _plan(service.synthesis(role, request), role.speaker, request)
+        served = await service.voices.find(request.voice).load()
+        steps = _plan(service.synthesis(served, request), served.speaker, request)
         return StreamedResponse(steps, "application/json")
 
     async def speak(request: SpeakRequest, http: Request) -> Response:
@@ -168,49 +170,51 @@ def routes(service: Service) -> APIRouter:
     return router
 
 
-def _plan(take: SynthesisRequest, speaker: str, request: PlanRequest) -> Steps:
-    mends = {
+def _plan(synthesis: SynthesisRequest, speaker: str, request: PlanRequest) -> Steps:
+    overrides = {
         one.word: PronunciationOverride(one.phonemes, one.alias) for one in request.pronunciations
     }
-    script, sentences = (yield from take.whole(request.text, mends)), []
-    for sentence in take.plan(script):
-        sentences.append(score_file.dump_sentence(sentence))
+    planned, sentences = (yield from synthesis.read_whole(request.text, overrides)), []
+    for sentence in synthesis.plan(planned):
+        sentences.append(json_file.dump_sentence(sentence))
         yield YieldPoint.SHORT
-    yield Part(score_file.assemble(speaker, sentences).encode(errors="replace"))
+    yield Part(json_file.assemble(speaker, sentences).encode(errors="replace"))
 
 
 def _speak(service: Service, request: SpeakRequest, job: ScheduledJob) -> Steps:
-    take, script = yield from _prepare(service, request)
-    length = yield from take.measure(script)
-    timeline, odd = timestamps.Timeline(), b""  # Base64 takes three bytes at a time
-    yield Part(f'{{"format": "{request.format}", "sample_rate": {take.rate}, "audio": "'.encode())
-    for step in encode(take.speak(script), request.format, take.rate, length):
+    synthesis, planned = yield from _prepare(service, request)
+    length = yield from synthesis.measure(planned)
+    collector, remainder = Collector(), b""  # Base64 takes three bytes at a time
+    yield Part(
+        f'{{"format": "{request.format}", "sample_rate": {synthesis.rate}, "audio": "'.encode()
+    )
+    for step in encode(synthesis.speak(planned), request.format, synthesis.rate, length):
         if isinstance(step, Part):
             if step.chunk is not None:
-                timeline.add(step.chunk)
-            data = odd + step.data
-            odd = data[len(data) // 3 * 3 :]
-            step = Part(base64.b64encode(data[: len(data) - len(odd)]), step.seconds)
+                collector.add(step.chunk)
+            data = remainder + step.data
+            remainder = data[len(data) // 3 * 3 :]
+            step = Part(base64.b64encode(data[: len(data) - len(remainder)]), step.seconds)
         yield step
 
-    yield yield_before(timeline.duration > 60)
-    times = "".join(timestamps.WRITERS[".json"](timeline))
-    captions = request.captions and "".join(timestamps.WRITERS[f".{request.captions}"](timeline))
+    yield yield_before(collector.timeline.duration > MAX_SHORT_TIMELINE_SECONDS)
+    times = collector.timestamps("json")
+    captions = request.captions and collector.timestamps(request.captions)
     rest = f'"captions": {json.dumps(captions)}, "warnings": {json.dumps(list(job.warnings))}'
-    end = f'{base64.b64encode(odd).decode()}", "timestamps": {times}, {rest}}}\n'
+    end = f'{base64.b64encode(remainder).decode()}", "timestamps": {times}, {rest}}}\n'
     yield Part(end.encode(errors="replace"))
 
 
 def _prepare(
     service: Service, request: SpeakRequest
 ) -> Generator[YieldPoint, None, tuple[SynthesisRequest, PlannedText]]:
-    cast, sound = service.voices, (request.format, request.sample_rate)
+    voices, audio = service.voices, (request.format, request.sample_rate)
     if request.text is not None:
-        take = service.synthesis(cast.find(request.voice), request, *sound)
-        return take, (yield from take.whole(request.text))
+        synthesis = service.synthesis(voices.find(request.voice), request, *audio)
+        return synthesis, (yield from synthesis.read_whole(request.text))
     score = request.score
     assert score is not None  # the request has one or the other
-    role = cast.find(request.voice) if request.voice else cast.with_speaker(score.speaker)
-    Options(role.speaker).for_score(score)
-    take = service.synthesis(role, request, *sound)
-    return take, (yield from take.revise(score))
+    served = voices.find(request.voice) if request.voice else voices.with_speaker(score.speaker)
+    Options(served.speaker).for_score(score)
+    synthesis = service.synthesis(served, request, *audio)
+    return synthesis, (yield from synthesis.read_score(score))

@@ -170,7 +170,7 @@ class Connection:
 
         await job.deliver(encode(take.say(text, is_last), "pcm", take.rate), send)
         if is_last:
-            if silence := take.stand_in():
+            if silence := take.silence_if_empty():
                 await send(Part(silence.encode("pcm")))
             # The protocol has no warning. A client may stop at an error, but ignores a new field.
             stop = AudioStop().event()

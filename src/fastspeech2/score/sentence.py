@@ -1,0 +1,115 @@
+"""The words and sentences of a Score, and the limits that a sentence must keep."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fastspeech2.errors import InputError
+from fastspeech2.score.controls import check_controls
+from fastspeech2.score.segment import (
+    MAX_PITCH_HZ,
+    MIN_PITCH_HZ,
+    Adjustable,
+    Segment,
+    bend,
+    rounded_contours,
+    scale,
+    starts,
+)
+from fastspeech2.text.symbols import GAPS, is_vowel
+from fastspeech2.text.types import Mark
+
+MAX_SENTENCE_SECONDS = 600  # with its pauses
+MAX_SENTENCE_SEGMENTS = 2000  # the cost of attention grows with their square
+MAX_START_SECONDS = 24 * 3600  # of a sentence's start, and of its delay
+
+
+@dataclass
+class Word(Adjustable):
+    text: str
+    span: tuple[int, int]
+    spoken: str
+    segments: list[Segment]  # the last is the gap after the word
+    caption: str = ""  # with its punctuation and any space after it
+    pause: float | None = None  # exact seconds until the next word, in place of the gap
+    marks: list[Mark] = field(default_factory=list)
+
+    @property
+    def phonemes(self) -> list[str]:
+        return [segment.symbol for segment in self.segments if segment.symbol not in GAPS]
+
+    def emphasize(self, level: float = 1.0) -> None:
+        """Make the word longer, and its stress higher and louder. 2 is strong, and -1 reduced."""
+        check_controls(emphasis=level)
+        phonemes = self.segments[:-1]
+        if not phonemes:
+            return
+        scale(phonemes, speed=1 / (1 + 0.16 * level))
+        # The last main stress is the one that carries a phrase: "thirty eight DOLLARS".
+        symbols = [segment.symbol for segment in phonemes]
+        peak = max(range(len(phonemes)), key=lambda i: ("1" in symbols[i], is_vowel(symbols[i]), i))
+        if not is_vowel(symbols[peak]):  # plain characters do not show their stress
+            peak = max(range(len(phonemes)), key=lambda i: max(phonemes[i].energy, default=-200))
+        times = starts(phonemes)
+        at = [0, *times[peak : peak + 2], times[-1]]
+        pitch, energy = [0.8, 2.2, 2.6, 0.8], [1, 2, 2, 1]
+        bend(phonemes, at, [level * x for x in pitch], [level * x for x in energy])
+
+    def _phrases(self) -> list[list[Segment]]:
+        return [self.segments]
+
+
+@dataclass
+class Sentence(Adjustable):
+    """What the model says in one pass: a sentence, or part of a very long one."""
+
+    lead: Segment  # the gap before the first word
+    words: list[Word]
+    rest: Segment  # silence before the next sentence
+    speaker: str | None = None  # if it is not the Score's
+    delay: float = 0.0  # exact seconds of silence before it
+    start: float | None = None  # it begins no sooner than this, in seconds from the very start
+
+    @property
+    def segments(self) -> list[Segment]:
+        """The segments that go through the model: all but `rest`."""
+        return [self.lead, *(segment for word in self.words for segment in word.segments)]
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return tuple(segment.symbol for segment in self.segments)
+
+    def _phrases(self) -> list[list[Segment]]:
+        return [[*self.segments, self.rest]]
+
+
+def check_sentence(sentence: Sentence, symbols: frozenset[str] | None = None) -> None:
+    """Raise InputError if the sentence cannot be spoken. symbols: the voice's, if known."""
+    segments = sentence.segments
+    where = f"in the sentence that begins {sentence.words[0].text!r}, " if sentence.words else ""
+    seconds = [segment.duration for segment in (*segments, sentence.rest)]
+    seconds += [word.pause or 0 for word in sentence.words]
+    with np.errstate(over="ignore"):
+        pitch, energy = rounded_contours([*segments, sentence.rest])
+    rules = {
+        f"durations must not be negative, nor pass {MAX_SENTENCE_SECONDS} s together": (
+            min(seconds) >= 0 and sum(seconds) <= MAX_SENTENCE_SECONDS
+        ),
+        "the start and the delay must be from 0 to 24 hours": (
+            0 <= (sentence.start or 0) <= MAX_START_SECONDS
+            and 0 <= sentence.delay <= MAX_START_SECONDS
+        ),
+        f"there must be at most {MAX_SENTENCE_SEGMENTS} segments": len(segments)
+        <= MAX_SENTENCE_SEGMENTS,
+        "each word must have phonemes and end with a gap, such as _": all(
+            word.phonemes and word.segments[-1].symbol in GAPS for word in sentence.words
+        ),
+        f"pitch must be 0, or from {MIN_PITCH_HZ} to {MAX_PITCH_HZ} Hz": np.all(
+            (pitch == 0) | ((pitch >= MIN_PITCH_HZ) & (pitch <= MAX_PITCH_HZ))
+        ),
+        "energy must be from -200 to 20 dB": np.all((energy >= -200) & (energy <= 20)),
+    }
+    if symbols and (unknown := set(sentence.symbols) - symbols):
+        raise InputError(f"{where}{min(unknown)!r} is not a phoneme or a gap of this voice")
+    if broken := [rule for rule, holds in rules.items() if not holds]:
+        raise InputError(where + broken[0])
