@@ -106,12 +106,13 @@ def test_without_pyav_nothing_is_written(tmp_path, monkeypatch, fails, name):
 @posix
 @pytest.mark.parametrize("missing", [1, 400, 3000])
 @pytest.mark.parametrize("name", NEED_PYAV)
-def test_a_disk_that_fills_near_the_end_leaves_the_old_file(tmp_path, fails, name, missing):
+def test_a_disk_that_fills_near_the_end_leaves_the_old_file(
+    fixed_voice, tmp_path, fails, name, missing
+):
     import resource
 
     path, limits = tmp_path / f"a.{name}", resource.getrlimit(resource.RLIMIT_FSIZE)
-    assert main([*SAY, "Good morning.", "-o", str(path)]) == 0
-    size = path.stat().st_size
+    size = len(fixed_voice.speak("Good morning.").encode(name))
     path.write_bytes(b"precious")
     resource.setrlimit(resource.RLIMIT_FSIZE, (size - missing, limits[1]))
     try:

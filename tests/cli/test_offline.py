@@ -14,6 +14,8 @@ import psutil
 import pytest
 from servers import until
 
+pytestmark = pytest.mark.slow
+
 # Libraries turn their telemetry off when they see CI's variables, so only these are passed on.
 KEPT = ["PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "USERNAME"]
 FOLDERS = "HOME USERPROFILE APPDATA LOCALAPPDATA TMPDIR TEMP TMP".split()

@@ -1,15 +1,13 @@
-"""Who may use the server, and what it tells its log."""
+"""Who may use the server."""
 
 import socket
 import sys
 
 import pytest
-from servers import Home, Socket, serve
+from servers import Socket, serve_in_process
 from websockets.exceptions import InvalidStatus
-from wyoming.tts import Synthesize
 
 from fastspeech2.server.access import Access
-from fastspeech2.server.errors import api_error_for
 
 PLAN = {"text": "Hi."}
 CHAT = "https://chat.example.org"
@@ -17,7 +15,9 @@ CHAT = "https://chat.example.org"
 
 @pytest.fixture(scope="module")
 def locked():
-    with serve("--allow-origin", f"{CHAT.upper()}/", env={"FASTSPEECH2_API_KEY": "s3/cret"}) as one:
+    with serve_in_process(
+        "--allow-origin", f"{CHAT.upper()}/", env={"FASTSPEECH2_API_KEY": "s3/cret"}
+    ) as one:
         yield one
 
 
@@ -94,8 +94,8 @@ def test_a_name_that_a_stranger_points_here_is_refused(server, host, status):
 
 def test_on_a_network_its_private_names_are_ours():
     access = Access(origins=(CHAT,), is_loopback=False)
-    assert all(map(access.is_ours, ["tts:8000", "pi.local", "10.0.0.2:80", "chat.example.org"]))
-    assert not any(map(access.is_ours, ["example.org", "local.example.org"]))
+    assert all(map(access.allows_host, ["tts:8000", "pi.local", "10.0.0.2:80", "chat.example.org"]))
+    assert not any(map(access.allows_host, ["example.org", "local.example.org"]))
 
 
 def test_an_allowed_site_is_answered_even_when_its_key_is_wrong(locked):
@@ -145,37 +145,3 @@ def test_without_the_extra_it_is_named(fails, monkeypatch):
     monkeypatch.delitem(sys.modules, "fastspeech2.server.lifecycle", raising=False)
     monkeypatch.delattr("fastspeech2.server.lifecycle", raising=False)
     assert "[serve]" in fails("serve")
-
-
-def test_no_text_reaches_the_log():
-    texts = [
-        "Quokka 你",
-        '<speak><quokka/><voice name="quokka">Hi</voice></speak>',
-        "<speak>Hi</quokka>",
-        "1\n00:00:01,000 --> 00:00:01,100\nQuokka does not fit this cue.",
-    ]
-    with serve("--unreadable", "skip") as server:
-        for text in texts:
-            server.http.post("/v1/speak?quokka", json={"text": text})
-            server.http.post("/v1/plan", json={"text": text, "unreadable": "error"})
-            with Socket(server).ready() as ws:
-                ws.send("text", text)
-                ws.send("flush")
-                ws.read_to("flushed")
-            with Home(server) as home:
-                home.send(Synthesize(text))
-                home.read_to("audio-stop", "error")
-        server.http.get("/quokka")
-        server.process.terminate()
-        assert server.process.wait(60) == 0
-        assert "spoken with 1 warnings" in server.log
-        assert not any(secret in server.log.lower() for secret in ("quokka", "你", "traceback"))
-
-
-def test_a_crash_is_logged_without_its_message(caplog):
-    secret = "quokka"
-    with pytest.raises(KeyError) as caught:
-        {}[secret]
-    refusal = api_error_for(caught.value)
-    assert (refusal.status, "KeyError" in caplog.text) == (500, True)
-    assert secret not in caplog.text + refusal.message

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
-from servers import Home, Socket, serve, until
+from servers import Home, Socket, serve, serve_in_process, until
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop
 
 from fastspeech2.server import lifecycle, listeners
@@ -49,18 +49,19 @@ def check_every_protocol(server):
         ws.send("text", "Hi.")
         ws.send("flush")
         assert ws.read_to("flushed")[0]
-    with Home(server) as home:
-        home.send(Synthesize("Hi."))
-        assert home.read_to("audio-stop")[0]
+    with Home(server) as wyoming:
+        wyoming.send(Synthesize("Hi."))
+        assert wyoming.read_to("audio-stop")[0]
 
 
 @posix
 @pytest.mark.parametrize("kind", IDLE)
+@pytest.mark.slow
 def test_idle_connections_make_way_for_real_clients(kind, voice):
     (port, data), text = IDLE[kind], "And go on. " * 40
     body = {"model": "tts-1", "voice": "alloy", "input": text, "response_format": "pcm"}
-    # With this patience, none is dropped for its silence alone.
-    with serve(patience=600, prelude=FILES.format(100, 100)) as server, ExitStack() as stack:
+    # With this timeout_seconds, none is dropped for its silence alone.
+    with serve(timeout_seconds=600, prelude=FILES.format(100, 100)) as server, ExitStack() as stack:
         playing = stack.enter_context(server.http.stream("POST", "/v1/audio/speech", json=body))
         halves = {}
         for name, cut in [("half a header", 11), ("half a body", -5)]:
@@ -86,27 +87,28 @@ def test_idle_connections_make_way_for_real_clients(kind, voice):
 
 
 def test_idle_websockets_and_wyoming_connections_keep_out_no_other():
-    with serve("--max-requests", 1) as server, ExitStack() as stack:
+    with serve_in_process("--max-requests", 1) as server, ExitStack() as stack:
         for _ in range(5):
             stack.enter_context(Socket(server).ready())
             stack.enter_context(Home(server))
             stack.enter_context(Home(server)).send(SynthesizeStart())
         until(lambda: server.requests() == 5)
-        with Home(server) as home:
-            home.send(SynthesizeStart(), SynthesizeChunk("Hi."), SynthesizeStop())
-            assert home.read_to("synthesize-stopped")[0]
+        with Home(server) as wyoming:
+            wyoming.send(SynthesizeStart(), SynthesizeChunk("Hi."), SynthesizeStop())
+            assert wyoming.read_to("synthesize-stopped")[0]
 
 
 def test_refusals_do_not_flood_the_log():
-    with serve() as server:
+    with serve_in_process() as server:
         for _ in range(20):
-            with Home(server) as home:
-                home.send(b"junk\n")
-                assert home.next().type == "error"
+            with Home(server) as wyoming:
+                wyoming.send(b"junk\n")
+                assert wyoming.next().type == "error"
         assert server.log.count("refused") == 1
 
 
 @posix
+@pytest.mark.slow
 def test_a_low_soft_limit_is_raised():
     with serve(prelude=FILES.format(64, 512)) as server, ExitStack() as stack:
         waiting = [connect(stack, server.port) for _ in range(100)]
@@ -116,6 +118,7 @@ def test_a_low_soft_limit_is_raised():
         assert "Too many" not in server.log
 
 
+@pytest.mark.slow
 def test_it_serves_without_the_resource_module_and_with_a_registry_of_wrong_types():
     windows = (
         "import mimetypes, sys; sys.modules['resource'] = None\n"
@@ -186,6 +189,7 @@ def test_dual_stack_is_asked_for_only_where_there_is_one(monkeypatch, has_dual_s
     [(b"\x01\x80\0\0\0\0", b"\x00\x80\0\0\0\0"), (b"", b"\x89\xfd\0\0\0\0" + bytes(125))],
     ids=["a message of empty frames", "pings whose answers are not read"],
 )
+@pytest.mark.slow
 def test_a_websocket_cannot_fill_the_servers_buffers(server, first, again):
     with ExitStack() as stack:
         raw = connect(stack, server.port, UPGRADE)

@@ -45,9 +45,9 @@ def test_junk_is_refused_unparsed_on_every_protocol(server, item):
             ws.connection.send(message)
             errors.append(ws.next()["error"])
     for event in (body + b"\n", b'{"type": "ping", "data_length": %d}\n%b' % (len(body), body)):
-        with Home(server) as home:
-            home.send(event)
-            errors.append({"message": home.next().data["text"]})
+        with Home(server) as wyoming:
+            wyoming.send(event)
+            errors.append({"message": wyoming.next().data["text"]})
     assert ["more values" in error["message"] for error in errors] == [True] * 7
 
 
@@ -64,9 +64,9 @@ def test_signs_within_strings_are_not_counted(monkeypatch):
     for count in range(1, 200):
         texts = ["".join(rng.choices('[{,"\\\né', k=rng.randrange(9))) for _ in range(count)]
         message = json.dumps(texts, ensure_ascii=count % 2).encode()
-        monkeypatch.setattr(limits, "MOST_TOKENS", 2 * count)
+        monkeypatch.setattr(limits, "MAX_JSON_TOKENS", 2 * count)
         check_values(message)
-        monkeypatch.setattr(limits, "MOST_TOKENS", 2 * count - 1)
+        monkeypatch.setattr(limits, "MAX_JSON_TOKENS", 2 * count - 1)
         with pytest.raises(ApiError):
             check_values(message)
 
@@ -85,8 +85,8 @@ def test_signs_within_strings_are_not_counted(monkeypatch):
 )
 def test_a_refused_body_leaves_no_objects_to_collect(frame, uncollected):
     before = len(gc.get_objects())
-    refusal = scores._parse(frame % junk(b"[],", 90_000))
-    assert refusal.status == 400
+    api_error = scores._parse(frame % junk(b"[],", 90_000))
+    assert api_error.status == 400
     assert len(gc.get_objects()) - before < 1000
 
 
@@ -94,11 +94,11 @@ def test_finished_requests_are_collected_though_a_large_one_goes_on(monkeypatch,
     scheduler, collections = Scheduler(Limits(), threads=1), []
     monkeypatch.setattr(Client, "received", 0)
     monkeypatch.setattr(gc, "collect", lambda: collections.append(Client.received // 1_000_000))
-    janitor = IdleCleanup(scheduler, SimpleNamespace(connections=[]))
+    cleanup = IdleCleanup(scheduler, SimpleNamespace(connections=[]))
     with scheduler.job() as job:
         job.size = Client.received = 8_000_000
         for _ in range(6):
-            Client().hear(bytes(1_000_000))
-            janitor.tidy()
-    janitor.tidy()
+            Client().record_received(bytes(1_000_000))
+            cleanup.run()
+    cleanup.run()
     assert collections == [11, 14, 14]

@@ -1,20 +1,15 @@
 """Limits, the queue, clients that leave or stall, and stopping. benchmarks/serving.py has times."""
 
-import asyncio
 import socket
-import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
 import psutil
 import pytest
-from servers import Home, Socket, serve, until
+from servers import Home, Socket, serve, serve_in_process, until
 from websockets.exceptions import ConnectionClosed
 from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, SynthesizeStop
-
-from fastspeech2.server.limits import Limits
-from fastspeech2.server.scheduler import SLICE, Part, Scheduler, YieldPoint
 
 SPEECH = "/v1/audio/speech"
 LONG = "This sentence goes on for a while. " * 1000
@@ -42,9 +37,9 @@ def codes(server, text):
         with suppress(ConnectionClosed):
             ws.send("flush")
         found.append(ws.next()["error"]["code"])
-    with Home(server) as home:
-        home.send(Synthesize(text))
-        return [*found, home.next().data["code"]]
+    with Home(server) as wyoming:
+        wyoming.send(Synthesize(text))
+        return [*found, wyoming.next().data["code"]]
 
 
 @contextmanager
@@ -62,11 +57,14 @@ def connections(server):
 
 @pytest.fixture(scope="module")
 def small():
-    with serve("--max-requests", 2, "--max-seconds", 60, "--max-characters", 2000) as server:
+    with serve_in_process(
+        "--max-requests", 2, "--max-seconds", 60, "--max-characters", 2000
+    ) as server:
         yield server
 
 
 @pytest.mark.parametrize("name", TOO_MUCH)
+@pytest.mark.slow
 def test_too_much_is_refused_before_any_audio_on_every_protocol(server, name):
     text, code = TOO_MUCH[name]
     assert codes(server, text) == [code] * 5
@@ -84,10 +82,10 @@ def test_the_limit_on_seconds_is_exact(small, voice):
 
 def test_limits_count_all_the_fragments_of_a_text(small):
     for piece, code in [("- " * 400, "text_too_long"), (LONG[:350], "audio_too_long")]:
-        with Home(small) as home:
-            home.send(SynthesizeStart(), *[SynthesizeChunk(piece)] * 4)
-            audio, _ = home.read_to("error")
-            assert home.last.data["code"] == code
+        with Home(small) as wyoming:
+            wyoming.send(SynthesizeStart(), *[SynthesizeChunk(piece)] * 4)
+            audio, _ = wyoming.read_to("error")
+            assert wyoming.last.data["code"] == code
             assert len(audio) <= 60 * 48_000
 
 
@@ -138,23 +136,25 @@ def test_texts_in_fragments_take_no_place_but_are_limited_too(small):
             assert ws.next()["error"]["code"] == "queue_full"
 
 
+@pytest.mark.slow
 def test_clients_that_leave_are_forgotten(server):
     until(lambda: server.requests() == 0)
-    with stalled(server), Socket(server).ready() as ws, Home(server) as home:
+    with stalled(server), Socket(server).ready() as ws, Home(server) as wyoming:
         ws.send("text", LONG)
-        home.send(Synthesize(LONG))
+        wyoming.send(Synthesize(LONG))
         until(lambda: server.requests() == 3)
         ws.vanish()
     until(lambda: server.requests() == 0)
 
 
+@pytest.mark.slow
 def test_clients_that_stall_are_dropped_and_know_it():
     halves = [
         b"",
         b"POST /v1/pl",
         b"POST /v1/plan HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{",
     ]
-    with serve(patience=0.5) as server, ExitStack() as stack:
+    with serve(timeout_seconds=0.5) as server, ExitStack() as stack:
         response = stack.enter_context(stalled(server))
         stack.enter_context(Home(server)).send(Synthesize(LONG))
         ws = stack.enter_context(Socket(server, max_queue=1).ready())
@@ -168,12 +168,13 @@ def test_clients_that_stall_are_dropped_and_know_it():
         ws.vanish()
 
 
+@pytest.mark.slow
 def test_a_client_that_is_still_playing_gets_the_end_of_its_audio(voice):
     """Each length leaves another share of the answer in the server, when the client pauses."""
     texts = ["And go on. " * n for n in range(3, 16)]
-    with serve(patience=0.2) as server, ExitStack() as stack:
+    with serve(timeout_seconds=0.2) as server, ExitStack() as stack:
         responses = [stack.enter_context(stalled(server, text)) for text in texts]
-        time.sleep(1.5)  # many times the patience, and less than what they have to play
+        time.sleep(1.5)  # many times the timeout, and less than what they have to play
         server.process.terminate()
         time.sleep(0.5)
         sizes = [len(response.read()) for response in responses]
@@ -181,14 +182,15 @@ def test_a_client_that_is_still_playing_gets_the_end_of_its_audio(voice):
         assert server.process.wait(60) == 0
 
 
+@pytest.mark.slow
 def test_sigterm_lets_every_protocol_finish(voice):
     text = LONG[:700]
     said = voice.speak(text).encode("pcm")
-    with serve() as server, stalled(server, text) as response, Home(server) as home:
+    with serve() as server, stalled(server, text) as response, Home(server) as wyoming:
         queued = Socket(server, max_queue=1).ready()
         with queued, Socket(server).ready() as ws, Socket(server).ready() as idle:
             ws.send("text", text[:50])
-            home.send(SynthesizeStart(), SynthesizeChunk(text[:50]))
+            wyoming.send(SynthesizeStart(), SynthesizeChunk(text[:50]))
             for kind, piece in [("text", text), ("flush", None)] * 3:
                 queued.send(kind, piece)
             until(lambda: server.requests() == 4)
@@ -201,79 +203,10 @@ def test_sigterm_lets_every_protocol_finish(voice):
 
             assert response.read() == said
             assert [queued.read_to("flushed")[0] for _ in range(3)] == [said] * 3
-            home.send(SynthesizeChunk(text[50:]), SynthesizeStop())
-            assert home.read_to("synthesize-stopped")[0] == said
+            wyoming.send(SynthesizeChunk(text[50:]), SynthesizeStop())
+            assert wyoming.read_to("synthesize-stopped")[0] == said
             ws.send("text", text[50:])
             ws.send("flush")
             assert ws.read_to("flushed")[0] == said
         assert server.process.wait(60) == 0
         assert "Traceback" not in server.log
-
-
-async def deliver(scheduler, steps):
-    async def send(part):
-        pass
-
-    with scheduler.job() as job:
-        await job.deliver(steps, send)
-
-
-def test_a_new_request_goes_before_those_that_have_audio_in_hand():
-    async def run():
-        scheduler, order, release = Scheduler(Limits(), threads=1), [], threading.Event()
-
-        def steps(name):
-            yield Part(b"..", 60)
-            order.append(name)
-            assert release.wait(60)  # the first holds the thread, while the others line up
-
-        def short():
-            order.append("short")
-            yield YieldPoint.SHORT
-
-        tasks = [asyncio.create_task(deliver(scheduler, steps("long"))) for _ in range(8)]
-        while not order:
-            await asyncio.sleep(0.01)
-        tasks.append(asyncio.create_task(deliver(scheduler, short())))
-        await asyncio.sleep(0.01)
-        release.set()
-        await asyncio.gather(*tasks)
-        return order
-
-    assert asyncio.run(run())[:2] == ["long", "short"]
-
-
-def test_patience_is_for_each_slice_of_a_large_part():
-    async def run():
-        async def send(part):
-            sizes.append(len(part.data))
-
-        with Scheduler(Limits(), threads=1).job() as job:
-            await job.deliver(iter([Part(bytes(2 * SLICE + 2))]), send)
-
-    sizes = []
-    asyncio.run(run())
-    assert sizes == [SLICE, SLICE, 2]
-
-
-def test_no_short_step_waits_for_long_ones_and_a_cancelled_job_takes_none():
-    async def run():
-        scheduler, release, taken = Scheduler(Limits(), threads=1), threading.Event(), []
-
-        def slow(name):
-            yield YieldPoint.LONG
-            taken.append(name)
-            assert release.wait(60)
-
-        tasks = [asyncio.create_task(deliver(scheduler, slow("a")))]
-        while not taken:
-            await asyncio.sleep(0.01)
-        tasks += [asyncio.create_task(deliver(scheduler, slow(name))) for name in "bc"]
-        await deliver(scheduler, iter([Part(b"short")]))
-        tasks[1].cancel()
-        await asyncio.wait([tasks[1]])
-        release.set()
-        await asyncio.wait(tasks)
-        return sorted(taken)
-
-    assert asyncio.run(run()) == ["a", "c"]

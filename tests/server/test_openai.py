@@ -137,7 +137,7 @@ def test_fields_of_other_servers_and_nulls_are_ignored(client, voice, tmp_path):
         ({"speed": 4.1}, "speed", "less than or equal to 4"),
         ({"response_format": "ogg"}, "response_format", "'opus'"),
         ({"stream_format": "lines"}, "stream_format", "'sse'"),
-        ({"voice": "nobody"}, "voice", "af_heart, am_michael"),
+        ({"voice": "nobody"}, "voice", "this server has"),
         ({"voice": 3}, "voice", "string"),
         ({"model": None}, "model", "required"),
         ({"input": ["a"]}, "input", "string"),
@@ -179,11 +179,12 @@ def test_a_bad_body_gets_that_shape_too(server, body, kind, status):
     assert set(response.json()["error"]) == {"message", "type", "param", "code"}
 
 
-def test_the_lists(client, server):
+def test_the_lists(client, server, voice):
     assert {"fastspeech2", "tts-1"} <= {model.id for model in client.models.list()}
     assert client.models.retrieve("tts-1").owned_by == "fastspeech2"
     voices = server.http.get("/v1/audio/voices").json()["voices"]
-    assert [(one["id"], one["name"]) for one in voices] == [("af_heart",) * 2, ("am_michael",) * 2]
+    listed = [(one["id"], one["name"]) for one in voices]
+    assert listed[: len(voice.speakers)] == [(name, name) for name in voice.speakers]
     assert server.http.get("/v1/audio/models").json()["models"][0]["id"] == "fastspeech2"
     assert server.http.get("/health").json()["status"] == "ok"
     assert server.http.get("/v1/nothing").json()["error"]["code"] == "not_found"

@@ -4,6 +4,7 @@ import io
 import json
 import re
 
+import fixed
 import numpy as np
 import pytest
 import soundfile
@@ -14,9 +15,22 @@ from servers import serve, until
 
 from fastspeech2 import Score
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = "I never said she stole my money."
 LAST_CUE = "00:02.800 --> 00:03.400\nI am.\n"
 STEP = 2 / 32768  # of 16-bit sound, with its rounding
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serve("--voice", fixed.VOICE) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def voice(fixed_voice):
+    return fixed_voice
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +123,7 @@ def test_drags_are_heard_and_downloaded_as_python_would_make_them(studio, voice)
 
 
 def test_sentences_played_one_by_one_are_the_download(visit, voice):
-    text = "Hi. No. No."
+    text = "Hi. I am. I do."
     assert all(sentence.lead.duration for sentence in voice.plan(text).sentences[1:])
     studio = visit().open(f"WEBVTT\n\n00:00.200 --> 00:02.400\n{text}\n\n{LAST_CUE}")
     studio.choose(0)
@@ -148,7 +162,7 @@ def test_the_keyboard_does_everything(studio):
     studio.press("Control+a")
     page.keyboard.type("We ate. It was hot.")
     studio.says(0, "We")
-    tab_to("stage")
+    tab_to("timeline")
     studio.press("Home", "PageDown", "ArrowRight", "ArrowUp", "ArrowUp", "Shift+ArrowRight")
     studio.press("Shift+ArrowDown", "p", "p", "Shift+P")
     expect(page.get_by_role("option", selected=True).and_(page.locator(".word"))).to_have_id(
@@ -198,7 +212,7 @@ def test_undo_takes_back_a_gesture_at_a_time(studio):
     expect(studio.button("Redo")).to_be_disabled()
 
 
-def test_a_pronunciation_is_mended_for_one_word(visit):
+def test_a_pronunciation_is_overridden_for_one_word(visit):
     studio = visit().open("A tomato, a tomato.")
     page, sounds = studio.page, studio.page.locator("#word-sounds")
     field = page.get_by_label("Pronunciation", exact=True)
@@ -209,10 +223,10 @@ def test_a_pronunciation_is_mended_for_one_word(visit):
     score = Score.from_json(studio.download("Score JSON").decode())
     assert ["EY1" in word.phonemes for word in score.words[1::2]] == [True, False]
 
-    page.locator("#mend-way").select_option("Phonemes")
+    page.locator("#pronunciation-kind").select_option("Phonemes")
     field.fill("T QQ")
     field.press("Enter")
-    expect(page.locator("#mend-error")).to_contain_text("QQ")
+    expect(page.locator("#pronunciation-error")).to_contain_text("QQ")
     studio.says(3, "tomato.; said as toe mah toe")
     field.fill("T UW1")
     field.press("Enter")
@@ -229,7 +243,7 @@ def test_a_pronunciation_is_mended_for_one_word(visit):
     studio.button("Undo").click()
     studio.says(3, "tomato.; said as T UW1")
     studio.choose(1)
-    page.locator("#mend-way").select_option("Phonemes")
+    page.locator("#pronunciation-kind").select_option("Phonemes")
     expect(field).to_have_value(re.compile("^T .* M ˈe T "))
 
 
@@ -239,7 +253,7 @@ def test_edits_stay_with_their_words(visit, voice):
         studio.choose(index)
         studio.press(key)
     studio.write("Today the old cat saw the dog and a fish near it, too.")
-    studio.page.get_by_label("Voice").select_option(voice.speakers[1])
+    studio.page.get_by_label("Voice").select_option(f"fixed:{voice.speakers[1]}")
     studio.drawn().page.reload()
     studio.drawn().says(5, "the; Loudness +1 dB")
     expect(studio.page.locator(".word[data-edits=energy]")).to_have_count(1)
@@ -293,7 +307,7 @@ def test_a_late_answer_does_not_replace_a_newer_one(studio):
 
 def test_a_slow_pronunciation_reaches_its_word_and_the_download(studio):
     with studio.page.expect_download() as download, studio.slowly("plan") as asked:
-        studio.page.locator("#mend").fill("always")
+        studio.page.locator("#pronunciation").fill("always")
         studio.press("Enter")
         asked()
         studio.choose(4)
@@ -308,10 +322,10 @@ def test_a_slow_pronunciation_reaches_its_word_and_the_download(studio):
 
 def test_the_voice_can_be_changed_while_it_speaks(studio, voice):
     with studio.slowly("speak") as asked:
-        studio.page.locator("#stage").press("ArrowUp")
+        studio.page.locator("#timeline").press("ArrowUp")
         asked()
         studio.button("Play").click()
-        studio.page.get_by_label("Voice").select_option(voice.speakers[1])
+        studio.page.get_by_label("Voice").select_option(f"fixed:{voice.speakers[1]}")
     assert json.loads(studio.download("Score JSON"))["speaker"] == voice.speakers[1]
 
 
@@ -335,7 +349,7 @@ def test_breaks_in_ssml_are_kept(visit, voice):
 
 def test_a_long_text_is_drawn_and_spoken_only_where_it_is_seen(visit):
     studio = visit().open(" ".join(f"This is line {n} of many." for n in range(200)))
-    studio.page.locator("#stage").focus()
+    studio.page.locator("#timeline").focus()
     studio.press("End", "Shift+ArrowUp")
     studio.says(1199, "many.; Loudness +1 dB")
     expect(studio.word(1199)).to_be_in_viewport()
@@ -379,7 +393,7 @@ def test_errors_are_shown_and_lose_nothing(studio):
     studio.says(1, edited)
     expect(alert).to_be_hidden()
     expect(page.locator("#warnings")).to_contain_text("unknown")
-    expect(page.locator("#stage")).to_be_focused()
+    expect(page.locator("#timeline")).to_be_focused()
 
     busy = {"error": {"message": "the queue is full"}}
     page.route("**/v1/speak", lambda route: route.fulfill(status=429, json=busy), times=1)

@@ -11,9 +11,10 @@ TEXT = "Dr. Lee paid $3.50 on Jan. 5. Was it **enough**? It was, she said.\n\nTh
 @pytest.mark.parametrize("seed", range(3))
 def test_fragments_give_the_audio_and_times_of_the_whole(server, voice, seed):
     cuts = sorted(random.Random(seed).sample(range(len(TEXT)), 25))
-    speech = voice.speak(TEXT, speaker="am_michael", variation=1, sample_rate=16_000)
-    with Socket(server, "voice=am_michael&variation=1&sample_rate=16000") as socket:
-        sound = {"voice": "am_michael", "format": "pcm", "sample_rate": 16_000}
+    speaker = voice.speakers[-1]
+    speech = voice.speak(TEXT, speaker=speaker, variation=1, sample_rate=16_000)
+    with Socket(server, f"voice={speaker}&variation=1&sample_rate=16000") as socket:
+        sound = {"voice": speaker, "format": "pcm", "sample_rate": 16_000}
         assert socket.next() == {"type": "ready"} | sound
         for _ in range(2):  # times and spans count from the last flush
             for start, end in zip([0, *cuts], [*cuts, None], strict=True):

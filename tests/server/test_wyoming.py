@@ -2,8 +2,9 @@
 
 import asyncio
 
+import fixed
 import pytest
-from servers import Home
+from servers import Home, serve_in_process
 from wyoming.audio import AudioStart
 from wyoming.client import AsyncTcpClient
 from wyoming.info import Describe, Info
@@ -19,7 +20,13 @@ from wyoming.tts import (
 TEXT = "The door is locked. It is 21°C inside."
 
 
-def test_the_packages_client_is_told_of_the_voices(server):
+@pytest.fixture(scope="module")
+def server():
+    with serve_in_process("--voice", fixed.VOICE) as running:
+        yield running
+
+
+def test_the_packages_client_is_told_of_the_voices(server, voice):
     async def describe():
         async with AsyncTcpClient("127.0.0.1", server.wyoming_port) as client:
             await client.write_event(Describe().event())
@@ -27,62 +34,64 @@ def test_the_packages_client_is_told_of_the_voices(server):
 
     (program,) = asyncio.run(describe()).tts
     assert (program.installed, program.supports_synthesize_streaming) == (True, True)
-    assert [(one.name, one.installed, one.languages) for one in program.voices] == [
-        (name, True, ["en", "en-US", "en_US"]) for name in ("af_heart", "am_michael")
-    ]
+    names = ["fixed:alto", "fixed:bass", *voice.speakers]
+    listed = [(one.name, one.installed, one.languages) for one in program.voices]
+    assert listed[: len(names)] == [(name, True, ["en", "en-US", "en_US"]) for name in names]
 
 
 @pytest.mark.parametrize(
     ("wanted", "speaker"),
     [
-        (None, "af_heart"),
-        (SynthesizeVoice("am_michael"), "am_michael"),
-        (SynthesizeVoice("am_michael", speaker="am_michael"), "am_michael"),
-        (SynthesizeVoice("en", speaker="am_michael"), "am_michael"),
-        (SynthesizeVoice(language="en_GB"), "af_heart"),
+        (None, "alto"),
+        (SynthesizeVoice("fixed:bass"), "bass"),
+        (SynthesizeVoice("fixed:bass", speaker="bass"), "bass"),
+        (SynthesizeVoice("fixed", speaker="bass"), "bass"),
+        (SynthesizeVoice(language="en_GB"), "alto"),
     ],
 )
-def test_a_plain_request_has_one_start_and_one_stop(server, voice, wanted, speaker):
-    with Home(server) as home:
+def test_a_plain_request_has_one_start_and_one_stop(server, fixed_voice, wanted, speaker):
+    with Home(server) as wyoming:
         for _ in range(2):
-            home.send(Synthesize(TEXT, wanted))
-            audio, (start,) = home.read_to("audio-stop")
+            wyoming.send(Synthesize(TEXT, wanted))
+            audio, (start,) = wyoming.read_to("audio-stop")
             assert AudioStart.from_event(start) == AudioStart(24_000, 2, 1)
-            assert audio == voice.speak(TEXT, speaker=speaker).encode("pcm")
-        home.send(Ping("x"))
-        assert home.next().type == "pong"
+            assert audio == fixed_voice.speak(TEXT, speaker=speaker).encode("pcm")
+        wyoming.send(Ping("x"))
+        assert wyoming.next().type == "pong"
 
 
-def test_a_stream_is_spoken_once_and_as_its_sentences_complete(server, voice):
-    with Home(server) as home:
+def test_a_stream_is_spoken_once_and_as_its_sentences_complete(server, fixed_voice):
+    with Home(server) as wyoming:
         for _ in range(2):
-            home.send(SynthesizeStart(SynthesizeVoice("am_michael")))
-            home.send(*map(SynthesizeChunk, [TEXT[:5], TEXT[5:27]]))
-            assert home.next().type == "audio-start"
-            home.send(SynthesizeChunk(TEXT[27:]), Synthesize(TEXT), SynthesizeStop())
-            audio, events = home.read_to("synthesize-stopped")
-            assert audio == voice.speak(TEXT, speaker="am_michael").encode("pcm")
+            wyoming.send(SynthesizeStart(SynthesizeVoice("fixed:bass")))
+            wyoming.send(*map(SynthesizeChunk, [TEXT[:5], TEXT[5:27]]))
+            assert wyoming.next().type == "audio-start"
+            wyoming.send(SynthesizeChunk(TEXT[27:]), Synthesize(TEXT), SynthesizeStop())
+            audio, events = wyoming.read_to("synthesize-stopped")
+            assert audio == fixed_voice.speak(TEXT, speaker="bass").encode("pcm")
             assert [event.type for event in events] == ["audio-stop"]
 
 
-def test_a_stream_without_chunks_speaks_its_whole_text(server, voice):
-    with Home(server) as home:
-        home.send(SynthesizeStart(), Synthesize(TEXT), SynthesizeStop())
-        assert home.read_to("synthesize-stopped")[0] == voice.speak(TEXT).encode("pcm")
+def test_a_stream_without_chunks_speaks_its_whole_text(server, fixed_voice):
+    with Home(server) as wyoming:
+        wyoming.send(SynthesizeStart(), Synthesize(TEXT), SynthesizeStop())
+        assert wyoming.read_to("synthesize-stopped")[0] == fixed_voice.speak(TEXT).encode("pcm")
 
 
 def test_a_text_without_words_is_silence(server):
-    with Home(server) as home:
-        home.send(Synthesize(" … "), SynthesizeStart(), SynthesizeStop())
-        audio, events = home.read_to("synthesize-stopped")
+    with Home(server) as wyoming:
+        wyoming.send(Synthesize(" … "), SynthesizeStart(), SynthesizeStop())
+        audio, events = wyoming.read_to("synthesize-stopped")
     assert audio == bytes(2 * 9600)
     assert [event.type for event in events] == ["audio-start", "audio-stop"] * 2
 
 
 def test_an_error_reaches_a_client_that_is_still_writing(server):
-    with Home(server) as home:
-        home.send(SynthesizeStart(SynthesizeVoice("nobody")), *[SynthesizeChunk("a" * 9999)] * 500)
-        assert "no voice 'nobody'" in home.next().data["text"]
+    with Home(server) as wyoming:
+        wyoming.send(
+            SynthesizeStart(SynthesizeVoice("nobody")), *[SynthesizeChunk("a" * 9999)] * 500
+        )
+        assert "no voice 'nobody'" in wyoming.next().data["text"]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +99,7 @@ def test_an_error_reaches_a_client_that_is_still_writing(server):
     [
         (Synthesize("<speak>Hello."), "invalid_input"),
         (Synthesize("Hi", SynthesizeVoice("/etc/hostname")), "voice_not_found"),
-        (Synthesize("Hi", SynthesizeVoice(language="de")), "voice_not_found"),
+        (Synthesize("Hi", SynthesizeVoice(language="xx")), "voice_not_found"),
         (Synthesize(5), "invalid_value"),
         (SynthesizeChunk("Hi"), "invalid_event"),
         (b"POST / HTTP/1.1\r\n", "invalid_event"),
@@ -103,8 +112,8 @@ def test_an_error_reaches_a_client_that_is_still_writing(server):
     ],
 )
 def test_an_error_is_followed_by_closing(server, sent, code):
-    with Home(server) as home:
-        home.send(sent)
-        error = home.next()
+    with Home(server) as wyoming:
+        wyoming.send(sent)
+        error = wyoming.next()
         assert (error.type, error.data["code"]) == ("error", code)
-        assert home.next() is None
+        assert wyoming.next() is None

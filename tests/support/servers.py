@@ -1,20 +1,27 @@
-"""Real servers for tests, on ports that the system chooses, and their clients."""
+"""Servers for tests, on ports that the system chooses, and their clients."""
 
 import json
+import logging
 import os
 import re
 import socket
 import subprocess
 import sys
 import time
+from argparse import ArgumentParser
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 import httpx
 from websockets.sync.client import connect
 from wyoming.event import read_event, write_event
+
+from fastspeech2.cli import serve as command
+from fastspeech2.server import lifecycle, warnings
 
 # The command, but for how long it waits on a client, which has no flag.
 PROGRAM = """
@@ -23,16 +30,17 @@ from fastspeech2.cli import main, serve
 
 @dataclasses.dataclass(frozen=True)
 class Limits(serve.Limits):
-    patience: float = float(sys.argv[1])
+    timeout_seconds: float = float(sys.argv[1])
 
 serve.Limits = Limits
 sys.exit(main(sys.argv[2:]))
 """
+PORTS = ["--port", "0", "--wyoming-port", "0"]
 
 
 @dataclass
 class Running:
-    process: subprocess.Popen
+    process: subprocess.Popen | None
     output: Path
     port: int
     wyoming_port: int
@@ -60,25 +68,81 @@ def until(condition):
 
 
 @contextmanager
-def serve(*arguments, patience=15, env=None, prelude=""):
-    """prelude: Python that runs first."""
-    ports = ["--port", "0", "--wyoming-port", "0"]
-    command = [sys.executable, "-c", prelude + PROGRAM, patience, "serve", *ports, *arguments]
+def serve(*arguments, timeout_seconds=15, env=None, prelude=""):
+    """A server in a process of its own. prelude: Python that runs first."""
+    words = [
+        sys.executable,
+        "-c",
+        prelude + PROGRAM,
+        timeout_seconds,
+        "serve",
+        *PORTS,
+        *arguments,
+    ]
     clean = {name: value for name, value in os.environ.items() if "FASTSPEECH2" not in name}
     with TemporaryDirectory() as folder, open(output := Path(folder, "log"), "w") as log:
         process = subprocess.Popen(
-            [*map(str, command)], stdout=log, stderr=log, env=clean | (env or {})
+            [*map(str, words)], stdout=log, stderr=log, env=clean | (env or {})
         )
         try:
             until(lambda: process.poll() is not None or "Ctrl-C" in output.read_text())
             assert process.poll() is None, output.read_text()
-            wyoming, port = map(int, re.findall(r"://\S+:(\d+)", output.read_text()))
-            url = f"http://127.0.0.1:{port}"
-            with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
-                yield Running(process, output, port, wyoming, http)
+            with _connected(process, output) as running:
+                yield running
         finally:
             process.kill()
             process.wait()
+
+
+@contextmanager
+def serve_in_process(*arguments, env=None):
+    """The same server on a thread, without the settings that it makes for a whole process."""
+    command.add_options(parser := ArgumentParser())
+    args, servers = parser.parse_args([*PORTS, *map(str, arguments)]), []
+
+    def run(server):
+        servers.append(server)
+        with warnings.diverted():
+            server.run([])
+
+    with ExitStack() as stack:
+        output = Path(stack.enter_context(TemporaryDirectory()), "log")
+        stack.enter_context(_logging_to(output))
+        stack.enter_context(mock.patch.object(lifecycle.Server, "run_until_stopped", run))
+        thread = stack.enter_context(ThreadPoolExecutor(1))
+        with mock.patch.dict(os.environ):
+            os.environ.pop(command.KEY_VARIABLE, None)
+            os.environ.update(env or {})
+            serving = thread.submit(command.serve, args)
+            until(lambda: serving.done() or "Ctrl-C" in output.read_text())
+        try:
+            assert not serving.done(), serving.result()
+            yield stack.enter_context(_connected(None, output))
+        finally:
+            for server in servers:
+                server.should_exit = server.force_exit = True
+
+
+@contextmanager
+def _logging_to(path):
+    """Writes what the command would log: the package's information, and everyone's warnings."""
+    handler, package = logging.FileHandler(path, encoding="utf-8"), logging.getLogger("fastspeech2")
+    level = package.level
+    package.setLevel(logging.INFO)
+    logging.root.addHandler(handler)
+    try:
+        yield
+    finally:
+        logging.root.removeHandler(handler)
+        package.setLevel(level)
+        handler.close()
+
+
+@contextmanager
+def _connected(process, output):
+    wyoming, port = map(int, re.findall(r"://\S+:(\d+)", output.read_text()))
+    with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as http:
+        yield Running(process, output, port, wyoming, http)
 
 
 class Socket:

@@ -16,6 +16,8 @@ from fastspeech2.server.length_estimate import LengthEstimate
 from fastspeech2.text import read_sentences
 from fastspeech2.voices.file import VoiceFile
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 SPEAKERS = ["af_heart", "am_michael"]
 LINE = "We all know the long way around the yellow barn."

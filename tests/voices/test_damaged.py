@@ -13,8 +13,10 @@ from fastspeech2 import InputError, Voice
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.train import train
-from fastspeech2.voices import graph as graph_file
 from fastspeech2.voices.file import VoiceFile
+from fastspeech2.voices.graph import initializer_shapes, is_finite
+
+pytestmark = pytest.mark.slow
 
 WEIGHT = "encoder.symbol.weight"
 
@@ -62,14 +64,14 @@ def test_one_number_that_is_not_finite_is_found(file, refuses, seed):
 )
 def test_a_constant_of_a_node_is_found(constant):
     text = f"() => (float y) {{ y = Constant<{constant}>() }}"
-    assert graph_file.is_finite(model(text.replace("X", "2.5")))
-    assert not graph_file.is_finite(model(text.replace("X", "inf")))
+    assert is_finite(model(text.replace("X", "2.5")))
+    assert not is_finite(model(text.replace("X", "inf")))
 
 
 def test_shapes_are_read_as_onnx_reads_them(file):
     for graph in file.graphs.values():
         tensors = onnx.load_model_from_string(graph.onnx).graph.initializer
-        assert graph_file.shapes(graph.onnx) == {t.name: tuple(t.dims) for t in tensors}
+        assert initializer_shapes(graph.onnx) == {t.name: tuple(t.dims) for t in tensors}
 
 
 @pytest.mark.parametrize("figure", ["pitch", "low", "high", "tuning"])

@@ -1,21 +1,21 @@
-"""How high a recording's sound reaches, which its sample rate does not tell."""
+"""The highest frequency in a recording, which may lie far below what its sample rate allows."""
 
 import numpy as np
 
 from fastspeech2.audio.spectra import Floats, stft
 
-SIZE = 256
-DEPTH = 40  # dB below the level between 1 and 3 kHz, where a band counts as empty
+FFT_SIZE = 256
+EMPTY_BAND_DB = 40  # a band this far below the level from 1 to 3 kHz counts as empty
 
 
 def bandwidth(samples: Floats, rate: int) -> float:
-    """In Hz."""
-    power = np.mean(np.abs(stft(samples, SIZE)) ** 2, 0)
-    hertz = np.fft.rfftfreq(SIZE, 1 / rate)
+    """Return the frequency of the highest band that is not empty, in Hz."""
+    power = np.mean(np.abs(stft(samples, FFT_SIZE)) ** 2, 0)
+    hertz = np.fft.rfftfreq(FFT_SIZE, 1 / rate)
     usual = np.median(power[(hertz > 1000) & (hertz < 3000)])
-    return float(hertz[power >= usual * 10 ** (-DEPTH / 10)].max())
+    return float(hertz[power >= usual * 10 ** (-EMPTY_BAND_DB / 10)].max())
 
 
 def widest_usual(bands: list[float]) -> float:
-    """The bandwidth for a speaker's voice: the widest that enough of their clips can teach."""
+    """Return a speaker's bandwidth: the widest that a fifth of their clips reach."""
     return float(np.percentile(bands, 80, method="nearest"))

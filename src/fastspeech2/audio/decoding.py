@@ -1,4 +1,4 @@
-"""Sound files to samples: by libsndfile, and by FFmpeg for what that cannot read."""
+"""Audio files to samples, through libsndfile, or FFmpeg for what libsndfile cannot read."""
 
 import os
 import re
@@ -11,9 +11,9 @@ import soundfile
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
 
-SHORTEST = 0.05  # seconds
+MIN_SECONDS = 0.05
 RATES = range(4000, 768_001)  # Hz
-# These hold their own sound. A playlist would have FFmpeg open other files, or addresses.
+# These hold their own audio. A playlist would make FFmpeg open other files or URLs.
 CONTAINERS = "aac,amr,asf,caf,flac,matroska,mov,mp3,ogg,wav"
 
 
@@ -22,7 +22,7 @@ class Decoded(NamedTuple):
     rate: int
 
     def mono(self) -> Floats:
-        """What the channels share. Their mean would cancel opposite ones, and halve a lone one."""
+        """Mix by the first principal component: a mean would cancel opposite channels."""
         if self.channels.shape[1] == 1:
             return self.channels[:, 0]
         weights = np.linalg.eigh(np.cov(self.channels.T)).eigenvectors[:, -1]
@@ -30,51 +30,51 @@ class Decoded(NamedTuple):
         return self.channels @ weights.astype(np.float32)
 
 
-def decode(path: str | os.PathLike[str], longest: int) -> Decoded:
-    """By its content, whatever it is called. No more than `longest` seconds are decoded."""
-    channels, rate = _decode(path, longest)
-    if len(channels) < SHORTEST * rate:
-        raise InputError(f"it is empty, or shorter than {SHORTEST} seconds")
-    if len(channels) > longest * rate:
-        raise InputError(f"it is too long: the limit is {longest} seconds")
+def decode(path: str | os.PathLike[str], max_seconds: int) -> Decoded:
+    """Decode by content, whatever the extension. A longer file is refused, and not read whole."""
+    channels, rate = _decode(path, max_seconds)
+    if len(channels) < MIN_SECONDS * rate:
+        raise InputError(f"it is empty, or shorter than {MIN_SECONDS} seconds")
+    if len(channels) > max_seconds * rate:
+        raise InputError(f"it is too long: the limit is {max_seconds} seconds")
     if not np.isfinite(channels).all():
         raise InputError("it has non-finite samples")
     return Decoded(channels, rate)
 
 
-def duration(path: str | os.PathLike[str], longest: int) -> float:
-    """In seconds, by decoding: a compressed file's header may only guess it.
+def duration(path: str | os.PathLike[str], max_seconds: int) -> float:
+    """Return the length in seconds, by decoding: a compressed file's header may only guess it.
 
-    Counting stops soon after `longest`.
+    Counting stops soon after `max_seconds`.
     """
-    channels, rate = _decode(path, longest)
+    channels, rate = _decode(path, max_seconds)
     return len(channels) / rate
 
 
-def _decode(path: str | os.PathLike[str], longest: int) -> Decoded:
+def _decode(path: str | os.PathLike[str], max_seconds: int) -> Decoded:
     with open(path, "rb", buffering=0) as data:
         if data.seekable() and not os.fstat(data.fileno()).st_size:
             raise InputError("it is empty")
         try:
-            return _by_libsndfile(data, longest)
+            return _by_libsndfile(data, max_seconds)
         except soundfile.SoundFileError:
-            return _by_ffmpeg(data, longest)
+            return _by_ffmpeg(data, max_seconds)
 
 
-def _by_libsndfile(data: BinaryIO, longest: int) -> Decoded:
+def _by_libsndfile(data: BinaryIO, max_seconds: int) -> Decoded:
     with soundfile.SoundFile(data.fileno(), closefd=False) as file:
         if file.format == "MP3" and find_spec("av"):
             raise soundfile.SoundFileError("it stops at an MP3's estimated end, which may be early")
         _check_rate(file.samplerate)
-        # A WAV written to a pipe claims more bytes too, but with more digits than these.
+        # A WAV written to a pipe also claims too many bytes, but its claim has over 8 digits.
         sizes = re.search(r"data : (\d{1,8}) \(should be (\d+)\)", file.extra_info)
         if sizes and 0 < int(sizes[2]) < 0.99 * int(sizes[1]):
             raise InputError("it is damaged: its end is cut off")
-        channels = file.read(longest * file.samplerate + 1, "float32", always_2d=True)
+        channels = file.read(max_seconds * file.samplerate + 1, "float32", always_2d=True)
         return Decoded(channels, file.samplerate)
 
 
-def _by_ffmpeg(data: BinaryIO, longest: int) -> Decoded:
+def _by_ffmpeg(data: BinaryIO, max_seconds: int) -> Decoded:
     try:
         import av
     except ModuleNotFoundError as error:
@@ -90,7 +90,7 @@ def _by_ffmpeg(data: BinaryIO, longest: int) -> Decoded:
             for frame in file.decode(audio=0):
                 rate, count = _check_rate(frame.rate), count + frame.samples
                 parts += [part.to_ndarray() for part in to_floats.resample(frame)]
-                if count > longest * rate:
+                if count > max_seconds * rate:
                     break
         return Decoded(np.hstack(parts, dtype=np.float32).T, rate)
     except (av.FFmpegError, IndexError, OSError, ValueError) as error:

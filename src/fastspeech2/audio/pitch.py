@@ -8,17 +8,17 @@ from numpy.typing import NDArray
 from fastspeech2.audio.source_filter import phase_of
 from fastspeech2.audio.spectra import RATE, Floats, energy, hann, windows
 
-MIN_TRACKED_HZ, MAX_TRACKED_HZ = 60, 600  # Hz, for a speaker whose range is not known
-LIMITS = 40, 1000  # Hz, for any speaker
-WINDOW = 1024
+MIN_TRACKED_HZ, MAX_TRACKED_HZ = 60, 600  # for a speaker whose range is not known
+POSSIBLE_HZ = 40, 1000  # for any speaker
+WINDOW_SAMPLES = 1024
 CANDIDATES = 5
-VOICING = 0.5  # the correlation above which a frame is more likely voiced than not
+VOICING_THRESHOLD = 0.5  # the correlation above which a frame is more likely voiced than not
 JUMP_COST = 0.6  # per octave between neighbouring frames
 SWITCH_COST = 0.2  # between voiced and unvoiced
 
 
 class Range(NamedTuple):
-    """Where a speaker's pitch lies, in Hz. Strays from it are mostly octave errors."""
+    """A speaker's usual pitch, in Hz. Candidates outside it are mostly octave errors."""
 
     low: float
     high: float
@@ -28,24 +28,24 @@ class Range(NamedTuple):
 
 
 def range_of(clips: list[Floats], rate: int = RATE) -> Range:
-    """In steps of a quarter octave, so that one clip more seldom changes it."""
-    found = [_best_path(*_candidates(clip, rate, *LIMITS), _unvoiced(clip)) for clip in clips]
+    """Estimate a speaker's range, in quarter octaves so that one more clip seldom changes it."""
+    found = [_best_path(*_candidates(clip, rate, *POSSIBLE_HZ), _unvoiced(clip)) for clip in clips]
     pitch = np.hstack([np.zeros(1), *found])
     if not pitch.any():
         return Range(MIN_TRACKED_HZ, MAX_TRACKED_HZ)
-    # Quartiles are safe from the errors, and speakers rise further than they fall.
+    # Octave errors hardly move the quartiles, and speakers rise further than they fall.
     octaves = np.log2(np.percentile(pitch[pitch > 0], [25, 75])) + [-0.5, 1.0]
     return Range(*(2 ** (np.round(4 * octaves) / 4)).round().tolist())
 
 
 def track(samples: Floats, rate: int = RATE, usual: Range | None = None) -> Floats:
     """[frames]: F0 in Hz, and 0 where there is none. usual: the speaker's, or else the clip's."""
-    reach = (
-        np.clip([usual.low / 1.1, usual.high * 1.5], *LIMITS)
+    search_range = (
+        np.clip([usual.low / 1.1, usual.high * 1.5], *POSSIBLE_HZ)
         if usual
         else (MIN_TRACKED_HZ, MAX_TRACKED_HZ)
     )
-    hertz, strength = _candidates(samples, rate, *map(int, reach))
+    hertz, strength = _candidates(samples, rate, *map(int, search_range))
     unvoiced = _unvoiced(samples)
     if not usual:
         pitch = _best_path(hertz, strength, unvoiced)
@@ -65,11 +65,15 @@ def glottal_phase(samples: Floats, pitch: Floats, rate: int = RATE) -> NDArray[n
     if not len(voiced):
         return np.zeros(len(pitch))
     turn = np.exp(-2j * np.pi * phase_of(pitch, rate))
-    periods = (np.arange(WINDOW) - WINDOW / 2).astype(np.float32) * pitch[voiced, None] / rate
+    periods = (
+        (np.arange(WINDOW_SAMPLES) - WINDOW_SAMPLES / 2).astype(np.float32)
+        * pitch[voiced, None]
+        / rate
+    )
     taper = np.cos(np.pi / 3 * periods.clip(-1.5, 1.5)) ** 2  # three periods reject harmonics
 
     def fundamental(signal: Floats) -> NDArray[np.complex64]:
-        return (windows(signal * turn, WINDOW)[voiced] * taper).sum(1)
+        return (windows(signal * turn, WINDOW_SAMPLES)[voiced] * taper).sum(1)
 
     drift = np.angle(fundamental(samples))
     # High frequencies burst when the glottis closes, at a steady offset from the fundamental.
@@ -81,26 +85,28 @@ def glottal_phase(samples: Floats, pitch: Floats, rate: int = RATE) -> NDArray[n
 def _unvoiced(samples: Floats) -> Floats:
     """[frames]: the strength of having no pitch, which is greater where it is quiet."""
     level = energy(samples)
-    return VOICING + np.clip((level.max() - 32 - level) / 20, 0, 1)
+    return VOICING_THRESHOLD + np.clip((level.max() - 32 - level) / 20, 0, 1)
 
 
 def _candidates(samples: Floats, rate: int, lowest: int, highest: int) -> tuple[Floats, Floats]:
     """[frames, CANDIDATES] each: the frequencies and heights of the autocorrelation's peaks."""
-    longest = rate // lowest + 2
-    width = max(WINDOW, 128 * round(2.4 * longest / 128))  # a low voice needs a longer look
+    max_lag = rate // lowest + 2
+    width = max(
+        WINDOW_SAMPLES, 128 * round(2.4 * max_lag / 128)
+    )  # a low pitch needs a longer window
     size, frames = 3 * width // 2, windows(samples, width)
     power = np.abs(np.fft.rfft((frames - frames.mean(1, keepdims=True)) * hann(width), size)) ** 2
     bins = np.fft.rfftfreq(size, 1 / rate)
     power *= np.interp(bins, [30, 60, 1000, 4000], [0, 1, 1, 0.05]).astype(np.float32)
-    taper = np.fft.irfft(np.abs(np.fft.rfft(hann(width), size)) ** 2)[:longest]
-    r = np.fft.irfft(power)[:, :longest] / taper
+    taper = np.fft.irfft(np.abs(np.fft.rfft(hann(width), size)) ** 2)[:max_lag]
+    r = np.fft.irfft(power)[:, :max_lag] / taper
     r /= r[:, :1] + 1e-12
 
-    shortest = rate // highest
-    left, middle, right = r[:, shortest - 1 : -2], r[:, shortest:-1], r[:, shortest + 1 :]
+    min_lag = rate // highest
+    left, middle, right = r[:, min_lag - 1 : -2], r[:, min_lag:-1], r[:, min_lag + 1 :]
     is_peak = (middle > left) & (middle >= right)
     shift = is_peak * (right - left) / np.maximum(2 * (2 * middle - left - right), 1e-9)
-    hertz = (rate / (np.arange(shortest, longest - 1) + shift)).astype(np.float32)
+    hertz = (rate / (np.arange(min_lag, max_lag - 1) + shift)).astype(np.float32)
     # Every multiple of the period is a peak too, so shorter ones are slightly preferred.
     strength = np.where(is_peak, middle.clip(max=1) + 0.02 * np.log2(hertz / 150), -9)
     best = np.argpartition(-strength, CANDIDATES, axis=1)[:, :CANDIDATES]

@@ -1,4 +1,4 @@
-"""Changing the sample rate of a whole clip, in its spectrum."""
+"""Changing the sample rate of a whole clip, by FFT."""
 
 import math
 
@@ -10,10 +10,10 @@ PASSBAND = 0.92  # of the lower Nyquist frequency; the rest fades, so that nothi
 
 
 def resample(samples: Floats, old: int, new: int, size: int | None = None) -> Floats:
-    """size: of the result, if not the nearest to the clip's length."""
+    """size: the result's length in samples. By default it lasts as long as the clip."""
     if old == new:
         return samples
-    # The FFT takes the clip as a loop: silence parts its ends, up to a whole number of new samples.
+    # The FFT treats the clip as a loop, so pad it with silence, to a whole number of new samples.
     step = old // math.gcd(old, new)
     step *= 2 ** max(11 - step.bit_length(), 0)
     padded = (len(samples) // step + 2) * step

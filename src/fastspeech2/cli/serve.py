@@ -1,4 +1,4 @@
-"""The command that serves."""
+"""The command that runs the server."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -9,8 +9,8 @@ from fastspeech2.errors import InputError
 from fastspeech2.inference.runtime import check_threads
 from fastspeech2.server.limits import Limits
 
-KEY = "FASTSPEECH2_API_KEY"
-OPEN = "--allow-unauthenticated"
+KEY_VARIABLE = "FASTSPEECH2_API_KEY"
+NO_KEY_FLAG = "--allow-unauthenticated"
 
 
 def serve(args: Namespace) -> None:
@@ -21,7 +21,7 @@ def serve(args: Namespace) -> None:
     from fastspeech2.server.service import Service
     from fastspeech2.server.voices import VoiceRegistry
 
-    key = os.environ.get(KEY) if args.api_key is None else args.api_key
+    key = os.environ.get(KEY_VARIABLE) if args.api_key is None else args.api_key
     origins = tuple(origin.lower().rstrip("/") for origin in args.allow_origin)
     access = Access(key, origins, listeners.is_loopback(args.host))
     has_wyoming, wyoming_host = args.wyoming_port is not None, args.wyoming_host or args.host
@@ -29,19 +29,23 @@ def serve(args: Namespace) -> None:
         raise InputError("--wyoming-host needs --wyoming-port, which is usually 10200")
     if not args.allow_unauthenticated:
         if key is None and not access.is_loopback:
-            raise InputError(f"others could use {args.host}: set {KEY}, or add {OPEN}")
+            raise InputError(
+                f"others could use {args.host}: set {KEY_VARIABLE}, or add {NO_KEY_FLAG}"
+            )
         if has_wyoming and not listeners.is_loopback(wyoming_host):
-            raise InputError(f"others could use {wyoming_host}, as Wyoming has no keys: add {OPEN}")
+            raise InputError(
+                f"others could use {wyoming_host}, as Wyoming has no keys: add {NO_KEY_FLAG}"
+            )
     check_threads(args.threads)
 
     limits = Limits(args.max_characters, args.max_seconds, args.max_requests)
-    cast = VoiceRegistry(args.voice, args.lexicon, args.encoding)
+    voices = VoiceRegistry(args.voice, args.lexicon, args.encoding)
     with ExitStack() as stack:
-        http, home = stack.enter_context(listeners.bind(args.host, args.port)), None
+        http, wyoming = stack.enter_context(listeners.bind(args.host, args.port)), None
         if has_wyoming:
-            home = stack.enter_context(listeners.bind(wyoming_host, args.wyoming_port))
-        service = Service(cast, Scheduler(limits, args.threads), args.unreadable)
-        lifecycle.Server(service, access, http, home).run_until_stopped()
+            wyoming = stack.enter_context(listeners.bind(wyoming_host, args.wyoming_port))
+        service = Service(voices, Scheduler(limits, args.threads), args.unreadable)
+        lifecycle.Server(service, access, http, wyoming).run_until_stopped()
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -63,8 +67,12 @@ def add_options(parser: ArgumentParser) -> None:
     add_unreadable(parser, "describe")
 
     add = parser.add_argument_group("access").add_argument
-    add("--api-key", metavar="KEY", help=f"better: ${KEY}, which other users cannot see")
-    add(OPEN, action="store_true", help="listen beyond this machine for clients without a key")
+    add("--api-key", metavar="KEY", help=f"better: ${KEY_VARIABLE}, which other users cannot see")
+    add(
+        NO_KEY_FLAG,
+        action="store_true",
+        help="listen beyond this machine for clients without a key",
+    )
     add(
         "--allow-origin",
         action="append",

@@ -17,11 +17,11 @@ from fastspeech2.server.access import Access
 from fastspeech2.server.errors import ApiError, invalid
 from fastspeech2.server.middleware import RequestGuard
 from fastspeech2.server.protocols import openai, scores, websocket
-from fastspeech2.server.responses import refused
+from fastspeech2.server.responses import error_response
 from fastspeech2.server.service import Service
 
 STUDIO = Path(__file__).with_name("studio")
-# Windows' registry may have these down as plain text, which a browser will not use.
+# Windows' registry may list these as plain text, which a browser would refuse to use.
 MEDIA_TYPES = {
     ".js": "text/javascript",
     ".css": "text/css",
@@ -40,7 +40,7 @@ def build(service: Service, access: Access) -> FastAPI:
         static_url="/docs/assets",
         exception_handlers={HTTPException: _not_routed, RequestValidationError: _not_valid},
     )
-    # The gate checks the key. This only gives the documentation a field for it.
+    # RequestGuard checks the key. This only gives the documentation a field for it.
     key = [Depends(HTTPBearer(auto_error=False))] if access.key else []
     app.include_router(openai.routes(service), dependencies=key)
     app.include_router(scores.routes(service), dependencies=key)
@@ -74,14 +74,14 @@ def build(service: Service, access: Access) -> FastAPI:
 
 async def _not_routed(request: Request, error: HTTPException) -> Response:
     if isinstance(error.__cause__, ApiError):  # FastAPI wraps whatever parsing raises
-        return refused(error.__cause__)
+        return error_response(error.__cause__)
     code = {404: "not_found", 405: "method_not_allowed"}.get(error.status_code, "invalid_request")
     hint = ": /docs lists what there is" * (error.status_code in (404, 405))
-    return refused(ApiError(error.status_code, code, error.detail.lower() + hint))
+    return error_response(ApiError(error.status_code, code, error.detail.lower() + hint))
 
 
 async def _not_valid(request: Request, error: RequestValidationError) -> Response:
-    if isinstance(error.body, bytes):  # it was not taken for JSON
+    if isinstance(error.body, bytes):  # FastAPI did not parse it as JSON
         message = "send JSON, with `Content-Type: application/json`"
-        return refused(ApiError(415, "unsupported_media_type", message))
-    return refused(invalid(error.errors(), skip=1))
+        return error_response(ApiError(415, "unsupported_media_type", message))
+    return error_response(invalid(error.errors(), skip=1))

@@ -15,26 +15,26 @@ from fastspeech2.server.log_filter import RepeatFilter
 log = logging.getLogger(__name__)
 log.addFilter(RepeatFilter())
 
-SPARE_FILES = 64  # descriptors kept for what is no connection
-GRACE_SECONDS = 0.25  # in which a client that was just heard is not closed
-REQUEST_WEIGHT = 8  # idle connections, that count as much as one that is in mid-request
+SPARE_FILES = 64  # file descriptors that are reserved for other uses than connections
+GRACE_SECONDS = 0.25  # a client that sent bytes this recently is never closed
+REQUEST_WEIGHT = 8  # a connection in mid-request is worth this many idle ones
 
 
 class Connections:
-    """asyncio's own servers accept without limit, and log every failure.
+    """Replaces asyncio's servers, which accept without limit and log every failure.
 
     On Windows, they also stop listening for good if one client leaves while it is being accepted.
     """
 
     def __init__(self, wanted: int):
         files = _allow_files(wanted + SPARE_FILES)
-        self._most = max(files - SPARE_FILES, files // 2)
+        self._max_open = max(files - SPARE_FILES, files // 2)
         self._open: dict[Client, asyncio.Transport] = {}
 
     async def accept(
         self, listener: socket.socket, protocol: Callable[[], asyncio.Protocol]
     ) -> None:
-        """Until it is cancelled. Then it closes the listener."""
+        """Accept connections until cancelled, and then close the listener."""
         loop = asyncio.get_running_loop()
         listener.setblocking(False)
         with listener:
@@ -52,9 +52,9 @@ class Connections:
                     await self._close_one()
 
     def _is_overfull(self) -> bool:
-        if len(self._open) > self._most:
+        if len(self._open) > self._max_open:
             self._forget_closed()
-        return len(self._open) > self._most
+        return len(self._open) > self._max_open
 
     def _forget_closed(self) -> None:
         self._open = {
@@ -64,15 +64,15 @@ class Connections:
         }
 
     async def _close_one(self) -> None:
-        log.warning("Too many connections (the limit is %d): closing idle ones", self._most)
-        client = self._idlest()
-        if client and time.monotonic() > client.heard + GRACE_SECONDS:
+        log.warning("Too many connections (the limit is %d): closing idle ones", self._max_open)
+        client = self._choose_to_close()
+        if client and time.monotonic() > client.last_received + GRACE_SECONDS:
             self._open.pop(client).abort()
         else:
             await asyncio.sleep(0.01)
 
-    def _idlest(self) -> Client | None:
-        """The longest silent of the commonest kind, so that a flood displaces only its like."""
+    def _choose_to_close(self) -> Client | None:
+        """Choose the longest-silent client of the commonest kind, so a flood evicts only itself."""
         kinds = defaultdict(list)
         for client, transport in self._open.items():
             if not (client.job and client.job.is_working):
@@ -81,11 +81,11 @@ class Connections:
         if not kinds:
             return None
         kind = max(kinds, key=lambda kind: len(kinds[kind]) / (REQUEST_WEIGHT if kind[0] else 1))
-        return min(kinds[kind], key=lambda client: client.heard)
+        return min(kinds[kind], key=lambda client: client.last_received)
 
 
 def _allow_files(wanted: int) -> int:
-    """How many of these descriptors the process may have. macOS begins with only 256."""
+    """Raise the limit on open files towards `wanted`, and return it. macOS begins with 256."""
     try:
         import resource
     except ImportError:  # Windows, where sockets have no such limit

@@ -1,4 +1,4 @@
-"""Serving, and stopping without cutting anybody off."""
+"""Starting the server, and stopping it without cutting off a request."""
 
 import asyncio
 import gc
@@ -12,14 +12,13 @@ from typing import Any
 
 import uvicorn
 
-from fastspeech2.server import app, uvicorn_protocols
-from fastspeech2.server import warnings as notices
+from fastspeech2.server import app, uvicorn_protocols, warnings
 from fastspeech2.server.access import Access
 from fastspeech2.server.cleanup import IdleCleanup
 from fastspeech2.server.connections import Connections
 from fastspeech2.server.listeners import address
 from fastspeech2.server.protocols import wyoming
-from fastspeech2.server.scheduler import AHEAD, race
+from fastspeech2.server.scheduler import MAX_BUFFERED_SECONDS, first_completed
 from fastspeech2.server.service import Service
 
 log = logging.getLogger(__name__)
@@ -29,37 +28,41 @@ WINDOWS_RESET = 64  # ERROR_NETNAME_DELETED: a client left while it was being ac
 
 class Server(uvicorn.Server):
     def __init__(
-        self, service: Service, access: Access, http: socket.socket, home: socket.socket | None
+        self,
+        service: Service,
+        access: Access,
+        http: socket.socket,
+        wyoming_socket: socket.socket | None,
     ):
-        """home: for Wyoming."""
         config = uvicorn.Config(
             app.build(service, access),
             loop="asyncio",  # on Windows the proactor, as select() takes only 512 sockets there
             http=uvicorn_protocols.Http,
             ws=uvicorn_protocols.WebSocket,
-            ws_max_size=service.limits.message,
-            ws_ping_timeout=AHEAD + service.limits.patience,  # a ping waits behind the audio
+            ws_max_size=service.limits.message_bytes,
+            ws_ping_timeout=MAX_BUFFERED_SECONDS
+            + service.limits.timeout_seconds,  # a ping waits behind the audio
             ws_per_message_deflate=False,
             lifespan="off",
             log_config=None,
-            log_level="critical",  # its lines may quote a request, and the gate reports failures
+            log_level="critical",  # its lines may quote a request, and RequestGuard logs failures
             access_log=False,
             proxy_headers=False,
             server_header=False,
         )
         super().__init__(config)
-        self._service, self._http, self._home = service, http, home
-        self._janitor = IdleCleanup(service.scheduler, self.server_state)
+        self._service, self._http, self._wyoming = service, http, wyoming_socket
+        self._cleanup = IdleCleanup(service.scheduler, self.server_state)
         self._accepting: list[asyncio.Task[None]] = []
 
     def run_until_stopped(self) -> None:
-        # A sentence gives up the interpreter's lock hundreds of times. Beside a thread that does
-        # not, it would wait the usual 5 ms each time.
+        # Rendering a sentence releases the GIL hundreds of times. Beside a thread that holds
+        # the GIL, it would wait the default 5 ms each time to get it back.
         sys.setswitchinterval(0.0005)
         gc.freeze()
-        gc.disable()  # the janitor collects
-        with notices.diverted():
-            self.run([])  # uvicorn is given connections, and no socket to listen on
+        gc.disable()  # IdleCleanup collects instead
+        with warnings.diverted():
+            self.run([])  # `startup` accepts the connections, so uvicorn gets no socket
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -67,25 +70,25 @@ class Server(uvicorn.Server):
         accept = Connections(self._service.limits.connections).accept
         http = partial(uvicorn_protocols.Http, self.config, self.server_state, {})
         self._accepting.append(asyncio.create_task(accept(self._http, http)))
-        if self._home is not None:
-            home = partial(wyoming.protocol, self._service)
-            self._accepting.append(asyncio.create_task(accept(self._home, home)))
-            log.info("Wyoming on tcp://%s", address(self._home))
+        if self._wyoming is not None:
+            protocol = partial(wyoming.protocol, self._service)
+            self._accepting.append(asyncio.create_task(accept(self._wyoming, protocol)))
+            log.info("Wyoming on tcp://%s", address(self._wyoming))
         log.info(
             "The studio is at http://%s, and the API at /v1. Ctrl-C stops.", address(self._http)
         )
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """As uvicorn's, but a clean stop is a success, and not the signal raised again."""
+        """Unlike uvicorn's, it does not raise the signal again, so a clean stop exits with 0."""
         self.force_exit = self.should_exit and sig == signal.SIGINT
         self.should_exit = True
 
     async def on_tick(self, counter: int) -> bool:
-        self._janitor.tidy()
+        self._cleanup.run()
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """uvicorn would close WebSockets at once, and knows nothing of Wyoming."""
+        """Let requests finish first: uvicorn would cut WebSockets, and does not know Wyoming."""
         scheduler = self._service.scheduler
         scheduler.is_closing = True
         for task in self._accepting:
@@ -93,8 +96,8 @@ class Server(uvicorn.Server):
         await asyncio.wait(self._accepting)
         if scheduler.jobs:
             log.info("Finishing %d requests. Ctrl-C stops at once.", len(scheduler.jobs))
-        await self._janitor.tidy_until(lambda: scheduler.is_idle() or self.force_exit)
-        await race(super().shutdown(sockets), self._janitor.tidy_until(lambda: False))
+        await self._cleanup.run_until(lambda: scheduler.is_idle() or self.force_exit)
+        await first_completed(super().shutdown(sockets), self._cleanup.run_until(lambda: False))
 
 
 def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

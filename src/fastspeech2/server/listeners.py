@@ -1,13 +1,12 @@
-"""Where the server listens."""
+"""The sockets that the server listens on."""
 
 import socket
 from ipaddress import ip_address
 
 from fastspeech2.errors import InputError
 
-# Bytes that the system holds for a client. Left alone, it takes minutes of audio for one that
-# reads nothing.
-BUFFER = 65_536
+# Without this limit, the system would buffer minutes of audio for a client that reads nothing.
+SEND_BUFFER_BYTES = 65_536
 BACKLOG = 2048  # connections that may wait to be accepted
 
 
@@ -25,7 +24,7 @@ def bind(host: str, port: int) -> socket.socket:
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise InputError(f"cannot listen on {host}, port {port}: {cause}") from error
-    sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, BUFFER)
+    sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
     sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return sock
 
@@ -36,7 +35,7 @@ def address(sock: socket.socket) -> str:
 
 
 def _resolve(host: str, port: int) -> tuple[socket.AddressFamily, tuple[str, int]]:
-    """IPv4 first, which is what most clients try for a name like localhost."""
+    """Prefer IPv4, which most clients try first for a name like localhost."""
     try:
         family, *_, found = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
     except (OSError, UnicodeError) as error:

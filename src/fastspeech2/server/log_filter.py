@@ -1,4 +1,4 @@
-"""Keeping clients from flooding the log."""
+"""A log filter that keeps clients from flooding the log."""
 
 import logging
 import math
@@ -8,11 +8,11 @@ REPEAT_SECONDS = 60  # before the same line is logged again
 
 
 class RepeatFilter(logging.Filter):
-    """For a logger that has few different lines."""
+    """Drops a line that was logged recently. It remembers every line, so they must be few."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._logged: dict[str, float] = {}  # when last
+        self._logged: dict[str, float] = {}  # when each line was last logged
 
     def filter(self, record: logging.LogRecord) -> bool:
         now, line = time.monotonic(), record.getMessage()

@@ -1,4 +1,4 @@
-"""What every HTTP request and WebSocket passes: access, the queue, and the limits on its body."""
+"""The checks that every HTTP request and WebSocket passes: access, queue and body limits."""
 
 import asyncio
 import time
@@ -9,15 +9,22 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from fastspeech2.server.access import Access
 from fastspeech2.server.errors import ApiError, api_error_for
 from fastspeech2.server.limits import check_values
-from fastspeech2.server.responses import refused
-from fastspeech2.server.scheduler import AHEAD, ScheduledJob, Scheduler, race
+from fastspeech2.server.responses import error_response
+from fastspeech2.server.scheduler import (
+    MAX_BUFFERED_SECONDS,
+    ScheduledJob,
+    Scheduler,
+    first_completed,
+)
 
-SLOWEST = 20_000  # bytes a second, at which a body may arrive
-POLICY = (
+MIN_BYTES_PER_SECOND = 20_000  # a body that arrives more slowly times out
+CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; media-src 'self' blob:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'"
 )
-INLINE = "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"  # for Swagger UI
+ALLOW_INLINE = (
+    "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"  # for Swagger UI
+)
 
 
 class RequestGuard:
@@ -31,14 +38,16 @@ class RequestGuard:
             nonlocal has_begun
             has_begun = True
             if message["type"] == "http.response.start":
-                policy = POLICY + INLINE * (scope["path"] == "/docs")
+                policy = CONTENT_POLICY + ALLOW_INLINE * (scope["path"] == "/docs")
                 message["headers"] = [
                     *message["headers"],
                     (b"content-security-policy", policy.encode()),
                     (b"x-content-type-options", b"nosniff"),
-                    (b"cache-control", b"no-store"),  # no text is kept, and no outdated module
+                    (b"cache-control", b"no-store"),  # so no text or outdated script is cached
                 ]
-            async with asyncio.timeout(AHEAD + self._scheduler.limits.patience):
+            async with asyncio.timeout(
+                MAX_BUFFERED_SECONDS + self._scheduler.limits.timeout_seconds
+            ):
                 await send(message)
 
         async def checked() -> Message:
@@ -55,40 +64,42 @@ class RequestGuard:
         except ClientDisconnect:
             pass
         except Exception as error:
-            refusal = api_error_for(error)
-            if not has_begun:  # or else the connection is cut, which no client takes for the end
-                await refused(refusal)(scope, receive, guarded)
+            api_error = api_error_for(error)
+            if not has_begun:  # otherwise the connection is cut, which a client sees as an error
+                await error_response(api_error)(scope, receive, guarded)
 
     async def _post(self, request: Request, send: Send) -> None:
         limits, scope = self._scheduler.limits, request.scope
         may_hold_score = scope["path"] == "/v1/speak"
-        most = limits.score if may_hold_score else limits.message
-        _check_size(int(request.headers.get("content-length", 0)), most)
+        max_bytes = limits.score_bytes if may_hold_score else limits.message_bytes
+        _check_size(int(request.headers.get("content-length", 0)), max_bytes)
         with self._scheduler.job() as job:
-            body = await self._body(request, job, most)
-            if may_hold_score and (len(body) <= limits.message or b'"sentences"' in body):
+            body = await self._body(request, job, max_bytes)
+            if may_hold_score and (len(body) <= limits.message_bytes or b'"sentences"' in body):
                 limits.check_brackets(body)
             else:
                 check_values(body)
             whole: asyncio.Queue[Message] = asyncio.Queue()
             whole.put_nowait({"type": "http.request", "body": body})
-            # With the body read, all that is left to receive is the client's leaving.
-            await race(self._app({**scope, "job": job}, whole.get, send), request.receive())
+            # The body is read, so the only message left to receive is the client's disconnection.
+            await first_completed(
+                self._app({**scope, "job": job}, whole.get, send), request.receive()
+            )
 
-    async def _body(self, request: Request, job: ScheduledJob, most: int) -> bytes:
-        patience, began = self._scheduler.limits.patience, time.monotonic()
+    async def _body(self, request: Request, job: ScheduledJob, max_bytes: int) -> bytes:
+        timeout, began = self._scheduler.limits.timeout_seconds, time.monotonic()
         body, pieces = bytearray(), request.stream()
         while True:
-            allowed = began + len(body) / SLOWEST - time.monotonic()
-            async with asyncio.timeout(patience + min(allowed, 0)):
+            allowed = began + len(body) / MIN_BYTES_PER_SECOND - time.monotonic()
+            async with asyncio.timeout(timeout + min(allowed, 0)):
                 if not (piece := await anext(pieces)):
                     return bytes(body)
             body += piece
-            job.size, job.rested = len(body), time.monotonic()
-            _check_size(job.size, most)
+            job.size, job.idle_since = len(body), time.monotonic()
+            _check_size(job.size, max_bytes)
             self._scheduler.check_room(job.size)
 
 
-def _check_size(size: int, most: int) -> None:
-    if size > most:
-        raise ApiError(413, "too_large", f"the body may have {most:,} bytes at most")
+def _check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise ApiError(413, "too_large", f"the body may have {max_bytes:,} bytes at most")

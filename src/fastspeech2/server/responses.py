@@ -1,4 +1,4 @@
-"""HTTP responses, of which the status waits for the first part, so that it can be a refusal."""
+"""HTTP responses. A streamed one holds its status until its first part, which may yet fail."""
 
 import json
 from typing import Any
@@ -10,7 +10,7 @@ from starlette.types import Receive, Scope, Send
 from fastspeech2.server.errors import ApiError
 from fastspeech2.server.scheduler import Part, ScheduledJob, Steps
 
-HEADER = 2000  # characters of warnings: proxies refuse large headers
+MAX_HEADER_CHARACTERS = 2000  # proxies refuse large headers
 
 
 class Error(BaseModel):
@@ -29,11 +29,11 @@ ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def refused(refusal: ApiError) -> Response:
-    headers = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else {}
-    if refusal.status in (429, 503):
+def error_response(api_error: ApiError) -> Response:
+    headers = {"WWW-Authenticate": "Bearer"} if api_error.status == 401 else {}
+    if api_error.status in (429, 503):
         headers["Retry-After"] = "1"
-    return Response(json.dumps(refusal.body), refusal.status, headers, "application/json")
+    return Response(json.dumps(api_error.body), api_error.status, headers, "application/json")
 
 
 class StreamedResponse(Response):
@@ -54,16 +54,16 @@ class StreamedResponse(Response):
                 await send({"type": "http.response.start"} | start)
             await send({"type": "http.response.body", "body": part.data, "more_body": True})
 
-        job.scheduler.check_room()  # others may have come while its body did
+        job.scheduler.check_room()  # the server may have filled while this request's body arrived
         await job.deliver(self._steps, write)
         await send({"type": "http.response.body"})
 
 
 def _summary(warnings: list[str]) -> str:
-    """A JSON array in ASCII, which no text can break out of."""
+    """Return a JSON array in ASCII, so that no text can break out of the header."""
     kept: list[str] = []
     for warning in warnings:
-        if len(json.dumps([*kept, warning[:150]])) > HEADER:
+        if len(json.dumps([*kept, warning[:150]])) > MAX_HEADER_CHARACTERS:
             return json.dumps([*kept, f"and {len(warnings) - len(kept)} more"])
         kept.append(warning[:150])
     return json.dumps(kept)

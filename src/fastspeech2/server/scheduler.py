@@ -1,4 +1,4 @@
-"""Sharing the cores: the next step is for the client that will run out of audio first."""
+"""Shares the cores: the next step goes to the client that will run out of audio first."""
 
 import asyncio
 import itertools
@@ -11,36 +11,36 @@ from queue import PriorityQueue
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
-from fastspeech2.server import warnings as notices
+from fastspeech2.server import warnings
 from fastspeech2.server.client import CLIENT, Client
 from fastspeech2.server.errors import ApiError
 from fastspeech2.server.limits import Limits
 from fastspeech2.speech.result import Speech
 
-TURN = 0.01  # seconds, after which a job gives way at its next pause
-PENALTY = 30  # seconds of waiting, for each second of work that has not yet given audio
-AHEAD = 300  # seconds of audio that a client is believed to be still playing, at most
-LARGE_BODY_BYTES = 100_000  # bytes of a request
-SLICE = 32_768  # bytes, whole samples
+TURN_SECONDS = 0.01  # after this much work, a job gives way at its next yield point
+WORK_PENALTY = 30  # seconds of delay, for each second of work that gave no audio
+MAX_BUFFERED_SECONDS = 300  # of audio that a client is assumed to be still playing
+LARGE_BODY_BYTES = 100_000  # a request body over this size is parsed as a long step
+SLICE_BYTES = 32_768  # sent at a time; a whole number of samples
 
 
 class YieldPoint(Enum):
     """A point at which a job may give way, and how long its next step is."""
 
     SHORT = auto()
-    LONG = auto()  # these have a thread of their own, so that no short step waits for one
+    LONG = auto()  # long steps have their own thread, so that no short step waits for one
 
 
 class Part(NamedTuple):
-    """Something to send."""
+    """Bytes to send, and the seconds of audio in them."""
 
     data: bytes
     seconds: float = 0.0
-    chunk: Speech | None = None  # the one that begins here
+    chunk: Speech | None = None  # the chunk whose audio begins in this part
 
     def slices(self) -> Iterator["Part"]:
-        for at in range(0, len(self.data), SLICE):
-            data = self.data[at : at + SLICE]
+        for at in range(0, len(self.data), SLICE_BYTES):
+            data = self.data[at : at + SLICE_BYTES]
             yield Part(data, self.seconds * len(data) / len(self.data), None if at else self.chunk)
 
 
@@ -49,28 +49,28 @@ Steps = Iterator[Step]
 T = TypeVar("T")
 
 
-class Lane:
-    """Threads that take the turn that is due first."""
+class WorkerPool:
+    """Threads that run the queued function with the earliest deadline."""
 
     def __init__(self, threads: int):
-        self._turns: PriorityQueue[tuple[float, int, Callable[[], Any], Future[Any]]] = (
+        self._queue: PriorityQueue[tuple[float, int, Callable[[], Any], Future[Any]]] = (
             PriorityQueue()
         )
         self._count = itertools.count()
         for _ in range(threads):
             Thread(target=self._work, daemon=True).start()
 
-    async def run(self, due: float, turn: Callable[[], T]) -> T:
+    async def run(self, deadline: float, turn: Callable[[], T]) -> T:
         future: Future[T] = Future()
-        self._turns.put((due, next(self._count), turn, future))
+        self._queue.put((deadline, next(self._count), turn, future))
         return await asyncio.wrap_future(future)
 
     def _work(self) -> None:
         while True:
-            self._take_turn()  # in a call, so that an idle thread holds on to no request
+            self._run_next()  # a separate call, so that an idle thread keeps no request alive
 
-    def _take_turn(self) -> None:
-        *_, turn, future = self._turns.get()
+    def _run_next(self) -> None:
+        *_, turn, future = self._queue.get()
         if future.set_running_or_notify_cancel():
             try:
                 future.set_result(turn())
@@ -81,14 +81,17 @@ class Lane:
 class Scheduler:
     def __init__(self, limits: Limits, threads: int):
         self.limits, self.is_closing = limits, False
-        self.pools = {YieldPoint.SHORT: Lane(threads), YieldPoint.LONG: Lane(1)}
+        self.pools = {YieldPoint.SHORT: WorkerPool(threads), YieldPoint.LONG: WorkerPool(1)}
         self.jobs: set[ScheduledJob] = set()
         self._sessions: set[Client] = set()
 
     @contextmanager
-    def job(self, was_in_time: bool = False) -> Iterator["ScheduledJob"]:
-        """It takes a place only while it works. was_in_time: asked for before any closing."""
-        if self.is_closing and not was_in_time:
+    def job(self, began_before_closing: bool = False) -> Iterator["ScheduledJob"]:
+        """Admit a job, which counts against the request limit only while it is working.
+
+        began_before_closing: admit it even though the server is now shutting down.
+        """
+        if self.is_closing and not began_before_closing:
             raise ApiError(503, "shutting_down", "the server is shutting down")
         self.check_room()
         client = CLIENT.get(Client())
@@ -101,19 +104,22 @@ class Scheduler:
             client.job = None
 
     def check_room(self, size: int = 0) -> None:
-        """size: of a body. Large ones share a room of their own, and so keep out no small one."""
+        """Raise 429 if the server is busy. size: the bytes of a body that have arrived.
+
+        Large bodies share a budget of their own, so that they never keep out a small one.
+        """
         is_full = sum(job.is_working for job in self.jobs) >= self.limits.requests
         if size > LARGE_BODY_BYTES:
             is_full |= (
                 sum(job.size for job in self.jobs if job.size > LARGE_BODY_BYTES)
-                > 4 * self.limits.score
+                > 4 * self.limits.score_bytes
             )
         if is_full:
             raise ApiError(429, "queue_full", "the server is busy: try again soon")
 
     @contextmanager
     def session(self) -> Iterator[None]:
-        """A connection that stays open between its jobs. Idle ones keep out no other."""
+        """Admit a connection that stays open between jobs. Idle ones count against no limit."""
         jobs = (client.job for client in self._sessions if client.job)
         texts = sum(job.has_text and job.is_active for job in jobs)
         if texts >= 4 * self.limits.requests:
@@ -133,52 +139,64 @@ class ScheduledJob:
 
     def __init__(self, scheduler: Scheduler):
         self.scheduler = scheduler
-        self.is_working, self.rested = False, time.monotonic()
-        self.has_text = False  # Wyoming begins a job before it
+        self.is_working, self.idle_since = False, time.monotonic()
+        self.has_text = False  # Wyoming starts a job before any text has arrived
         self.size = 0  # bytes of its request
-        self.warnings: notices.Notices = {}
-        self._played = 0.0  # when a client that plays at once will have played all it was sent
-        self._worked = 0.0  # seconds, since it was last sent audio
+        self.warnings: warnings.Warnings = {}
+        self._played_until = (
+            0.0  # when the client will have played all its audio, if it plays at once
+        )
+        self._work_seconds = 0.0  # seconds, since it was last sent audio
 
     @property
     def is_active(self) -> bool:
-        """It is not, once its next piece is long overdue."""
-        return self.is_working or time.monotonic() < self.rested + self.scheduler.limits.patience
+        """False once the client has taken too long to send more text."""
+        return (
+            self.is_working
+            or time.monotonic() < self.idle_since + self.scheduler.limits.timeout_seconds
+        )
 
     async def deliver(self, steps: Steps, send: Callable[[Part], Awaitable[None]]) -> None:
-        """Nothing is made until the last part is sent, so a client that stalls costs no time."""
-        self.is_working, self.has_text, pause = True, True, YieldPoint.SHORT
-        while (step := await self._turn(steps, pause)) is not None:
-            pause = step if isinstance(step, YieldPoint) else YieldPoint.SHORT
+        """Run the steps and send their parts in turn, so a stalled client uses no processor."""
+        self.is_working, self.has_text, yield_point = True, True, YieldPoint.SHORT
+        while (step := await self._turn(steps, yield_point)) is not None:
+            yield_point = step if isinstance(step, YieldPoint) else YieldPoint.SHORT
             for part in step.slices() if isinstance(step, Part) else ():
                 now = time.monotonic()
-                self._played = min(max(self._played, now) + part.seconds, now + AHEAD)
-                self._worked *= not part.seconds
-                async with asyncio.timeout(self._played - now + self.scheduler.limits.patience):
+                self._played_until = min(
+                    max(self._played_until, now) + part.seconds, now + MAX_BUFFERED_SECONDS
+                )
+                self._work_seconds *= not part.seconds
+                async with asyncio.timeout(
+                    self._played_until - now + self.scheduler.limits.timeout_seconds
+                ):
                     await send(part)
-        self.is_working, self.rested = False, time.monotonic()
+        self.is_working, self.idle_since = False, time.monotonic()
 
-    async def _turn(self, steps: Steps, pause: YieldPoint) -> Step | None:
+    async def _turn(self, steps: Steps, yield_point: YieldPoint) -> Step | None:
         def turn() -> Step | None:
             began = time.perf_counter()  # on Windows, monotonic() may tick only every 16 ms
-            with notices.into(self.warnings):
+            with warnings.collecting(self.warnings):
                 step = next(steps, None)
-                while step is pause is YieldPoint.SHORT and time.perf_counter() < began + TURN:
+                while (
+                    step is yield_point is YieldPoint.SHORT
+                    and time.perf_counter() < began + TURN_SECONDS
+                ):
                     step = next(steps, None)
-            self._worked += time.perf_counter() - began
+            self._work_seconds += time.perf_counter() - began
             return step
 
-        due = max(self._played, time.monotonic()) + PENALTY * self._worked
-        return await self.scheduler.pools[pause].run(due, turn)
+        deadline = max(self._played_until, time.monotonic()) + WORK_PENALTY * self._work_seconds
+        return await self.scheduler.pools[yield_point].run(deadline, turn)
 
 
 def yield_before(is_long: bool) -> YieldPoint:
     return YieldPoint.LONG if is_long else YieldPoint.SHORT
 
 
-async def race(*rivals: Awaitable[object]) -> None:
-    """Until the first returns or raises. The others are cancelled."""
-    tasks = [*map(asyncio.ensure_future, rivals)]
+async def first_completed(*awaitables: Awaitable[object]) -> None:
+    """Wait until one of the awaitables returns or raises, and cancel the others."""
+    tasks = [*map(asyncio.ensure_future, awaitables)]
     try:
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:

@@ -1,4 +1,4 @@
-"""What every protocol shares: the voices, the cores, and the ways to direct a request."""
+"""What every protocol shares: the voices, the scheduler, and a request's options."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -56,12 +56,12 @@ class Service:
 
     def synthesis(
         self,
-        role: ServedVoice,
+        served: ServedVoice,
         directions: RequestOptions,
         format: Format = "pcm",
         rate: int | None = None,
     ) -> SynthesisRequest:
-        """rate: by default the voice's own."""
+        """Begin one request's synthesis. rate: by default, the voice's own."""
         rates = (TELEPHONE_RATE,) if format == "ulaw" else MP3_RATES
         if rate not in (None, *rates):
             message = f"the sample rate must be one of {', '.join(map(str, rates))}"
@@ -69,5 +69,5 @@ class Service:
         given = directions.model_dump(include=set(RequestOptions.model_fields))
         given["unreadable"] = directions.unreadable or self.unreadable
         return SynthesisRequest(
-            role, Options(**given), self.limits, TELEPHONE_RATE if format == "ulaw" else rate
+            served, Options(**given), self.limits, TELEPHONE_RATE if format == "ulaw" else rate
         )

@@ -1,4 +1,4 @@
-"""The warnings of reading and speaking quote the text, so they go to its sender and to no log."""
+"""Collects the warnings about input for each client. They quote its text, so no log gets them."""
 
 import logging
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from contextvars import ContextVar
 
 from fastspeech2.errors import input_log
 
-Notices = dict[str, bool]  # each message once, in order, and whether it has been passed on
+Warnings = dict[str, bool]  # each message once, in order, and whether it has been sent
 
-_current: ContextVar[Notices] = ContextVar("notices")
+_current: ContextVar[Warnings] = ContextVar("warnings")
 
 
 class _Handler(logging.Handler):
@@ -30,16 +30,16 @@ def diverted() -> Iterator[None]:
 
 
 @contextmanager
-def into(notices: Notices) -> Iterator[None]:
-    token = _current.set(notices)
+def collecting(warnings: Warnings) -> Iterator[None]:
+    token = _current.set(warnings)
     try:
         yield
     finally:
         _current.reset(token)
 
 
-def fresh(notices: Notices) -> list[str]:
-    """Those that have not been passed on, which they now are."""
-    messages = [message for message, is_sent in notices.items() if not is_sent]
-    notices.update(dict.fromkeys(messages, True))
+def unsent(warnings: Warnings) -> list[str]:
+    """Return the warnings that have not been sent, and mark them as sent."""
+    messages = [message for message, is_sent in warnings.items() if not is_sent]
+    warnings.update(dict.fromkeys(messages, True))
     return messages

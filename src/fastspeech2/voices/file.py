@@ -1,4 +1,4 @@
-"""The voice file: a zip of JSON, tensors and ONNX graphs. docs/voice-file.md describes it."""
+"""The voice file: a zip of JSON, tensors and ONNX graphs. docs/design.md describes it."""
 
 import json
 import math
@@ -18,15 +18,15 @@ from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import replacing
 from fastspeech2.text.languages import ENGLISH
 from fastspeech2.voices import catalog
-from fastspeech2.voices import graph as graph_file
 from fastspeech2.voices.architecture import Architecture
+from fastspeech2.voices.graph import initializer_shapes, is_finite
 
 FORMAT = 4
-UNKNOWN = "?"  # in `heard`, for clips that it learned from and has no record of
-INT8 = "-int8"  # after a graph's name: its twin for CPUs
-LARGEST = 2**30  # bytes, unpacked
+UNKNOWN = "?"  # in `heard`: the voice also learned from clips that it has no record of
+INT8 = "-int8"  # the suffix that names a graph's 8-bit version, for CPUs
+MAX_UNPACKED_BYTES = 2**30
 MAX_TUNING_SEMITONES = 48
-HEARD = re.compile(r"[0-9a-f]+|\?")
+HEARD_ENTRY = re.compile(r"[0-9a-f]+|\?")
 
 Tensors = dict[str, np.ndarray]
 
@@ -47,7 +47,7 @@ class Speaker:
 @dataclass(frozen=True)
 class Graph:
     onnx: bytes
-    weights: list[str]  # the names of those it needs; it holds none itself
+    weights: list[str]  # the names of its weights, which are stored outside the graph
 
 
 @dataclass(frozen=True)
@@ -71,19 +71,19 @@ class VoiceFile:
         return self.architecture.sample_rate
 
     def nearest(self, name: str, pitch: float) -> int:
-        """The place of that speaker's namesake, or else of the nearest in pitch."""
+        """Return the index of the speaker of that name, or else of the nearest in pitch."""
         ranks = [(one.name != name, abs(math.log(one.pitch / pitch))) for one in self.speakers]
         return ranks.index(min(ranks))
 
     def damage(self) -> str | None:
-        """What is wrong with its numbers, if anything is."""
+        """Describe the first fault in the voice's numbers, or return None."""
         for name, tensor in (self.weights | self.aligner).items():
             if not np.isfinite(tensor).all():
                 return f"{name} has numbers that are not finite"
         for name, graph in self.graphs.items():
-            if not graph_file.is_finite(graph.onnx):
+            if not is_finite(graph.onnx):
                 return f"the graph {name} has numbers that are not finite"
-            shapes = graph_file.shapes(graph.onnx)
+            shapes = initializer_shapes(graph.onnx)
             for weight in graph.weights:
                 if weight not in self.weights or self.weights[weight].shape != shapes[weight]:
                     return f"{weight} is missing, or has the wrong shape"
@@ -116,7 +116,7 @@ class VoiceFile:
 
     @classmethod
     def load(cls, voice: str | os.PathLike[str]) -> Self:
-        """By a bundled voice's name, or by path."""
+        """Load a bundled voice by its name, or a voice file by its path."""
         path = catalog.path_of(str(voice)) if voice in catalog.names() else Path(voice)
         if not os.path.isfile(path):
             names = ", ".join(catalog.names())
@@ -134,7 +134,7 @@ class VoiceFile:
 
     @classmethod
     def _read(cls, archive: zipfile.ZipFile, name: object) -> Self:
-        if sum(member.file_size for member in archive.infolist()) > LARGEST:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(f"{name} unpacks to more than 1 GiB, which no voice does")
         header = json.loads(archive.read("voice.json"))
         if header["format"] > FORMAT:
@@ -153,7 +153,7 @@ class VoiceFile:
             list(header.get("heard", [UNKNOWN])),
             str(header["language"]) if header["format"] >= 3 else ENGLISH,
         )
-        if not all(map(HEARD.fullmatch, file.heard)):
+        if not all(map(HEARD_ENTRY.fullmatch, file.heard)):
             raise ValueError("no record of clips")
         if damage := file.damage():
             raise InputError(f"{name} is damaged: {damage}")
@@ -161,7 +161,7 @@ class VoiceFile:
 
 
 def _is_aligner(tensors: Tensors) -> bool:
-    """Three Gaussians for each unit, over cepstra with their slope and curvature."""
+    """An aligner has three Gaussians for each unit, over cepstra and their two deltas."""
     if tensors.keys() - {"units"} != {"means", "covariances"}:
         return False
     count = len(tensors["means"])

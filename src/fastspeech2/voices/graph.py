@@ -35,30 +35,32 @@ def is_finite(message: bytes, kind: str = "model") -> bool:
     return True
 
 
-def shapes(model: bytes) -> dict[str, tuple[int, ...]]:
-    """Of its initializers, by name."""
+def initializer_shapes(model: bytes) -> dict[str, tuple[int, ...]]:
+    """Return the shape of each initializer, by name."""
     graph = _fields(dict(_fields(model))[GRAPH])
     tensors = ([*_fields(value)] for number, value in graph if number == INITIALIZER)
     return {dict(t)[NAME].decode(): tuple(x for n, x in t if n == DIMS) for t in tensors}
 
 
 def _fields(message: bytes) -> Iterator[tuple[int, Any]]:
-    """Each one's number, and its whole number or its bytes."""
-    place = 0
-    while place < len(message):
-        key, place = _varint(message, place)
+    """Yield each field's number, and its value as an integer or as bytes."""
+    offset = 0
+    while offset < len(message):
+        key, offset = _varint(message, offset)
         number, wire = divmod(key, 8)
         if wire == VARINT:
-            value, place = _varint(message, place)
+            value, offset = _varint(message, offset)
             yield number, value
         else:
-            size, place = _varint(message, place) if wire == SIZED else (FIXED_BYTES[wire], place)
-            yield number, message[place : (place := place + size)]
+            size, offset = (
+                _varint(message, offset) if wire == SIZED else (FIXED_BYTES[wire], offset)
+            )
+            yield number, message[offset : (offset := offset + size)]
 
 
-def _varint(message: bytes, place: int) -> tuple[int, int]:
-    """Its value, and the place after it."""
-    if (byte := message[place]) < 128:
-        return byte, place + 1
-    rest, place = _varint(message, place + 1)
-    return byte - 128 + 128 * rest, place
+def _varint(message: bytes, offset: int) -> tuple[int, int]:
+    """Return the integer at an offset, and the offset after it."""
+    if (byte := message[offset]) < 128:
+        return byte, offset + 1
+    rest, offset = _varint(message, offset + 1)
+    return byte - 128 + 128 * rest, offset

@@ -19,7 +19,7 @@ from fastspeech2.server.synthesis import SynthesisRequest
 
 ResponseFormat = Literal["mp3", "opus", "aac", "flac", "wav", "pcm"]
 
-MODELS = ("fastspeech2", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")  # all the same one
+MODELS = ("fastspeech2", "tts-1", "tts-1-hd", "gpt-4o-mini-tts")  # aliases of one model
 EXAMPLE: dict[str, Any] = {"model": "tts-1", "voice": "alloy", "input": "Good morning."}
 
 
@@ -28,7 +28,7 @@ class VoiceId(BaseModel):
 
 
 class SpeechRequest(RequestOptions):
-    """OpenAI's fields, and our directions. Others are ignored: clients add their own."""
+    """OpenAI's fields, and our options. Others are ignored: clients add their own."""
 
     model_config = ConfigDict(extra="ignore", json_schema_extra={"examples": [EXAMPLE]})
 
@@ -49,8 +49,8 @@ def routes(service: Service) -> APIRouter:
     async def create_speech(request: SpeechRequest) -> Response:
         """Mono audio at 24 kHz."""
         name = request.voice if isinstance(request.voice, str) else request.voice.id
-        take = service.synthesis(await service.voices.find(name).load(), request, rate=RATE)
-        steps = _audio(take, request)
+        synthesis = service.synthesis(await service.voices.find(name).load(), request, rate=RATE)
+        steps = _audio(synthesis, request)
         if request.stream_format == "sse":
             return StreamedResponse(_events(steps, len(request.input)), "text/event-stream")
         return StreamedResponse(steps, FORMATS[request.response_format].media_type)
@@ -59,8 +59,8 @@ def routes(service: Service) -> APIRouter:
     async def list_voices() -> dict[str, list[dict[str, str]]]:
         """The default comes first."""
         voices = [
-            {"id": role.name, "name": role.name, "language": role.loader.language}
-            for role in service.voices.all
+            {"id": served.name, "name": served.name, "language": served.loader.language}
+            for served in service.voices.all
         ]
         return {"voices": voices}
 
@@ -84,18 +84,18 @@ def _model(name: str) -> dict[str, object]:
     return {"id": name, "object": "model", "created": 0, "owned_by": "fastspeech2"}
 
 
-def _audio(take: SynthesisRequest, request: SpeechRequest) -> Steps:
-    script = yield from take.read(request.input)
-    chunks, length = take.speak(script), 0
-    if silence := take.silence_if_empty():
+def _audio(synthesis: SynthesisRequest, request: SpeechRequest) -> Steps:
+    planned = yield from synthesis.read(request.input)
+    chunks, length = synthesis.speak(planned), 0
+    if silence := synthesis.silence_if_empty():
         chunks, length = iter([silence]), len(silence.samples)
-    elif FORMATS[request.response_format].header_has_length or not script.is_safe:
-        length = yield from take.measure(script)
-    yield from encode(chunks, request.response_format, take.rate, length)
+    elif FORMATS[request.response_format].header_has_length or not planned.is_safe:
+        length = yield from synthesis.measure(planned)
+    yield from encode(chunks, request.response_format, synthesis.rate, length)
 
 
 def _events(steps: Steps, characters: int) -> Steps:
-    """There are no tokens here, so usage counts characters in, and milliseconds out."""
+    """Wrap audio in server-sent events. `usage` counts characters in and milliseconds out."""
     seconds = 0.0
     try:
         for step in steps:
@@ -108,8 +108,8 @@ def _events(steps: Steps, characters: int) -> Steps:
                 yield Part(delta, part.seconds)
     except Exception as error:
         if seconds:
-            yield Part(_event("error", **(refusal := api_error_for(error)).body))
-            raise refusal from error
+            yield Part(_event("error", **(api_error := api_error_for(error)).body))
+            raise api_error from error
         raise
     out = round(1000 * seconds)
     usage = {"input_tokens": characters, "output_tokens": out, "total_tokens": characters + out}

@@ -1,4 +1,4 @@
-"""Text in fragments, and audio with word times back, for voice agents."""
+"""The WebSocket for voice agents: fragments of text in, and audio with word times out."""
 
 import asyncio
 import json
@@ -10,20 +10,20 @@ from typing import Literal
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from fastspeech2.server import warnings as notices
+from fastspeech2.server import warnings
 from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
-from fastspeech2.server.scheduler import Part, ScheduledJob, race
+from fastspeech2.server.scheduler import Part, ScheduledJob, first_completed
 from fastspeech2.server.service import RequestOptions, Service
 from fastspeech2.server.synthesis import SynthesisRequest
 from fastspeech2.speech import timestamps
 
-MOST_WAITING = 1000  # utterances
-POLICY, BUSY = 1008, 1013  # reasons for closing
+MAX_WAITING_UTTERANCES = 1000
+CLOSE_POLICY_VIOLATION, CLOSE_TRY_AGAIN_LATER = 1008, 1013
 
 
 class Settings(RequestOptions):
-    """The query of the address."""
+    """The parameters in the URL's query."""
 
     voice: str | None = None
     format: Literal["pcm", "ulaw"] = "pcm"
@@ -46,16 +46,16 @@ class Message(BaseModel):
 
 @dataclass
 class Utterance:
-    """All the text up to a flush. It holds what has not been read yet."""
+    """The text up to one flush. `text` holds the part that has not been read yet."""
 
     text: str = ""
     is_flushed: bool = False
-    is_in_time: bool = False  # whether it began before the server's closing did
-    news: asyncio.Event = field(default_factory=asyncio.Event)
+    began_before_closing: bool = False  # such an utterance is finished during a shutdown
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def next(self) -> tuple[str, bool]:
-        await self.news.wait()
-        self.news.clear()
+        await self.changed.wait()
+        self.changed.clear()
         text, self.text = self.text, ""
         return text, self.is_flushed
 
@@ -71,9 +71,11 @@ def routes(service: Service) -> APIRouter:
                 with service.scheduler.session():
                     await Conversation(service, socket).run()
             except (ApiError, ValidationError) as error:
-                refusal = error if isinstance(error, ApiError) else invalid(error.errors())
-                await socket.send_text(json.dumps({"type": "error"} | refusal.body))
-                await socket.close(BUSY if refusal.status == 429 else POLICY)
+                api_error = error if isinstance(error, ApiError) else invalid(error.errors())
+                await socket.send_text(json.dumps({"type": "error"} | api_error.body))
+                await socket.close(
+                    CLOSE_TRY_AGAIN_LATER if api_error.status == 429 else CLOSE_POLICY_VIOLATION
+                )
 
     return router
 
@@ -82,31 +84,33 @@ class Conversation:
     def __init__(self, service: Service, socket: WebSocket):
         self._service, self._socket = service, socket
         self._settings = Settings.model_validate(dict(socket.query_params))
-        self._role = service.voices.find(self._settings.voice)
+        self._served = service.voices.find(self._settings.voice)
         self._waiting = deque([Utterance()])  # the first is being spoken; text goes to the last
 
     async def run(self) -> None:
-        await self._role.load()
-        sound = {"format": self._settings.format, "sample_rate": self._take().rate}
-        await self._send("ready", voice=self._role.name, **sound)
+        await self._served.load()
+        sound = {"format": self._settings.format, "sample_rate": self._new_synthesis().rate}
+        await self._send("ready", voice=self._served.name, **sound)
         while True:
-            await race(self._listen(), self._speak())
+            await first_completed(self._listen(), self._speak())
             self._waiting = deque([Utterance()])
             await self._send("interrupted")
 
     async def _listen(self) -> None:
-        """Returns at an interruption."""
+        """Queue the client's text until it sends an interruption."""
         while (message := await self._receive()).type != "interrupt":
             last = self._waiting[-1]
             last.text += message.text or ""
             last.is_flushed = message.type == "flush"
-            last.is_in_time |= not self._service.scheduler.is_closing
-            last.news.set()
+            last.began_before_closing |= not self._service.scheduler.is_closing
+            last.changed.set()
             if last.is_flushed:
                 self._waiting.append(Utterance())
             self._service.limits.check_characters(sum(len(one.text) for one in self._waiting))
-            if len(self._waiting) > MOST_WAITING:
-                raise ApiError(429, "queue_full", f"over {MOST_WAITING} flushes are waiting")
+            if len(self._waiting) > MAX_WAITING_UTTERANCES:
+                raise ApiError(
+                    429, "queue_full", f"over {MAX_WAITING_UTTERANCES} flushes are waiting"
+                )
 
     async def _receive(self) -> Message:
         await asyncio.sleep(0)  # a flood of messages must not keep the other clients waiting
@@ -118,24 +122,26 @@ class Conversation:
     async def _speak(self) -> None:
         while True:
             utterance = self._waiting[0]
-            await utterance.news.wait()
-            with ExitStack() as stack:  # so that a closing server sees no gap before the next
+            await utterance.changed.wait()
+            with ExitStack() as stack:  # the job lasts until "flushed", so shutdown waits for it
                 try:
-                    job = stack.enter_context(self._service.scheduler.job(utterance.is_in_time))
+                    job = stack.enter_context(
+                        self._service.scheduler.job(utterance.began_before_closing)
+                    )
                     await self._say(utterance, job)
                 except (WebSocketDisconnect, TimeoutError):
                     raise
                 except Exception as error:
                     stack.close()
                     await self._send("error", **api_error_for(error).body)
-                    while not utterance.is_flushed:  # the rest of it would make no sense alone
+                    while not utterance.is_flushed:  # drop the rest, which makes no sense alone
                         await utterance.next()
                 self._waiting.popleft()
                 await self._send("flushed")
 
     async def _say(self, utterance: Utterance, job: ScheduledJob) -> None:
         async def warn() -> None:
-            for message in notices.fresh(job.warnings):
+            for message in warnings.unsent(job.warnings):
                 await self._send("warning", message=message)
 
         async def send(part: Part) -> None:
@@ -146,17 +152,19 @@ class Conversation:
                 await self._send("audio", samples=len(chunk.samples), words=words, marks=marks)
             await self._socket.send_bytes(part.data)
 
-        take, is_last = self._take(), False
+        synthesis, is_last = self._new_synthesis(), False
         while not is_last:
             text, is_last = await utterance.next()
             await job.deliver(
-                encode(take.say(text, is_last), self._settings.format, take.rate), send
+                encode(synthesis.say(text, is_last), self._settings.format, synthesis.rate), send
             )
             await warn()
 
-    def _take(self) -> SynthesisRequest:
+    def _new_synthesis(self) -> SynthesisRequest:
         settings = self._settings
-        return self._service.synthesis(self._role, settings, settings.format, settings.sample_rate)
+        return self._service.synthesis(
+            self._served, settings, settings.format, settings.sample_rate
+        )
 
     async def _send(self, type: str, **fields: object) -> None:
         await self._socket.send_text(json.dumps({"type": type} | fields))

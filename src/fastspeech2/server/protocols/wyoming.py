@@ -36,38 +36,38 @@ from fastspeech2.text.choices import InputFormat
 log = logging.getLogger(__name__)
 log.addFilter(RepeatFilter())
 
-IDLE = 300  # seconds between events: a language model may think for long
+MAX_IDLE_SECONDS = 300  # between events: a language model may think for long
 
 
-class Wanted(BaseModel):
+class RequestedVoice(BaseModel):
     name: str | None = None
     language: str | None = None
     speaker: str | None = None
 
 
 class Request(BaseModel):
-    """The data of any event that asks for speech. The package itself checks no types."""
+    """The data of any event that asks for speech. The `wyoming` package checks no types."""
 
     text: str = Field(default="", min_length=0)  # with a constraint, it must be valid Unicode
-    voice: Wanted | None = None
+    voice: RequestedVoice | None = None
     text_format: str | None = None
 
     @property
-    def directions(self) -> RequestOptions:
+    def options(self) -> RequestOptions:
         """Home Assistant names no format, and the protocol allows ones that we do not know."""
         is_known = self.text_format in get_args(InputFormat)
         return RequestOptions.model_validate({"input_format": self.text_format} if is_known else {})
 
 
 class _Reader(asyncio.StreamReader):
-    """The package reads as many bytes as an event's header claims, and parses whatever comes."""
+    """Limits an event's size: the `wyoming` package reads as many bytes as a header claims."""
 
-    def __init__(self, most: int):
-        super().__init__(most)
-        self._most = most
+    def __init__(self, max_bytes: int):
+        super().__init__(max_bytes)
+        self._max_bytes = max_bytes
 
     def feed_data(self, data: Any) -> None:
-        CLIENT.get().hear(data)
+        CLIENT.get().record_received(data)
         super().feed_data(data)
 
     async def readline(self) -> bytes:
@@ -75,18 +75,18 @@ class _Reader(asyncio.StreamReader):
         return line
 
     async def readexactly(self, n: int) -> bytes:
-        if n > self._most:
-            raise ApiError(413, "too_large", f"an event may have {self._most:,} bytes at most")
+        if n > self._max_bytes:
+            raise ApiError(413, "too_large", f"an event may have {self._max_bytes:,} bytes at most")
         check_values(data := await super().readexactly(n))
         return data
 
 
 def protocol(service: Service) -> asyncio.Protocol:
     async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with suppress(asyncio.CancelledError):  # at the server's end
+        with suppress(asyncio.CancelledError):  # when the server stops
             await Connection(service, reader, writer).run()
 
-    return asyncio.StreamReaderProtocol(_Reader(service.limits.message), converse)
+    return asyncio.StreamReaderProtocol(_Reader(service.limits.message_bytes), converse)
 
 
 class Connection:
@@ -94,8 +94,8 @@ class Connection:
         self, service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ):
         self._service, self._reader, self._writer = service, reader, writer
-        self._has_started = False  # whether the audio of this text has
-        # So a write ends only once the system has it all, and closing has nothing to wait for.
+        self._has_started = False  # whether audio-start has been sent for this text
+        # With no buffer, a write ends when the system has all of it, so closing loses nothing.
         writer.transport.set_write_buffer_limits(0)
 
     async def run(self) -> None:
@@ -106,13 +106,15 @@ class Connection:
         except (ConnectionError, EOFError, TimeoutError):
             pass
         except Exception as error:  # some clients ignore an error, but all notice the closing
-            refusal = api_error_for(error)
-            log.warning("Wyoming: refused a request (%s)", refusal.code)
+            api_error = api_error_for(error)
+            log.warning("Wyoming: refused a request (%s)", api_error.code)
             with suppress(OSError):
-                async with asyncio.timeout(self._service.limits.patience):
-                    await self._write(Error(refusal.message, refusal.code))
+                async with asyncio.timeout(self._service.limits.timeout_seconds):
+                    await self._write(Error(api_error.message, api_error.code))
                     self._writer.write_eof()
-                    while await self._reader.read(65_536):  # a client still writing would miss it
+                    while await self._reader.read(
+                        65_536
+                    ):  # a client that is still writing would miss the error
                         pass
         finally:
             self._writer.transport.abort()
@@ -124,53 +126,53 @@ class Connection:
             await self._write(Pong(_request(event).text or None))
         elif Synthesize.is_type(event.type):
             request = _request(event)
-            async with self._begin(request) as (job, take):
-                await self._say(job, take, request.text, is_last=True)
+            async with self._begin(request) as (job, synthesis):
+                await self._say(job, synthesis, request.text, is_last=True)
         elif SynthesizeStart.is_type(event.type):
-            async with self._begin(_request(event)) as (job, take):
-                await self._stream(job, take)
+            async with self._begin(_request(event)) as (job, synthesis):
+                await self._stream(job, synthesis)
             await self._write(SynthesizeStopped())
         elif SynthesizeChunk.is_type(event.type) or SynthesizeStop.is_type(event.type):
             raise ApiError(400, "invalid_event", "synthesize-start must come first")
 
-    async def _stream(self, job: ScheduledJob, take: SynthesisRequest) -> None:
+    async def _stream(self, job: ScheduledJob, synthesis: SynthesisRequest) -> None:
         whole, has_chunks = "", False
         while not SynthesizeStop.is_type((event := await self._read()).type):
             if SynthesizeChunk.is_type(event.type):
                 has_chunks = True
-                await self._say(job, take, _request(event).text, is_last=False)
+                await self._say(job, synthesis, _request(event).text, is_last=False)
             elif Synthesize.is_type(event.type):  # the chunks again, for servers that cannot stream
                 whole = _request(event).text
             elif SynthesizeStart.is_type(event.type):
                 raise ApiError(400, "invalid_event", "synthesize-stop must come first")
             else:
                 await self._answer(event)
-        await self._say(job, take, "" if has_chunks else whole, is_last=True)
+        await self._say(job, synthesis, "" if has_chunks else whole, is_last=True)
 
     @asynccontextmanager
     async def _begin(
         self, request: Request
     ) -> AsyncIterator[tuple[ScheduledJob, SynthesisRequest]]:
-        role = await _role(self._service.voices, request.voice).load()
-        take = self._service.synthesis(role, request.directions)
+        served = await _choose_voice(self._service.voices, request.voice).load()
+        synthesis = self._service.synthesis(served, request.options)
         self._has_started = False
         with self._service.scheduler.job() as job:
-            yield job, take
+            yield job, synthesis
         if job.warnings:
             log.warning("Wyoming: a text was spoken with %d warnings", len(job.warnings))
 
     async def _say(
-        self, job: ScheduledJob, take: SynthesisRequest, text: str, is_last: bool
+        self, job: ScheduledJob, synthesis: SynthesisRequest, text: str, is_last: bool
     ) -> None:
         async def send(part: Part) -> None:
-            if not self._has_started:  # not sooner, or a refused text would pass for silence
+            if not self._has_started:  # any sooner, and a refused text would look like silence
                 self._has_started = True
-                await self._write(AudioStart(take.rate, 2, 1))
-            await self._write(AudioChunk(take.rate, 2, 1, part.data))
+                await self._write(AudioStart(synthesis.rate, 2, 1))
+            await self._write(AudioChunk(synthesis.rate, 2, 1, part.data))
 
-        await job.deliver(encode(take.say(text, is_last), "pcm", take.rate), send)
+        await job.deliver(encode(synthesis.say(text, is_last), "pcm", synthesis.rate), send)
         if is_last:
-            if silence := take.silence_if_empty():
+            if silence := synthesis.silence_if_empty():
                 await send(Part(silence.encode("pcm")))
             # The protocol has no warning. A client may stop at an error, but ignores a new field.
             stop = AudioStop().event()
@@ -181,7 +183,7 @@ class Connection:
     async def _read(self) -> Event:
         await asyncio.sleep(0)  # a flood of events must not keep the other clients waiting
         try:
-            async with asyncio.timeout(IDLE):
+            async with asyncio.timeout(MAX_IDLE_SECONDS):
                 event = await async_read_event(self._reader)
         except (AttributeError, KeyError, TypeError, RecursionError):
             event = None
@@ -193,7 +195,7 @@ class Connection:
 
     async def _write(self, message: Event | Eventable) -> None:
         event = message if isinstance(message, Event) else message.event()
-        async with asyncio.timeout(2 * IDLE):
+        async with asyncio.timeout(2 * MAX_IDLE_SECONDS):
             await async_write_event(event, self._writer)
 
 
@@ -204,34 +206,33 @@ def _request(event: Event) -> Request:
         raise invalid(error.errors()) from error
 
 
-def _role(cast: VoiceRegistry, wanted: Wanted | None) -> ServedVoice:
+def _choose_voice(voices: VoiceRegistry, wanted: RequestedVoice | None) -> ServedVoice:
     if wanted is None:
-        return cast.find(None)
+        return voices.find(None)
     if wanted.name and wanted.speaker:
-        role = cast.find(wanted.name)
-        return (
-            role if role.speaker == wanted.speaker else cast.find(f"{wanted.name}:{wanted.speaker}")
-        )
+        served = voices.find(wanted.name)
+        is_match = served.speaker == wanted.speaker
+        return served if is_match else voices.find(f"{wanted.name}:{wanted.speaker}")
     if wanted.name or wanted.speaker or not wanted.language:
-        return cast.find(wanted.name or wanted.speaker)
-    return cast.with_language(wanted.language)
+        return voices.find(wanted.name or wanted.speaker)
+    return voices.with_language(wanted.language)
 
 
 @cache  # the version is read from disk
-def _info(cast: VoiceRegistry) -> Info:
+def _info(voices: VoiceRegistry) -> Info:
     common: dict[str, Any] = {
         "attribution": Attribution("fastspeech2", ""),
         "installed": True,
         "version": version("fastspeech2"),
     }
-    voices = [
-        TtsVoice(role.name, description=role.name, languages=role.language_tags, **common)
-        for role in cast.all
+    listed = [
+        TtsVoice(served.name, description=served.name, languages=served.language_tags, **common)
+        for served in voices.all
     ]
     program = TtsProgram(
         "fastspeech2",
         description="Fast text to speech",
-        voices=voices,
+        voices=listed,
         supports_synthesize_streaming=True,
         **common,
     )

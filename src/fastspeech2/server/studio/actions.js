@@ -2,7 +2,7 @@
 
 import { requestPlan } from "./api.js";
 import { CONTROLS, inWords, valueOf, withValue } from "./edits.js";
-import { announce } from "./notices.js";
+import { announce } from "./messages.js";
 import { isPlaying, play, position, stop } from "./player.js";
 import { inTurn, isEditable, plan, select, selected } from "./session.js";
 import * as store from "./store.js";
@@ -29,14 +29,14 @@ export function finish() {
   store.settle();
   const { entry, edit } = current();
   announce(`${CONTROLS[name].label} ${inWords(name, entry, edit)}`);
-  audition();
+  preview();
 }
 
 /** It is tried on the word alone: one that is refused changes nothing. `undefined` resets it. */
 export async function pronounce(pronunciation) {
   if (!isEditable()) return;
   const [{ words, voice }, index, { entry }] = [store.state, selected, current()];
-  const mended = inTurn(async () => {
+  const applied = inTurn(async () => {
     if (pronunciation) {
       const pronunciations = [{ word: 0, ...pronunciation }];
       await requestPlan({ text: entry.word.spoken, voice, pronunciations });
@@ -45,8 +45,8 @@ export async function pronounce(pronunciation) {
     if (now[index] !== words[index]) return; // an undo has brought back another text
     replace(withValue("pronunciation", pronunciation, entry, edits[index]), null, index);
   });
-  audition();
-  await mended.catch((error) => {
+  preview();
+  await applied.catch((error) => {
     stop();
     throw error;
   });
@@ -56,7 +56,7 @@ export function resetWord() {
   if (!isEditable() || !current().edit) return;
   replace({});
   announce("Reset");
-  audition();
+  preview();
 }
 
 export function resetAll() {
@@ -73,11 +73,11 @@ function replace(edit, gesture, index = selected) {
   store.change({ edits }, gesture);
 }
 
-export const undo = () => travel(store.undo, "Undone");
-export const redo = () => travel(store.redo, "Redone");
+export const undo = () => stepHistory(store.undo, "Undone");
+export const redo = () => stepHistory(store.redo, "Redone");
 
 /** A step that changed one word goes to that word, and plays it. */
-function travel(step, remark) {
+function stepHistory(step, remark) {
   const before = store.state;
   step();
   const { text, edits } = store.state;
@@ -89,11 +89,11 @@ function travel(step, remark) {
   });
   if (text !== before.text || changed.length !== 1) return;
   select(Number(changed[0]));
-  audition();
+  preview();
 }
 
 /** The selected word among its neighbours: a pitch or a pause means little alone. */
-export function audition() {
+export function preview() {
   play(() => {
     const { entry, edit } = current();
     const [first, next] = plan.firsts.slice(entry.sentence);
@@ -102,7 +102,7 @@ export function audition() {
   });
 }
 
-/** Stopping selects the word that was reached: to mend it, or to go on from its sentence. */
+/** Stopping selects the word that was reached: to edit it, or to go on from its sentence. */
 export function togglePlay() {
   if (!isPlaying()) return play(() => [plan.firsts[current().entry.sentence]], true);
   if (position) select(position.index);

@@ -1,6 +1,6 @@
 // Finding words again after the text has changed, so that they keep their edits.
 
-const CONTEXT = 6; // words on each side that tell two of the same apart
+const CONTEXT_WORDS = 6; // words on each side that tell two of the same apart
 
 /**
  * A word that is still in its place is certain. Only the others are found by their likeness.
@@ -29,7 +29,7 @@ function guesser(before, after) {
     for (let at = head; at < to.length - tail; at++) {
       if (to[at] !== from[index]) continue;
       let likeness = -Math.abs(at - index) / (from.length + to.length);
-      for (let n = -CONTEXT; n <= CONTEXT; n++) {
+      for (let n = -CONTEXT_WORDS; n <= CONTEXT_WORDS; n++) {
         if (n && from[index + n] && from[index + n] === to[at + n]) likeness++;
       }
       if (likeness > most) [best, most] = [at, likeness];

@@ -11,10 +11,10 @@ import { excerpt } from "./plan.js";
  * @property {{start: number, end: number, next: number}[]} words  `next` is where its gap ends
  */
 
-const MOST = 40; // clips that are kept
-const LONGEST = 300; // seconds that are kept: 29 MB
+const MAX_CACHED_CLIPS = 40;
+const MAX_CACHED_SECONDS = 300; // 29 MB
 
-/** By request, so that none can be stale. The one that was used last comes last. */
+/** Keyed by the request, so that no clip can be stale. The most recently used comes last. */
 const cache = new Map();
 
 /** @returns {Promise<Clip>} */
@@ -45,7 +45,7 @@ async function render(body) {
 function trim(newest) {
   let seconds = [...cache.values()].reduce((sum, kept) => sum + kept.seconds, 0);
   for (const [key, kept] of cache) {
-    if (kept === newest || (cache.size <= MOST && seconds <= LONGEST)) break;
+    if (kept === newest || (cache.size <= MAX_CACHED_CLIPS && seconds <= MAX_CACHED_SECONDS)) break;
     seconds -= kept.seconds;
     cache.delete(key);
   }

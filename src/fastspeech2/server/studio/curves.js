@@ -1,15 +1,15 @@
 // A word's planned contours as SVG paths, in a box of 1 by 1. An edit only moves or stretches them.
 
 export const SEMITONES = 32; // from the top of the pitch lane to its bottom
-export const FADER = 0.62; // the height of an unedited loudness in its lane
-const DOUBLING = 11; // dB that double that height
-const FULL = -16; // dB of full scale that reach it
+export const UNEDITED_HEIGHT = 0.62; // the height of an unedited loudness in its lane
+const DOUBLING_DB = 11; // dB that double that height
+const FULL_HEIGHT_DB = -16; // dB of full scale that reach it
 
 /** How far down the lane a pitch is, with the speaker's `middle` a little below the centre. */
 export const depthOf = (hertz, middle) => 0.58 - (12 * Math.log2(hertz / middle)) / SEMITONES;
 
-export const gainOf = (decibels) => 2 ** (decibels / DOUBLING);
-export const decibelsOf = (gain) => DOUBLING * Math.log2(Math.max(gain, 1e-3));
+export const gainOf = (decibels) => 2 ** (decibels / DOUBLING_DB);
+export const decibelsOf = (gain) => DOUBLING_DB * Math.log2(Math.max(gain, 1e-3));
 
 /** [x, value] for each frame of its sounds. */
 function frames({ word, seconds }, contour) {
@@ -48,7 +48,7 @@ export function energyBars(entry, count) {
   const bars = Array.from({ length: count }, (_, i) => {
     const x = (i + 0.5) / count;
     const [, level] = levels.find(([at]) => at >= x) ?? levels.at(-1) ?? [0, -100];
-    const height = FADER * Math.min(gainOf(level - FULL), 0.96);
+    const height = UNEDITED_HEIGHT * Math.min(gainOf(level - FULL_HEIGHT_DB), 0.96);
     return `M${x.toFixed(4)} 1v${-Math.max(height, 0.02).toFixed(3)}`;
   });
   return bars.join("");

@@ -1,4 +1,4 @@
-// The little that every part needs: elements, and events to tell the others what happened.
+// Helpers for elements, and the events that the modules send each other.
 
 export const $ = (selector, root = document) => root.querySelector(selector);
 

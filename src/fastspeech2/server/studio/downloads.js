@@ -2,7 +2,7 @@
 
 import { decodeBase64, requestSpeech } from "./api.js";
 import { $ } from "./dom.js";
-import { announce, showError, showWarnings } from "./notices.js";
+import { announce, showError, showWarnings } from "./messages.js";
 import { editedScore } from "./plan.js";
 import { plan, ready } from "./session.js";
 import { state } from "./store.js";

@@ -1,31 +1,31 @@
 // Dragging a word by mouse, pen or finger. Each handle stays under the pointer.
 
-import { adjust, audition, current, finish } from "./actions.js";
-import { FADER, SEMITONES, decibelsOf, gainOf } from "./curves.js";
+import { adjust, preview, current, finish } from "./actions.js";
+import { UNEDITED_HEIGHT, SEMITONES, decibelsOf, gainOf } from "./curves.js";
 import { $, clamp, setVariables } from "./dom.js";
 import { readout, valueOf } from "./edits.js";
 import { plannedWidth } from "./layout.js";
 import { isEditable, select, selected } from "./session.js";
-import { scale } from "./stage.js";
+import { scale } from "./timeline.js";
 import { cancel } from "./store.js";
 
-const SLACK = 3; // pixels that a click may move
-const BEAT = 0.3; // seconds that a click on the pause handle adds
+const MAX_CLICK_PIXELS = 3; // pixels that a click may move
+const CLICK_PAUSE_SECONDS = 0.3; // seconds that a click on the pause handle adds
 
-const [stage, bubble] = [$("#stage"), $("#bubble")];
+const [timeline, bubble] = [$("#timeline"), $("#bubble")];
 
 /** A control's value after a move of `right` and `up` pixels. */
 const MOVES = {
   pitch: ({ from, word }, _, up) => from + (SEMITONES * up) / $(".melody", word).offsetHeight,
   length: ({ from, entry }, right) => from + right / plannedWidth(entry, scale),
   energy: ({ from, word }, _, up) =>
-    decibelsOf(gainOf(from) + up / (FADER * $(".level", word).offsetHeight)),
+    decibelsOf(gainOf(from) + up / (UNEDITED_HEIGHT * $(".level", word).offsetHeight)),
   pause: ({ from }, right) => from + right / scale,
 };
 
 let drag = null;
 
-stage.addEventListener("pointerdown", (event) => {
+timeline.addEventListener("pointerdown", (event) => {
   const word = event.target.closest(".word");
   if (!word || event.button || !event.isPrimary || !isEditable()) return;
   // A mouse may take hold of a whole lane. A finger there is scrolling.
@@ -36,34 +36,34 @@ stage.addEventListener("pointerdown", (event) => {
   select(Number(word.dataset.index), true);
   const { entry, edit } = current();
   Object.assign(drag, { entry, from: valueOf(name, entry, edit) });
-  stage.setPointerCapture(event.pointerId);
+  timeline.setPointerCapture(event.pointerId);
 });
 
-stage.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
+timeline.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
   if (!drag?.name || pointerId !== drag.id) return;
   // A new plan has come, or a key has chosen another word.
   if (!drag.word.isConnected || Number(drag.word.dataset.index) !== selected) return end();
   const [right, up] = [clientX - drag.x, drag.y - clientY];
-  if (!(drag.hasMoved ||= Math.hypot(right, up) > SLACK)) return;
+  if (!(drag.hasMoved ||= Math.hypot(right, up) > MAX_CLICK_PIXELS)) return;
   adjust(drag.name, MOVES[drag.name](drag, right, up));
-  stage.dataset.dragging = bubble.className = drag.name;
+  timeline.dataset.dragging = bubble.className = drag.name;
   bubble.textContent = readout(drag.name, drag.entry, current().edit);
   bubble.hidden = false;
   const half = bubble.offsetWidth / 2 + 4;
   setVariables(bubble, { x: `${clamp(clientX, half, innerWidth - half)}px`, y: `${clientY}px` });
 });
 
-stage.addEventListener("pointerup", ({ pointerId }) => {
+timeline.addEventListener("pointerup", ({ pointerId }) => {
   if (pointerId !== drag?.id) return;
   const { word, name, from, hasMoved } = drag;
-  if (name === "pause" && !hasMoved) adjust(name, from + BEAT);
+  if (name === "pause" && !hasMoved) adjust(name, from + CLICK_PAUSE_SECONDS);
   end();
   if (hasMoved || name === "pause") return;
   select(Number(word.dataset.index));
-  audition();
+  preview();
 });
 
-stage.addEventListener("pointercancel", abandon);
+timeline.addEventListener("pointercancel", abandon);
 addEventListener("keydown", ({ key }) => key === "Escape" && abandon());
 
 function abandon() {
@@ -75,6 +75,6 @@ function abandon() {
 function end() {
   drag = null;
   bubble.hidden = true;
-  delete stage.dataset.dragging;
+  delete timeline.dataset.dragging;
   finish();
 }

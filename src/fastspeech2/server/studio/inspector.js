@@ -1,13 +1,14 @@
 // The selected word's panel: a slider for each control, and its pronunciation.
 
-import { adjust, audition, current, finish, pronounce, resetWord } from "./actions.js";
+import { adjust, preview, current, finish, pronounce, resetWord } from "./actions.js";
 import { $, clone, enable, on, setVariables } from "./dom.js";
 import { CONTROLS, inWords, readout, valueOf } from "./edits.js";
 import { isEditable, plan, select, selected } from "./session.js";
 
 const GAPS = new Set("^_,;:—….?!");
 
-const [form, field, way] = [$("#mending"), $("#mend"), $("#mend-way")];
+const [form, field] = [$("#pronunciation-form"), $("#pronunciation")];
+const way = $("#pronunciation-kind");
 
 /** Length goes by ratios, so that half and double lie equally far from the middle. */
 const toSlider = (name, value) => (name === "length" ? Math.log2(value) : value);
@@ -88,7 +89,7 @@ function fill() {
 }
 
 function complain(message) {
-  $("#mend-error").textContent = message;
+  $("#pronunciation-error").textContent = message;
   field.setAttribute("aria-invalid", Boolean(message));
 }
 
@@ -102,6 +103,6 @@ form.onsubmit = async (event) => {
 way.onchange = fill;
 $("#previous").onclick = () => select(selected - 1);
 $("#next").onclick = () => select(selected + 1);
-$("#hear").onclick = audition;
+$("#hear").onclick = preview;
 $("#reset-word").onclick = resetWord;
 on(["change", "select", "plan"], show);

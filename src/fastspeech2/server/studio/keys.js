@@ -1,4 +1,4 @@
-// The keyboard. The page's list of keys, and docs/studio.md, say the same.
+// Keyboard shortcuts. The page's list of keys and docs/serving.md must say the same.
 
 import * as actions from "./actions.js";
 import { $ } from "./dom.js";
@@ -10,7 +10,7 @@ function skip(sentences) {
   select(plan.firsts[Math.max(plan.entries[selected].sentence + sentences, 0)]);
 }
 
-const ON_STAGE = {
+const IN_TIMELINE = {
   arrowleft: () => select(selected - 1),
   arrowright: () => select(selected + 1),
   pageup: () => skip(-1),
@@ -25,8 +25,8 @@ const ON_STAGE = {
   "shift+arrowdown": () => nudge("energy", -1),
   p: () => nudge("pause", 1),
   "shift+p": () => nudge("pause", -1),
-  s: () => $("#mend").select(),
-  enter: actions.audition,
+  s: () => $("#pronunciation").select(),
+  enter: actions.preview,
   delete: actions.resetWord,
   backspace: actions.resetWord,
 };
@@ -46,9 +46,9 @@ function chordOf({ key = "", code, ctrlKey, metaKey, altKey, shiftKey }) {
 }
 
 function actionFor(target, chord) {
-  if (target.closest("dialog, #mend")) return null; // they keep their own undo
-  if (chord === " " && target.matches("body, #stage, [type=range]")) return actions.togglePlay;
-  return ANYWHERE[chord] ?? (target.id === "stage" && plan ? ON_STAGE[chord] : null);
+  if (target.closest("dialog, #pronunciation")) return null; // they keep their own undo
+  if (chord === " " && target.matches("body, #timeline, [type=range]")) return actions.togglePlay;
+  return ANYWHERE[chord] ?? (target.id === "timeline" && plan ? IN_TIMELINE[chord] : null);
 }
 
 addEventListener("keydown", (event) => {
@@ -61,5 +61,5 @@ addEventListener("keydown", (event) => {
 });
 
 // A key that is held is one step to undo, and is heard when it is let go.
-$("#stage").addEventListener("keyup", actions.finish);
-$("#stage").addEventListener("blur", actions.finish);
+$("#timeline").addEventListener("keyup", actions.finish);
+$("#timeline").addEventListener("blur", actions.finish);

@@ -6,8 +6,8 @@ import "./downloads.js";
 import "./drag.js";
 import "./inspector.js";
 import "./keys.js";
-import { showError } from "./notices.js";
-import "./script.js";
+import { showError } from "./messages.js";
+import "./editor.js";
 import { amend, state } from "./store.js";
 import { showVoices } from "./toolbar.js";
 

@@ -15,7 +15,7 @@ import { applied, valueOf } from "./edits.js";
  * @typedef {object} Plan
  * @property {string} text
  * @property {string} voice
- * @property {string} mends  the pronunciations that were asked for, as JSON
+ * @property {string} overrides  the pronunciations that were asked for, as JSON
  * @property {object} score
  * @property {string[]} warnings
  * @property {Entry[]} entries
@@ -30,13 +30,13 @@ export function median(values) {
   return sorted[sorted.length >> 1] ?? 0;
 }
 
-function mendsOf(edits) {
-  const mended = Object.entries(edits).filter(([, edit]) => edit.pronunciation);
-  return mended.map(([word, edit]) => ({ word: Number(word), ...edit.pronunciation }));
+function overridesOf(edits) {
+  const overridden = Object.entries(edits).filter(([, edit]) => edit.pronunciation);
+  return overridden.map(([word, edit]) => ({ word: Number(word), ...edit.pronunciation }));
 }
 
 /** Everything in a state that needs the server to plan again. */
-export const needs = ({ text, voice, edits }) => JSON.stringify([text, voice, mendsOf(edits)]);
+export const needs = ({ text, voice, edits }) => JSON.stringify([text, voice, overridesOf(edits)]);
 
 /**
  * Pronunciations go by the numbers of words, so a new text is first planned without them.
@@ -47,13 +47,13 @@ export async function makePlan(state, known, signal) {
   const { text, voice } = state;
   const ask = async (pronunciations) => {
     const { score, warnings } = await requestPlan({ text, voice, pronunciations }, signal);
-    const mends = JSON.stringify(pronunciations);
-    return { text, voice, mends, score, warnings, ...index(score, text) };
+    const overrides = JSON.stringify(pronunciations);
+    return { text, voice, overrides, score, warnings, ...index(score, text) };
   };
   const plan = known?.text === text && known.voice === voice ? known : await ask([]);
-  const wanted = mendsOf(carry(state, plan));
-  const mends = JSON.stringify(wanted);
-  if (mends === plan.mends) return plan;
+  const wanted = overridesOf(carry(state, plan));
+  const overrides = JSON.stringify(wanted);
+  if (overrides === plan.overrides) return plan;
   try {
     return await ask(wanted);
   } catch (error) {
@@ -61,14 +61,14 @@ export async function makePlan(state, known, signal) {
     // Another voice may lack their sounds. The words must show, or they could not be reset.
     const plain = await ask([]);
     const warning = `the pronunciations are left out: ${error.message}`;
-    return { ...plain, mends, warnings: [...plain.warnings, warning] };
+    return { ...plain, overrides, warnings: [...plain.warnings, warning] };
   }
 }
 
 /** Whether it was made for this state. */
 export function isFor(plan, { text, voice, places, edits }) {
   const isSame = plan?.places === places && plan.text === text && plan.voice === voice;
-  return isSame && plan.mends === JSON.stringify(mendsOf(edits));
+  return isSame && plan.overrides === JSON.stringify(overridesOf(edits));
 }
 
 function index(score, text) {

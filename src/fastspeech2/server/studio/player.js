@@ -1,8 +1,8 @@
-// Plays a run of words, a sentence ahead of the ear, and tells where it is.
+// Plays a range of words, fetching one sentence in advance, and reports the position.
 
 import { clipOf } from "./clips.js";
 import { clamp, emit, on } from "./dom.js";
-import { showError } from "./notices.js";
+import { showError } from "./messages.js";
 import { schedule, startOf } from "./plan.js";
 import * as session from "./session.js";
 import { state } from "./store.js";
@@ -14,8 +14,8 @@ import { state } from "./store.js";
  * @property {number} seconds  from the start of the text
  */
 
-const SOON = 0.02; // seconds that the audio thread needs to start on time
-const FADE = 0.012; // seconds, where a sentence is cut into
+const START_DELAY_SECONDS = 0.02; // seconds that the audio thread needs to start on time
+const FADE_SECONDS = 0.012; // seconds, where a sentence is cut into
 
 let context = null;
 let run = null;
@@ -70,7 +70,7 @@ async function perform(mine, first, last = Infinity) {
     }
     const from = first > offset ? clip.words[first - offset].start : 0;
     const to = clip.words[last - offset]?.end ?? clip.duration;
-    when = Math.max(when, context.currentTime + SOON);
+    when = Math.max(when, context.currentTime + START_DELAY_SECONDS);
     mine.cues.push({ clip, offset, time, when, from, to, ...sound(clip, when, from, to) });
     [time, when] = [time + clip.duration, when + to - from];
     if (mine.cues.length > 1) {
@@ -96,7 +96,7 @@ function begin(mine, sampleRate) {
 
 function sound({ samples, rate }, when, from, to) {
   const part = samples.slice(Math.round(from * rate), Math.round(to * rate));
-  const fade = Math.min(Math.round(FADE * rate), part.length);
+  const fade = Math.min(Math.round(FADE_SECONDS * rate), part.length);
   for (let i = 0; i < fade; i++) {
     if (from) part[i] *= i / fade;
     if (to < samples.length / rate) part[part.length - 1 - i] *= i / fade;

@@ -2,7 +2,7 @@
 
 import { carry, follower } from "./carry.js";
 import { clamp, emit, on } from "./dom.js";
-import { clearError, showError, showWarnings } from "./notices.js";
+import { clearError, showError, showWarnings } from "./messages.js";
 import { isFor, makePlan, needs } from "./plan.js";
 import { amend, gesture, settle, state } from "./store.js";
 

@@ -1,4 +1,4 @@
-// What outlasts a reload, and no more. A browser may refuse storage: the studio works without.
+// Storage that lasts until the tab closes. If a browser refuses it, the studio works without.
 
 export function recall(name) {
   try {

@@ -13,15 +13,15 @@ import { recall, remember } from "./storage.js";
  */
 
 const EXAMPLE = "I never said she stole my money.";
-const FRESH = { text: EXAMPLE, voice: null, words: [], places: [], edits: {} };
-const STEPS = 200;
+const INITIAL_STATE = { text: EXAMPLE, voice: null, words: [], places: [], edits: {} };
+const MAX_UNDO_STEPS = 200;
 
 const past = [];
 let future = [];
-let forgone = []; // the future before the last step, which comes back if the step does not stand
+let discardedRedo = []; // the redo steps that the last change cleared, in case it is cancelled
 
 /** @type {State} */
-export let state = { ...FRESH, ...recall("work") };
+export let state = { ...INITIAL_STATE, ...recall("work") };
 
 /** The name of the drag, the held key or the typing that is under way. */
 export let gesture = null;
@@ -33,9 +33,9 @@ export const canRedo = () => future.length > 0;
 export function change(patch, name = null) {
   if (!name || name !== gesture) {
     past.push(state);
-    [forgone, future] = [future, []];
+    [discardedRedo, future] = [future, []];
   }
-  if (past.length > STEPS) past.shift();
+  if (past.length > MAX_UNDO_STEPS) past.shift();
   gesture = name;
   amend(patch);
 }
@@ -53,7 +53,7 @@ export function settle() {
   const work = ({ text, edits }) => JSON.stringify([text, edits]);
   if (work(past.at(-1)) === work(state)) {
     past.pop();
-    future = forgone;
+    future = discardedRedo;
   }
   emit("settle");
 }
@@ -61,7 +61,7 @@ export function settle() {
 /** Takes back the gesture that is under way. */
 export function cancel() {
   if (!gesture) return;
-  future = forgone;
+  future = discardedRedo;
   travel(past, []);
 }
 

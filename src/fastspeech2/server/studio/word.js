@@ -1,11 +1,11 @@
-// One word on the stage: its label, its sound, its curves and its handles.
+// One word on the timeline: its label, its sound, its curves and its handles.
 
-import { FADER, SEMITONES, energyBars, gainOf, pitchCurve } from "./curves.js";
+import { UNEDITED_HEIGHT, SEMITONES, energyBars, gainOf, pitchCurve } from "./curves.js";
 import { $, clone, element, setVariables } from "./dom.js";
 import { CONTROLS, inWords } from "./edits.js";
 import { drawSpectrogram } from "./spectrogram.js";
 
-const BAR = 5; // pixels from one bar of loudness to the next
+const BAR_PIXELS = 5; // pixels from one bar of loudness to the next
 
 export class WordView {
   /** @param {number} middle  the speaker's pitch, in Hz */
@@ -37,9 +37,10 @@ export class WordView {
       gap: `${gap}px`,
       shift,
       gain: gainOf(edit.energy ?? 0),
-      fader: FADER,
+      fader: UNEDITED_HEIGHT,
     });
-    $(".level path", this.root).setAttribute("d", energyBars(this.entry, Math.round(width / BAR)));
+    const bars = energyBars(this.entry, Math.round(width / BAR_PIXELS));
+    $(".level path", this.root).setAttribute("d", bars);
     this.describe(edit);
   }
 
@@ -50,10 +51,10 @@ export class WordView {
       return element("span", `tag ${name}`, CONTROLS[name].format(edit[name]));
     });
     const said = names.map((name) => `${CONTROLS[name].label} ${inWords(name, entry, edit)}`);
-    const [mend] = Object.values(edit.pronunciation ?? {});
-    if (mend) {
-      tags.push(element("span", "tag", `“${mend}”`));
-      said.push(`said as ${mend}`);
+    const [override] = Object.values(edit.pronunciation ?? {});
+    if (override) {
+      tags.push(element("span", "tag", `“${override}”`));
+      said.push(`said as ${override}`);
     }
     const pause = edit.pause ?? entry.word.pause;
     $(".tags", root).replaceChildren(...tags);

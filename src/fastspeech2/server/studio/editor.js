@@ -1,4 +1,4 @@
-// The text. A textarea cannot mark its words, so the marks are made on a copy that lies behind it.
+// The text editor. A textarea cannot highlight words, so they are marked on a copy behind it.
 
 import { $, on } from "./dom.js";
 import { position, stop } from "./player.js";
@@ -6,8 +6,8 @@ import { isCurrent, plan, select, selected } from "./session.js";
 import { change, gesture, settle, state } from "./store.js";
 import { cutting, pasted, shifted } from "./typing.js";
 
-const PATIENCE = 450; // ms without typing, after which the text is planned
-const LONG = 200; // characters, from which the type is smaller
+const PLAN_DELAY_MS = 450; // without typing, after which the text is planned
+const SMALL_TYPE_CHARACTERS = 200; // a longer text is shown in smaller type
 
 const [page, field, copy] = [$("#page"), $("#text"), $("#copy")];
 let [timer, lit, cut] = [0, null, null];
@@ -16,7 +16,7 @@ function show() {
   if (field.value !== state.text) field.value = state.text;
   // The last line break would not count without something after it.
   if (copy.textContent !== `${state.text} `) copy.textContent = `${state.text} `;
-  page.classList.toggle("long", state.text.length > LONG);
+  page.classList.toggle("long", state.text.length > SMALL_TYPE_CHARACTERS);
   mark("edited", Object.keys(state.edits));
   mark("selected", [selected]);
 }
@@ -48,7 +48,7 @@ field.oninput = ({ inputType }) => {
   stop();
   change(cut && inputType === "insertFromPaste" ? pasted(typed, cut, caret) : typed, "typing");
   clearTimeout(timer);
-  timer = setTimeout(() => gesture === "typing" && settle(), PATIENCE);
+  timer = setTimeout(() => gesture === "typing" && settle(), PLAN_DELAY_MS);
 };
 
 // A click in the text is the way to a far word.

@@ -4,7 +4,7 @@ import { $, element, emit } from "./dom.js";
 
 const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** What the server found wrong would be wrong again, so that gets no button. */
+/** A request that the server rejected would fail again, so it gets no retry button. */
 export function showError({ message, status }, retry = () => emit("retry")) {
   $("#error").hidden = false;
   $("#error-message").textContent = sentence(message);
@@ -16,7 +16,7 @@ export function showError({ message, status }, retry = () => emit("retry")) {
 }
 
 export function clearError() {
-  if (document.activeElement === $("#retry")) $("#stage").focus({ preventScroll: true });
+  if (document.activeElement === $("#retry")) $("#timeline").focus({ preventScroll: true });
   $("#error").hidden = true;
 }
 

@@ -4,18 +4,18 @@ import { clipOf } from "./clips.js";
 import { depthOf } from "./curves.js";
 import { $, element, on, setVariables } from "./dom.js";
 import { layOut, scaleFor } from "./layout.js";
-import { showError } from "./notices.js";
+import { showError } from "./messages.js";
 import { median } from "./plan.js";
 import { isPlaying, position } from "./player.js";
 import { isBusy, isCurrent, isEditable, plan, selected } from "./session.js";
 import { gesture, state } from "./store.js";
 import { WordView } from "./word.js";
 
-const BEYOND = 600; // pixels on each side of the view that are made ready
-const EDGE = 48; // pixels that are kept between a word and the side of the view
-const RULED = [50, 75, 100, 150, 200, 300, 400, 600, 800]; // Hz
+const OVERSCAN_PIXELS = 600; // pixels on each side of the view that are made ready
+const MARGIN_PIXELS = 48; // pixels that are kept between a word and the side of the view
+const GRID_HZ = [50, 75, 100, 150, 200, 300, 400, 600, 800]; // Hz
 
-const [stage, track, playhead] = [$("#stage"), $("#track"), $("#playhead")];
+const [timeline, track, playhead] = [$("#timeline"), $("#track"), $("#playhead")];
 
 /** @type {Map<number, WordView>} */
 const views = new Map();
@@ -29,16 +29,16 @@ function rebuild() {
   for (const view of views.values()) view.root.remove();
   views.clear();
   [boxes, mustReveal] = [[], true];
-  stage.removeAttribute("aria-activedescendant");
+  timeline.removeAttribute("aria-activedescendant");
   track.style.width = "";
   middle = median(plan?.entries.map((entry) => entry.hertz) ?? []) || 150;
-  const rules = RULED.filter((hertz) => Math.abs(depthOf(hertz, middle) - 0.5) < 0.47);
+  const rules = GRID_HZ.filter((hertz) => Math.abs(depthOf(hertz, middle) - 0.5) < 0.47);
   $("#rules").replaceChildren(...rules.map((hertz) => {
     const rule = element("span", "", `${hertz} Hz`);
     setVariables(rule, { y: depthOf(hertz, middle) });
     return rule;
   }));
-  if (plan) scale = scaleFor(plan, stage.clientWidth);
+  if (plan) scale = scaleFor(plan, timeline.clientWidth);
 }
 
 function arrange() {
@@ -55,7 +55,8 @@ function arrange() {
 
 function mount() {
   if (!boxes.length) return;
-  const [from, to] = [stage.scrollLeft - BEYOND, stage.scrollLeft + stage.clientWidth + BEYOND];
+  const from = timeline.scrollLeft - OVERSCAN_PIXELS;
+  const to = timeline.scrollLeft + timeline.clientWidth + OVERSCAN_PIXELS;
   let following = playhead;
   for (let index = boxes.length - 1; index >= 0; index--) {
     const box = boxes[index];
@@ -74,7 +75,7 @@ function mount() {
     view.root.classList.toggle("lit", index === lit);
     following = view.root;
   }
-  stage.setAttribute("aria-activedescendant", `word-${selected}`);
+  timeline.setAttribute("aria-activedescendant", `word-${selected}`);
   if (!gesture) paint();
 }
 
@@ -104,11 +105,11 @@ async function paint() {
 function reveal(index, behavior = "auto") {
   if (!boxes[index]) return;
   const left = track.offsetLeft + boxes[index].left;
-  const [from, room] = [stage.scrollLeft, stage.clientWidth];
-  if (left >= from && left + boxes[index].width <= from + room - EDGE / 2) return;
-  const target = left - EDGE;
+  const [from, room] = [timeline.scrollLeft, timeline.clientWidth];
+  if (left >= from && left + boxes[index].width <= from + room - MARGIN_PIXELS / 2) return;
+  const target = left - MARGIN_PIXELS;
   const isFar = Math.abs(target - from) > 2 * room;
-  stage.scrollTo({ left: target, behavior: isFar ? "instant" : behavior });
+  timeline.scrollTo({ left: target, behavior: isFar ? "instant" : behavior });
 }
 
 function light() {
@@ -128,7 +129,7 @@ function light() {
 }
 
 function showStatus() {
-  stage.setAttribute("aria-busy", isBusy());
+  timeline.setAttribute("aria-busy", isBusy());
   const status = !state.text.trim() ? "empty" : isBusy() ? "busy" : isCurrent() ? "ready" : "stale";
   document.body.dataset.status = status;
 }
@@ -144,12 +145,12 @@ on(["select"], (isPointed) => {
 on(["settle"], () => {
   // Playing may have left the word behind that a key or a slider has just changed.
   const { left = 0, width = Infinity } = boxes[selected] ?? {};
-  if (left + width < stage.scrollLeft || left > stage.scrollLeft + stage.clientWidth) {
+  if (left + width < timeline.scrollLeft || left > timeline.scrollLeft + timeline.clientWidth) {
     reveal(selected);
   }
 });
-stage.addEventListener("scroll", mount, { passive: true });
+timeline.addEventListener("scroll", mount, { passive: true });
 new ResizeObserver(() => {
-  if (plan) scale = scaleFor(plan, stage.clientWidth);
+  if (plan) scale = scaleFor(plan, timeline.clientWidth);
   arrange();
-}).observe(stage);
+}).observe(timeline);
