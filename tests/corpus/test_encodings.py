@@ -2,13 +2,14 @@
 
 import shutil
 
+import fixed
 import pytest
 
 from fastspeech2 import InputError
 from fastspeech2.cli import main
 from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.corpus.textgrid import read_textgrid
-from fastspeech2.evaluation.listening_key import Key, Sample
+from fastspeech2.evaluation.listening_key import ListeningKey, Sample
 from fastspeech2.fileio.textgrid import lines
 from fastspeech2.training.settings import read_changes
 
@@ -42,6 +43,7 @@ def test_an_undecodable_file_matters_only_if_a_clip_lacks_words(tmp_path):
         read_corpus(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["check", "align", "train", "evaluate", "listen"])
 def test_each_command_takes_the_encoding(corpus, tmp_path, fails, command, shared_graphs):
     folder = shutil.copytree(corpus / "low", tmp_path / "low")
@@ -49,11 +51,11 @@ def test_each_command_takes_the_encoding(corpus, tmp_path, fails, command, share
     table.write_bytes(table.read_bytes().replace(b"fish.", b"fish\x85"))
     output = ["-o", tmp_path / "out"]
     arguments = {
-        "check": [folder],
-        "align": [folder, *output],
-        "train": [folder, *output, "--steps=1"],
-        "evaluate": ["en", folder, *output, "--no-judges", "--no-report"],
-        "listen": ["en", folder, *output],
+        "check": [folder, *fixed.FROM],
+        "align": [folder, *output, *fixed.FROM],
+        "train": [folder, *output, *fixed.FROM, "--steps=1"],
+        "evaluate": [fixed.VOICE, folder, *output, "--no-judges", "--no-report"],
+        "listen": [fixed.VOICE, folder, *output],
     }[command]
     assert "metadata.csv is not UTF-8 text at line 1" in fails(command, *arguments)
     assert "not an encoding" in fails(command, *arguments, "--encoding=nonesuch")
@@ -72,7 +74,9 @@ def test_textgrids_configs_and_ratings_take_it_too(tmp_path, fails):
         read_changes(path, [])
     assert read_changes(path, [], "cp1252") == {"seed": 2}
 
-    key = Key(test="t", kind="mos", systems=["a"], samples={"x": Sample(system="a", clip="c")})
+    key = ListeningKey(
+        test="t", kind="mos", systems=["a"], samples={"x": Sample(system="a", clip="c")}
+    )
     (tmp_path / "key.json").write_bytes(key.model_dump_json().encode())
     path.write_bytes("test,rater,samples,rating\nt,zoé,x,4\n".encode("cp1252"))
     command = ["ratings", str(tmp_path / "key.json"), str(path)]

@@ -1,7 +1,5 @@
 """Layouts and metadata. Finding clips opens no audio, so most files here are empty."""
 
-import csv
-import io
 import json
 import random
 import unicodedata
@@ -12,7 +10,7 @@ import soundfile
 
 from fastspeech2 import InputError
 from fastspeech2.corpus import transcript
-from fastspeech2.corpus.layouts import cells, entry, folders
+from fastspeech2.corpus.layouts import entry, folders
 from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.text import read
 
@@ -46,8 +44,8 @@ def who(corpus):
     return sorted(f"{c.speaker}/{c.name}: {spoken(c.words)}" for c in corpus.clips)
 
 
-def faults(corpus):
-    return {where.split("mine/")[-1]: reason for where, reason in corpus.faults}
+def reasons(corpus):
+    return {where.split("mine/")[-1]: reason for where, reason in corpus.skipped}
 
 
 @pytest.mark.parametrize(
@@ -77,7 +75,7 @@ def faults(corpus):
 )
 def test_metadata_as_people_save_it(make, table):
     corpus = make(WAVS, {"metadata.csv": table})
-    assert (said(corpus), corpus.faults) == (BOTH, [])
+    assert (said(corpus), corpus.skipped) == (BOTH, [])
     assert {clip.speaker for clip in corpus.clips} == {"mine"}
 
 
@@ -91,13 +89,13 @@ def test_a_title_is_not_taken_for_a_header(make):
 def test_an_ambiguous_row_is_named(make, row):
     corpus = make(WAVS + " c2.wav", {"metadata.csv": f"c0|Fine.\n{row}\nc2|Well."})
     assert said(corpus) == {"c0": "fine", "c2": "well"}
-    assert "write name|text" in faults(corpus)["metadata.csv line 2"]
+    assert "write name|text" in reasons(corpus)["metadata.csv line 2"]
 
 
 def test_a_first_word_before_a_comma_is_no_speaker(make):
     corpus = make(WAVS + " c2.wav", {"metadata.csv": "c0, Well, yes\nc1, Oh, no\nc2, Fine"})
     assert who(corpus) == ["mine/c2: fine"]
-    assert len(corpus.faults) == 2
+    assert len(corpus.skipped) == 2
 
 
 @pytest.mark.parametrize("place", ["", "wav/", "wavs/"])
@@ -108,7 +106,7 @@ def test_pipers_speakers(make, place, names):
     corpus = make(audio, {"metadata.csv": "\n".join(rows).format(*names)})
     assert [clip.speaker for clip in corpus.clips] == [*names, names[0]]
     assert said(corpus) == {"c0": "anna is here", "c1": "good day", "c2": "no"}
-    assert faults(corpus) == {"metadata.csv line 4": "it has no transcript"}
+    assert reasons(corpus) == {"metadata.csv line 4": "it has no transcript"}
 
 
 def test_three_columns_are_judged_by_the_whole_table(make):
@@ -147,7 +145,7 @@ def test_common_voice(make):
     tables = {"validated.tsv": a + b, "train.tsv": a, "invalidated.tsv": c}
     corpus = make("clips/a.mp3 clips/b.mp3 clips/c.mp3", {k: header + v for k, v in tables.items()})
     assert who(corpus) == ["ab/a: hello", "cd/b: bye"]
-    assert faults(corpus) == {"clips/c.mp3": "it has no transcript"}
+    assert reasons(corpus) == {"clips/c.mp3": "it has no transcript"}
 
 
 @pytest.mark.parametrize(
@@ -179,15 +177,15 @@ def test_layouts_among_litter(make, texts):
     litter = "wavs/._c0.wav .DS_Store __MACOSX/wavs/c0.wav me.voice.run/samples/1.wav"
     papers = {"README.txt": "c0 is the best", "LICENSE.txt": "Free", "config.json": "{\n}"}
     corpus = make(f"{WAVS} {litter}", texts | papers)
-    assert (who(corpus), corpus.faults) == (["mine/c0: one two", "mine/c1: cafe hours"], [])
+    assert (who(corpus), corpus.skipped) == (["mine/c0: one two", "mine/c1: cafe hours"], [])
 
 
 def test_vctk(make):
     audio = " ".join(f"wav48_silence_trimmed/p{n}/p{n}_001_mic{m}.flac" for n in "12" for m in "12")
     corpus = make(audio, {f"txt/p{n}/p{n}_001.txt": n for n in "123"})
     assert who(corpus) == ["p1/p1_001_mic1: one", "p2/p2_001_mic1: two"]
-    assert faults(corpus)["txt/p3/p3_001.txt"] == "its audio is missing"
-    assert sum("copy of" in fault.reason for fault in corpus.faults) == 2
+    assert reasons(corpus)["txt/p3/p3_001.txt"] == "its audio is missing"
+    assert sum("copy of" in fault.reason for fault in corpus.skipped) == 2
 
 
 def test_a_folder_for_each_speaker_in_any_layout(make):
@@ -208,7 +206,7 @@ def test_a_folder_for_each_speaker_in_any_layout(make):
         "cy/session2-c: fourth",
         "di/c: fifth",
     ]
-    assert faults(corpus) == {"ed/metadata.csv line 1": "the audio 'c' is missing"}
+    assert reasons(corpus) == {"ed/metadata.csv line 1": "the audio 'c' is missing"}
 
 
 @pytest.mark.parametrize(
@@ -237,8 +235,8 @@ def test_a_row_never_gets_another_speakers_audio(make):
     rows = "c|ann|First.\nd|ann|Gone.\nc|bob|Second.\nd|bob|Third.\nann/d|ann|Gone.\nc|cy|Whose?"
     corpus = make("ann/wavs/c.wav bob/c.wav bob/d.wav", {"metadata.csv": rows})
     assert who(corpus) == ["ann/c: first", "bob/c: second", "bob/d: third"]
-    assert ["missing" in fault.reason for fault in corpus.faults] == [True, True, False]
-    assert "write its folder" in corpus.faults[2].reason
+    assert ["missing" in fault.reason for fault in corpus.skipped] == [True, True, False]
+    assert "write its folder" in corpus.skipped[2].reason
 
 
 def test_names_are_safe_and_distinct(make):
@@ -253,7 +251,7 @@ def test_names_are_safe_and_distinct(make):
 def test_accents_case_and_dots_in_names(make):
     audio = unicodedata.normalize("NFD", "WAVS/Été.WAV WAVS/take.1.wav")
     corpus = make(audio, {"Metadata.CSV": "wavs/été.wav|Hot.\ntake.1|Cold."})
-    assert (said(corpus), corpus.faults) == ({"Été": "hot", "take.1": "cold"}, [])
+    assert (said(corpus), corpus.skipped) == ({"Été": "hot", "take.1": "cold"}, [])
 
 
 def test_nothing_is_dropped_in_silence(make):
@@ -268,8 +266,8 @@ def test_nothing_is_dropped_in_silence(make):
         "wavs/c0.mp3": "copy",
         "wavs/c2.wav": "no transcript",
     }
-    assert faults(corpus).keys() == wanted.keys()
-    assert all(wanted[where] in reason for where, reason in faults(corpus).items())
+    assert reasons(corpus).keys() == wanted.keys()
+    assert all(wanted[where] in reason for where, reason in reasons(corpus).items())
 
 
 def test_bad_rows_of_festvox_and_json_are_named(make):
@@ -280,7 +278,7 @@ def test_bad_rows_of_festvox_and_json_are_named(make):
     }
     corpus = make("a/wav/c.wav b/c.wav", texts)
     assert len(corpus.clips) == 2
-    assert [where[-6:] for where in faults(corpus)] == ["line 2", "line 2", "line 3", "line 4"]
+    assert [where[-6:] for where in reasons(corpus)] == ["line 2", "line 2", "line 3", "line 4"]
 
 
 def test_segments_are_refused_and_audio_may_lie_elsewhere(make, tmp_path):
@@ -291,7 +289,7 @@ def test_segments_are_refused_and_audio_may_lie_elsewhere(make, tmp_path):
         rows.append(json.dumps({"audio_filepath": f"{tmp_path}/{i}.wav", "text": "Hi"} | extra))
     corpus = make("", {"train.json": "\n".join(rows)})
     assert [clip.audio for clip in corpus.clips] == [tmp_path / "0.wav"]
-    assert ["segment" in fault.reason for fault in corpus.faults] == [True, True, False]
+    assert ["segment" in fault.reason for fault in corpus.skipped] == [True, True, False]
 
 
 def test_links_are_followed_but_not_in_circles(make, tmp_path):
@@ -300,7 +298,7 @@ def test_links_are_followed_but_not_in_circles(make, tmp_path):
     (tmp_path / "all").mkdir()
     (tmp_path / "all/ann").symlink_to(tmp_path / "mine")
     corpus = read_corpus(tmp_path / "all")
-    assert (who(corpus), corpus.faults) == (["ann/c0: one two", "ann/c1: cafe hours"], [])
+    assert (who(corpus), corpus.skipped) == (["ann/c0: one two", "ann/c1: cafe hours"], [])
 
 
 @pytest.mark.parametrize(
@@ -339,35 +337,12 @@ def test_without_any_clip_the_first_fault_is_the_error(make, audio, texts, cause
 
 
 def test_limits(make, monkeypatch):
-    monkeypatch.setattr(entry, "LARGEST_TABLE", 5)
+    monkeypatch.setattr(entry, "MAX_TABLE_BYTES", 5)
     with pytest.raises(InputError, match="larger than"):
         make(WAVS, {"metadata.csv": "c0|Hello"})
-    monkeypatch.setattr(folders, "MOST_FILES", 2)
+    monkeypatch.setattr(folders, "MAX_CORPUS_FILES", 2)
     with pytest.raises(InputError, match="more than 2 files"):
         make(WAVS, {})
-
-
-def split(text, separator):
-    return list(cells.split(text.split("\n"), separator, lambda cell: cell.endswith(".wav")))
-
-
-@pytest.mark.parametrize("separator", ",;")
-def test_what_the_csv_module_writes_is_read_back(separator):
-    chance, pieces = random.Random(0), ["word", "é", " ", '"', ", ", "; ", " and\nso "]
-    for quoting in [csv.QUOTE_MINIMAL, csv.QUOTE_ALL] * 100:
-        rows = [[f"{i}.wav", "".join(chance.choices(pieces, k=6)).strip()] for i in range(4)]
-        file = io.StringIO()
-        csv.writer(file, delimiter=separator, quoting=quoting, lineterminator="\n").writerows(rows)
-        assert [row.cells for row in split(file.getvalue(), separator)] == rows
-
-
-@pytest.mark.parametrize("separator", cells.SEPARATORS)
-def test_no_quotation_mark_swallows_a_row(separator):
-    chance = random.Random(0)
-    for _ in range(300):
-        texts = ["".join(chance.choices(["a", " ", '"', '"', separator], k=4)) for _ in range(5)]
-        rows = split("\n".join(f"{i}.wav{separator}{t}" for i, t in enumerate(texts)), separator)
-        assert [(row.line, row.cells[0]) for row in rows] == [(i + 1, f"{i}.wav") for i in range(5)]
 
 
 @pytest.mark.parametrize("name", ["metadata.csv", "metadata.jsonl", "etc/txt.done.data"])
@@ -377,10 +352,10 @@ def test_any_table_gives_clips_or_faults(make, name):
     for _ in range(100):
         table = "".join(chance.choices(pieces, k=chance.randrange(30)))
         corpus = make("a/c0.wav a/c1.wav b/c.wav", {f"a/{name}": table, "b/c.txt": "Hi"})
-        assert len(corpus.clips) + len(corpus.faults) >= 3
+        assert len(corpus.clips) + len(corpus.skipped) >= 3
 
 
 def test_the_real_ljspeech(ljspeech):
     corpus = read_corpus(ljspeech)
     rows = [line.split("|") for line in (ljspeech / "metadata.csv").read_text("utf-8").splitlines()]
-    assert (said(corpus), corpus.faults) == ({r[0]: spoken(read(r[-1])) for r in rows}, [])
+    assert (said(corpus), corpus.skipped) == ({r[0]: spoken(read(r[-1])) for r in rows}, [])

@@ -15,7 +15,7 @@ from fastspeech2.cli import main
 from fastspeech2.corpus import features
 from fastspeech2.corpus.prepare import prepare
 from fastspeech2.corpus.reader import read_corpus
-from fastspeech2.corpus.skipped import SkippedClip, listed
+from fastspeech2.corpus.skipped import SkippedClip, describe_skipped
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ def test_a_row_that_would_lose_words_is_left_out(folder, row, cause):
 def test_a_runs_own_folder_is_not_part_of_the_corpus(folder):
     (folder / "me.run/features").mkdir(parents=True)
     shutil.copy(folder / "wavs/c0.wav", folder / "me.run/1-final.wav")
-    assert not read_corpus(folder).faults
+    assert not read_corpus(folder).skipped
 
 
 def test_folders_that_are_taken_as_one_speaker_are_named(folder, capsys):
@@ -110,11 +110,11 @@ def test_a_speaker_who_only_whispers_is_left_out(corpus, tmp_path):
         soundfile.write(path, hiss * np.sin(np.arange(48_000) / 3000) ** 2, 24_000)
     prepared = prepare(folder, tmp_path / "cache")
     assert {utterance.clip.speaker for utterance in prepared.utterances} == {"high"}
-    assert ["no voiced speech" in fault.reason for fault in prepared.faults] == [True] * 3
+    assert ["no voiced speech" in fault.reason for fault in prepared.skipped] == [True] * 3
 
 
 def test_a_files_name_cannot_command_the_terminal():
-    assert listed([SkippedClip("a\x1b[2J\nक़.wav", "bad")]) == ["a\\x1b[2J\\nक़.wav: bad"]
+    assert describe_skipped([SkippedClip("a\x1b[2J\nक़.wav", "bad")]) == ["a\\x1b[2J\\nक़.wav: bad"]
 
 
 def test_an_edited_clip_or_transcript_is_never_stale(folder, tmp_path, monkeypatch):

@@ -16,6 +16,8 @@ from fastspeech2.corpus.prepare import analyse_clips
 from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.corpus.recordings import align, learn_aligner
 
+pytestmark = pytest.mark.slow
+
 LEAD = 600  # frames
 
 

@@ -13,6 +13,8 @@ from fastspeech2.model.length_regulator import CuedRegulator, Grid, LengthRegula
 from fastspeech2.model.transforms import overlap_add, power
 from fastspeech2.training.optimiser import orthogonalise
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def file():

@@ -22,9 +22,11 @@ from fastspeech2.model.length_regulator import Grid
 from fastspeech2.model.light_blocks import conv_stack
 from fastspeech2.model.wavenet import WaveNet
 from fastspeech2.text.symbols import SYMBOLS
-from fastspeech2.training.device import Engine
+from fastspeech2.training.device import Hardware
 from fastspeech2.training.losses import Objective
 from fastspeech2.training.spectral_losses import multi_resolution
+
+pytestmark = pytest.mark.slow
 
 SWITCHES = [
     {},
@@ -198,9 +200,11 @@ def test_perfect_predictions_give_back_the_contours(sentence, config):
 
 @pytest.mark.parametrize("config", [FAST_MEL, PAPER_2S])
 def test_mixed_precision_rounds_the_losses_and_no_more(sentence, config, monkeypatch):
-    monkeypatch.setattr(Engine, "has_bfloat16", True)
-    batch, engine = batch_of(sentence, config), Engine(torch.device("cpu"))
-    exact, mixed = (engine.wrap(Objective(build(config)), on)(batch, True) for on in (False, True))
+    monkeypatch.setattr(Hardware, "has_bfloat16", True)
+    batch, hardware = batch_of(sentence, config), Hardware(torch.device("cpu"))
+    exact, mixed = (
+        hardware.wrap(Objective(build(config)), on)(batch, True) for on in (False, True)
+    )
     assert exact["total"] != mixed["total"]
     torch.testing.assert_close(mixed, exact, rtol=0.05, atol=0.01)
 

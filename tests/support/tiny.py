@@ -15,7 +15,15 @@ from fastspeech2.score.timing import contours, time_sentence
 from fastspeech2.text.symbols import SYMBOLS
 from fastspeech2.training.batches import Batch
 
-FAST = Config(48, "ca", 5, 2, 32, 1, 15, 64, 2, 7)
+FAST = Config(
+    encoder_width=48,
+    encoder_layers="ca",
+    heads=2,
+    predictor_width=32,
+    predictor_blocks=1,
+    decoder_width=64,
+    decoder_blocks=2,
+)
 FAST_MEL = replace(FAST, route="mel")
 PAPER = replace(
     PRESETS["paper"],

@@ -6,7 +6,7 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
+import fixed
 import pytest
 import soundfile
 import torch
@@ -14,47 +14,23 @@ from fixed import SENTENCES
 from tiny import FAST
 
 from fastspeech2 import InputError
-from fastspeech2.audio import files
 from fastspeech2.audio.decoding import decode
 from fastspeech2.audio.resampling import resample
-from fastspeech2.corpus.fingerprint import Fingerprints, fingerprint, is_fingerprint
+from fastspeech2.corpus.fingerprint import fingerprint, is_fingerprint
 from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.evaluation.clips import held_out
-from fastspeech2.model.config import PRESETS
+from fastspeech2.model.config import stored
 from fastspeech2.training.job import TrainingJob
-from fastspeech2.training.setup import begin
+from fastspeech2.training.setup import set_up
 from fastspeech2.training.train import train
 from fastspeech2.voices.file import UNKNOWN, VoiceFile
 
-
-def begin_in(job):
-    with job.claim():
-        return begin(job)
+pytestmark = pytest.mark.slow
 
 
-def mark_of(speech):
-    return fingerprint(speech.samples, speech.sample_rate)
-
-
-@pytest.mark.parametrize("format", ["wav", "mp3", "ogg"])
-@pytest.mark.parametrize("rate", [8000, 48_000])
-def test_a_recording_is_known_after_conversion(voice, tmp_path, format, rate):
-    speech = voice.speak(SENTENCES[0])
-    samples = np.pad(-0.3 * resample(speech.samples, speech.sample_rate, rate), (1234, 777))
-    (tmp_path / "a").write_bytes(files.encode(samples, rate, format))
-    copy = decode(tmp_path / "a", 60)
-    assert fingerprint(copy.mono(), copy.rate) in Fingerprints([mark_of(speech)])
-
-
-def test_saying_the_right_words_in_the_right_voice_confirms_nothing(voice):
-    distances = []
-    for line in SENTENCES:
-        recorded = mark_of(voice.speak(line, variation=1, seed=1))
-        for guess in ({}, {"variation": 1, "seed": 2}):
-            mark = mark_of(voice.speak(line, **guess))
-            assert mark not in Fingerprints([recorded])
-            distances.append((int(mark, 16) ^ int(recorded, 16)).bit_count())
-    assert np.mean(distances) == pytest.approx(128, abs=10)  # as by chance
+def set_up_locked(job):
+    with job.lock():
+        return set_up(job)
 
 
 def test_a_trained_voice_is_private_and_knows_a_converted_corpus(
@@ -86,7 +62,7 @@ def test_a_trained_voice_is_private_and_knows_a_converted_corpus(
 def test_another_reading_of_a_learned_text_is_not_held_out(corpus):
     learned = [clip for clip in read_corpus(corpus).clips if clip.speaker == "low"]
     sounds = (decode(clip.audio, 60) for clip in learned)
-    file = replace(VoiceFile.load("en"), heard=[fingerprint(x.mono(), x.rate) for x in sounds])
+    file = replace(fixed.voice_file(), heard=[fingerprint(x.mono(), x.rate) for x in sounds])
     chosen = held_out(corpus, {"a": file}, 50, "high")
     assert sorted(clip.name for clip in chosen) == ["c3", "c4", "c5"]
 
@@ -94,23 +70,23 @@ def test_another_reading_of_a_learned_text_is_not_held_out(corpus):
 @pytest.mark.parametrize("elsewhere", [[], ["0123456789"]])
 def test_the_digests_of_an_older_voice_are_not_passed_on(longer_corpus, tmp_path, elsewhere):
     job = TrainingJob(longer_corpus, tmp_path / "a.voice", FAST)
-    (usual,) = begin_in(job)[1].held
-    base = replace(VoiceFile.load("en"), heard=[usual.clip.digest, *elsewhere])
-    run, clips = begin_in(replace(job, config=PRESETS["fast"], base=base))
+    (usual,) = set_up_locked(job)[1].held
+    base = replace(fixed.voice_file(), heard=[usual.clip.digest, *elsewhere])
+    run, clips = set_up_locked(replace(job, config=stored(base.config), base=base))
     assert usual.clip in [one.clip for one in clips.learned]
     assert [x for x in run.heard if not is_fingerprint(x)] == [UNKNOWN] * len(elsewhere)
 
 
 def test_a_checkpoint_of_format_3_resumes_without_its_digests(longer_corpus, tmp_path, caplog):
     job = TrainingJob(longer_corpus, tmp_path / "a.voice", FAST, about="Mine")
-    run, clips = begin_in(job)
+    run, clips = set_up_locked(job)
     run.step = 1
     run.save(job.checkpoint)
     state = torch.load(job.checkpoint)
     del state["options"], state["base_digest"]
     digests = [one.clip.digest for one in clips.learned]
     torch.save(state | {"format": 3, "heard": digests}, job.checkpoint)
-    resumed, again = begin_in(job)
+    resumed, again = set_up_locked(job)
     assert (resumed.step, resumed.heard, resumed.options["about"]) == (1, run.heard, "Mine")
     assert [one.clip for one in again.held] == [one.clip for one in clips.held]
     assert "too old to hold its options" in caplog.text

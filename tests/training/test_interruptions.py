@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import fixed
 import numpy as np
 import pytest
 import soundfile
@@ -16,20 +17,20 @@ import torch
 from tiny import FAST
 
 from fastspeech2 import InputError, Voice
-from fastspeech2.fileio import atomic as storage
-from fastspeech2.model.config import PRESETS
+from fastspeech2.fileio import atomic
+from fastspeech2.model.config import stored
 from fastspeech2.model.encoder import Encoder
 from fastspeech2.training import monitor
 from fastspeech2.training.export import export_weights
-from fastspeech2.training.held_out import Validator
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.run import Run
-from fastspeech2.training.setup import begin
+from fastspeech2.training.setup import set_up
 from fastspeech2.training.train import train
+from fastspeech2.training.validation import Validator
 from fastspeech2.voices.file import VoiceFile
 
-pytestmark = pytest.mark.usefixtures("shared_graphs")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shared_graphs")]
 
 
 @pytest.fixture
@@ -37,9 +38,9 @@ def job(corpus, tmp_path):
     return TrainingJob(corpus / "low", tmp_path / "a.voice", FAST, steps=10)
 
 
-def begin_in(job):
-    with job.claim():
-        return begin(job)
+def set_up_locked(job):
+    with job.lock():
+        return set_up(job)
 
 
 def at_step(monkeypatch, step, action):
@@ -63,7 +64,7 @@ def test_the_best_model_is_kept_through_an_interruption(longer_corpus, tmp_path,
     def interrupt(run):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(monitor, "SAVE_EVERY", 0)
+    monkeypatch.setattr(monitor, "SAVE_INTERVAL_SECONDS", 0)
     at_step(monkeypatch, 8, spoil)
     at_step(monkeypatch, 12, interrupt)
     with pytest.raises(KeyboardInterrupt):
@@ -80,7 +81,7 @@ def test_the_best_model_is_kept_through_an_interruption(longer_corpus, tmp_path,
 
 
 def test_a_run_ends_early_once_it_only_gets_worse(longer_corpus, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(monitor, "PATIENCE", 10)
+    monkeypatch.setattr(monitor, "PATIENCE_STEPS", 10)
     at_step(monkeypatch, 1, lambda run: run.model.decoder.mel_head.bias.data.add_(500))
     caplog.set_level("INFO", "fastspeech2")
     run = train(TrainingJob(longer_corpus, tmp_path / "a.voice", FAST, minutes=60))
@@ -102,7 +103,14 @@ def test_progress_shows_the_time_left_and_the_held_out_loss(
 
 
 def test_a_killed_run_keeps_others_out_until_it_dies_and_then_resumes(corpus, tmp_path, fails):
-    command = ["train", str(corpus / "low"), "-o", str(tmp_path / "a.voice"), "--steps"]
+    command = [
+        "train",
+        str(corpus / "low"),
+        "-o",
+        str(tmp_path / "a.voice"),
+        *fixed.FROM,
+        "--steps",
+    ]
     with subprocess.Popen(
         [sys.executable, "-m", "fastspeech2", *command, "9999"], stderr=subprocess.PIPE, text=True
     ) as process:
@@ -115,9 +123,14 @@ def test_a_killed_run_keeps_others_out_until_it_dies_and_then_resumes(corpus, tm
     draft.touch()
     step = Run.load(tmp_path / "a.voice.run/checkpoint.pt").step
     assert step > 0
-    job = TrainingJob(corpus / "low", tmp_path / "a.voice", PRESETS["fast"], is_base_chosen=False)
+    job = TrainingJob(
+        corpus / "low",
+        tmp_path / "a.voice",
+        stored(fixed.voice_file().config),
+        is_base_chosen=False,
+    )
     train(replace(job, steps=step + 1))
-    assert Voice.load(job.output).card["started_from"] == Voice.load().card
+    assert Voice.load(job.output).card["started_from"] == fixed.voice_file().card
     assert not draft.exists()
 
 
@@ -127,7 +140,7 @@ def test_a_full_disk_is_named_and_loses_nothing(job, monkeypatch, place):
 
     @contextmanager
     def replacing(path, **options):
-        with storage.replacing(path, **options) as file:
+        with atomic.replacing(path, **options) as file:
             yield file
             if is_full and Path(path).name == place:
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
@@ -145,22 +158,22 @@ def test_a_full_disk_is_named_and_loses_nothing(job, monkeypatch, place):
 
 def test_a_resumed_run_follows_its_recordings_or_refuses_them(job, corpus, tmp_path):
     job = replace(job, corpus=shutil.copytree(corpus / "low", tmp_path / "me"))
-    run, _ = begin_in(job)
+    run, _ = set_up_locked(job)
     run.save(job.checkpoint)
     shutil.copytree(corpus / "high", job.corpus, dirs_exist_ok=True)
-    higher, _ = begin_in(job)  # nothing was learned, so it starts again
+    higher, _ = set_up_locked(job)  # nothing was learned, so it starts again
     assert higher.speakers[0].pitch > 1.5 * run.speakers[0].pitch
 
     run.step = 1
     run.save(job.checkpoint)
     with pytest.raises(InputError, match="other recordings of me"):
-        begin_in(job)
+        set_up_locked(job)
     higher.step, true = 1, higher.speakers
     higher.speakers = [replace(true[0], pitch=1.1 * true[0].pitch)]
     higher.save(job.checkpoint)
     for path in (job.folder / "features").iterdir():
         path.write_bytes(b"")  # as after a power cut
-    assert begin_in(job)[0].speakers == true
+    assert set_up_locked(job)[0].speakers == true
 
 
 def test_a_file_that_appears_during_the_run_is_not_overwritten(job, monkeypatch):

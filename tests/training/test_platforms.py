@@ -8,6 +8,7 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
+import fixed
 import pytest
 import torch
 from tiny import FAST, PAPER_2S
@@ -19,11 +20,13 @@ from fastspeech2.corpus import features
 from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.training import loop
 from fastspeech2.training.batches import Batch, Batches
-from fastspeech2.training.device import Engine, start
+from fastspeech2.training.device import Hardware, open_hardware
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.losses import Objective
-from fastspeech2.training.setup import begin
+from fastspeech2.training.setup import set_up
 from fastspeech2.training.train import train
+
+pytestmark = pytest.mark.slow
 
 
 def hold_open(monkeypatch, is_open):
@@ -70,9 +73,10 @@ def test_copies_of_a_clip_share_a_cached_file_that_is_open(corpus, tmp_path, mon
 def test_no_file_is_read_or_written_in_the_locales_encoding(corpus, tmp_path):
     folder = shutil.copytree(corpus / "low", tmp_path / "Łucja")
     grids, voice = tmp_path / "grids", tmp_path / "a.voice"
+    small = ["--from=scratch", "--set=encoder_layers=ca", "--set=decoder_blocks=1"]
     commands = [
-        ["align", folder, "-o", grids],
-        ["train", folder, "-o", voice, "--steps=1", "--alignments", grids, "--about=Łódź"],
+        ["align", folder, "-o", grids, *fixed.FROM],
+        ["train", folder, "-o", voice, "--steps=1", "--alignments", grids, "--about=Łódź", *small],
         ["evaluate", voice, corpus, "--clips=1", "--no-judges", "-o", tmp_path],
         ["listen", voice, corpus, "--clips=1", "-o", tmp_path],
     ]
@@ -88,10 +92,10 @@ def test_no_file_is_read_or_written_in_the_locales_encoding(corpus, tmp_path):
 
 @pytest.mark.parametrize("config", [FAST, PAPER_2S])
 def test_mps_gets_one_thread_and_no_float64(corpus, tmp_path, monkeypatch, config):
-    """The engine takes its device for MPS, but the tensors stay on the CPU."""
+    """Training believes that its device is MPS, but the tensors stay on the CPU."""
     job = TrainingJob(corpus / "low", tmp_path / "a.voice", config)
-    with job.claim():
-        run, clips = begin(job)
+    with job.lock():
+        run, clips = set_up(job)
     run.config = replace(config, batch=2, adversarial_start=0)
     batches = Batches(clips.learned, run.config, run.symbols, ["low"], clips.bands)
     threads, kinds = set(), set()
@@ -110,8 +114,8 @@ def test_mps_gets_one_thread_and_no_float64(corpus, tmp_path, monkeypatch, confi
 
     monkeypatch.setattr(Objective, "forward", forward)
     monkeypatch.setattr(Batch, "to", lambda x, _: threads.add(threading.current_thread()) or x)
-    monkeypatch.setattr(loop, "LOADERS", 0)
-    loop.fit(run, batches, Engine(torch.device("mps")), loop.Clock(run, 1, 2), None)
+    monkeypatch.setattr(loop, "LOADER_PROCESSES", 0)
+    loop.fit(run, batches, Hardware(torch.device("mps")), loop.Clock(run, 1, 2), None)
     assert (run.step, threads) == (2, {threading.current_thread()})
     assert torch.float32 in kinds
     assert not kinds & {torch.float64, torch.complex128, torch.bfloat16}
@@ -119,5 +123,5 @@ def test_mps_gets_one_thread_and_no_float64(corpus, tmp_path, monkeypatch, confi
 
 def test_mps_running_out_of_memory_is_named(monkeypatch):
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
-    with pytest.raises(InputError, match="mps device is out of memory"), start("mps"):
+    with pytest.raises(InputError, match="mps device is out of memory"), open_hardware("mps"):
         raise RuntimeError("MPS backend out of memory (MPS allocated: 9.01 GiB)")

@@ -17,6 +17,8 @@ from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.voices.file import VoiceFile
 
+pytestmark = pytest.mark.slow
+
 TEXT = "When the kettle boils, pour slowly and wait for a while."
 CONFIGS = {
     "fast-mel": replace(FAST_MEL, energy="phoneme", cpu_batch=4),

@@ -10,7 +10,7 @@ from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.resuming import with_kept_options
 from fastspeech2.voices.file import VoiceFile
 
-pytestmark = pytest.mark.usefixtures("shared_graphs")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shared_graphs")]
 
 
 def test_no_option_is_forgotten(corpus, tmp_path, monkeypatch, fails, capsys):
@@ -34,7 +34,7 @@ def test_no_option_is_forgotten(corpus, tmp_path, monkeypatch, fails, capsys):
         assert run(*train, *aligned, *encoded, *kept, "--set=seed=1") == 130
 
     twin = VoiceFile.load("en")  # with the same card
-    twin.weights["postfilter.amount"] = twin.weights["postfilter.amount"] + 1
+    twin.weights["encoder.symbol.weight"] = twin.weights["encoder.symbol.weight"] + 1
     twin.save(tmp_path / "twin.voice")
     same = [*aligned, *encoded, "--set=seed=1"]
     for options, cause in [

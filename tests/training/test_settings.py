@@ -30,6 +30,7 @@ def test_overrides_win_over_the_file_and_the_file_over_the_preset(tmp_path, enco
     assert found == replace(PAPER, batch=8, **changes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

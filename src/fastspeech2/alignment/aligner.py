@@ -20,15 +20,15 @@ from fastspeech2.text.symbols import CONSONANTS, GAPS, SPACE, VOWELS
 
 ARPABET = ["", *CONSONANTS, *VOWELS, "AH0", "ER0"]  # the units of an aligner that names none
 SILENCE, OTHER = 0, 1  # Gaussians of the first unit: for gaps, and for symbols without a unit
-MOST = 500  # units, for the commonest symbols
+MAX_UNITS = 500  # the commonest symbols get one each
 PAUSE_COST = 30.0  # log likelihood, where no punctuation asks for a pause
-HUNCH = 20.0  # the same, by which frames that are plainly silent favour a gap
+SILENCE_BONUS = 20.0  # log likelihood, by which frames that are clearly silent favour a gap
 # Neighbouring frames say much the same, so each counts for only a part of a fresh observation.
-WEIGHT = 0.12
-SHARED_ROUNDS, FREE_ROUNDS = 8, 4
-WORST = 40.0  # log likelihood that one frame can lose, since a click fits no transcript
-BENEFIT = 50  # frames that count in a transcript's favour, since a word or two prove little
-MAX_MISMATCH = 0.7  # a doubt that means other words, even to an aligner that never heard the voice
+ACOUSTIC_SCALE = 0.12
+TIED_ITERATIONS, UNTIED_ITERATIONS = 8, 4
+MAX_FRAME_LOSS = 40.0  # log likelihood that one frame can lose, since a click fits no transcript
+MISMATCH_PRIOR_FRAMES = 50  # counted in a transcript's favour, since a word or two prove little
+MAX_MISMATCH = 0.7  # above this the words are wrong, even for a voice that the aligner never heard
 
 
 class Aligner:
@@ -36,24 +36,26 @@ class Aligner:
         self.means = means  # [Gaussians, dimensions]
         self.covariances = covariances  # [Gaussians, dimensions, dimensions]
         self.units = ARPABET if units is None else units.tobytes().decode().split("\n")
-        self._places = {name: i for i, name in enumerate(self.units)}
+        self._unit_indices = {name: i for i, name in enumerate(self.units)}
         self._weights = weights(means, covariances)
 
     @classmethod
     def learn(cls, samples: list[AlignerInput], start: "Aligner | None" = None) -> "Aligner":
-        """From nothing, or by adapting an aligner that knows most of the symbols."""
+        """Trains from a flat start, or adapts `start` if it knows most of the symbols."""
         counts = Counter(_unit(s) for sample in samples for s in sample.symbols if s not in GAPS)
         if start and sum(counts[name] for name in start.units) < 0.9 * counts.total():
             start = None
-        common = {name for name, _ in counts.most_common(MOST)}
+        common = {name for name, _ in counts.most_common(MAX_UNITS)}
         units = sorted(common.union(start.units if start else [""]))
         size = samples[0].frames.shape[1]
-        aligner = start._over(units) if start else cls._flat(units, size)
-        prior, rounds = aligner.means, SHARED_ROUNDS + FREE_ROUNDS
-        for turn in tqdm(range(SHARED_ROUNDS - 1 if start else 0, rounds), "aligner", unit="round"):
+        aligner = start._with_units(units) if start else cls._flat_start(units, size)
+        prior, iterations = aligner.means, TIED_ITERATIONS + UNTIED_ITERATIONS
+        for iteration in tqdm(
+            range(TIED_ITERATIONS - 1 if start else 0, iterations), "aligner", unit="round"
+        ):
             moments = aligner._moments(samples)
             # One shared covariance at first: freer Gaussians would settle on the first guess.
-            aligner = cls(*estimate(moments, prior, turn < SHARED_ROUNDS), _pack(units))
+            aligner = cls(*estimate(moments, prior, iteration < TIED_ITERATIONS), _pack(units))
         return aligner
 
     @property
@@ -78,38 +80,40 @@ class Aligner:
         """Near 0 if the sound says its symbols, and near 1 if it says something else.
 
         It is the likelihood lost by having to follow them. How well any text can fit depends on
-        the voice and the room, so the same one backwards is the yardstick.
+        the voice and the room, so the loss is divided by that of the reversed symbols.
         """
-        scores = self._plain._scores(sample)
+        scores = self._tied._scores(sample)
 
         def lost(symbols: Sequence[str]) -> float:
             likeliest = self._states(symbols)[self._occupancy(symbols, scores).argmax(1)]
             losses = scores.max(1) - scores[np.arange(len(scores)), likeliest]
-            return float(losses.clip(max=WORST).sum())
+            return float(losses.clip(max=MAX_FRAME_LOSS).sum())
 
         ratio = lost(sample.symbols) / (lost(sample.symbols[::-1]) + 1)
-        return ratio * len(scores) / (len(scores) + BENEFIT)
+        return ratio * len(scores) / (len(scores) + MISMATCH_PRIOR_FRAMES)
 
     @cached_property
-    def _plain(self) -> "Aligner":
-        """With one covariance for all speech, since free ones learn a wrong transcript by heart."""
+    def _tied(self) -> "Aligner":
+        """A copy with one covariance for all speech: separate ones memorise wrong transcripts."""
         covariances = self.covariances.copy()
         covariances[OTHER:] = covariances[OTHER:].mean(0)
         return Aligner(self.means, covariances, _pack(self.units))
 
     @classmethod
-    def _flat(cls, units: list[str], size: int) -> Self:
+    def _flat_start(cls, units: list[str], size: int) -> Self:
         means = np.zeros((STATES * len(units), size), np.float32)
         return cls(means, np.tile(np.eye(size, dtype=np.float32), (len(means), 1, 1)), _pack(units))
 
-    def _over(self, units: list[str]) -> "Aligner":
-        """The same, with other units."""
+    def _with_units(self, units: list[str]) -> "Aligner":
+        """A copy with the given units. New units start as the Gaussian for unknown symbols."""
         states = np.r_[:STATES, self._states(units[1:])]
         return Aligner(self.means[states], self.covariances[states], _pack(units))
 
     def _states(self, symbols: Sequence[str]) -> Ints:
         """[STATES * symbols]: the Gaussian of each state."""
-        units = np.array([self._places.get(_unit(symbol), -1) for symbol in symbols], int)[:, None]
+        units = np.array([self._unit_indices.get(_unit(symbol), -1) for symbol in symbols], int)[
+            :, None
+        ]
         own = STATES * units + np.arange(STATES)
         return np.select([units > 0, units == 0], [own, SILENCE], OTHER).ravel()
 
@@ -117,13 +121,15 @@ class Aligner:
         """[frames, Gaussians], log likelihoods."""
         scores = products(sample.frames).T @ self._weights.T
         # The silence that it has learned may be that of another room.
-        scores[sample.silent, SILENCE] = scores[sample.silent].max(1) + HUNCH
+        scores[sample.silent, SILENCE] = scores[sample.silent].max(1) + SILENCE_BONUS
         return scores
 
     def _occupancy(self, symbols: Sequence[str], scores: Floats) -> Floats:
         skips = [PAUSE_COST if s == SPACE else 0 if s in GAPS else np.nan for s in symbols]
         used, states = np.unique(self._states(symbols), return_inverse=True)
-        return occupancy(WEIGHT * scores[:, used], states, WEIGHT * np.array(skips, np.float32))
+        return occupancy(
+            ACOUSTIC_SCALE * scores[:, used], states, ACOUSTIC_SCALE * np.array(skips, np.float32)
+        )
 
     def _moments(self, samples: list[AlignerInput]) -> np.ndarray:
         """[Gaussians, products]: sums over the frames that each accounts for."""

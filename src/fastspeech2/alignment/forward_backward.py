@@ -8,8 +8,8 @@ from fastspeech2.audio.spectra import Floats
 Ints = NDArray[np.int64]
 
 STATES = 3  # for each symbol, and so the fewest frames that it can last
-NEVER = np.float32(-1e30)  # a log probability; infinities could not be subtracted
-FAINT = np.float32(-30)  # as good as never, but not so small that arithmetic on it is slow
+LOG_ZERO = np.float32(-1e30)  # finite, since infinities could not be subtracted
+MIN_LOG_RATIO = np.float32(-30)  # negligible, but not so small that arithmetic on it is slow
 
 
 def occupancy(scores: Floats, states: Ints, skips: Floats) -> Floats:
@@ -23,16 +23,16 @@ def occupancy(scores: Floats, states: Ints, skips: Floats) -> Floats:
     # The backward pass is the forward pass of the mirror image. They lie side by side, each after
     # a column that only the start can be in, so that one step serves both.
     size, width = len(states) + 1, scores.shape[1]
-    both = np.hstack([scores, scores[::-1], np.full((len(scores), 1), NEVER)])
+    both = np.hstack([scores, scores[::-1], np.full((len(scores), 1), LOG_ZERO)])
     totals = both.take(np.r_[-1, states, -1, width + states[::-1]], 1)
     gains = np.r_[skips[:-1], np.nan, skips[:0:-1]]
     optional = np.flatnonzero(~np.isnan(gains))
     sources, gains = STATES * optional + optional // len(skips), gains[optional]
     targets = sources + STATES
-    before = np.full(2 * size, NEVER)
+    before = np.full(2 * size, LOG_ZERO)
     before[[0, size]] = 0
     for now in totals:
-        arrivals = _add(before[1:], before[:-1])
+        arrivals = _log_add(before[1:], before[:-1])
         arrivals[targets] = np.logaddexp(arrivals[targets], before[sources] + gains)
         now[1:] += arrivals
         before = now
@@ -41,12 +41,12 @@ def occupancy(scores: Floats, states: Ints, skips: Floats) -> Floats:
     np.subtract(totals[:, 1:size], found, out=found)
     found += totals[::-1, :size:-1]
     found -= found.max(1, keepdims=True)
-    np.exp(found.clip(FAINT, out=found), out=found)
+    np.exp(found.clip(MIN_LOG_RATIO, out=found), out=found)
     found /= found.sum(1, keepdims=True)
     return found
 
 
-def _add(one: Floats, other: Floats) -> Floats:
+def _log_add(one: Floats, other: Floats) -> Floats:
     """np.logaddexp, in steps that the processor can do for many numbers at once."""
     high = np.maximum(one, other)
-    return high + np.log(np.exp(np.maximum(np.minimum(one, other) - high, FAINT)) + 1)
+    return high + np.log(np.exp(np.maximum(np.minimum(one, other) - high, MIN_LOG_RATIO)) + 1)

@@ -4,8 +4,8 @@ import numpy as np
 
 from fastspeech2.audio.spectra import Floats
 
-PRIOR = 50  # frames' worth of belief in the shared covariance, which carries rare units
-MEMORY = 5  # the same, in the prior means
+COVARIANCE_PRIOR_FRAMES = 50  # the weight of the shared covariance, on which rare units rely
+MEAN_PRIOR_FRAMES = 5  # the weight of the prior means
 
 
 def products(frames: Floats) -> Floats:
@@ -35,10 +35,10 @@ def estimate(moments: np.ndarray, prior: Floats, shared: bool) -> tuple[Floats, 
     squares = np.empty((len(moments), size + 1, size + 1))
     squares[:, rows, columns] = squares[:, columns, rows] = moments
     counts, sums = squares[:, -1:, -1:], squares[:, :-1, -1:]
-    means = (sums + MEMORY * prior[..., None]) / (counts + MEMORY)
+    means = (sums + MEAN_PRIOR_FRAMES * prior[..., None]) / (counts + MEAN_PRIOR_FRAMES)
     scatters = squares[:, :-1, :-1] - sums @ sums.mT / (counts + 1e-6)
     pooled = scatters[1:].sum(0) / counts[1:].sum() + 1e-3 * np.eye(size)
-    covariances = (scatters + PRIOR * pooled) / (counts + PRIOR)
+    covariances = (scatters + COVARIANCE_PRIOR_FRAMES * pooled) / (counts + COVARIANCE_PRIOR_FRAMES)
     if shared:
         covariances[1:] = pooled
     return means[..., 0].astype(np.float32), covariances.astype(np.float32)

@@ -18,7 +18,11 @@ COMMANDS = {
     "voices": None,
     "serve": "serve",
     "train": "train",
+    "check": "train",
+    "align": "train",
     "evaluate": "evaluate",
+    "listen": "evaluate",
+    "ratings": "evaluate",
 }
 
 
@@ -32,12 +36,10 @@ def main(arguments: list[str] | None = None) -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, extra in COMMANDS.items():
         module = import_module(f"{__name__}.{name}")
-        pairs = getattr(module, "COMMANDS", None) or [(getattr(module, name), module.add_options)]
-        for command, add_options in pairs:
-            summary = command.__doc__
-            subparser = commands.add_parser(command.__name__, help=summary, description=summary)
-            subparser.set_defaults(command=command, extra=extra)
-            add_options(subparser)
+        command = getattr(module, name)
+        subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
+        subparser.set_defaults(command=command, extra=extra)
+        module.add_options(subparser)
 
     _interrupt_on_signals()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack a name's letters

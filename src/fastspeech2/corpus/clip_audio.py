@@ -9,21 +9,21 @@ from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import Floats, hann
 from fastspeech2.errors import InputError
 
-MAX_CLIP_SECONDS = 60  # seconds
-STEADY = 9  # dB. Noise, hum and rumble vary by under 6, and speech by over 16.
-FLAT = 0.01  # of the samples that sound. Unclipped speech has under 0.001 at its extremes.
-HEAPED = 1.8  # Unclipped speech stays under 1.3.
+MAX_CLIP_SECONDS = 60
+MIN_VARIATION_DB = 9  # Noise, hum and rumble vary by under 6, and speech by over 16.
+MAX_FLAT_SHARE = 0.01  # Unclipped speech has under 0.001 of its audible samples at an extreme.
+MAX_PEAK_EXCESS = 1.8  # Unclipped speech stays under 1.3.
 
 
 def read_clip(path: Path, rate: int) -> Floats:
     """Mono, at `rate`. Raises InputError with what is wrong."""
     sound = _decode(path)
     samples = sound.mono()
-    if _variation(samples, sound.rate) < STEADY:
+    if _variation(samples, sound.rate) < MIN_VARIATION_DB:
         raise InputError("it is silent, or only a steady noise")
     loudest = sound.channels[:, sound.channels.std(0).argmax()]
     loudest = loudest - np.median(loudest)
-    if _flatness(loudest) > FLAT or _heaping(loudest) > HEAPED:
+    if _flat_share(loudest) > MAX_FLAT_SHARE or _peak_excess(loudest) > MAX_PEAK_EXCESS:
         raise InputError("it is clipped: record it at a lower gain")
     return resample(samples, sound.rate, rate)
 
@@ -48,16 +48,19 @@ def _variation(samples: Floats, rate: int) -> float:
     return levels[-1 - clicks] - np.percentile(levels, 15)
 
 
-def _flatness(samples: Floats) -> float:
+def _flat_share(samples: Floats) -> float:
     """The share of the samples that stay at an extreme, wherever a later gain has put that."""
     tops = (side >= 0.998 * side.max() for side in (samples, -samples))
     sounding = np.abs(samples) > 0.05 * np.abs(samples).max()
     return sum(np.sum(top[1:] & top[:-1]) for top in tops) / sounding.sum()
 
 
-def _heaping(samples: Floats) -> float:
-    """Lossy coding ripples a flat top, but leaves high values commoner than lower ones."""
-    if len(np.unique(samples)) < 1000:  # coarse steps, as in µ-law, make heaps of their own
+def _peak_excess(samples: Floats) -> float:
+    """How much commoner high sample values are than lower ones.
+
+    This reveals clipping after lossy coding, which ripples the flat tops.
+    """
+    if len(np.unique(samples)) < 1000:  # coarse steps, as in µ-law, make the histogram uneven too
         return 0.0
     peak, total = np.percentile(np.abs(samples), 99.9), 0.0
     for side in (samples, -samples):

@@ -1,4 +1,4 @@
-"""Another aligner's TextGrids: training on them, and measuring ours against them."""
+"""Another aligner's TextGrids: training on them, and measuring the built-in aligner by them."""
 
 import logging
 from collections.abc import Iterator
@@ -17,16 +17,16 @@ from fastspeech2.text.symbols import GAPS, PHONEMES, START
 
 log = logging.getLogger(__name__)
 
-UNKNOWN = "SPN"  # MFA's one phone for a word that its dictionary lacks
-SLACK = 0.05  # seconds by which a TextGrid's speech may outlast its clip
+UNKNOWN_PHONE = "SPN"  # MFA's one phone for a word that its dictionary lacks
+MAX_OVERRUN_SECONDS = 0.05  # by which a TextGrid's speech may outlast its clip
 
 
-class Pair(NamedTuple):
-    """One clip, as both aligners have it."""
+class AlignmentPair(NamedTuple):
+    """One clip's words from the built-in aligner (ours) and from a TextGrid (theirs)."""
 
     ours: list[AlignedWord]
     theirs: list[AlignedWord]
-    matches: list[tuple[int, int]]  # the places of the words that are the same
+    matches: list[tuple[int, int]]  # indices of the words that both have
 
 
 class Alignments:
@@ -41,7 +41,7 @@ class Alignments:
             raise InputError(f"there are no TextGrids in {folder}")
 
     def adopt(self, utterances: list[Utterance]) -> list[Utterance]:
-        """With the TextGrids' phones and times. A clip that has no usable one keeps ours."""
+        """Takes phones and times from the TextGrids. A clip without a usable one is unchanged."""
         adopted = {i: _adopt(utterances[i], pair) for i, pair in self._read(utterances)}
         return [adopted.get(i, utterance) for i, utterance in enumerate(utterances)]
 
@@ -50,23 +50,23 @@ class Alignments:
         found = []
         for _, (ours, theirs, matches) in self._read(utterances):
             for a, b in ((ours[j].phones, theirs[k].phones) for j, k in matches):
-                if len(a) == len(b) and b[0][2] != UNKNOWN:
+                if len(a) == len(b) and b[0][2] != UNKNOWN_PHONE:
                     found += [x[0] - y[0] for x, y in zip(a, b, strict=True)]
         return np.array(found)
 
-    def _read(self, utterances: list[Utterance]) -> Iterator[tuple[int, Pair]]:
-        faults, spellings = [], _spellings(utterances)
+    def _read(self, utterances: list[Utterance]) -> Iterator[tuple[int, AlignmentPair]]:
+        problems, spellings = [], _spellings(utterances)
         for i, utterance in enumerate(utterances):
             try:
                 yield i, self._pair(utterance, spellings)
             except InputError as error:
-                faults.append(f"the TextGrid of {utterance.clip.audio}: {error}")
-        if len(faults) == len(utterances):
-            raise InputError(f"none in {self.folder} can be used, such as {faults[0]}")
-        for fault in faults:
-            log.warning("not using %s", fault)
+                problems.append(f"the TextGrid of {utterance.clip.audio}: {error}")
+        if len(problems) == len(utterances):
+            raise InputError(f"none in {self.folder} can be used, such as {problems[0]}")
+        for problem in problems:
+            log.warning("not using %s", problem)
 
-    def _pair(self, utterance: Utterance, spellings: dict[str, str]) -> Pair:
+    def _pair(self, utterance: Utterance, spellings: dict[str, str]) -> AlignmentPair:
         clip = utterance.clip
         paths = self._paths.get(clip.name.casefold(), [])
         paths = [path for path in paths if path.parent.name == clip.speaker] or paths
@@ -75,19 +75,19 @@ class Alignments:
         theirs = [_respell(word, spellings) for word in read_textgrid(paths[0], self._encoding)]
         ours = words_of(utterance)
         matches = _matches(ours, theirs)
-        unlisted = sum(word.phones[0][2] == UNKNOWN for word in theirs)
+        unlisted = sum(word.phones[0][2] == UNKNOWN_PHONE for word in theirs)
         if not theirs or 2 * (len(matches) + unlisted) < len(ours):
             raise InputError("its words are not the transcript's")
         frames, phones = int(utterance.durations.sum()), sum(len(word.phones) for word in theirs)
-        if theirs[-1].end > frames * utterance.frame + SLACK or phones > frames:
+        if theirs[-1].end > frames * utterance.frame + MAX_OVERRUN_SECONDS or phones > frames:
             raise InputError("it is longer than the clip")
-        return Pair(ours, theirs, matches)
+        return AlignmentPair(ours, theirs, matches)
 
 
 def _spellings(utterances: list[Utterance]) -> dict[str, str]:
     """The symbol for each label that a TextGrid may have, also in capitals."""
     used = {symbol for utterance in utterances for symbol in utterance.symbols} - {*GAPS}
-    symbols = [UNKNOWN, *(PHONEMES if used <= {*PHONEMES} else sorted(used))]
+    symbols = [UNKNOWN_PHONE, *(PHONEMES if used <= {*PHONEMES} else sorted(used))]
     return {symbol.upper(): symbol for symbol in symbols} | {symbol: symbol for symbol in symbols}
 
 
@@ -106,14 +106,14 @@ def _matches(ours: list[AlignedWord], theirs: list[AlignedWord]) -> list[tuple[i
     return [(i + n, j + n) for i, j, size in matcher.get_matching_blocks() for n in range(size)]
 
 
-def _adopt(utterance: Utterance, pair: Pair) -> Utterance:
+def _adopt(utterance: Utterance, pair: AlignmentPair) -> Utterance:
     """A TextGrid has no punctuation, so the kinds of gap come from the transcript."""
     ours, theirs, matches = pair
     gaps = {j: ours[i].gap for i, j in matches}
     words = [
         known
         for j, word in enumerate(theirs)
-        for known in _known(word._replace(gap=gaps.get(j, word.gap)), ours)
+        for known in _with_known_phones(word._replace(gap=gaps.get(j, word.gap)), ours)
     ] or ours
     words[-1] = words[-1]._replace(gap=ours[-1].gap)
     symbols, starts = [START], [0.0]
@@ -130,9 +130,9 @@ def _adopt(utterance: Utterance, pair: Pair) -> Utterance:
     return replace(utterance, symbols=symbols, durations=np.diff(spare + needed))
 
 
-def _known(word: AlignedWord, ours: list[AlignedWord]) -> list[AlignedWord]:
-    """For a word without phones, those that we found there, fitted to its time. Noise has none."""
-    if all(name != UNKNOWN for _, _, name in word.phones):
+def _with_known_phones(word: AlignedWord, ours: list[AlignedWord]) -> list[AlignedWord]:
+    """Replaces a word that MFA has no phones for with our words at that time, if any."""
+    if all(name != UNKNOWN_PHONE for _, _, name in word.phones):
         return [word]
     inside = [one for one in ours if word.start <= (one.start + one.end) / 2 < word.end]
 

@@ -23,8 +23,8 @@ from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import replacing
 
-VERSION = b"3"  # of the extraction: changing it makes every cached file stale
-SURVEYED = 30  # clips, from which a speaker's range of pitch is found
+EXTRACTION_VERSION = b"3"  # changing it makes every cached file stale
+PITCH_RANGE_CLIPS = 30  # from which a speaker's range of pitch is found
 RECORD = np.dtype(
     [
         ("samples", np.float16, HOP),
@@ -44,7 +44,7 @@ def load(path: Path) -> Features:
     return np.memmap(path, RECORD, "r")
 
 
-def extract(samples: Floats, rate: int = RATE, usual: pitch.Range | None = None) -> Features:
+def extract(samples: Floats, rate: int = RATE, pitch_range: pitch.Range | None = None) -> Features:
     samples = normalise(samples)
     features = np.zeros(len(samples) // HOP, RECORD)
     features["samples"] = samples.reshape(-1, HOP)
@@ -55,7 +55,7 @@ def extract(samples: Floats, rate: int = RATE, usual: pitch.Range | None = None)
         features["mel"] = spectra.log_mel(samples)
         features["energy"] = spectra.energy(samples)
     features["cepstrum"] = spectra.cepstra(samples, rate)
-    features["pitch"] = hertz = pitch.track(samples, rate, usual)
+    features["pitch"] = hertz = pitch.track(samples, rate, pitch_range)
     features["phase"] = cycles_of(hertz, rate) + pitch.glottal_phase(samples, hertz, rate)
     features["band"] = bandwidth(samples, rate)
     return features
@@ -71,14 +71,16 @@ def cache_features(
         speakers[clip.speaker].append(clip)
 
     def cached(clip: Clip) -> Path | SkippedClip:
-        usual = ranges[clip.speaker]
+        pitch_range = ranges[clip.speaker]
         try:
             with clip.audio.open("rb") as audio:
-                digest = hashlib.file_digest(audio, lambda: hashlib.sha256(VERSION)).hexdigest()
-            path = cache / f"{digest[:32]}-{rate}-{usual.low:.0f}-{usual.high:.0f}"
+                digest = hashlib.file_digest(
+                    audio, lambda: hashlib.sha256(EXTRACTION_VERSION)
+                ).hexdigest()
+            path = cache / f"{digest[:32]}-{rate}-{pitch_range.low:.0f}-{pitch_range.high:.0f}"
             if _is_cached(path):
                 return path
-            features = extract(read_clip(clip.audio, rate), rate, usual)
+            features = extract(read_clip(clip.audio, rate), rate, pitch_range)
         except InputError as error:
             return SkippedClip(str(clip.audio), str(error))
         except OSError as error:
@@ -93,23 +95,23 @@ def cache_features(
         return path
 
     with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
-        ranges = dict(zip(speakers, pool.map(_survey, speakers.values()), strict=True))
+        ranges = dict(zip(speakers, pool.map(_pitch_range, speakers.values()), strict=True))
         found = list(tqdm(pool.map(cached, clips), "features", len(clips), unit="clip"))
     pairs = [(clip, x) for clip, x in zip(clips, found, strict=True) if isinstance(x, Path)]
     return pairs, [x for x in found if isinstance(x, SkippedClip)]
 
 
 def _is_cached(path: Path) -> bool:
-    """A power cut leaves new files empty."""
+    """An empty file does not count, since a power cut leaves new files empty."""
     return path.exists() and path.stat().st_size > 0
 
 
-def _survey(clips: list[Clip]) -> pitch.Range:
-    """The order of digests is as good as random, and hardly changes as a corpus grows."""
+def _pitch_range(clips: list[Clip]) -> pitch.Range:
+    """Samples clips by their digests: that is random, but hardly changes as a corpus grows."""
     sounds = []
     for clip in sorted(clips, key=lambda clip: clip.digest):
-        with suppress(InputError):  # it is named when its own turn comes
+        with suppress(InputError):  # it is reported when its features are extracted
             sounds.append(normalise(read_clip(clip.audio, RATE)))
-        if len(sounds) == SURVEYED:
+        if len(sounds) == PITCH_RANGE_CLIPS:
             break
     return pitch.range_of(sounds)

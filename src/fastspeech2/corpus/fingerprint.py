@@ -1,4 +1,4 @@
-"""Knowing a recording again, by something that tells nothing of its words.
+"""Audio fingerprints, which recognise a recording but reveal nothing of its words.
 
 Over a whole clip, the spectrum rises and falls from one hertz to the next by the exact phase of
 every glottal pulse. Another reading of the same words has other phases, so a guess at the words
@@ -12,15 +12,15 @@ import numpy as np
 from fastspeech2.audio.spectra import Floats
 
 BITS = 256
-HERTZ = 300 + 6 * np.arange(BITS)  # where speech is strong, and even a telephone keeps it
+FREQUENCIES_HZ = 300 + 6 * np.arange(BITS)  # where speech is strong, and even a telephone keeps it
 MAX_DIFFERENT_BITS = 80  # unrelated recordings differ in 128, give or take 8
 
 
 def fingerprint(samples: Floats, rate: int) -> str:
-    """A bit for each of HERTZ, in hexadecimal: whether the spectrum is higher one hertz above."""
+    """A bit for each frequency, in hexadecimal: whether the spectrum is higher 1 Hz above it."""
     seconds = np.pad(samples, (0, -len(samples) % rate)).reshape(-1, rate)
     spectrum = np.abs(np.fft.rfft(seconds.sum(0, dtype=np.float64)))  # at each whole hertz
-    return np.packbits(spectrum[HERTZ + 1] > spectrum[HERTZ]).tobytes().hex()
+    return np.packbits(spectrum[FREQUENCIES_HZ + 1] > spectrum[FREQUENCIES_HZ]).tobytes().hex()
 
 
 def is_fingerprint(entry: str) -> bool:
@@ -29,7 +29,7 @@ def is_fingerprint(entry: str) -> bool:
 
 
 class Fingerprints:
-    """Those among a voice's `heard`."""
+    """The fingerprints in a voice's `heard`, for testing whether it learned from a recording."""
 
     def __init__(self, heard: Iterable[str]):
         self._known = _bits("".join(filter(is_fingerprint, heard)))

@@ -9,32 +9,39 @@ from fastspeech2.corpus.recordings import Recording, learn_aligner
 from fastspeech2.text import symbols_of
 
 REASON = "its transcript does not match what is said"
-FINE = 0.47  # a doubt that never counts against a clip
-UNUSUAL = 2.0  # times the doubt of its speaker's better clips
-PLENTY = 25  # times that each unit is met on average, for half a corpus to teach it
-TOO_MANY = 250  # units: each is then learned from so little that right and wrong look alike
+ACCEPTED_MISMATCH = 0.47  # a clip with a lower score is always kept
+MAX_MISMATCH_RATIO = 2.0  # to the score of the speaker's better clips
+MIN_EXAMPLES_PER_UNIT = 25  # on average, for half a corpus to be enough to train an aligner
+MAX_JUDGED_UNITS = 250  # with more, each has too few examples to tell right from wrong
 
 
 def mismatches(recordings: list[Recording], aligner: Aligner) -> list[tuple[Recording, str]]:
-    """Each with the reason. The aligner may have been learned from these very recordings."""
-    if not recordings or len(aligner.units) > TOO_MANY:
+    """The mismatched recordings, each with the reason. The aligner may have learned them."""
+    if not recordings or len(aligner.units) > MAX_JUDGED_UNITS:
         return []
-    doubts = _doubts(recordings, aligner)
+    scores = _scores(recordings, aligner)
     symbols = sum(len(symbols_of(recording.clip.words)) for recording in recordings)
-    if np.median(doubts) > FINE and symbols > PLENTY * len(aligner.units) and len(doubts) > 1:
-        # Where most transcripts are wrong, an aligner learns them by heart. One that has heard
-        # only the other half of the corpus cannot have.
+    if (
+        np.median(scores) > ACCEPTED_MISMATCH
+        and symbols > MIN_EXAMPLES_PER_UNIT * len(aligner.units)
+        and len(scores) > 1
+    ):
+        # Where most transcripts are wrong, an aligner memorises them. So each half of the
+        # corpus is scored by an aligner that learned only from the other half.
         for half in (0, 1):
-            doubts[half::2] = _doubts(recordings[half::2], learn_aligner(recordings[1 - half :: 2]))
+            scores[half::2] = _scores(recordings[half::2], learn_aligner(recordings[1 - half :: 2]))
     speakers = np.array([recording.clip.speaker for recording in recordings])
-    usual = {name: np.percentile(doubts[speakers == name], 25) for name in set(speakers)}
+    usual = {name: np.percentile(scores[speakers == name], 25) for name in set(speakers)}
     return [
         (recording, REASON)
-        for recording, doubt in zip(recordings, doubts, strict=True)
-        if doubt > np.clip(UNUSUAL * usual[recording.clip.speaker], FINE, MAX_MISMATCH)
+        for recording, score in zip(recordings, scores, strict=True)
+        if score
+        > np.clip(
+            MAX_MISMATCH_RATIO * usual[recording.clip.speaker], ACCEPTED_MISMATCH, MAX_MISMATCH
+        )
     ]
 
 
-def _doubts(recordings: list[Recording], aligner: Aligner) -> NDArray[np.float64]:
+def _scores(recordings: list[Recording], aligner: Aligner) -> NDArray[np.float64]:
     shown = tqdm(recordings, "transcripts", unit="clip")
     return np.array([aligner.mismatch(recording.aligner_input()) for recording in shown])

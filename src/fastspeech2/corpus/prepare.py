@@ -1,4 +1,4 @@
-"""From a corpus's folder to aligned utterances, and the faults of what was left out."""
+"""From a corpus's folder to aligned utterances, and the clips that were left out."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,15 +15,16 @@ from fastspeech2.corpus.recordings import (
     learn_aligner,
     make_recordings,
 )
-from fastspeech2.corpus.skipped import SkippedClip, listed
+from fastspeech2.corpus.skipped import SkippedClip, describe_skipped
 from fastspeech2.errors import InputError
 from fastspeech2.text.languages import ENGLISH
+from fastspeech2.voices.file import VoiceFile
 
 
 @dataclass(frozen=True)
 class Prepared:
     utterances: list[Utterance]
-    faults: list[SkippedClip]
+    skipped: list[SkippedClip]
     aligner: Aligner
 
 
@@ -36,35 +37,43 @@ def prepare(
     adapt: bool = True,
     encoding: str | None = None,
 ) -> Prepared:
-    """aligner: one to start from or, without `adapt`, to use as it is."""
-    clips, faults = read_corpus(folder, language, encoding)
-    recordings, unfit = analyse_clips(clips, cache, rate)
-    faults += unfit
+    """aligner: the aligner to adapt to the corpus or, without `adapt`, to use unchanged."""
+    clips, skipped = read_corpus(folder, language, encoding)
+    recordings, unusable = analyse_clips(clips, cache, rate)
+    skipped += unusable
     if not recordings:
-        raise _nothing_left(faults)
+        raise _nothing_left(skipped)
     if adapt or not aligner:
         aligner = learn_aligner(recordings, aligner)
     wrong = {one.clip.audio: reason for one, reason in mismatches(recordings, aligner)}
-    faults += [SkippedClip(str(audio), reason) for audio, reason in wrong.items()]
+    skipped += [SkippedClip(str(audio), reason) for audio, reason in wrong.items()]
     if not (recordings := [one for one in recordings if one.clip.audio not in wrong]):
-        raise _nothing_left(faults)
-    return Prepared(align(recordings, aligner), faults, aligner)
+        raise _nothing_left(skipped)
+    return Prepared(align(recordings, aligner), skipped, aligner)
+
+
+def aligner_of(voice: VoiceFile | None, language: str) -> Aligner | None:
+    """The voice's aligner, if it has the corpus's language."""
+    return Aligner(**voice.aligner) if voice and voice.language == language else None
 
 
 def analyse_clips(
     clips: list[Clip], cache: Path, rate: int
 ) -> tuple[list[Recording], list[SkippedClip]]:
-    cached, faults = cache_features(clips, cache, rate)
+    """Caches each clip's features, and leaves out the clips that cannot be aligned."""
+    cached, skipped = cache_features(clips, cache, rate)
     voiced = {clip.speaker for clip, path in cached if load(path)["pitch"].any()}
     reason = "its speaker has no voiced speech at all"
-    faults += [
+    skipped += [
         SkippedClip(str(clip.audio), reason) for clip, _ in cached if clip.speaker not in voiced
     ]
     recordings, short = make_recordings(
         [pair for pair in cached if pair[0].speaker in voiced], rate
     )
-    return recordings, faults + short
+    return recordings, skipped + short
 
 
-def _nothing_left(faults: list[SkippedClip]) -> InputError:
-    return InputError(f"no clip in the corpus can be used: {'; '.join(listed(faults[:3]))}")
+def _nothing_left(skipped: list[SkippedClip]) -> InputError:
+    return InputError(
+        f"no clip in the corpus can be used: {'; '.join(describe_skipped(skipped[:3]))}"
+    )

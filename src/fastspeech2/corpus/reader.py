@@ -1,4 +1,4 @@
-"""A corpus's clips, in whichever layout it has them."""
+"""Reading a corpus in any layout into clips, each with its speaker, audio file and words."""
 
 import hashlib
 import os
@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from fastspeech2.audio.decoding import duration
 from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS
-from fastspeech2.corpus.layouts.entry import SEGMENT
+from fastspeech2.corpus.layouts.entry import SEGMENT_REASON
 from fastspeech2.corpus.layouts.naming import names_of, speakers_of
 from fastspeech2.corpus.layouts.pairing import Pair, pair_up
-from fastspeech2.corpus.skipped import SkippedClip, listed
+from fastspeech2.corpus.skipped import SkippedClip, describe_skipped
 from fastspeech2.corpus.transcript import words_of
 from fastspeech2.errors import InputError
 from fastspeech2.text import TextWord
 from fastspeech2.text.languages import ENGLISH
 
-SLACK = 0.5  # seconds by which a table may round a clip's length
+MAX_ROUNDING_SECONDS = 0.5  # by which a table may round a clip's length
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Clip:
 
     @property
     def digest(self) -> str:
-        """Names what is said, whatever the file is called and however the text is punctuated.
+        """A hash of the spoken words, whatever the file's name or the text's punctuation.
 
         A guess at the words can be tested against it, so it must never be put in a voice.
         """
@@ -39,7 +39,7 @@ class Clip:
 
 class Corpus(NamedTuple):
     clips: list[Clip]
-    faults: list[SkippedClip]
+    skipped: list[SkippedClip]
 
 
 def read_corpus(folder: Path, language: str = ENGLISH, encoding: str | None = None) -> Corpus:
@@ -49,21 +49,21 @@ def read_corpus(folder: Path, language: str = ENGLISH, encoding: str | None = No
     pairs, unpaired = pair_up(root, language, encoding)
     speakers = speakers_of(pairs, root)
     names = names_of([pair.audio for pair in pairs], speakers)
-    clips, faults = [], []
+    clips, skipped = [], []
     for pair, speaker, name in zip(pairs, speakers, names, strict=True):
         try:
             if _is_segment(pair):
-                raise InputError(SEGMENT)
+                raise InputError(SEGMENT_REASON)
             clips.append(Clip(name, speaker, pair.audio, words_of(pair.entry.texts, language)))
         except InputError as error:
-            faults.append(SkippedClip(pair.entry.where, str(error)))
-    faults += unpaired
-    if not clips and not faults:
+            skipped.append(SkippedClip(pair.entry.where, str(error)))
+    skipped += unpaired
+    if not clips and not skipped:
         raise InputError(f"{folder} has no audio, and no metadata.csv or other transcripts")
     if not clips:
-        (first,) = listed(faults[:1])
+        (first,) = describe_skipped(skipped[:1])
         raise InputError(f"no clip of {folder} can be used with --language {language}: {first}")
-    return Corpus(clips, faults)
+    return Corpus(clips, skipped)
 
 
 def _is_segment(pair: Pair) -> bool:
@@ -71,6 +71,6 @@ def _is_segment(pair: Pair) -> bool:
     if start or not end:
         return bool(start)
     try:
-        return duration(pair.audio, MAX_CLIP_SECONDS) > end + SLACK
+        return duration(pair.audio, MAX_CLIP_SECONDS) > end + MAX_ROUNDING_SECONDS
     except (InputError, OSError):
-        return False  # what is wrong with the audio is named when it is read
+        return False  # what is wrong with the audio is reported when it is read

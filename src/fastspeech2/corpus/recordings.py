@@ -16,11 +16,14 @@ from fastspeech2.corpus.reader import Clip
 from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.text import symbols_of
 
-ENOUGH = 20 * 60 / FRAME  # frames to learn the aligner from
+MAX_ALIGNER_FRAMES = 20 * 60 / FRAME  # to learn from
+MAX_NORM_CLIPS = 300  # from which a speaker's cepstral mean and spread are found
 
 
 @dataclass(frozen=True)
 class Recording:
+    """A clip with cached features, ready to be aligned."""
+
     clip: Clip
     features: Path
     frames: int
@@ -28,11 +31,15 @@ class Recording:
     rate: int
 
     def aligner_input(self) -> AlignerInput:
-        return _sound(self.features).aligner_input(symbols_of(self.clip.words), self.norm)
+        return _aligner_features(self.features).aligner_input(
+            symbols_of(self.clip.words), self.norm
+        )
 
 
 @dataclass(frozen=True)
 class Utterance:
+    """An aligned clip, ready to train on."""
+
     clip: Clip
     features: Path
     symbols: list[str]
@@ -41,25 +48,25 @@ class Utterance:
 
     @property
     def frame(self) -> float:
-        """In seconds."""
+        """The length of a frame, in seconds."""
         return HOP / self.rate
 
 
 def make_recordings(
     cached: list[tuple[Clip, Path]], rate: int
 ) -> tuple[list[Recording], list[SkippedClip]]:
-    """From clips with their features' files. Shortest first."""
-    found, faults = [], []
+    """Makes recordings of clips and their features' files, shortest first."""
+    found, skipped = [], []
     for clip, path in cached:
         frames = len(features.load(path))
         if fits(symbols_of(clip.words), frames):
             found.append((clip, path, frames))
         else:
-            faults.append(SkippedClip(str(clip.audio), "it is too short for its transcript"))
+            skipped.append(SkippedClip(str(clip.audio), "it is too short for its transcript"))
     speakers = {clip.speaker for clip, _, _ in found}
     norms = {name: _norm([p for c, p, _ in found if c.speaker == name]) for name in speakers}
     recordings = (Recording(clip, path, n, norms[clip.speaker], rate) for clip, path, n in found)
-    return sorted(recordings, key=lambda recording: recording.frames), faults
+    return sorted(recordings, key=lambda recording: recording.frames), skipped
 
 
 def learn_aligner(recordings: list[Recording], start: Aligner | None = None) -> Aligner:
@@ -67,7 +74,7 @@ def learn_aligner(recordings: list[Recording], start: Aligner | None = None) -> 
     samples, frames = [], 0
     for recording in random.Random(0).sample(recordings, len(recordings)):
         samples.append(recording.aligner_input())
-        if (frames := frames + len(samples[-1].frames)) > ENOUGH:
+        if (frames := frames + len(samples[-1].frames)) > MAX_ALIGNER_FRAMES:
             break
     return Aligner.learn(samples, start)
 
@@ -85,7 +92,7 @@ def align(recordings: list[Recording], aligner: Aligner) -> list[Utterance]:
     ]
 
 
-def _sound(path: Path) -> AlignerFeatures:
+def _aligner_features(path: Path) -> AlignerFeatures:
     record = features.load(path)
     return AlignerFeatures(
         *(np.array(record[name], np.float32) for name in ("cepstrum", "energy", "pitch"))
@@ -93,4 +100,6 @@ def _sound(path: Path) -> AlignerFeatures:
 
 
 def _norm(paths: list[Path]) -> Norm:
-    return norm_of([*map(_sound, random.Random(0).sample(paths, min(len(paths), 300)))])
+    return norm_of(
+        [*map(_aligner_features, random.Random(0).sample(paths, min(len(paths), MAX_NORM_CLIPS)))]
+    )

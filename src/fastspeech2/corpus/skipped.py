@@ -1,4 +1,4 @@
-"""What is wrong with a corpus, gathered for one summary."""
+"""The rows and clips that are left out of a corpus, each with the reason."""
 
 import logging
 from typing import NamedTuple
@@ -13,16 +13,16 @@ class SkippedClip(NamedTuple):
     reason: str
 
 
-def listed(faults: list[SkippedClip]) -> list[str]:
-    return [printable(f"{where}: {reason}") for where, reason in faults]
+def describe_skipped(skipped: list[SkippedClip]) -> list[str]:
+    return [printable(f"{where}: {reason}") for where, reason in skipped]
 
 
-def warn_of(faults: list[SkippedClip]) -> None:
-    """For the commands that give no summary."""
-    for line in listed(faults):
+def warn_skipped(skipped: list[SkippedClip]) -> None:
+    """Logs each one, for the commands that print no summary."""
+    for line in describe_skipped(skipped):
         log.warning("left out %s", line)
 
 
 def printable(line: str) -> str:
-    """A file's name may hold anything, such as a terminal's commands."""
+    """Escapes control characters, since a file's name may contain a terminal's commands."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)

@@ -8,7 +8,7 @@ import numpy as np
 from fastspeech2.audio.bandwidth import widest_usual
 from fastspeech2.corpus import features
 from fastspeech2.corpus.recordings import Utterance
-from fastspeech2.corpus.skipped import SkippedClip, listed, printable
+from fastspeech2.corpus.skipped import SkippedClip, describe_skipped, printable
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,10 @@ def profiles(utterances: list[Utterance]) -> list[Profile]:
     return sorted(map(_profile, speakers.values()), key=lambda one: (-one.seconds, one.name))
 
 
-def summary(faults: list[SkippedClip], speakers: list[Profile]) -> str:
-    left_out = listed(sorted(faults))
-    lines = [f"Left out, {len(left_out)} in all:"] if left_out else ["Nothing is left out."]
-    lines += [f"  {line}" for line in left_out]
+def summary(skipped: list[SkippedClip], speakers: list[Profile]) -> str:
+    reasons = describe_skipped(sorted(skipped))
+    lines = [f"Left out, {len(reasons)} in all:"] if reasons else ["Nothing is left out."]
+    lines += [f"  {line}" for line in reasons]
     lines += ["To learn from:", *(f"  {one}" for one in speakers)]
     return "\n".join(lines)
 

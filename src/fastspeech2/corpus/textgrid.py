@@ -18,7 +18,7 @@ from fastspeech2.fileio.text import read_text
 from fastspeech2.fileio.textgrid import Interval
 from fastspeech2.text.symbols import GAPS, SPACE
 
-MAX_BYTES = 10**7
+MAX_TEXTGRID_BYTES = 10**7
 SILENCES = ("", "SIL", "SP")
 
 
@@ -48,8 +48,19 @@ def words_of(utterance: Utterance) -> list[AlignedWord]:
     ]
 
 
-def write_textgrid(utterance: Utterance, path: Path, marked: bool = False) -> None:
-    """marked: with a byte-order mark, so that it reads as UTF-8 whatever `--encoding` says."""
+def write_textgrids(utterances: list[Utterance], folder: Path, marked: bool = False) -> None:
+    """Writes a file for each clip, in a folder for each speaker if there are several.
+
+    marked: with a byte-order mark, so that the files read as UTF-8 whatever `--encoding` says.
+    """
+    several = len({utterance.clip.speaker for utterance in utterances}) > 1
+    for utterance in utterances:
+        parent = folder / utterance.clip.speaker if several else folder
+        parent.mkdir(parents=True, exist_ok=True)
+        _write_textgrid(utterance, parent / f"{utterance.clip.name}.TextGrid", marked)
+
+
+def _write_textgrid(utterance: Utterance, path: Path, marked: bool) -> None:
     length, found = duration(utterance.clip.audio, MAX_CLIP_SECONDS), words_of(utterance)
     words = [(word.start, min(word.end, length), word.label) for word in found]
     phones = [(a, min(b, length), name) for word in found for a, b, name in word.phones]
@@ -63,7 +74,7 @@ def write_textgrid(utterance: Utterance, path: Path, marked: bool = False) -> No
 def read_textgrid(path: Path, encoding: str | None = None) -> list[AlignedWord]:
     """Its words, without silences. MFA may put a speaker's name before a tier's."""
     try:
-        text = re.sub(r"\r\n?", "\n", read_text(path, MAX_BYTES, encoding=encoding))
+        text = re.sub(r"\r\n?", "\n", read_text(path, MAX_TEXTGRID_BYTES, encoding=encoding))
     except OSError as error:
         raise InputError(f"it is unreadable: {error.strerror}") from error
     try:

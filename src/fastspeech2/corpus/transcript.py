@@ -5,10 +5,11 @@ import re
 from fastspeech2.errors import InputError
 from fastspeech2.text import TextWord, read
 
-LONGEST = 5000  # characters; a minute of speech has about 1,000
+MAX_TRANSCRIPT_CHARACTERS = 5000  # a minute of speech has about 1,000
 
-# What `read` would take for Markdown, SSML or subtitles, and the same as it is said.
-PLAIN = [
+# `read` keeps the words that Markdown would hide. These rewrite what it would still refuse as SSML,
+# take for a pronunciation, or say aloud as a sign.
+REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in [
         (r"\s+", " "),
@@ -17,8 +18,6 @@ PLAIN = [
         (r"<(?=[^\s\d=])", "< "),
         (r"\](?=[(\[:])", "] "),
         (r"-+>", " — "),
-        (r"^([+#]) (?=\d)", r"\1"),
-        (r"^[-*+] (?=\[)", ""),
     ]
 ]
 
@@ -34,10 +33,10 @@ def words_of(texts: tuple[str, ...], language: str) -> list[TextWord]:
 
 
 def agree(first: str, second: str, language: str) -> bool:
-    """Whether they say much the same. Runs of letters tell, also in scripts without spaces."""
+    """Whether two texts say much the same. Trigrams work in scripts without spaces too."""
 
     def alike(a: str, b: str) -> bool:
-        ours, theirs = _runs(a), _runs(b)
+        ours, theirs = _trigrams(a), _trigrams(b)
         return 3 * len(ours & theirs) >= max(len(ours), len(theirs))
 
     return (
@@ -47,8 +46,8 @@ def agree(first: str, second: str, language: str) -> bool:
     )
 
 
-def _runs(text: str) -> set[str]:
-    text = f" {text[:LONGEST].casefold()} "
+def _trigrams(text: str) -> set[str]:
+    text = f" {text[:MAX_TRANSCRIPT_CHARACTERS].casefold()} "
     return {text[i : i + 3] for i in range(len(text) - 2)}
 
 
@@ -60,8 +59,10 @@ def _spoken(text: str, language: str) -> str:
 
 
 def _read(text: str, language: str) -> list[TextWord]:
-    if len(text) > LONGEST:
-        raise InputError(f"its transcript is too long: the limit is {LONGEST:,} characters")
-    for pattern, plain in PLAIN:
+    if len(text) > MAX_TRANSCRIPT_CHARACTERS:
+        raise InputError(
+            f"its transcript is too long: the limit is {MAX_TRANSCRIPT_CHARACTERS:,} characters"
+        )
+    for pattern, plain in REWRITES:
         text = pattern.sub(plain, text).strip()
     return read(text, language)

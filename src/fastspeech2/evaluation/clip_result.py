@@ -12,7 +12,7 @@ from fastspeech2.corpus.reader import Clip
 from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.evaluation import measures
 from fastspeech2.evaluation.clips import Waveform, recording_of, text_of
-from fastspeech2.inference import prosody as planner
+from fastspeech2.inference import prosody
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.score.score import Score
 from fastspeech2.score.segment import Segment
@@ -24,7 +24,7 @@ from fastspeech2.text.symbols import GAPS, SPACE
 
 @dataclass(frozen=True)
 class JudgeScores:
-    """What the two judges made of a sound."""
+    """The recogniser's word errors and the predicted MOS of a sound."""
 
     transcript: str
     errors: int
@@ -34,12 +34,12 @@ class JudgeScores:
 
 @dataclass(frozen=True)
 class Measurements:
-    """The recording, or the voice."""
+    """What is measured in one sound: the recording, or the voice's version of it."""
 
     sound: Waveform
     pitch: Floats  # [frames of the sound]
     energy: Floats  # [frames of the recording]; the voice's is with the recording's durations
-    verdict: JudgeScores | None
+    judged: JudgeScores | None
 
     @property
     def seconds(self) -> float:
@@ -63,8 +63,8 @@ class ClipResult:
     distortion: float
 
 
-def try_clip(
-    voice: Voice, network: OnnxBackend, speaker: str, utterance: Utterance, judged: bool
+def measure_clip(
+    voice: Voice, backend: OnnxBackend, speaker: str, utterance: Utterance, use_judges: bool
 ) -> ClipResult:
     clip = utterance.clip
     recording = recording_of(clip)
@@ -72,9 +72,11 @@ def try_clip(
         start = time.perf_counter()
         speech = voice.speak(text_of(clip), speaker=speaker)
         elapsed = time.perf_counter() - start
-    free = Waveform(np.nan_to_num(speech.samples), speech.sample_rate)
+    predicted = Waveform(np.nan_to_num(speech.samples), speech.sample_rate)
     speech = voice.speak(
-        Score(speaker, [_timed(network, voice.speakers.index(speaker), utterance)])
+        Score(
+            speaker, [_with_recorded_durations(backend, voice.speakers.index(speaker), utterance)]
+        )
     )
     timed = Waveform(np.nan_to_num(speech.samples), speech.sample_rate)
 
@@ -85,13 +87,13 @@ def try_clip(
         recording,
         measures.pitch_of(recording),
         measures.energy(real),
-        _judge(recording, clip, voice.language) if judged else None,
+        _judge(recording, clip, voice.language) if use_judges else None,
     )
     ours = Measurements(
-        free,
-        measures.pitch_of(free),
+        predicted,
+        measures.pitch_of(predicted),
         measures.energy(made),
-        _judge(free, clip, voice.language) if judged else None,
+        _judge(predicted, clip, voice.language) if use_judges else None,
     )
     has_pitch = len(theirs.voiced) and len(ours.voiced)
     return ClipResult(
@@ -107,10 +109,10 @@ def try_clip(
     )
 
 
-def _timed(network: OnnxBackend, speaker: int, utterance: Utterance) -> Sentence:
-    """With the recording's durations, and the voice's own pitch and energy."""
+def _with_recorded_durations(backend: OnnxBackend, speaker: int, utterance: Utterance) -> Sentence:
+    """A sentence with the recording's durations, and the voice's own pitch and energy."""
     durations = utterance.durations.tolist()
-    segments = iter(planner.predict(network, speaker, utterance.symbols, durations))
+    segments = iter(prosody.predict(backend, speaker, utterance.symbols, durations))
     lead = next(segments)
     words = [
         Word(word.text, word.span, word.spoken, [*islice(segments, len(word.symbols))])
@@ -122,7 +124,7 @@ def _timed(network: OnnxBackend, speaker: int, utterance: Utterance) -> Sentence
 def _is_speech(utterance: Utterance) -> np.ndarray:
     """[frames of the analysis]: whether a phoneme is being said."""
     own = np.repeat([symbol not in GAPS for symbol in utterance.symbols], utterance.durations)
-    ratio = measures.STEP / utterance.frame
+    ratio = measures.FRAME_SECONDS / utterance.frame
     return own[np.arange(ratio / 2, len(own) - 0.01, ratio).astype(int)]
 
 

@@ -16,7 +16,7 @@ from fastspeech2.audio.spectra import RATE, Floats
 from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS, read_clip
 from fastspeech2.corpus.fingerprint import Fingerprints, fingerprint
 from fastspeech2.corpus.reader import Clip, read_corpus
-from fastspeech2.corpus.skipped import warn_of
+from fastspeech2.corpus.skipped import warn_skipped
 from fastspeech2.errors import InputError
 from fastspeech2.voices.file import UNKNOWN, VoiceFile
 
@@ -33,7 +33,7 @@ def text_of(clip: Clip) -> str:
 
 
 def recording_of(clip: Clip) -> Waveform:
-    """At its own rate, which tells what band it has."""
+    """Keeps the file's own sample rate, which limits the band that can be compared."""
     sound = decode(clip.audio, MAX_CLIP_SECONDS)
     return Waveform(sound.mono(), sound.rate)
 
@@ -45,9 +45,9 @@ def held_out(
     speaker: str | None = None,
     encoding: str | None = None,
 ) -> list[Clip]:
-    """Clips that none of the voices learned from; only a speaker's, if the corpus has them.
+    """Clips that none of the voices learned from, and only `speaker`'s if the corpus has any.
 
-    Nor is a clip taken if it has the words of one that was learned.
+    A clip with the same words as a learned clip is left out too.
     The order of their digests looks random, and is the same for every voice and every count.
     """
     if count < 1:
@@ -55,8 +55,8 @@ def held_out(
     language, *others = sorted({file.language for file in voices.values()})
     if others:
         raise InputError(f"the voices have different languages: {language} and {others[0]}")
-    clips, faults = read_corpus(corpus, language, encoding)
-    warn_of(faults)
+    clips, skipped = read_corpus(corpus, language, encoding)
+    warn_skipped(skipped)
     readings = defaultdict(list)  # of each text
     for clip in sorted(clips, key=lambda clip: (clip.digest, clip.speaker, clip.name)):
         readings[clip.digest].append(clip)
@@ -68,28 +68,30 @@ def held_out(
                 "%s does not record all that it learned from: clips may not be held out", name
             )
     heard = {name: (set(file.heard), Fingerprints(file.heard)) for name, file in voices.items()}
-    learners = set()
+    trained_voices = set()
 
     def unheard(digest: str) -> list[Clip]:
         own = [clip for clip in readings[digest] if clip.speaker in wanted]
         for name, (digests, known) in heard.items() if own else ():
-            marks = _fingerprints(readings[digest]) if known else ()
-            if digest in digests or any(mark in known for mark in marks):
-                learners.add(name)
+            fingerprints = _fingerprints(readings[digest]) if known else ()
+            if digest in digests or any(one in known for one in fingerprints):
+                trained_voices.add(name)
                 return []
         return own
 
     new = chain.from_iterable(map(unheard, readings))  # lazily: each needs decoding
     if not (first := next(new, None)):
-        names = " and ".join(sorted(learners))
+        names = " and ".join(sorted(trained_voices))
         raise InputError(f"no clip of {corpus} is held out from {names}: give other recordings")
     if chosen := list(islice(filter(_is_usable, chain([first], new)), count)):
         return chosen
     raise InputError(f"no held-out clip of {corpus} can be used")
 
 
-def cast(file: VoiceFile, clips: list[Clip], speaker: str | None = None) -> dict[str, str]:
-    """For each speaker of the clips: the one asked for, their namesake, or the nearest in pitch."""
+def match_speakers(
+    file: VoiceFile, clips: list[Clip], speaker: str | None = None
+) -> dict[str, str]:
+    """Maps the clips' speakers to the voice's: `speaker`, the same name, or the nearest pitch."""
     names = [one.name for one in file.speakers]
     if speaker is not None and speaker not in names:
         raise InputError(f"no speaker {speaker!r}: the voice has {', '.join(names)}")
@@ -106,7 +108,7 @@ def cast(file: VoiceFile, clips: list[Clip], speaker: str | None = None) -> dict
 
 def _fingerprints(clips: list[Clip]) -> Iterator[str]:
     for clip in clips:
-        with suppress(InputError, OSError):  # it is named if its own turn comes
+        with suppress(InputError, OSError):  # it is reported if it is chosen
             yield fingerprint(*recording_of(clip))
 
 

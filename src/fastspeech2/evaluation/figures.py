@@ -1,4 +1,4 @@
-"""From trials to figures, each with a 95% interval over the clips."""
+"""From the clips' results to figures, each with a 95% interval over the clips."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,30 +8,30 @@ import numpy as np
 
 from fastspeech2.evaluation.clip_result import ClipResult, Measurements
 
-RESAMPLINGS = 2000
+BOOTSTRAP_DRAWS = 2000
 
 # A figure is a formula over sums to which each clip adds a row, so resampling clips is cheap.
 Rows = Sequence[Sequence[float]]  # [clips, terms]
 Formula = Callable[..., np.ndarray]
 
 
-class Kind(NamedTuple):
+class FigureFormat(NamedTuple):
     label: str
-    style: str
-    instead: str = ""  # why the recordings have no such figure
+    style: str  # a format specification
+    placeholder: str = ""  # shown for the recordings, if they have no such figure
 
 
-KINDS = {
-    "pitch_mean": Kind("Pitch mean (Hz)", ".1f"),
-    "pitch_sigma": Kind("Pitch sigma (Hz)", ".1f"),
-    "pitch_skewness": Kind("Pitch skewness", ".2f"),
-    "pitch_kurtosis": Kind("Pitch kurtosis (excess)", ".2f"),
-    "pitch_dtw": Kind("Pitch DTW distance (Hz)", ".2f", "0 (the reference)"),
-    "energy_mae": Kind("Energy MAE (of the mean)", ".3f", "0 (the reference)"),
-    "mcd": Kind("Mel-cepstral distortion (dB)", ".2f", "0 (the reference)"),
-    "real_time_factor": Kind("Real-time factor (one thread)", ".4f", "1 (real time)"),
-    "word_errors": Kind("Word errors", ".1%"),
-    "predicted_mos": Kind("Predicted MOS (a model's)", ".2f"),
+FIGURE_FORMATS = {
+    "pitch_mean": FigureFormat("Pitch mean (Hz)", ".1f"),
+    "pitch_sigma": FigureFormat("Pitch sigma (Hz)", ".1f"),
+    "pitch_skewness": FigureFormat("Pitch skewness", ".2f"),
+    "pitch_kurtosis": FigureFormat("Pitch kurtosis (excess)", ".2f"),
+    "pitch_dtw": FigureFormat("Pitch DTW distance (Hz)", ".2f", "0 (the reference)"),
+    "energy_mae": FigureFormat("Energy MAE (of the mean)", ".3f", "0 (the reference)"),
+    "mcd": FigureFormat("Mel-cepstral distortion (dB)", ".2f", "0 (the reference)"),
+    "real_time_factor": FigureFormat("Real-time factor (one thread)", ".4f", "1 (real time)"),
+    "word_errors": FigureFormat("Word errors", ".1%"),
+    "predicted_mos": FigureFormat("Predicted MOS (a model's)", ".2f"),
 }
 
 
@@ -52,22 +52,28 @@ class Estimate:
 Figures = dict[str, Estimate]
 
 
-def of_recordings(trials: list[ClipResult]) -> Figures:
-    takes = [trial.recording for trial in trials]
-    speakers = [trial.clip.speaker for trial in trials]
-    return pitch_moments([take.voiced for take in takes], speakers) | _verdicts(takes)
+def of_recordings(results: list[ClipResult]) -> Figures:
+    measurements = [result.recording for result in results]
+    speakers = [result.clip.speaker for result in results]
+    return pitch_moments([measured.voiced for measured in measurements], speakers) | _judge_figures(
+        measurements
+    )
 
 
-def of_voice(trials: list[ClipResult]) -> Figures:
-    takes = [trial.voice for trial in trials]
-    distances = [(t.pitch_distance or 0, t.pitch_distance is not None) for t in trials]
+def of_voice(results: list[ClipResult]) -> Figures:
+    measurements = [result.voice for result in results]
+    distances = [(t.pitch_distance or 0, t.pitch_distance is not None) for t in results]
     return {
-        **pitch_moments([take.voiced for take in takes], [t.clip.speaker for t in trials]),
+        **pitch_moments(
+            [measured.voiced for measured in measurements], [t.clip.speaker for t in results]
+        ),
         "pitch_dtw": estimate(distances),
-        "energy_mae": estimate([(trial.energy_error, 1) for trial in trials]),
-        "mcd": estimate([(trial.distortion, 1) for trial in trials]),
-        "real_time_factor": estimate([(trial.elapsed, trial.voice.seconds) for trial in trials]),
-        **_verdicts(takes),
+        "energy_mae": estimate([(result.energy_error, 1) for result in results]),
+        "mcd": estimate([(result.distortion, 1) for result in results]),
+        "real_time_factor": estimate(
+            [(result.elapsed, result.voice.seconds) for result in results]
+        ),
+        **_judge_figures(measurements),
     }
 
 
@@ -97,7 +103,7 @@ def estimate(rows: Rows, formula: Formula = np.divide) -> Estimate:
         if terms.any(1).sum() < 2:
             return Estimate(value, None, None)
         chances = np.full(len(terms), 1 / len(terms))
-        draws = np.random.default_rng(0).multinomial(len(terms), chances, RESAMPLINGS)
+        draws = np.random.default_rng(0).multinomial(len(terms), chances, BOOTSTRAP_DRAWS)
         values = formula(*(draws @ terms).T)
     low, high = np.percentile(values[np.isfinite(values)], [2.5, 97.5]).tolist()
     return Estimate(value, low, high)
@@ -112,10 +118,10 @@ def _moments(count: np.ndarray, *sums: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return np.sqrt(variance), third / variance**1.5, fourth / variance**2 - 3
 
 
-def _verdicts(takes: list[Measurements]) -> Figures:
-    if not (verdicts := [take.verdict for take in takes if take.verdict]):
+def _judge_figures(measurements: list[Measurements]) -> Figures:
+    if not (scores := [measured.judged for measured in measurements if measured.judged]):
         return {}
     return {
-        "word_errors": estimate([(verdict.errors, verdict.words) for verdict in verdicts]),
-        "predicted_mos": estimate([(verdict.naturalness, 1) for verdict in verdicts]),
+        "word_errors": estimate([(one.errors, one.words) for one in scores]),
+        "predicted_mos": estimate([(one.naturalness, 1) for one in scores]),
     }

@@ -89,7 +89,7 @@ def _recogniser() -> tuple[Any, Any]:
 
 
 def _pretrained(kind: Any) -> Any:
-    """Left alone, transformers asks the hub about each file every time, even when it has them."""
+    """Tries the cache first: otherwise transformers asks the hub about each file every time."""
     with suppress(OSError):
         return kind.from_pretrained(RECOGNISER, local_files_only=True)
     return kind.from_pretrained(RECOGNISER)

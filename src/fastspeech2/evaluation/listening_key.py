@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError, model_validator
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.text import read_text
 
-Kind = Literal["mos", "cmos"]
+ListeningKind = Literal["mos", "cmos"]
 SCALES = {
     "mos": dict(enumerate(["Bad", "Poor", "Fair", "Good", "Excellent"], 1)),
     "cmos": {
@@ -28,10 +28,10 @@ class Sample(BaseModel):
     clip: str
 
 
-class Key(BaseModel):
+class ListeningKey(BaseModel):
     format: Literal[1] = 1
     test: str  # a random name, which every rating carries
-    kind: Kind
+    kind: ListeningKind
     systems: list[str]
     samples: dict[str, Sample]  # by their random names
 

@@ -10,14 +10,14 @@ import numpy as np
 from scipy.special import stdtrit
 
 from fastspeech2.evaluation.figures import Estimate
-from fastspeech2.evaluation.listening_key import SCALES, Key
+from fastspeech2.evaluation.listening_key import SCALES, ListeningKey
 from fastspeech2.evaluation.ratings import Rating
 
 FORMAT = 1  # of the JSON
 
 
 @dataclass(frozen=True)
-class Opinion:
+class OpinionScore:
     system: str
     against: str | None  # in CMOS; above 0, `system` is the better
     score: Estimate
@@ -26,14 +26,14 @@ class Opinion:
 
 
 @dataclass(frozen=True)
-class Opinions:
+class OpinionScores:
     kind: str
-    scores: list[Opinion]
+    scores: list[OpinionScore]
     raters: int
     unfinished: int  # raters
 
     @classmethod
-    def of(cls, ratings: list[Rating], key: Key) -> Self:
+    def of(cls, ratings: list[Rating], key: ListeningKey) -> Self:
         groups = list(combinations(key.systems, 1 if key.kind == "mos" else 2))
         scores = []
         for systems in groups:
@@ -41,7 +41,7 @@ class Opinions:
             against = systems[0] if len(systems) == 2 else None
             raters = len({rating.rater for rating in own})
             score = mean_of(own, min(SCALES[key.kind]), max(SCALES[key.kind]))
-            scores.append(Opinion(systems[-1], against, score, len(own), raters))
+            scores.append(OpinionScore(systems[-1], against, score, len(own), raters))
         trials = len(groups) * len({sample.clip for sample in key.samples.values()})
         _, counts = np.unique([rating.rater for rating in ratings], return_counts=True)
         return cls(key.kind, scores, len(counts), int(np.sum(counts < trials)))
@@ -67,9 +67,9 @@ class Opinions:
 
 
 def mean_of(ratings: Sequence[Rating], lowest: float, highest: float) -> Estimate:
-    """A rater's ratings are alike, and so are a sentence's: its error is clustered by both.
+    """The mean, with its error clustered by rater and by sentence, since both correlate ratings.
 
-    After Cameron, Gelbach and Miller (2011), and never less than by either alone.
+    The method is Cameron, Gelbach and Miller's (2011), but never gives less than either alone.
     """
     if not ratings:
         return Estimate(None, None, None)

@@ -7,17 +7,17 @@ from matplotlib.figure import Figure
 
 from fastspeech2.audio import spectra
 from fastspeech2.evaluation.clip_result import ClipResult, Measurements
-from fastspeech2.evaluation.measures import ANALYSIS, STEP, WINDOW, levelled
+from fastspeech2.evaluation.measures import ANALYSIS_RATE, FFT_SIZE, FRAME_SECONDS, levelled
 
-TOP = 8000  # Hz
+MAX_PLOTTED_HZ = 8000
 SIDES = (("Recording", "0.3"), ("Voice", "C1"))
 
 
-def pitch_distribution(trials: list[ClipResult]) -> bytes:
+def pitch_distribution(results: list[ClipResult]) -> bytes:
     figure = Figure((9, 2.6), layout="constrained")
     axes = figure.subplots()
-    takes = [trial.recording for trial in trials], [trial.voice for trial in trials]
-    pitches = [np.hstack([take.voiced for take in side]) for side in takes]
+    sides = [result.recording for result in results], [result.voice for result in results]
+    pitches = [np.hstack([measured.voiced for measured in side]) for side in sides]
     edges = np.histogram_bin_edges(np.hstack(pitches), 60)
     for hertz, (name, colour) in zip(pitches, SIDES, strict=True):
         shares = 100 * np.histogram(hertz, edges)[0] / max(len(hertz), 1)
@@ -27,30 +27,36 @@ def pitch_distribution(trials: list[ClipResult]) -> bytes:
     return _png(figure)
 
 
-def pair(trial: ClipResult) -> bytes:
+def pair(result: ClipResult) -> bytes:
     figure = Figure((9, 4.4))
     grid = figure.subplots(2, 2, sharex=True)
     figure.subplots_adjust(0.07, 0.11, 0.99, 0.93, 0.17, 0.3)  # several times faster than a layout
-    tune, loudness = grid[:, 1]
-    takes = trial.recording, trial.voice
-    for take, axes, (name, colour) in zip(takes, grid[:, 0], SIDES, strict=True):
-        extent = (0, take.seconds, 0, TOP / 1000)
-        shown = _decibels(take)
+    pitch_axes, energy_axes = grid[:, 1]
+    sides = result.recording, result.voice
+    for measured, axes, (name, colour) in zip(sides, grid[:, 0], SIDES, strict=True):
+        extent = (0, measured.seconds, 0, MAX_PLOTTED_HZ / 1000)
+        shown = _decibels(measured)
         axes.imshow(shown, "magma", vmin=-45, vmax=35, origin="lower", aspect="auto", extent=extent)
         axes.set(title=name, ylabel="kHz")
-        hertz = np.where(take.pitch > 0, take.pitch, np.nan)
-        tune.plot(STEP * np.arange(len(hertz)), hertz, color=colour, label=name)
-        loudness.plot(STEP * np.arange(len(take.energy)), take.energy, color=colour)
-    tune.set(title="Pitch", ylabel="Hz", xlim=(0, max(take.seconds for take in takes)))
-    tune.legend(loc="upper right", fontsize=8)
-    loudness.set(title="Energy, with the recording's durations", xlabel="seconds")
+        hertz = np.where(measured.pitch > 0, measured.pitch, np.nan)
+        pitch_axes.plot(FRAME_SECONDS * np.arange(len(hertz)), hertz, color=colour, label=name)
+        energy_axes.plot(
+            FRAME_SECONDS * np.arange(len(measured.energy)), measured.energy, color=colour
+        )
+    pitch_axes.set(
+        title="Pitch", ylabel="Hz", xlim=(0, max(measured.seconds for measured in sides))
+    )
+    pitch_axes.legend(loc="upper right", fontsize=8)
+    energy_axes.set(title="Energy, with the recording's durations", xlabel="seconds")
     grid[1, 0].set(xlabel="seconds")
     return _png(figure)
 
 
-def _decibels(take: Measurements) -> np.ndarray:
+def _decibels(measured: Measurements) -> np.ndarray:
     """[bins, frames]"""
-    spectrum = np.abs(spectra.stft(levelled(take.sound), WINDOW))[:, : WINDOW * TOP // ANALYSIS]
+    spectrum = np.abs(spectra.stft(levelled(measured.sound), FFT_SIZE))[
+        :, : FFT_SIZE * MAX_PLOTTED_HZ // ANALYSIS_RATE
+    ]
     return 20 * np.log10(spectrum.T + 1e-6)
 
 

@@ -1,20 +1,19 @@
 """The files that raters send back, which may have been through a spreadsheet."""
 
-import csv
-import io
 import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from fastspeech2.errors import InputError
-from fastspeech2.evaluation.listening_key import SCALES, Key
+from fastspeech2.evaluation.listening_key import SCALES, ListeningKey
+from fastspeech2.fileio.tables import find_header, split_lines, split_rows, trim
 from fastspeech2.fileio.text import read_text
 
 log = logging.getLogger(__name__)
 
 COLUMNS = ("test", "rater", "samples", "rating")
-LARGEST = 50 * 10**6  # bytes
+MAX_RATINGS_BYTES = 50 * 10**6
 
 
 class Rating(NamedTuple):
@@ -24,12 +23,12 @@ class Rating(NamedTuple):
     value: float  # for two, how much better the second is
 
 
-def read_ratings(paths: list[Path], key: Key, encoding: str | None = None) -> list[Rating]:
-    """One that is given twice counts once, as when a rater sends a draft and then the whole."""
+def read_ratings(paths: list[Path], key: ListeningKey, encoding: str | None = None) -> list[Rating]:
+    """A repeated rating counts once, since a rater may send a draft and then the whole test."""
     found: dict[object, tuple[Rating, str]] = {}
     repeats = 0
     for path in paths:
-        for where, row in _rows(path, encoding):
+        for where, row in _rows(path, key.test, encoding):
             if not row["rating"]:
                 log.warning("left out %s: it has no rating", where)
                 continue
@@ -48,41 +47,33 @@ def read_ratings(paths: list[Path], key: Key, encoding: str | None = None) -> li
     return sorted(rating for rating, _ in found.values())
 
 
-def _rows(path: Path, encoding: str | None) -> Iterator[tuple[str, dict[str, str]]]:
-    """Those under the header, in lower case, each with its place."""
-    text = read_text(path, LARGEST, encoding=encoding).lower()
-    text = text.replace("\ufeff", "").replace("\x1a", "")
-    for separator in ",;\t|":
-        lines = [_cells(line, separator) for line in io.StringIO(text, newline=None)]
-        if header := next((cells for cells in lines if set(COLUMNS) <= set(cells)), None):
-            break
-    else:
+def _rows(path: Path, test: str, encoding: str | None) -> Iterator[tuple[str, dict[str, str]]]:
+    """The rows under the header, in lower case, each with its file and line."""
+    text = read_text(path, MAX_RATINGS_BYTES, encoding=encoding).lower()
+    lines = split_lines(text.replace("\ufeff", "").replace("\x1a", ""))
+    is_header = set(COLUMNS).issubset
+    if not (header := find_header(lines, is_header)):
         raise InputError(f"{path} is not a CSV file with the columns {', '.join(COLUMNS)}")
-    if twice := [name for name in COLUMNS if header.count(name) > 1]:
+    names = header.names
+    if twice := [name for name in COLUMNS if names.count(name) > 1]:
         raise InputError(f"{path} has two columns called {twice[0]}: keep one")
-    start = lines.index(header)
-    for number, cells in enumerate(lines[start:], start + 1):
-        if set(COLUMNS) <= set(cells):  # files may have been joined
-            header = cells
+    for line, untrimmed in split_rows(lines, header.separator, lambda cell: trim(cell) == test):
+        where, cells = f"{path} line {line}", [*map(trim, untrimmed)]
+        if line < header.line:
             continue
-        row = dict.fromkeys(COLUMNS, "") | dict(zip(header, cells, strict=False))
-        if any(cells[len(header) :]) and row["samples"]:
-            raise InputError(f"{path} line {number} has more cells than the header")
+        if is_header(cells):  # files may have been joined
+            names = cells
+            continue
+        row = dict.fromkeys(COLUMNS, "") | dict(zip(names, cells, strict=False))
+        if any(cells[len(names) :]) and row["samples"]:
+            raise InputError(f"{where} has more cells than the header")
         if row["samples"] or (row["rater"] and row["rating"]):
-            yield f"{path} line {number}", row
+            yield where, row
         elif any(cells):
-            log.warning("left out %s line %d: it names no sample", path, number)
+            log.warning("left out %s: it names no sample", where)
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:  # far too long to be a rating
-        return ["?"]
-    return [cell.strip() for cell in cells]
-
-
-def _rating(row: dict[str, str], key: Key) -> Rating:
+def _rating(row: dict[str, str], key: ListeningKey) -> Rating:
     if row["test"] != key.test:
         raise InputError(f"it is from the test {row['test']!r}, and the key is for {key.test!r}")
     if not row["rater"]:
@@ -92,13 +83,13 @@ def _rating(row: dict[str, str], key: Key) -> Rating:
     size = 1 if key.kind == "mos" else 2
     if not len(names) == len(samples) == size or samples[0].clip != samples[-1].clip:
         raise InputError(f"this test has no samples {row['samples']!r}")
-    heard = tuple(sample.system for sample in samples)
-    systems = tuple(sorted(heard, key=key.systems.index))
+    played = tuple(sample.system for sample in samples)
+    systems = tuple(sorted(played, key=key.systems.index))
     value = _value(row["rating"], key)
-    return Rating(row["rater"], samples[0].clip, systems, value if systems == heard else -value)
+    return Rating(row["rater"], samples[0].clip, systems, value if systems == played else -value)
 
 
-def _value(cell: str, key: Key) -> int:
+def _value(cell: str, key: ListeningKey) -> int:
     scale = SCALES[key.kind]
     try:
         value = float(cell.replace(",", ".").replace("−", "-"))

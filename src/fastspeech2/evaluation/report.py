@@ -7,23 +7,26 @@ from fastspeech2.evaluation.clips import text_of
 from fastspeech2.evaluation.evaluate import Evaluation
 from fastspeech2.evaluation.measures import levelled
 
-PAIRS = 12  # clips with audio and plots, at up to 1 MB each
+MAX_PLAYABLE_CLIPS = 12  # with audio and plots, at up to 1 MB each
 COLUMNS = ("pitch_dtw", "energy_mae", "mcd", "word_errors", "predicted_mos")
 
 
 def report(evaluation: Evaluation) -> bytes:
-    trials = evaluation.results
-    columns = {name: figures.KINDS[name] for name in COLUMNS if name in evaluation.voice}
+    results = evaluation.results
+    columns = {name: figures.FIGURE_FORMATS[name] for name in COLUMNS if name in evaluation.voice}
 
-    def cells(trial: ClipResult) -> list[str]:
-        found = figures.of_voice([trial])
+    def cells(result: ClipResult) -> list[str]:
+        found = figures.of_voice([result])
         return [found[name].show(kind.style) for name, kind in columns.items()]
 
     return page.render(
         "report.html",
         evaluation=evaluation,
-        distribution=page.embed(plots.pitch_distribution(trials), "image/png"),
-        pairs=[(trial, page.embed(plots.pair(trial), "image/png")) for trial in trials[:PAIRS]],
+        distribution=page.embed(plots.pitch_distribution(results), "image/png"),
+        pairs=[
+            (result, page.embed(plots.pair(result), "image/png"))
+            for result in results[:MAX_PLAYABLE_CLIPS]
+        ],
         columns=columns.values(),
         cells=cells,
         audio=_audio,
@@ -31,8 +34,8 @@ def report(evaluation: Evaluation) -> bytes:
     )
 
 
-def _audio(take: Measurements) -> str:
+def _audio(measured: Measurements) -> str:
     """At one level, because the louder of two sounds seems the better."""
-    rate = take.sound.rate
-    samples = level.limit(levelled(take.sound, rate))
+    rate = measured.sound.rate
+    samples = level.limit(levelled(measured.sound, rate))
     return page.embed(files.encode(samples, rate, "flac"), "audio/flac")

@@ -17,7 +17,7 @@ from fastspeech2.model.layers import Mixed
 
 T = TypeVar("T")
 MPS_FULL = "MPS backend out of memory"  # it has no exception of its own
-PATIENCE = timedelta(hours=12)  # of the others, while the first process prepares the corpus
+GROUP_TIMEOUT = timedelta(hours=12)  # the others wait while the first process prepares the corpus
 
 
 class InlineExecutor(Executor):
@@ -30,13 +30,13 @@ class InlineExecutor(Executor):
 
 
 @dataclass(frozen=True)
-class Engine:
+class Hardware:
     device: torch.device
     rank: int = 0
     processes: int = 1
 
     @property
-    def lanes(self) -> int:
+    def batches_per_step(self) -> int:
         """Batches in a step, each on a thread of its own.
 
         The tensors are too small for PyTorch to share one batch well between a CPU's cores.
@@ -50,7 +50,7 @@ class Engine:
 
     @property
     def has_bfloat16(self) -> bool:
-        """In hardware: emulated, it is slower than float32."""
+        """Whether the device has bfloat16 natively. Emulated, it is slower than float32."""
         if self.device.type == "cuda":
             return torch.cuda.is_bf16_supported(including_emulation=False)
         if self.device.type == "cpu":
@@ -58,7 +58,7 @@ class Engine:
         return False
 
     def wrap(self, module: nn.Module, mixed_precision: bool) -> nn.Module:
-        """Its gradients will be averaged over the processes."""
+        """Sets the module's precision, and has its gradients averaged over the processes."""
         for part in module.modules():
             if isinstance(part, Mixed):
                 part.is_mixed = mixed_precision and self.has_bfloat16
@@ -67,7 +67,7 @@ class Engine:
         # The discriminator is unused until its time comes.
         return DistributedDataParallel(module, broadcast_buffers=False, find_unused_parameters=True)
 
-    def from_first(self, work: Callable[[], T]) -> T:
+    def on_first_process(self, work: Callable[[], T]) -> T:
         """Only the first process does the work, and all get its result."""
         box = [work() if self.rank == 0 else None]
         if self.processes > 1:
@@ -75,29 +75,30 @@ class Engine:
         return box[0]  # type: ignore[return-value]
 
     @contextmanager
-    def threads(self) -> Iterator[Executor]:
-        """One for each lane. On MPS there is none: PyTorch can crash if two threads use it."""
+    def thread_pool(self) -> Iterator[Executor]:
+        """A thread for each batch of a step. MPS gets none: two threads can crash it."""
         if self.device.type == "mps":
             yield InlineExecutor()
             return
-        threads, lanes = torch.get_num_threads(), self.lanes
-        torch.set_num_threads(threads // lanes)
+        threads = torch.get_num_threads()
+        workers = self.batches_per_step
+        torch.set_num_threads(threads // workers)
         try:
-            with ThreadPoolExecutor(lanes, initializer=self._claim) as pool:
+            with ThreadPoolExecutor(workers, initializer=self._init_thread) as pool:
                 yield pool
         finally:
             torch.set_num_threads(threads)
 
-    def _claim(self) -> None:
-        """Both settings are a thread's own."""
+    def _init_thread(self) -> None:
+        """PyTorch keeps both settings for each thread separately."""
         torch.set_flush_denormal(True)
         if self.device.type == "cuda":
             torch.cuda.set_device(self.device)
 
 
 @contextmanager
-def start(wanted: str | None = None) -> Iterator[Engine]:
-    """On the best device, unless one is wanted."""
+def open_hardware(wanted: str | None = None) -> Iterator[Hardware]:
+    """Chooses the best device, unless one is wanted, and joins the process group."""
     processes = int(os.environ.get("WORLD_SIZE", 1))
     has = {
         "cuda": torch.cuda.is_available(),
@@ -113,9 +114,9 @@ def start(wanted: str | None = None) -> Iterator[Engine]:
         torch.cuda.set_device(device)
     if processes > 1:
         backend = "cpu:gloo,cuda:nccl" if kind == "cuda" else "gloo"
-        distributed.init_process_group(backend, timeout=PATIENCE)
+        distributed.init_process_group(backend, timeout=GROUP_TIMEOUT)
     try:
-        yield Engine(device, distributed.get_rank() if processes > 1 else 0, processes)
+        yield Hardware(device, distributed.get_rank() if processes > 1 else 0, processes)
     except RuntimeError as error:
         if not isinstance(error, torch.OutOfMemoryError) and MPS_FULL not in str(error):
             raise

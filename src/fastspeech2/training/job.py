@@ -20,7 +20,7 @@ class TrainingJob:
     corpus: Path
     output: Path
     config: Config
-    minutes: float | None = None  # like each option that is None: as before, or else the default
+    minutes: float | None = None  # any option that is None is the resumed run's, or the default
     steps: int | None = None  # instead of the minutes
     base: VoiceFile | None = None
     is_base_chosen: bool = True  # if not, a run resumes whatever it started from
@@ -31,7 +31,7 @@ class TrainingJob:
     device: str | None = None
     overwrite: bool = False
     encoding: str | None = None  # of the corpus's text files
-    default_keys: frozenset[str] = frozenset()  # of the config: those that nobody set
+    default_keys: frozenset[str] = frozenset()  # the config's keys that the user did not set
 
     @property
     def folder(self) -> Path:
@@ -47,8 +47,8 @@ class TrainingJob:
             raise InputError(f"{self.output} exists already: add --overwrite to replace it")
 
     @contextmanager
-    def claim(self) -> Iterator[None]:
-        """Keeps other runs out of the folder. The system ends the claim if the process dies."""
+    def lock(self) -> Iterator[None]:
+        """Keeps other runs out of the folder. The system releases the lock if the process dies."""
         self.check_output()
         if not self.corpus.is_dir():
             raise InputError(f"the corpus {self.corpus} is not a folder")

@@ -13,13 +13,13 @@ from torch.utils.data import DataLoader
 
 from fastspeech2.errors import InputError
 from fastspeech2.training.batches import Batch, Batches
-from fastspeech2.training.device import Engine
+from fastspeech2.training.device import Hardware
 from fastspeech2.training.losses import Objective
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.run import Run
 
-PATIENCE = 20  # steps in a row whose loss is not finite
-LOADERS = min(4, os.cpu_count() or 1)  # processes that make batches for an accelerator
+MAX_FAILED_STEPS = 20  # in a row, whose loss is not finite
+LOADER_PROCESSES = min(4, os.cpu_count() or 1)  # that make batches for an accelerator
 
 
 class Clock:
@@ -30,7 +30,7 @@ class Clock:
         self._begun, self._first = time.monotonic(), (run.step, run.seconds, run.progress)
 
     def read(self, has_peaked: bool = False) -> tuple[float, float]:
-        """The run's seconds and progress. Time is a limit, but steps are an order."""
+        """The run's seconds and progress. Only a run limited by time may stop early."""
         (step, seconds, progress), passed = self._first, time.monotonic() - self._begun
         done = 1 if has_peaked else passed / self._seconds
         if self._steps is not None:
@@ -38,54 +38,58 @@ class Clock:
         return seconds + passed, 1.0 if done >= 1 else progress + (1 - progress) * done
 
 
-def fit(run: Run, batches: Batches, engine: Engine, clock: Clock, monitor: Monitor | None) -> None:
+def fit(
+    run: Run, batches: Batches, hardware: Hardware, clock: Clock, monitor: Monitor | None
+) -> None:
     """Only the process that has the monitor reports and saves."""
-    config, lanes, failures = run.config, engine.lanes, 0
-    objective = engine.wrap(Objective(run.model.train()), config.mixed_precision)
-    stream = _stream(run, batches, engine)
+    config, batches_per_step, failures = run.config, hardware.batches_per_step, 0
+    objective = hardware.wrap(Objective(run.model.train()), config.mixed_precision)
+    stream = _stream(run, batches, hardware)
 
     def read() -> tuple[float, float]:
         return clock.read(monitor is not None and monitor.has_peaked)
 
-    with engine.threads() as pool:
-        upcoming = [*islice(stream, lanes)]
+    with hardware.thread_pool() as pool:
+        upcoming = [*islice(stream, batches_per_step)]
         while run.progress < 1:
             rate = run.optimiser.rate(run.step, run.progress)
             is_adversarial = run.progress >= config.adversarial_start
             running = _gradients(objective, upcoming, is_adversarial, pool)
-            upcoming = [*islice(stream, lanes)]  # meanwhile
+            upcoming = [*islice(stream, batches_per_step)]  # made while the gradients are computed
             found = [*running]
-            losses = {name: sum(one[name] for one in found) / lanes for name in found[0]}
+            losses = {name: sum(one[name] for one in found) / batches_per_step for name in found[0]}
             failures = 0 if run.optimiser.step(rate, pool) else failures + 1
-            if failures == PATIENCE:
+            if failures == MAX_FAILED_STEPS:
                 raise InputError("training has failed: the loss is no longer finite")
             run.step += 1
-            run.seconds, run.progress = engine.from_first(read)
+            run.seconds, run.progress = hardware.on_first_process(read)
             if monitor:
                 run.update_average()
                 monitor.after_step(None if failures else losses, rate)
 
 
-def _stream(run: Run, batches: Batches, engine: Engine) -> Iterator[Batch]:
-    """This process's share, without end, and different ones after each resumption."""
-    config, is_cpu = run.config, engine.device.type == "cpu"
-    slices = -(-getattr(config, engine.batch_key) // (engine.lanes * engine.processes))
+def _stream(run: Run, batches: Batches, hardware: Hardware) -> Iterator[Batch]:
+    """This process's batches, without end. They differ after each resumption."""
+    config, is_cpu = run.config, hardware.device.type == "cpu"
+    slices = -(
+        -getattr(config, hardware.batch_key) // (hardware.batches_per_step * hardware.processes)
+    )
     rng = np.random.default_rng([config.seed, run.step])
     plans = chain.from_iterable(map(batches.plans, repeat(slices), repeat(rng)))
-    share = islice(plans, engine.rank, None, engine.processes)
-    loader = DataLoader(batches, None, sampler=share, num_workers=0 if is_cpu else LOADERS)
-    return (batch.to(engine.device) for batch in loader)
+    share = islice(plans, hardware.rank, None, hardware.processes)
+    loader = DataLoader(batches, None, sampler=share, num_workers=0 if is_cpu else LOADER_PROCESSES)
+    return (batch.to(hardware.device) for batch in loader)
 
 
 def _gradients(
-    objective: nn.Module, lanes: list[Batch], is_adversarial: bool, pool: Executor
+    objective: nn.Module, batches: list[Batch], is_adversarial: bool, pool: Executor
 ) -> Iterator[dict[str, float]]:
-    """Starts to leave them on the weights. Each lane gives its losses when it is done."""
+    """Starts each batch's backward pass. The iterator waits for each, and gives its losses."""
 
     def backward(batch: Batch) -> dict[str, float]:
         losses = objective(batch, is_adversarial)
-        (losses["total"] / len(lanes)).backward()
+        (losses["total"] / len(batches)).backward()
         return dict(zip(losses, torch.stack([*losses.values()]).tolist(), strict=True))
 
     objective.zero_grad()
-    return pool.map(backward, lanes)
+    return pool.map(backward, batches)

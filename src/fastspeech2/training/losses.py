@@ -10,8 +10,14 @@ from fastspeech2.training.batches import Batch
 from fastspeech2.training.spectral_losses import banded, below, masked_mean, multi_resolution
 
 # Any other loss has the weight 1.
-SOUND = {"bands": 1.5, "bins": 1.5, "peaks": 3.0, "buzz": 3.0, "adversarial": 4.0}
-LIGHT = {"duration": 0.5, "pitch": 0.3, "moments": 0.3, "voicing": 0.2, "energy": 0.4}
+AUDIO_WEIGHTS = {"bands": 1.5, "bins": 1.5, "peaks": 3.0, "buzz": 3.0, "adversarial": 4.0}
+LIGHT_WEIGHTS = {
+    "duration": 0.5,
+    "pitch": 0.3,
+    "moments": 0.3,
+    "voicing": 0.2,
+    "energy": 0.4,
+}
 
 
 class Objective(nn.Module):
@@ -20,39 +26,43 @@ class Objective(nn.Module):
     def __init__(self, model: FastSpeech2):
         super().__init__()
         self.model = model
-        self.weights = SOUND | LIGHT if model.config.is_light else SOUND
+        self.weights = AUDIO_WEIGHTS | LIGHT_WEIGHTS if model.config.is_light else AUDIO_WEIGHTS
 
     def forward(self, batch: Batch, is_adversarial: bool = False) -> dict[str, Tensor]:
         """Each loss, and their weighted `total`."""
         out = self.model(batch.inputs)
-        parts = self._frames(out, batch)
-        made, recorded, config = out.samples, batch.samples, self.model.config
-        if not made.is_cpu or batch.tops.isfinite().any():  # asking would stall an accelerator
-            made, recorded = (below(x, batch.tops, config.sample_rate) for x in (made, recorded))
+        parts = self._frame_losses(out, batch)
+        generated, recorded, config = out.samples, batch.samples, self.model.config
+        if not generated.is_cpu or batch.tops.isfinite().any():  # asking would stall an accelerator
+            generated, recorded = (
+                below(x, batch.tops, config.sample_rate) for x in (generated, recorded)
+            )
         if not config.has_wavenet:
             given = batch.inputs
             periods = given.contours.voicing * config.sample_rate / given.contours.pitch
             periods = periods.gather(1, given.window)
-            parts |= banded(made, recorded, given.window_mask[..., 0], periods)
+            parts |= banded(generated, recorded, given.window_mask[..., 0], periods)
         else:
-            parts["stft"] = multi_resolution(made, recorded)
+            parts["stft"] = multi_resolution(generated, recorded)
             if is_adversarial:
-                parts |= self._adversarial(made, recorded)
+                parts |= self._adversarial(generated, recorded)
         weighted = [self.weights.get(name, 1.0) * loss for name, loss in parts.items()]
         return parts | {"total": torch.stack(weighted).sum()}
 
-    def _frames(self, out: Outputs, batch: Batch) -> dict[str, Tensor]:
-        model, given, guess = self.model, batch.inputs, out.variances
+    def _frame_losses(self, out: Outputs, batch: Batch) -> dict[str, Tensor]:
+        model, given, predicted = self.model, batch.inputs, out.variances
         centre, frames = model.centres[given.speaker[given.sentence]], given.frame_mask[..., 0]
         true = model.adaptor.targets(given.contours, batch.components, batch.moments, centre)
-        pitch, energy = (guess.pitch - true.pitch).square().sum(2), guess.energy - true.energy
+        pitch = (predicted.pitch - true.pitch).square().sum(2)
+        energy = predicted.energy - true.energy
         if not model.config.is_light:
             energy = energy.square()
         else:  # nearly L1, so that the tracker's rare octave errors pull little
             pitch, energy = (pitch + 0.01).sqrt(), energy.abs()
         has_wavelets = model.config.pitch == "wavelet"
-        chance = guess.voicing.nan_to_num()  # on NaN this loss would crash, and not be skipped
-        voicing = functional.binary_cross_entropy(chance, true.voicing, reduction="none")
+        # A NaN would crash this loss, so the step could not be skipped.
+        probability = predicted.voicing.nan_to_num()
+        voicing = functional.binary_cross_entropy(probability, true.voicing, reduction="none")
         duration = (out.log_durations - given.durations.log1p()).square()
         parts = {
             "duration": masked_mean(duration, given.symbol_mask[..., 0]),
@@ -61,18 +71,18 @@ class Objective(nn.Module):
             "energy": masked_mean(energy, frames),
         }
         if has_wavelets:
-            parts["moments"] = (guess.moments - true.moments).square().sum(1).mean()
+            parts["moments"] = (predicted.moments - true.moments).square().sum(1).mean()
         if out.mel is not None:
             tops = torch.as_tensor(mel_tops(model.config.sample_rate), device=frames.device)
             is_known = tops <= batch.tops[:, None, None]
             parts["mel"] = masked_mean(((out.mel - given.mel) * is_known).abs().mean(2), frames)
         return parts
 
-    def _adversarial(self, made: Tensor, recorded: Tensor) -> dict[str, Tensor]:
-        """Least squares. Each of the two reaches only the weights of its own player."""
-        judge = self.model.discriminator
-        real, fake = judge(torch.cat([recorded, made.detach()])).chunk(2)
+    def _adversarial(self, generated: Tensor, recorded: Tensor) -> dict[str, Tensor]:
+        """Least-squares GAN losses. Each updates only its own network's weights."""
+        discriminator = self.model.discriminator
+        real, fake = discriminator(torch.cat([recorded, generated.detach()])).chunk(2)
         return {
-            "adversarial": (1 - judge(made, frozen=True)).square().mean(),
+            "adversarial": (1 - discriminator(generated, frozen=True)).square().mean(),
             "discriminator": (1 - real).square().mean() + fake.square().mean(),
         }

@@ -8,19 +8,19 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from fastspeech2.training.held_out import Validator
 from fastspeech2.training.run import Run
-from fastspeech2.training.tensorboard import Board
+from fastspeech2.training.tensorboard import TensorBoardLog
+from fastspeech2.training.validation import Validator
 
 log = logging.getLogger(__name__)
 
-SAVE_EVERY = 30  # seconds, or longer if that would take much over 3% of the time
-LONGEST_UNSAVED = 180  # seconds
-LOG_EVERY = 10  # steps
-GROWTH = 1.25  # of the steps between exams, at most: on a GPU the best may pass within seconds
-PATIENCE = 300  # steps, beyond twice those of the best model, before a run ends early
-EXAMPLES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)  # of the run: most is learned early
-BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} done, {remaining} left{postfix}"
+SAVE_INTERVAL_SECONDS = 30  # or longer if that would take much over 3% of the time
+MAX_UNSAVED_SECONDS = 180
+LOG_INTERVAL_STEPS = 10
+MAX_VALIDATION_STEP_RATIO = 1.25  # between validations: on a GPU the best may pass in seconds
+PATIENCE_STEPS = 300  # beyond twice the best model's steps, before a run ends early
+EXAMPLE_PROGRESS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)  # most is learned early
+BAR_FORMAT = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} done, {remaining} left{postfix}"
 
 
 class Monitor:
@@ -28,21 +28,23 @@ class Monitor:
         self,
         run: Run,
         checkpoint: Path,
-        board: Board,
-        exam: Validator | None,
-        show: Callable[[], None],
+        tensorboard: TensorBoardLog,
+        validator: Validator | None,
+        write_samples: Callable[[], None],
     ):
-        """show: leaves samples of the run as it stands."""
-        self._run, self._checkpoint, self._board = run, checkpoint, board
-        self._exam, self._show = exam, show
+        """write_samples: writes sound files spoken by the current model."""
+        self._run, self._checkpoint, self._tensorboard = run, checkpoint, tensorboard
+        self._validator, self._write_samples = validator, write_samples
         # The held-out clips may have changed since the best model was saved.
         self._lowest = self._latest = math.inf
-        if exam and run.best_step is not None:
-            self._lowest = self._latest = exam.losses(run.best)["total"]
-        self._examined = run.step
-        self._progress, self._due, self._loss, self._steps = run.progress, 0.0, 0.0, 0
+        if validator and run.best_step is not None:
+            self._lowest = self._latest = validator.losses(run.best)["total"]
+        self._validated_step = run.step
+        self._progress, self._next_save, self._loss, self._steps = run.progress, 0.0, 0.0, 0
         self._is_provisional = self._awaits_discriminator()
-        self._bar = tqdm(None, "training", 1, initial=run.progress, bar_format=BAR, mininterval=1)
+        self._bar = tqdm(
+            None, "training", 1, initial=run.progress, bar_format=BAR_FORMAT, mininterval=1
+        )
 
     def after_step(self, losses: dict[str, float] | None, rate: float) -> None:
         """losses: None if they were not finite, and the step was skipped."""
@@ -50,28 +52,33 @@ class Monitor:
         if losses:
             self._steps += 1
             self._loss += (losses["total"] - self._loss) / min(self._steps, 100)
-            self._board.add(losses)
-        if run.step % LOG_EVERY == 0 or run.step == 1 or run.progress >= 1:
-            self._board.write_losses(rate)
-        is_example = any(before < share <= run.progress for share in EXAMPLES)
-        is_due = (now := time.monotonic()) > self._due or is_example
-        if is_due or run.step >= GROWTH * self._examined + LOG_EVERY:
-            self._examine()
-        if is_due:
+            self._tensorboard.add(losses)
+        if run.step % LOG_INTERVAL_STEPS == 0 or run.step == 1 or run.progress >= 1:
+            self._tensorboard.write_losses(rate)
+        is_example = any(before < share <= run.progress for share in EXAMPLE_PROGRESS)
+        should_save = (now := time.monotonic()) > self._next_save or is_example
+        if (
+            should_save
+            or run.step >= MAX_VALIDATION_STEP_RATIO * self._validated_step + LOG_INTERVAL_STEPS
+        ):
+            self._validate()
+        if should_save:
             run.save(self._checkpoint)
-            self._due = now + min(SAVE_EVERY * max(1, time.monotonic() - now), LONGEST_UNSAVED)
+            self._next_save = now + min(
+                SAVE_INTERVAL_SECONDS * max(1, time.monotonic() - now), MAX_UNSAVED_SECONDS
+            )
         if is_example:
-            self._board.write_example()
+            self._tensorboard.write_example()
             if run.progress < 1:
-                self._show()
-        held = f", held-out loss {self._latest:.3f}" if self._exam else ""
+                self._write_samples()
+        held = f", held-out loss {self._latest:.3f}" if self._validator else ""
         self._bar.set_postfix_str(f"step {run.step}, loss {self._loss:.3f}{held}", refresh=False)
         self._bar.update(run.progress - before)
         self._progress = run.progress
 
     def close(self) -> None:
         self._bar.close()
-        if self._exam and self._run.progress >= 1:
+        if self._validator and self._run.progress >= 1:
             if self.has_peaked:
                 log.info("the held-out loss has stopped falling: only more speech would help")
             step = self._run.best_step
@@ -79,24 +86,24 @@ class Monitor:
 
     @property
     def has_peaked(self) -> bool:
-        """Whether the held-out loss has long stopped falling. A WaveNet's says too little."""
+        """Whether the held-out loss has long stopped falling. A WaveNet's loss is no guide."""
         best = self._run.best_step
-        if not self._exam or best is None or self._run.config.has_wavenet:
+        if not self._validator or best is None or self._run.config.has_wavenet:
             return False
-        return self._examined > 2 * best + PATIENCE
+        return self._validated_step > 2 * best + PATIENCE_STEPS
 
-    def _examine(self) -> None:
-        self._examined = self._run.step
-        if self._exam:
-            losses = self._exam.losses(self._run.average)
-            self._board.write_held_out(losses)
+    def _validate(self) -> None:
+        self._validated_step = self._run.step
+        if self._validator:
+            losses = self._validator.losses(self._run.average)
+            self._tensorboard.write_held_out(losses)
             self._latest = losses["total"]
             if not (self._latest < self._lowest or self._is_provisional):
                 return
             self._lowest, self._is_provisional = self._latest, self._awaits_discriminator()
-        self._run.keep()
+        self._run.keep_best()
 
     def _awaits_discriminator(self) -> bool:
-        """It makes a WaveNet sound better and its loss worse, so no earlier model may win."""
+        """The discriminator improves a WaveNet but raises its loss, so earlier models lose."""
         config = self._run.config
         return config.has_wavenet and self._progress < config.adversarial_start

@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def unless_open(path: Path, action: str = "replace") -> Iterator[None]:
-    """For a file that a run can go on without: a refusal becomes a warning."""
+    """Turns a denied access into a warning, for a file that a run can go on without."""
     try:
         yield
     except (PermissionError, InputError) as error:

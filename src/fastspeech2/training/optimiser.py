@@ -12,12 +12,12 @@ from torch import Tensor
 
 from fastspeech2.model.fastspeech import FastSpeech2
 
-MOMENTUM, DECAY = 0.95, 0.03
-WARM_UP = 60  # steps
-COOL_DOWN = 0.7  # the share of the run over which the rate falls to nothing
-PEAK = 4000 / 160_000  # the share of the run after which the paper's rate is highest
-CLIP = 2.0  # the largest norm of a gradient
-APART = ("vocoder", "wavenet", "discriminator")  # clipped by themselves: their scales differ
+MOMENTUM, WEIGHT_DECAY = 0.95, 0.03
+WARM_UP_STEPS = 60
+COOL_DOWN_SHARE = 0.7  # of the run, over which the rate falls to nothing
+PEAK_PROGRESS = 4000 / 160_000  # the share of the run after which the paper's rate is highest
+MAX_GRADIENT_NORM = 2.0
+CLIPPED_SEPARATELY = ("vocoder", "wavenet", "discriminator")  # their gradients' scales differ
 
 
 def orthogonalise(x: Tensor) -> Tensor:
@@ -52,7 +52,7 @@ class Optimiser:
             is_matrix = ".blocks." in name and p.ndim > 1 and p.shape[1] > 1
             (self.matrices if is_muon and is_matrix else others).append(p)
             part = name.partition(".")[0]
-            self.parts.setdefault(part if part in APART else "", []).append(p)
+            self.parts.setdefault(part if part in CLIPPED_SEPARATELY else "", []).append(p)
         self.momenta = [torch.zeros_like(matrix) for matrix in self.matrices]
         self.adam = torch.optim.AdamW(
             others, betas=(0.9, 0.98), eps=1e-8 if is_muon else 1e-9, weight_decay=0.0, fused=True
@@ -61,14 +61,18 @@ class Optimiser:
     def rate(self, step: int, progress: float) -> float:
         """progress: how much of the run has passed, from 0 to 1."""
         if self.config.optimiser == "muon":
-            scale = min((1 - progress) / COOL_DOWN, 1)
+            scale = min((1 - progress) / COOL_DOWN_SHARE, 1)
         else:  # the Transformer's schedule, stretched to the length of the run
-            scale = progress / PEAK if progress < PEAK else math.sqrt(PEAK / progress)
-        return self.config.learning_rate * min((step + 1) / WARM_UP, scale)
+            peak = PEAK_PROGRESS
+            scale = progress / peak if progress < peak else math.sqrt(peak / progress)
+        return self.config.learning_rate * min((step + 1) / WARM_UP_STEPS, scale)
 
     def step(self, rate: float, pool: Executor) -> bool:
         """False if the gradient was not finite, and the weights were left alone."""
-        norms = [torch.nn.utils.clip_grad_norm_(part, CLIP).item() for part in self.parts.values()]
+        norms = [
+            torch.nn.utils.clip_grad_norm_(part, MAX_GRADIENT_NORM).item()
+            for part in self.parts.values()
+        ]
         if not math.isfinite(sum(norms)):
             return False
         self.adam.param_groups[0]["lr"] = rate
@@ -79,7 +83,7 @@ class Optimiser:
             assert matrix.grad is not None
             momentum.lerp_(matrix.grad, 1 - MOMENTUM)
             update = orthogonalise(matrix.grad.lerp(momentum, MOMENTUM).flatten(1))
-            matrix.mul_(1 - rate * DECAY)
+            matrix.mul_(1 - rate * WEIGHT_DECAY)
             # Scaled to the size that Adam's updates have.
             matrix.sub_(update.reshape(matrix.shape), alpha=rate * 0.2 * max(update.shape) ** 0.5)
 

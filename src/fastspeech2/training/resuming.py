@@ -12,33 +12,34 @@ from fastspeech2.training.settings import differences
 
 log = logging.getLogger(__name__)
 
-KEPT = ("about", "licence", "device")  # unless they are given anew
-LENGTH = ("minutes", "steps")  # the same, but either takes the place of both
-MACHINE = ("batch", "cpu_batch", "mixed_precision")  # the same, among the config's keys
+# A resumed run keeps all of these, unless the new command gives them.
+KEPT_OPTIONS = ("about", "licence", "device")
+LENGTH_OPTIONS = ("minutes", "steps")  # giving either replaces both
+HARDWARE_KEYS = ("batch", "cpu_batch", "mixed_precision")  # of the config
 
 
 def options_of(job: TrainingJob) -> dict[str, Any]:
     """What a checkpoint must hold besides its config and language."""
-    return {name: getattr(job, name) for name in (*KEPT, *LENGTH)} | {
+    return {name: getattr(job, name) for name in (*KEPT_OPTIONS, *LENGTH_OPTIONS)} | {
         "alignments": job.alignments and str(job.alignments.folder.resolve()),
         "encoding": (job.encoding or "utf-8").lower(),
     }
 
 
 def interrupted(job: TrainingJob) -> Run | None:
-    """None if it has learned nothing: whoever stops at the summary means to change something."""
+    """The run to resume. One that took no step is ignored, so that its options can change."""
     run = Run.load(job.checkpoint) if job.checkpoint.exists() else None
     return run if run and run.step else None
 
 
 def with_kept_options(job: TrainingJob) -> TrainingJob:
-    """With whatever it leaves out as the interrupted run had it, if there is one."""
+    """Fills in the options that the job leaves out from the interrupted run, if there is one."""
     if not (run := interrupted(job)):
         return job
-    names = [name for name in KEPT if getattr(job, name) is None]
+    names = [name for name in KEPT_OPTIONS if getattr(job, name) is None]
     if job.minutes is None and job.steps is None:
-        names += LENGTH
-    machine = {key: getattr(run.config, key) for key in MACHINE if key in job.default_keys}
+        names += LENGTH_OPTIONS
+    machine = {key: getattr(run.config, key) for key in HARDWARE_KEYS if key in job.default_keys}
     kept: dict[str, Any] = {name: run.options.get(name) for name in names}
     return replace(job, config=replace(job.config, **machine), **kept)
 
@@ -47,24 +48,24 @@ def resume(job: TrainingJob, run: Run) -> None:
     new = options_of(job)
     old = new | run.options
     if job.is_base_chosen and not run.has_started_from(job.base):
-        raise refusal(job, "a run with another --from")
+        raise cannot_resume(job, "a run with another --from")
     if run.language != job.language:
-        raise refusal(job, f"a run with --language {run.language}")
-    if keys := [key for key in differences(run.config, job.config) if key not in MACHINE]:
-        raise refusal(job, f"a run with {keys[0]} = {getattr(run.config, keys[0])}")
+        raise cannot_resume(job, f"a run with --language {run.language}")
+    if keys := [key for key in differences(run.config, job.config) if key not in HARDWARE_KEYS]:
+        raise cannot_resume(job, f"a run with {keys[0]} = {getattr(run.config, keys[0])}")
     if old["encoding"] != new["encoding"]:
-        raise refusal(job, f"a run with --encoding {old['encoding']}")
+        raise cannot_resume(job, f"a run with --encoding {old['encoding']}")
     before, now = old["alignments"], new["alignments"]
     has_moved = before and now and not os.path.exists(before)
     if before != now and not has_moved:
         had = f"with --alignments {before}" if before else "without --alignments"
-        raise refusal(job, f"a run {had}")
+        raise cannot_resume(job, f"a run {had}")
     if not run.options:
         log.warning("%s is too old to hold its options: only those given now apply", job.checkpoint)
     run.config = job.config
     log.info("resuming from step %d", run.step)
 
 
-def refusal(job: TrainingJob, difference: str) -> InputError:
+def cannot_resume(job: TrainingJob, difference: str) -> InputError:
     advice = "repeat that command to resume, or else change -o or delete it"
     return InputError(f"{job.checkpoint} is from {difference}: {advice}")

@@ -64,12 +64,12 @@ class Run:
 
     @torch.no_grad()
     def update_average(self) -> None:
-        """The noise of single steps cancels, so the average is as good as a run that has ended."""
+        """Averaging cancels the noise of single steps, as lowering the rate at the end does."""
         share = 1 / (1 + self.config.averaging * self.step)
         for mean, weight in zip(self.average.parameters(), self.model.parameters(), strict=True):
             mean.lerp_(weight, share)
 
-    def keep(self) -> None:
+    def keep_best(self) -> None:
         self.best.load_state_dict(self.average.state_dict())
         self.best_step = self.step
 

@@ -7,57 +7,59 @@ from dataclasses import dataclass
 import torch
 
 from fastspeech2.alignment.aligner import Aligner
-from fastspeech2.corpus.prepare import prepare
+from fastspeech2.corpus.prepare import aligner_of, prepare
 from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.corpus.summary import profiles, summary
 from fastspeech2.text.languages import alphabet
 from fastspeech2.training.base import misfits
-from fastspeech2.training.heard import divide
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.open_files import unless_open
-from fastspeech2.training.resuming import interrupted, options_of, refusal, resume
+from fastspeech2.training.resuming import cannot_resume, interrupted, options_of, resume
 from fastspeech2.training.run import Run
+from fastspeech2.training.split import split_clips
 from fastspeech2.voices.file import Speaker
 
 log = logging.getLogger(__name__)
 
-DRIFT = 3  # semitones by which more clips may move a speaker's median
+MAX_PITCH_DRIFT_SEMITONES = 3  # by which more clips may move a speaker's median
 
 
 @dataclass(frozen=True)
-class Clips:
+class TrainingData:
     learned: list[Utterance]
     held: list[Utterance]
     bands: list[float]  # of each speaker, in Hz
 
 
-def begin(job: TrainingJob) -> tuple[Run, Clips]:
-    base, config = job.base, job.config
+def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
+    config = job.config
     if run := interrupted(job):
         resume(job, run)
-    known = Aligner(**base.aligner) if base and base.language == job.language else None
-    cache, aligner = job.folder / "features", run.aligner if run else known
+    cache = job.folder / "features"
+    aligner = run.aligner if run else aligner_of(job.base, job.language)
     corpus = prepare(
         job.corpus, cache, config.sample_rate, job.language, aligner, not run, job.encoding
     )
     speakers = {one.name: one for one in profiles(corpus.utterances)}
-    log.info("%s", told := summary(corpus.faults, [*speakers.values()]))
+    log.info("%s", report := summary(corpus.skipped, [*speakers.values()]))
     with unless_open(path := job.folder / "check.txt"):
-        path.write_text(told + "\n", "utf-8")
+        path.write_text(report + "\n", "utf-8")
     utterances = job.alignments.adopt(corpus.utterances) if job.alignments else corpus.utterances
     used = {symbol for utterance in utterances for symbol in utterance.symbols}
 
     found = {name: Speaker(name, *one.pitch) for name, one in speakers.items()}
     if run:
-        _follow(job, run, found, used)
+        _update_speakers(job, run, found, used)
     else:
-        run = _new(job, [*found.values()], used, corpus.aligner)
+        run = _new_run(job, [*found.values()], used, corpus.aligner)
     run.options = options_of(job)
-    learned, held, run.heard = divide(utterances, config.held_out, run.heard)
-    return run, Clips(learned, held, [speakers[speaker.name].band for speaker in run.speakers])
+    learned, held, run.heard = split_clips(utterances, config.held_out, run.heard)
+    return run, TrainingData(
+        learned, held, [speakers[speaker.name].band for speaker in run.speakers]
+    )
 
 
-def _new(job: TrainingJob, speakers: list[Speaker], used: set[str], aligner: Aligner) -> Run:
+def _new_run(job: TrainingJob, speakers: list[Speaker], used: set[str], aligner: Aligner) -> Run:
     base = job.base if job.base and not misfits(job.base, job.config) else None
     if base and base.language == job.language:
         used = used | {*base.symbols}
@@ -68,13 +70,15 @@ def _new(job: TrainingJob, speakers: list[Speaker], used: set[str], aligner: Ali
     return run
 
 
-def _follow(job: TrainingJob, run: Run, speakers: dict[str, Speaker], symbols: set[str]) -> None:
-    """The corpus may have changed since the checkpoint."""
+def _update_speakers(
+    job: TrainingJob, run: Run, speakers: dict[str, Speaker], symbols: set[str]
+) -> None:
+    """Updates the speakers' pitch, or raises if the corpus has changed too much to resume."""
     if speakers.keys() != {speaker.name for speaker in run.speakers}:
-        raise refusal(job, "other speakers")
+        raise cannot_resume(job, "other speakers")
     for old in run.speakers:
-        if abs(12 * math.log2(speakers[old.name].pitch / old.pitch)) > DRIFT:
-            raise refusal(job, f"other recordings of {old.name}, at {old.pitch:.0f} Hz")
+        if abs(12 * math.log2(speakers[old.name].pitch / old.pitch)) > MAX_PITCH_DRIFT_SEMITONES:
+            raise cannot_resume(job, f"other recordings of {old.name}, at {old.pitch:.0f} Hz")
     if new := symbols - {*run.symbols}:
-        raise refusal(job, f"a corpus without the symbol {min(new)!r}")
+        raise cannot_resume(job, f"a corpus without the symbol {min(new)!r}")
     run.speakers = [speakers[old.name] for old in run.speakers]

@@ -6,31 +6,31 @@ from torch import Tensor
 from fastspeech2.audio.spectra import HOP, RATE, mel_filters
 from fastspeech2.model.transforms import power
 
-PUBLISHED = [(1024, 120, 600), (2048, 240, 1200), (512, 50, 240)]  # FFT size, hop and window
+PWG_RESOLUTIONS = [(1024, 120, 600), (2048, 240, 1200), (512, 50, 240)]  # FFT size, hop and window
 # FFT size, hop and mel bands: from one glottal pulse up to single harmonics.
-RESOLUTIONS = [(128, 64, 16), (512, 128, 64), (2048, 256, 160)]
-DETAIL = 1024, 256  # FFT size and hop at which every bin is compared
-OCTAVES = (0, 43, 85, 171, 341)  # its bins at 1, 2, 4 and 8 kHz
-FLOOR = 1e-8  # power of a white noise below which differences are ignored
+MEL_RESOLUTIONS = [(128, 64, 16), (512, 128, 64), (2048, 256, 160)]
+FINE_RESOLUTION = 1024, 256  # FFT size and hop at which every bin is compared
+OCTAVE_BINS = (0, 43, 85, 171, 341)  # its bins at 1, 2, 4 and 8 kHz
+POWER_FLOOR = 1e-8  # power of a white noise below which differences are ignored
 
 
-def multi_resolution(guess: Tensor, true: Tensor) -> Tensor:
-    """Parallel WaveGAN's: spectral convergence and the error of log magnitudes."""
+def multi_resolution(generated: Tensor, true: Tensor) -> Tensor:
+    """Parallel WaveGAN's loss: spectral convergence and the error of log magnitudes."""
     parts = []
-    for size, hop, width in PUBLISHED:
+    for size, hop, width in PWG_RESOLUTIONS:
         window = torch.hann_window(width, device=true.device)
         ours, theirs = (
             _squared(torch.stft(x, size, hop, width, window, return_complex=True))
             .clamp(min=1e-7)
             .sqrt()
-            for x in (guess, true)
+            for x in (generated, true)
         )
         parts.append((ours - theirs).norm() / theirs.norm() + (ours / theirs).log().abs().mean())
     return torch.stack(parts).mean()
 
 
-def banded(guess: Tensor, true: Tensor, frames: Tensor, periods: Tensor) -> dict[str, Tensor]:
-    """The source-filter generator's.
+def banded(generated: Tensor, true: Tensor, frames: Tensor, periods: Tensor) -> dict[str, Tensor]:
+    """The losses of the source-filter generator.
 
     frames: [batch, frames], 1 where they are real. periods: the same, in samples, 0 if unvoiced.
     """
@@ -39,19 +39,23 @@ def banded(guess: Tensor, true: Tensor, frames: Tensor, periods: Tensor) -> dict
         return masked_mean(error.abs().mean(2), frames.repeat_interleave(HOP // hop, 1))
 
     bands = []
-    for size, hop, count in RESOLUTIONS:
+    for size, hop, count in MEL_RESOLUTIONS:
         filters = torch.as_tensor(mel_filters(size, count), device=true.device)
-        ours, theirs = (power(x, size, hop) @ filters + FLOOR * size for x in (guess, true))
+        ours, theirs = (
+            power(x, size, hop) @ filters + POWER_FLOOR * size for x in (generated, true)
+        )
         bands.append(mean((ours / theirs).log(), hop) / 2)
-    spectra = [power(x, *DETAIL) + FLOOR * DETAIL[0] for x in (guess, true)]
+    spectra = [
+        power(x, *FINE_RESOLUTION) + POWER_FLOOR * FINE_RESOLUTION[0] for x in (generated, true)
+    ]
     buzz = torch.sub(*(harmonicity(spectrum, periods) for spectrum in spectra))
     ours, theirs = (spectrum.log() / 2 for spectrum in spectra)
     # Bins are evenly spaced and hearing is not: unweighted, half the loss would lie above 6 kHz.
     weights = 1 / (1 + (torch.linspace(0, RATE / 2, ours.shape[2], device=true.device) / 4000) ** 2)
     return {
         "bands": torch.stack(bands).mean(),
-        "bins": mean((ours - theirs) * (weights / weights.mean()), DETAIL[1]),
-        "peaks": mean((ours / 2).exp() - (theirs / 2).exp(), DETAIL[1]),
+        "bins": mean((ours - theirs) * (weights / weights.mean()), FINE_RESOLUTION[1]),
+        "peaks": mean((ours / 2).exp() - (theirs / 2).exp(), FINE_RESOLUTION[1]),
         "buzz": masked_mean(buzz.square().mean(2), frames * (periods > 0)),
     }
 
@@ -61,11 +65,11 @@ def harmonicity(spectra: Tensor, periods: Tensor) -> Tensor:
 
     Errors of spectra alone favour harmonics, since noise never matches the recording's own.
     """
-    bins = torch.arange(OCTAVES[-1], device=spectra.device)
-    edges = torch.tensor(OCTAVES, device=spectra.device)
+    bins = torch.arange(OCTAVE_BINS[-1], device=spectra.device)
+    edges = torch.tensor(OCTAVE_BINS, device=spectra.device)
     bands = ((bins[:, None] >= edges[:-1]) & (bins[:, None] < edges[1:])).float()
     angles, spectra = (
-        periods[..., None] * bins * (2 * torch.pi / DETAIL[0]),
+        periods[..., None] * bins * (2 * torch.pi / FINE_RESOLUTION[0]),
         spectra[..., : len(bins)],
     )
     real, imaginary = (

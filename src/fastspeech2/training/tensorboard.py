@@ -15,10 +15,10 @@ from fastspeech2.audio.spectra import HOP, log_mel
 from fastspeech2.training.batches import Batches
 from fastspeech2.training.run import Run
 
-RANGE = 8.0  # nepers, from black to white
+IMAGE_RANGE_NEPERS = 8.0  # from black to white
 
 
-class Board:
+class TensorBoardLog:
     def __init__(self, folder: Path, run: Run, examples: Batches):
         # Not a SummaryWriter: its thread would meet a full disk first, with a traceback.
         folder.mkdir(exist_ok=True)
@@ -33,13 +33,13 @@ class Board:
         whole = replace(examples, config=config)
         self._example = whole[[len(whole.utterances) // 4], 0].to(run.device)
         self._size = HOP * int(self._example.inputs.window_mask.sum())
-        self._show("recorded", self._example.samples)
+        self._audio("recorded", self._example.samples)
 
     def add(self, losses: dict[str, float]) -> None:
         self._losses.append(losses)
 
     def write_losses(self, rate: float) -> None:
-        """The mean of each, since the last call."""
+        """Writes the mean of each loss since the last call."""
         for name in self._losses[-1] if self._losses else ():
             mean = np.mean([losses[name] for losses in self._losses if name in losses])
             self._log(summary.scalar(f"loss/{name}", mean))
@@ -60,15 +60,15 @@ class Board:
         out = model(given)
         if out.mel is not None:
             self._image("mel/predicted", out.mel[0, : int(given.frame_mask.sum())].cpu().numpy())
-        self._show("generated", out.samples)
+        self._audio("generated", out.samples)
 
-    def _show(self, name: str, batch: Tensor) -> None:
+    def _audio(self, name: str, batch: Tensor) -> None:
         samples = batch[0, : self._size].nan_to_num().clamp(-1, 1).cpu().numpy()
         self._log(summary.audio(f"audio/{name}", samples, self._run.config.sample_rate))
         self._image(f"spectrogram/{name}", log_mel(samples))
 
     def _image(self, name: str, mel: np.ndarray) -> None:
-        image = np.nan_to_num(1 + (mel - mel.max()) / RANGE).clip(0, 1).T[::-1]
+        image = np.nan_to_num(1 + (mel - mel.max()) / IMAGE_RANGE_NEPERS).clip(0, 1).T[::-1]
         self._log(summary.image(name, image, dataformats="HW"))
 
     def _log(self, value: object) -> None:

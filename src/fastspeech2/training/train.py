@@ -13,9 +13,8 @@ from fastspeech2.errors import InputError
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.training.batches import Batches
 from fastspeech2.training.contrast import calibrate
-from fastspeech2.training.device import Engine, start
+from fastspeech2.training.device import Hardware, open_hardware
 from fastspeech2.training.export import export_graphs, export_weights
-from fastspeech2.training.held_out import Validator
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.loop import Clock, fit
 from fastspeech2.training.monitor import Monitor
@@ -23,38 +22,39 @@ from fastspeech2.training.open_files import unless_open
 from fastspeech2.training.resuming import with_kept_options
 from fastspeech2.training.run import Run
 from fastspeech2.training.samples import COUNT, Samples
-from fastspeech2.training.setup import Clips, begin
-from fastspeech2.training.tensorboard import Board
+from fastspeech2.training.setup import TrainingData, set_up
+from fastspeech2.training.tensorboard import TensorBoardLog
 from fastspeech2.training.tuning import tune
+from fastspeech2.training.validation import Validator
 from fastspeech2.voices.file import Graph, VoiceFile
 
 log = logging.getLogger(__name__)
 
 DEFAULT_MINUTES = 30
-FINISHING = 30  # seconds kept for starting the program and for writing the voice
+RESERVED_SECONDS = 30  # for starting the program and for writing the voice
 
 
 def train(job: TrainingJob) -> Run:
     """Resumes if a run for this output was interrupted."""
     job = with_kept_options(job)
-    with start(job.device) as engine, nullcontext() if engine.rank else job.claim():
+    with open_hardware(job.device) as hardware, nullcontext() if hardware.rank else job.lock():
         # The first process makes a checkpoint, from which every process begins.
-        clips, graphs, checkpoint = engine.from_first(lambda: _prepare(job))
-        run = Run.from_bytes(checkpoint, engine.device)
+        clips, graphs, checkpoint = hardware.on_first_process(lambda: _prepare(job))
+        run = Run.from_bytes(checkpoint, hardware.device)
         del checkpoint
-        torch.manual_seed(run.config.seed + 1000 * run.step + engine.rank + 1)
+        torch.manual_seed(run.config.seed + 1000 * run.step + hardware.rank + 1)
         names = [speaker.name for speaker in run.speakers]
         batches = Batches(clips.learned, run.config, run.symbols, names, clips.bands)
-        if engine.rank:
-            fit(run, batches, engine, _clock(job, run), None)
+        if hardware.rank:
+            fit(run, batches, hardware, _clock(job, run), None)
         else:
-            _lead(job, run, engine, batches, clips, graphs)
+            _train_and_export(job, run, hardware, batches, clips, graphs)
     return run
 
 
-def _prepare(job: TrainingJob) -> tuple[Clips, dict[str, Graph], bytes]:
+def _prepare(job: TrainingJob) -> tuple[TrainingData, dict[str, Graph], bytes]:
     begun = time.monotonic()
-    run, clips = begin(job)
+    run, clips = set_up(job)
     run.save(job.checkpoint)
     # Graphs hold no weights, so they are made first, and then the model can speak at any step.
     # They do hold the speakers' pitch, and only a model built anew has the latest.
@@ -67,34 +67,39 @@ def _prepare(job: TrainingJob) -> tuple[Clips, dict[str, Graph], bytes]:
 def _clock(job: TrainingJob, run: Run) -> Clock:
     """Preparing counts towards the minutes, but never crowds training out altogether."""
     whole = 60 * (job.minutes or DEFAULT_MINUTES)
-    left = max(whole - min(FINISHING, whole / 5) - run.seconds, whole / 4 * (1 - run.progress))
+    left = max(
+        whole - min(RESERVED_SECONDS, whole / 5) - run.seconds, whole / 4 * (1 - run.progress)
+    )
     return Clock(run, max(left, 1e-3), job.steps)
 
 
-def _lead(
+def _train_and_export(
     job: TrainingJob,
     run: Run,
-    engine: Engine,
+    hardware: Hardware,
     batches: Batches,
-    clips: Clips,
+    clips: TrainingData,
     graphs: dict[str, Graph],
 ) -> None:
     """The first process's part: it also reports, and writes the files."""
     clock, held = _clock(job, run), replace(batches, utterances=clips.held)
-    _announce(run, engine, clips)
+    _announce(run, hardware, clips)
     is_slow = run.config.has_wavenet
     samples = Samples(job.folder / "samples", clips.held, clips.learned, 1 if is_slow else COUNT)
     if not run.step:
         samples.begin()
 
-    def show() -> None:
+    def write_samples() -> None:
         if not is_slow:
             samples.write(_voice(job, run, run.average, batches, graphs), f"step-{run.step:06}")
 
-    board = Board(job.folder / "tensorboard", run, held if clips.held else batches)
-    exam = Validator(held, run.device) if clips.held else None
-    with closing(board), closing(Monitor(run, job.checkpoint, board, exam, show)) as monitor:
-        fit(run, batches, engine, clock, monitor)
+    tensorboard = TensorBoardLog(job.folder / "tensorboard", run, held if clips.held else batches)
+    validator = Validator(held, run.device) if clips.held else None
+    with (
+        closing(tensorboard),
+        closing(Monitor(run, job.checkpoint, tensorboard, validator, write_samples)) as monitor,
+    ):
+        fit(run, batches, hardware, clock, monitor)
 
     model = run.best.cpu()
     if not run.config.has_wavenet:
@@ -109,13 +114,13 @@ def _lead(
     log.info("wrote %s; %s holds samples and logs, and can be deleted", job.output, job.folder)
 
 
-def _announce(run: Run, engine: Engine, clips: Clips) -> None:
+def _announce(run: Run, hardware: Hardware, clips: TrainingData) -> None:
     size = sum(parameter.numel() for parameter in run.model.parameters())
-    precision = "bfloat16" if run.config.mixed_precision and engine.has_bfloat16 else "float32"
+    precision = "bfloat16" if run.config.mixed_precision and hardware.has_bfloat16 else "float32"
     counts, origin = (len(clips.learned), len(clips.held)), "a voice" if run.base else "scratch"
     log.info("%d clips, and %d held out; %s parameters, from %s", *counts, f"{size:,}", origin)
-    key, kind = engine.batch_key, engine.device.type
-    where = f"{engine.processes} × {kind}" if engine.processes > 1 else kind
+    key, kind = hardware.batch_key, hardware.device.type
+    where = f"{hardware.processes} × {kind}" if hardware.processes > 1 else kind
     log.info("on %s, in %s, with %s = %d", where, precision, key, getattr(run.config, key))
 
 

@@ -1,25 +1,25 @@
-"""What every layout has to say about a clip."""
+"""The entry that every layout gives for a clip, and reading the text files that hold entries."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 from fastspeech2.corpus.skipped import printable
 from fastspeech2.errors import InputError
+from fastspeech2.fileio.tables import split_lines
 from fastspeech2.fileio.text import decode
 
-LARGEST_TABLE = 200_000_000  # bytes
-SEGMENT = "its offset or duration picks a segment of the audio: cut that out as a file"
+MAX_TABLE_BYTES = 200_000_000
+SEGMENT_REASON = "its offset or duration picks a segment of the audio: cut that out as a file"
 
 
 class EncodingError(InputError):
-    """It ends the command: one option mends it, and many files are likely to share it."""
+    """Ends the command instead of skipping a clip: `--encoding` fixes all such files at once."""
 
 
 class Entry(NamedTuple):
     where: str  # a file, with the line if it is a row
-    audio: str  # as it is written there
-    texts: tuple[str, ...]  # a second is the first with its numbers spelled out
+    audio: str  # the audio's name, as that file writes it
+    texts: tuple[str, ...]  # a second text is the first with its numbers spelled out
     speaker: str = ""
     start: float = 0.0  # seconds into the audio
     end: float | None = None
@@ -35,5 +35,4 @@ def text_of(path: Path, max_bytes: int, encoding: str | None) -> str:
 
 
 def lines_of(table: Path, encoding: str | None) -> list[str]:
-    """Unlike `splitlines`, this ends no line at what may stand within a transcript."""
-    return re.split(r"\r\n?|\n", text_of(table, LARGEST_TABLE, encoding).rstrip("\x1a"))
+    return split_lines(text_of(table, MAX_TABLE_BYTES, encoding))

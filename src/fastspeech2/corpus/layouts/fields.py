@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from fastspeech2.corpus.layouts.entry import Entry
 from fastspeech2.errors import InputError
 
-# Each with the best first, in small letters and without punctuation.
+# Each list is in order of preference, in lower case and without punctuation.
 AUDIO = """audiofilepath audiopath audiofile audiofilename wavfilename wavpath wavfile wavname
     filepath filename path file audio wav clip clipname recording fileid audioid clipid uttid
     utteranceid id name key""".split()
@@ -26,7 +26,7 @@ def field(name: str) -> str:
 
 
 def entry_of(where: str, audio: str, record: Mapping[str, str]) -> Entry:
-    """record: by field."""
+    """record: a row's values, by their names as `field` normalises them."""
 
     def first(names: list[str]) -> str:
         return next((record[name].strip() for name in names if record.get(name, "").strip()), "")

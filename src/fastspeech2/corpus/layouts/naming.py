@@ -1,4 +1,4 @@
-"""Whose each clip is, and names for speakers and clips that can serve as file names."""
+"""Each clip's speaker, and names for speakers and clips that can serve as file names."""
 
 import re
 import unicodedata
@@ -8,25 +8,27 @@ from itertools import count
 from os.path import commonprefix
 from pathlib import Path
 
-from fastspeech2.corpus.layouts.folders import fold, is_kind, is_share
+from fastspeech2.corpus.layouts.folders import fold, is_file_type_folder, is_subset_folder
 from fastspeech2.corpus.layouts.pairing import Pair
 
-LONGEST = 200  # bytes, which leaves a file's name room for an extension
+MAX_NAME_BYTES = 200  # leaves a file's name room for an extension
 
 
 def speakers_of(pairs: list[Pair], root: Path) -> list[str]:
-    """In a folder for each speaker, the folder names them unless its table names several."""
-    folders = _folder_speakers({pair.home for pair in pairs}, root)
+    """Each pair's speaker. A speaker's folder gives the name, unless its table names several."""
+    folders = _folder_speakers({pair.folder for pair in pairs}, root)
     several = len(set(folders.values())) > 1
     given = defaultdict(set)
     for pair in pairs:
-        given[folders[pair.home]].add(pair.entry.speaker)
+        given[folders[pair.folder]].add(pair.entry.speaker)
 
     def speaker(pair: Pair) -> str:
-        folder, name = folders[pair.home], pair.entry.speaker
+        folder, name = folders[pair.folder], pair.entry.speaker
         if not name or (several and len(given[folder]) == 1):
             return folder
-        return f"{folder}-{name}" if several and name.isdigit() else name  # each counts from 0
+        return (
+            f"{folder}-{name}" if several and name.isdigit() else name
+        )  # each table counts from 0
 
     names = [speaker(pair) for pair in pairs]
     spellings: dict[str, str] = {}
@@ -44,32 +46,39 @@ def names_of(paths: list[Path], speakers: list[str]) -> list[str]:
     names = {}
     for speaker, own in groups.items():
         uses = Counter(fold(path.stem) for path in own)
-        names[speaker] = _distinct([p.stem if uses[fold(p.stem)] == 1 else _longer(p) for p in own])
+        names[speaker] = _distinct(
+            [p.stem if uses[fold(p.stem)] == 1 else _with_folder(p) for p in own]
+        )
     return [next(names[speaker]) for speaker in speakers]
 
 
-def _folder_speakers(homes: set[Path], root: Path) -> dict[Path, str]:
-    """The first folder that tells them apart, of those whose names could be a person's."""
-    trails = {
-        home: [
-            name for name in home.relative_to(root).parts if not (is_kind(name) or is_share(name))
+def _folder_speakers(folders: set[Path], root: Path) -> dict[Path, str]:
+    """Names each folder's speaker after the first part of its path that differs from the others.
+
+    Only parts that could be a person's name count.
+    """
+    parts = {
+        folder: [
+            name
+            for name in folder.relative_to(root).parts
+            if not (is_file_type_folder(name) or is_subset_folder(name))
         ]
-        for home in homes
+        for folder in folders
     }
-    shared = [root.resolve().name, *commonprefix(list(trails.values()))]
+    shared = [root.resolve().name, *commonprefix(list(parts.values()))]
     if number := next(filter(str.isdigit, shared[1:]), None):  # a LibriTTS reader's chapters
-        return dict.fromkeys(homes, number)
+        return dict.fromkeys(folders, number)
     depth = len(shared) - 1
-    return {home: next(iter(trail[depth:]), shared[-1]) for home, trail in trails.items()}
+    return {folder: next(iter(own[depth:]), shared[-1]) for folder, own in parts.items()}
 
 
-def _longer(path: Path) -> str:
-    folder = next((one.name for one in path.parents if not is_kind(one.name)), "")
+def _with_folder(path: Path) -> str:
+    folder = next((one.name for one in path.parents if not is_file_type_folder(one.name)), "")
     return f"{folder}-{path.stem}"
 
 
 def _distinct(names: list[str]) -> Iterator[str]:
-    """Also on a file system that ignores case."""
+    """Numbers the names that would collide, even on a file system that ignores case."""
     taken: set[str] = set()
     numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
     for name in map(_safe, names):
@@ -82,4 +91,4 @@ def _distinct(names: list[str]) -> Iterator[str]:
 
 def _safe(name: str) -> str:
     name = re.sub(r'[\\/:*?"<>|\x00-\x1f\ud800-\udfff]', "_", unicodedata.normalize("NFC", name))
-    return name.encode()[:LONGEST].decode(errors="ignore").strip(". ") or "_"
+    return name.encode()[:MAX_NAME_BYTES].decode(errors="ignore").strip(". ") or "_"

@@ -1,0 +1,57 @@
+"""What `train`, `check` and `align` share: the corpus, its language, and the base voice."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from fastspeech2.cli.inputs import add_encoding
+from fastspeech2.fileio.atomic import on_full_disk
+from fastspeech2.text.languages import ENGLISH, language_named
+from fastspeech2.voices.catalog import DEFAULT
+from fastspeech2.voices.file import VoiceFile
+
+if TYPE_CHECKING:
+    from fastspeech2.corpus.prepare import Prepared
+
+
+def add_corpus(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", type=Path, help="a folder of recordings and their transcripts")
+    add_encoding(parser)
+
+
+def add_corpus_options(parser: ArgumentParser) -> None:
+    add_corpus(parser)
+    parser.add_argument(
+        "--language",
+        help="en, an espeak-ng code such as ru, or characters; default: that of --from",
+    )
+    parser.add_argument(
+        "--from",
+        dest="base",
+        metavar="VOICE_HELP",
+        help="a voice to start from, or scratch; default: the bundled one, wherever it fits",
+    )
+
+
+def base_and_language(args: Namespace) -> tuple[VoiceFile | None, str]:
+    """The voice to start from, and the corpus's language."""
+    base = None if args.base == "scratch" else VoiceFile.load(args.base or DEFAULT)
+    return base, language_named(args.language or (base.language if base else ENGLISH))
+
+
+@contextmanager
+def prepared_corpus(args: Namespace) -> Iterator["Prepared"]:
+    """The aligned corpus. Its features are kept in a temporary folder until the block ends."""
+    from fastspeech2.corpus.prepare import aligner_of, prepare
+
+    base, language = base_and_language(args)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as cache:
+        aligner = aligner_of(base, language)
+        with on_full_disk(f"{Path(cache).parent} is full: make room, or set TMPDIR"):
+            corpus = prepare(
+                args.corpus, Path(cache), language=language, aligner=aligner, encoding=args.encoding
+            )
+        yield corpus
