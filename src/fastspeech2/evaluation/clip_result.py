@@ -13,7 +13,6 @@ from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.evaluation import measures
 from fastspeech2.evaluation.clips import Waveform, recording_of, text_of
 from fastspeech2.inference import prosody
-from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.score.score import Score
 from fastspeech2.score.segment import Segment
 from fastspeech2.score.sentence import Sentence, Word
@@ -63,9 +62,7 @@ class ClipResult:
     distortion: float
 
 
-def measure_clip(
-    voice: Voice, backend: OnnxBackend, speaker: str, utterance: Utterance, use_judges: bool
-) -> ClipResult:
+def measure_clip(voice: Voice, speaker: str, utterance: Utterance, use_judges: bool) -> ClipResult:
     clip = utterance.clip
     recording = recording_of(clip)
     with threadpool_limits(1):
@@ -73,11 +70,7 @@ def measure_clip(
         speech = voice.speak(text_of(clip), speaker=speaker)
         elapsed = time.perf_counter() - start
     predicted = Waveform(np.nan_to_num(speech.samples), speech.sample_rate)
-    speech = voice.speak(
-        Score(
-            speaker, [_with_recorded_durations(backend, voice.speakers.index(speaker), utterance)]
-        )
-    )
+    speech = voice.speak(Score(speaker, [_with_recorded_durations(voice, speaker, utterance)]))
     timed = Waveform(np.nan_to_num(speech.samples), speech.sample_rate)
 
     is_speech = _is_speech(utterance)
@@ -109,10 +102,10 @@ def measure_clip(
     )
 
 
-def _with_recorded_durations(backend: OnnxBackend, speaker: int, utterance: Utterance) -> Sentence:
+def _with_recorded_durations(voice: Voice, speaker: str, utterance: Utterance) -> Sentence:
     """A sentence with the recording's durations, and the voice's own pitch and energy."""
-    durations = utterance.durations.tolist()
-    segments = iter(prosody.predict(backend, speaker, utterance.symbols, durations))
+    index, durations = voice.speakers.index(speaker), utterance.durations.tolist()
+    segments = iter(prosody.predict(voice.models.backend, index, utterance.symbols, durations))
     lead = next(segments)
     words = [
         Word(word.text, word.span, word.spoken, [*islice(segments, len(word.symbols))])

@@ -18,7 +18,6 @@ from fastspeech2.evaluation import figures
 from fastspeech2.evaluation.clip_result import ClipResult, Measurements, measure_clip
 from fastspeech2.evaluation.clips import held_out, match_speakers, text_of
 from fastspeech2.evaluation.figures import FIGURE_FORMATS, Figures
-from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.speech.voice import Voice
 from fastspeech2.voices.file import UNKNOWN, VoiceFile
 
@@ -95,12 +94,10 @@ def evaluate(
         utterances = align(recordings, Aligner(**file.aligner))
     utterances.sort(key=lambda utterance: chosen.index(utterance.clip))
 
-    backend, results = OnnxBackend(file), []
+    results = []
     loaded.speak(text_of(chosen[0]))  # warms it up
     for utterance in tqdm(utterances, "measuring", unit="clip"):
-        results.append(
-            measure_clip(loaded, backend, speakers[utterance.clip.speaker], utterance, judges)
-        )
+        results.append(measure_clip(loaded, speakers[utterance.clip.speaker], utterance, judges))
     is_held_out = None if UNKNOWN in file.heard else True
     found = figures.of_voice(results), figures.of_recordings(results)
     return Evaluation(name, os.fspath(corpus), is_held_out, results, *found)
