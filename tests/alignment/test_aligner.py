@@ -74,6 +74,7 @@ def test_a_symbol_that_was_never_met_lies_between_its_neighbours():
     assert share_right(aligner, samples, truths) > 0.7
 
 
+@pytest.mark.slow
 def test_a_start_is_used_only_for_its_own_language():
     start = Aligner.learn(planted(ENGLISH, 40)[0])
     few, foreign = planted(ENGLISH, 2, 1)[0], planted(OTHERS, 10)[0]
@@ -87,6 +88,7 @@ def test_a_clip_may_have_no_frame_to_spare():
     assert Aligner.learn(samples).durations(sample).tolist() == [0, 3, 0, 3, 0]
 
 
+@pytest.mark.slow
 def test_align_writes_textgrids(corpus, tmp_path, fails, capsys):
     assert main(["align", str(corpus / "high"), *fixed.FROM, "-o", str(tmp_path)]) == 0
     assert len(list(tmp_path.iterdir())) == 6

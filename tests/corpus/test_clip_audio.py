@@ -83,6 +83,7 @@ def test_channels_neither_cancel_nor_weaken(speech, clip, gains):
     assert min(np.abs(samples - sign * speech / 2).max() for sign in (1, -1)) < 1e-3
 
 
+@pytest.mark.slow
 def test_usable_speech_is_returned_whole(speech, clip):
     room = 1e-3 * np.tile(NOISE, 5)
     for samples in (
@@ -97,6 +98,7 @@ def test_usable_speech_is_returned_whole(speech, clip):
     assert len(clip(speech, subtype="ULAW")) == len(clip(speech, subtype="PCM_U8")) == len(speech)
 
 
+@pytest.mark.slow
 def test_real_speech_raises_no_alarm(ljspeech):
     for path in sorted((ljspeech / "wavs").iterdir())[:30]:
         assert len(read_clip(path, 22_050)) == soundfile.info(path).frames

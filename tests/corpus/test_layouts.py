@@ -355,6 +355,7 @@ def test_any_table_gives_clips_or_faults(make, name):
         assert len(corpus.clips) + len(corpus.skipped) >= 3
 
 
+@pytest.mark.slow
 def test_the_real_ljspeech(ljspeech):
     corpus = read_corpus(ljspeech)
     rows = [line.split("|") for line in (ljspeech / "metadata.csv").read_text("utf-8").splitlines()]

@@ -27,6 +27,7 @@ def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
+@pytest.mark.slow
 def test_check_names_each_fault_once_and_changes_nothing(folder, capsys):
     speech, rate = soundfile.read(folder / "wavs/c0.wav")
     soundfile.write(folder / "wavs/quiet.wav", np.zeros(9000), 16000)
@@ -54,6 +55,7 @@ def test_check_names_each_fault_once_and_changes_nothing(folder, capsys):
     assert contents(folder) == before
 
 
+@pytest.mark.slow
 def test_check_describes_each_speaker_of_a_clean_corpus(corpus, capsys):
     assert main(["check", str(corpus), *fixed.FROM]) == 0
     first, _, high, low = capsys.readouterr().out.splitlines()
@@ -63,6 +65,7 @@ def test_check_describes_each_speaker_of_a_clean_corpus(corpus, capsys):
         assert float(line.split("pitch ")[1].split()[0]) == pytest.approx(pitch, rel=0.15)
 
 
+@pytest.mark.slow
 def test_check_names_clips_whose_transcripts_are_swapped(fixed_voice, tmp_path, capsys):
     lines = (Path(__file__).parents[2] / "benchmarks/everyday.txt").read_text().splitlines()[:20]
     for i, line in enumerate(lines):
@@ -96,6 +99,7 @@ def test_a_runs_own_folder_is_not_part_of_the_corpus(folder):
     assert not read_corpus(folder).skipped
 
 
+@pytest.mark.slow
 def test_folders_that_are_taken_as_one_speaker_are_named(folder, capsys):
     (folder / "bob").mkdir()
     (folder / "wavs/c0.wav").rename(folder / "bob/c0.wav")
@@ -103,6 +107,7 @@ def test_folders_that_are_taken_as_one_speaker_are_named(folder, capsys):
     assert "The folders bob, wavs are taken as one speaker" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_speaker_who_only_whispers_is_left_out(corpus, tmp_path):
     folder = shutil.copytree(corpus, tmp_path / "both")
     for i, path in enumerate((folder / "low/wavs").iterdir()):
@@ -117,6 +122,7 @@ def test_a_files_name_cannot_command_the_terminal():
     assert describe_skipped([SkippedClip("a\x1b[2J\nक़.wav", "bad")]) == ["a\\x1b[2J\\nक़.wav: bad"]
 
 
+@pytest.mark.slow
 def test_an_edited_clip_or_transcript_is_never_stale(folder, tmp_path, monkeypatch):
     first = {u.clip.name: u for u in prepare(folder, tmp_path / "cache").utterances}
     samples, rate = soundfile.read(folder / "wavs/c0.wav")

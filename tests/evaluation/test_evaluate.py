@@ -105,6 +105,7 @@ def test_noise_and_silence_have_no_pitch(file, corpus, tmp_path, monkeypatch, ca
     assert (tmp_path / "report.html").exists()
 
 
+@pytest.mark.slow
 def test_nothing_is_overwritten_unasked(corpus, tmp_path, fails):
     (tmp_path / "report.html").write_text("precious")
     command = ["evaluate", str(fixed.VOICE), str(corpus), "--clips=1", "--no-judges", "-o"]

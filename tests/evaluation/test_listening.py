@@ -26,6 +26,7 @@ def listen(folder, *arguments):
     return page, test, {name: base64.b64decode(url.split(",")[1]) for name, url in audio.items()}
 
 
+@pytest.mark.slow
 def test_the_page_does_not_tell_the_systems_apart(corpus, tmp_path):
     voices = [shutil.copy(fixed.VOICE, tmp_path / f"secret_{n}.voice") for n in "ab"]
     page, test, audio = listen(tmp_path, *voices, corpus, "--clips=2", "--test=cmos")

@@ -75,6 +75,7 @@ def test_a_lexicon_respells_whole_words(hindi):
         hindi.plan(TEXT, lexicon=Lexicon({"Ram": "R AA1 M"}))
 
 
+@pytest.mark.slow
 def test_the_commands(path, hindi, tmp_path, capsys, fails, recwarn):
     def run(*arguments):
         assert main([*map(str, arguments), "--voice", str(path)]) == 0

@@ -18,6 +18,7 @@ REWRITES = [
         (r"<(?=[^\s\d=])", "< "),
         (r"\](?=[(\[:])", "] "),
         (r"-+>", " — "),
+        (r"^# (?=\d)", "#"),  # a heading would pause after "number"
     ]
 ]
 
