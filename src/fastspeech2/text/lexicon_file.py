@@ -13,7 +13,7 @@ WORD_COLUMN = r"(?:word|grapheme|term|text|spelling|name|phrase)s?"
 PRONUNCIATION_COLUMN = r"(?:pronunciation|phone|phoneme|sound|ipa|arpabet)s?\b.*"
 
 
-class Layout:
+class LexiconFile:
     """A header among the first lines names the columns. Without one, the word comes first."""
 
     def __init__(self, path: Path, encoding: str | None):

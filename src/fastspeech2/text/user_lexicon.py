@@ -36,9 +36,9 @@ class Lexicon:
         cls, path: str | os.PathLike[str], language: str = ENGLISH, encoding: str | None = None
     ) -> Self:
         """A text file with a word and its pronunciation on each line."""
-        from fastspeech2.text.lexicon_file import Layout  # slow to import
+        from fastspeech2.text.lexicon_file import LexiconFile  # slow to import
 
-        layout, lexicon = Layout(Path(path), encoding), cls(language=language)
+        layout, lexicon = LexiconFile(Path(path), encoding), cls(language=language)
         for number, line in enumerate(layout.lines[layout.first :], layout.first + 1):
             try:
                 if entry := layout.entry(line):
