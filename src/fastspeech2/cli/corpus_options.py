@@ -31,7 +31,7 @@ def add_corpus_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--from",
         dest="base",
-        metavar="VOICE_HELP",
+        metavar="VOICE",
         help="a voice to start from, or scratch; default: the bundled one, wherever it fits",
     )
 
