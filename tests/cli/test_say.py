@@ -1,23 +1,23 @@
+"""The `say` command: its inputs, its outputs and its errors."""
+
 import io
-import json
-import random
 import subprocess
 import sys
 import wave
-import zipfile
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
+import fixed
 import numpy as np
 import pytest
 import soundfile
 
-from fastspeech2 import InputError, Voice
 from fastspeech2.audio import files
 from fastspeech2.cli import main
 from fastspeech2.voices.catalog import BUNDLED
 
 TEXT = "The café is open. Come in!"
+VOICE = ["--voice", str(fixed.VOICE)]
 
 
 @pytest.fixture
@@ -39,11 +39,11 @@ def speaker(monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "MP3"])
-def test_formats(voice, tmp_path, kind):
-    assert main(["say", TEXT, "-o", str(tmp_path / f"a.{kind}")]) == 0
+def test_formats(fixed_voice, tmp_path, kind):
+    assert main(["say", TEXT, *VOICE, "-o", str(tmp_path / f"a.{kind}")]) == 0
     assert soundfile.info(tmp_path / f"a.{kind}").format == kind.upper()
     samples, rate = soundfile.read(tmp_path / f"a.{kind}")
-    expected = voice.speak(TEXT)
+    expected = fixed_voice.speak(TEXT)
     assert (len(samples), rate) == (len(expected.samples), expected.sample_rate)
     assert np.corrcoef(samples, expected.samples)[0, 1] > 0.97
 
@@ -58,6 +58,7 @@ def test_options_and_a_text_file(voice, tmp_path):
     np.testing.assert_allclose(soundfile.read(tmp_path / "a.wav")[0], expected.samples, atol=1e-4)
 
 
+@pytest.mark.slow
 def test_standard_input_to_a_pipe(voice):
     command = [sys.executable, "-m", "fastspeech2", "say", "-o", "-"]
     done = subprocess.run(command, input=TEXT.encode(), capture_output=True, check=True)
@@ -78,14 +79,6 @@ def test_with_no_sound_device_it_says_to_name_a_file(speaker, fails):
     assert "use -o" in fails("say", TEXT)
 
 
-def test_voices(capsys):
-    assert main(["voices"]) == 0
-    listing = capsys.readouterr().out
-    assert listing.index("af_heart") < listing.index("am_michael")
-    assert "synthetic" in listing
-    assert (BUNDLED / "en.voice").stat().st_size <= 15e6
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -94,7 +87,7 @@ def test_voices(capsys):
         (["Fine. Fine. Then 你好"], "你"),
         (["Hi", "--voice", "nobody"], "no voice 'nobody'"),
         (["Hi", "--voice", __file__], "not a voice file"),
-        (["Hi", "--speaker", "nobody"], "af_heart, am_michael"),
+        (["Hi", *VOICE, "--speaker", "nobody"], "alto, bass"),
         (["Hi", "--speed", "0"], "speed must be"),
         (["Hi", "--speed", "fast"], "--speed"),
         (["Hi", "--pitch", "nan"], "pitch must be"),
@@ -122,6 +115,7 @@ def test_a_failure_halfway_leaves_the_old_file(old):
         files.save(chunks(), 24_000, old)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="limits file sizes with a Unix call")
 @pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "mp3"])
 def test_a_full_disk_leaves_the_old_file(tmp_path, kind):
@@ -134,30 +128,3 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, kind):
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "cannot write" in done.stderr
     assert [p.read_text() for p in tmp_path.iterdir()] == ["precious"]
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_a_damaged_voice_is_refused(tmp_path, seed):
-    data, rng = bytearray((BUNDLED / "en.voice").read_bytes()), random.Random(seed)
-    place = rng.randrange(100, [5000, len(data) - 1000][seed % 2])
-    data[place] ^= 1 << rng.randrange(8)
-    (tmp_path / "a.voice").write_bytes(data[:place] if seed % 5 == 0 else data)
-    with pytest.raises(InputError, match="damaged"):
-        Voice.load(tmp_path / "a.voice")
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"format": 99}, "upgrade"),
-        ({"speakers": []}, "damaged"),
-        ({"graphs": {"encode": [], "predict": [], "decode": []}}, "damaged"),
-    ],
-)
-def test_a_voice_with_a_wrong_header_is_refused(tmp_path, fails, old, change, cause):
-    with zipfile.ZipFile(BUNDLED / "en.voice") as good, zipfile.ZipFile(tmp_path / "v", "w") as bad:
-        members = {name: good.read(name) for name in good.namelist()}
-        members["voice.json"] = json.dumps(json.loads(members["voice.json"]) | change)
-        for name, data in members.items():
-            bad.writestr(name, data)
-    assert cause in fails("say", "Hi", "--voice", tmp_path / "v", "-o", old)

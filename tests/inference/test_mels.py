@@ -15,6 +15,8 @@ from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.inference.runtime import Runtime
 from fastspeech2.inference.vocoder import Vocoder
 
+pytestmark = pytest.mark.slow
+
 TEXT = "I never said that. It costs $38.50, or so they say!"
 SILENCE = np.float32(np.log(1e-5))
 MEL = np.random.default_rng(1).normal(-3, 0.3, (50, 80)).astype(np.float32)

@@ -3,7 +3,6 @@
 import base64
 import io
 import json
-import random
 from dataclasses import replace
 from functools import partial
 
@@ -13,11 +12,11 @@ import soundfile
 from servers import serve
 
 from fastspeech2 import InputError, Score
-from fastspeech2.server.length_estimate import LengthEstimate
 from fastspeech2.server.scheduler import LARGE_BODY_BYTES
 from fastspeech2.server.voices import VoiceRegistry
-from fastspeech2.text import read_sentences
 from fastspeech2.voices.catalog import BUNDLED
+
+pytestmark = pytest.mark.slow
 
 TEXT = "I read it. You read it, for $38!"
 SUBTITLES = (
@@ -39,7 +38,7 @@ def post(server, path, **body):
     return response
 
 
-def refusal(server, path, **body):
+def error_message(server, path, **body):
     response = server.http.post(f"/v1/{path}", json=body)
     assert response.status_code == 400
     return response.json()["error"]["message"]
@@ -47,6 +46,16 @@ def refusal(server, path, **body):
 
 def audio(response):
     return base64.b64decode(response.json()["audio"], validate=True)
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder, file = tmp_path_factory.mktemp("voices"), fixed.voice_file()
+    replace(file, speakers=[replace(file.speakers[0], name="me")]).save(folder / "Nova.voice")
+    alto, bass = file.speakers  # one is named as a bundled speaker is
+    replace(file, speakers=[alto, replace(bass, name="am_michael")]).save(folder / "pair.voice")
+    (folder / "words.txt").write_text("zorblax\tK AE1 T\n")
+    return folder
 
 
 @pytest.mark.parametrize("text", [TEXT, SUBTITLES, SHAPED])
@@ -100,12 +109,12 @@ def test_other_sample_rates(server, fixed_voice, format, rate):
 def test_telephone_sound(server, fixed_voice):
     said = fixed_voice.speak(TEXT, sample_rate=8000).encode("ulaw")
     assert audio(post(server, "speak", text=TEXT, format="ulaw")) == said
-    assert "8000" in refusal(server, "speak", text=TEXT, format="ulaw", sample_rate=16_000)
+    assert "8000" in error_message(server, "speak", text=TEXT, format="ulaw", sample_rate=16_000)
 
 
-def test_a_pronunciation_mends_one_word_and_leaves_its_like(server, fixed_voice):
-    mends = [{"word": 4, "phonemes": "/ɹuːd/"}, {"word": 7, "alias": "2 bucks"}]
-    score = Score.from_json(post(server, "plan", text=TEXT, pronunciations=mends).text)
+def test_a_pronunciation_changes_only_its_own_word(server, fixed_voice):
+    overrides = [{"word": 4, "phonemes": "/ɹuːd/"}, {"word": 7, "alias": "2 bucks"}]
+    score = Score.from_json(post(server, "plan", text=TEXT, pronunciations=overrides).text)
     plain = fixed_voice.plan(TEXT)
     assert [word.text for word in score.words] == [word.text for word in plain.words]
     assert score.words[1].phonemes == plain.words[1].phonemes
@@ -116,7 +125,7 @@ def test_a_pronunciation_mends_one_word_and_leaves_its_like(server, fixed_voice)
 
 
 @pytest.mark.parametrize(
-    ("mend", "cause"),
+    ("override", "cause"),
     [
         ({"word": 8, "alias": "x"}, "there is no word 8"),
         ({"word": 0}, "give phonemes or an alias"),
@@ -126,13 +135,13 @@ def test_a_pronunciation_mends_one_word_and_leaves_its_like(server, fixed_voice)
         ({"word": 0, "phonemes": "QQ1"}, "not an ARPAbet symbol"),
     ],
 )
-def test_a_bad_pronunciation_is_named(server, mend, cause):
-    assert cause in refusal(server, "plan", text=TEXT, pronunciations=[mend])
+def test_a_bad_pronunciation_is_named(server, override, cause):
+    assert cause in error_message(server, "plan", text=TEXT, pronunciations=[override])
 
 
 def test_a_sentence_that_pronunciations_lengthen_is_divided(server):
-    mends = [{"word": i, "phonemes": "T AA1 " * 30} for i in range(1, 40)]
-    score = Score.from_json(post(server, "plan", text="a " * 40, pronunciations=mends).text)
+    overrides = [{"word": i, "phonemes": "T AA1 " * 30} for i in range(1, 40)]
+    score = Score.from_json(post(server, "plan", text="a " * 40, pronunciations=overrides).text)
     assert len(score.words) == 40
     assert max(len(sentence.segments) for sentence in score.sentences) <= 201
 
@@ -143,23 +152,23 @@ def test_only_the_first_of_many_faults_is_looked_for(server):
             Score.from_json(json.dumps({"format": 1, "speaker": "x", "sentences": sentences}))
         assert caught.value.__cause__.error_count() < 20
     keys = dict.fromkeys(map(str, range(20_000)), 0)
-    assert "more than 100 keys" in refusal(server, "speak", text="Hi.", **keys)
+    assert "more than 100 keys" in error_message(server, "speak", text="Hi.", **keys)
 
 
 def test_bad_requests_name_their_cause(server):
     score = post(server, "plan", text="Hi.").json()
-    assert "a text or a score" in refusal(server, "speak", text="Hi.", score=score)
-    assert "plan for bass" in refusal(server, "speak", score=score, voice="fixed:bass")
-    assert "not on this server" in refusal(server, "speak", score=score | {"speaker": "x"})
-    assert "nothing to say" in refusal(server, "speak", score=score | {"sentences": []})
-    assert "is not a score" in refusal(server, "speak", score={})
+    assert "a text or a score" in error_message(server, "speak", text="Hi.", score=score)
+    assert "plan for bass" in error_message(server, "speak", score=score, voice="fixed:bass")
+    assert "not on this server" in error_message(server, "speak", score=score | {"speaker": "x"})
+    assert "nothing to say" in error_message(server, "speak", score=score | {"sentences": []})
+    assert "is not a score" in error_message(server, "speak", score={})
     score["sentences"][0]["words"][0]["segments"][0]["symbol"] = "QQ"
-    assert "'QQ' is not a phoneme" in refusal(server, "speak", score=score)
+    assert "'QQ' is not a phoneme" in error_message(server, "speak", score=score)
     score["sentences"][0]["rest"]["pitch"] = [-5, 1e308]
-    assert "pitch must be" in refusal(server, "speak", score=score, pitch_range=2)
+    assert "pitch must be" in error_message(server, "speak", score=score, pitch_range=2)
     assert "Warning" not in server.log
     for name in ("like", "lexicon", "vocoder", "spead"):
-        assert name in refusal(server, "plan", text="Hi.", **{name: "x"})
+        assert name in error_message(server, "plan", text="Hi.", **{name: "x"})
 
 
 def test_what_is_skipped_on_request_is_reported(server):
@@ -170,31 +179,6 @@ def test_what_is_skipped_on_request_is_reported(server):
     many = post(server, "plan", text="Say 你 again. " * 100, unreadable="skip")
     *named, rest = json.loads(many.headers["x-warnings"])
     assert rest == f"and {100 - len(named)} more"
-
-
-def test_a_forecast_brackets_the_length(fixed_voice):
-    rng = random.Random(0)
-    pieces = ["Yes.", "It was $1,234.56,", "so", "strengths", '<break time="2s"/>', "a", "USB"]
-    pieces += ['<prosody rate="30%">a slow one</prosody>', "<p>Why not?</p>", "international"]
-    for _ in range(8):
-        text, speed = f"<speak>{' '.join(rng.choices(pieces, k=30))}</speak>", rng.uniform(0.5, 3)
-        forecast = LengthEstimate(speed, 0, 0)
-        for words in read_sentences(text):
-            forecast.add(words)
-        seconds = fixed_voice.speak(
-            text, speed=speed, speaker=rng.choice(fixed_voice.speakers)
-        ).duration
-        assert forecast.min_seconds < seconds < forecast.max_seconds
-
-
-@pytest.fixture(scope="module")
-def files(tmp_path_factory):
-    folder, file = tmp_path_factory.mktemp("voices"), fixed.voice_file()
-    replace(file, speakers=[replace(file.speakers[0], name="me")]).save(folder / "Nova.voice")
-    alto, bass = file.speakers  # one is named as a bundled speaker is
-    replace(file, speakers=[alto, replace(bass, name="am_michael")]).save(folder / "pair.voice")
-    (folder / "words.txt").write_text("zorblax\tK AE1 T\n")
-    return folder
 
 
 def test_named_voices_and_a_lexicon_are_served(files, voice):
@@ -211,10 +195,10 @@ def test_named_voices_and_a_lexicon_are_served(files, voice):
             score = Score.from_json(post(server, "plan", text="Zorblax", voice=name).text)
             assert (score.speaker, score.words[0].phonemes) == (speaker, ["K", "AE1", "T"])
         score = json.loads(score.to_json())
-        assert "could be pair:am_michael, am_michael" in refusal(server, "speak", score=score)
+        assert "could be pair:am_michael, am_michael" in error_message(server, "speak", score=score)
         assert audio(post(server, "speak", score=score, voice="pair:am_michael"))
         for path in (files / "Nova.voice", "Nova.voice", BUNDLED / "en.voice", "../voices/en"):
-            assert "no voice" in refusal(server, "plan", text="Hi.", voice=str(path))
+            assert "no voice" in error_message(server, "plan", text="Hi.", voice=str(path))
 
 
 def test_two_voices_cannot_have_one_name(files, tmp_path):

@@ -97,3 +97,14 @@ def test_no_short_line_starts_with_a_stray_vowel(voice):
             if pitch.track(speech.samples)[: round((start + end) / 2 / FRAME)].any():
                 strays.append((speaker, speech.words[0].text))
     assert not strays
+
+
+def test_the_command_lists_its_speakers_and_says_what_it_is(capsys):
+    assert main(["voices"]) == 0
+    listing = capsys.readouterr().out
+    assert listing.index("af_heart") < listing.index("am_michael")
+    assert "synthetic" in listing
+
+
+def test_its_file_is_small():
+    assert (ROOT / "src/fastspeech2/voices/en.voice").stat().st_size <= 15e6

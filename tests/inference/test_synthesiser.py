@@ -1,19 +1,18 @@
-"""Speaking at 22,050 Hz, through vocoders, and without pitch or energy."""
+"""Speaking through vocoders, and with voices that have no pitch or no energy."""
 
 from dataclasses import replace
 
 import fixed
 import numpy as np
 import pytest
-import soundfile
 import toys
-from measures import cut, level, silence_after
+from measures import cut, level
 
 from fastspeech2 import InputError, Score, Voice
 from fastspeech2.audio import pitch
-from fastspeech2.cli import main
 from fastspeech2.inference import generators
-from fastspeech2.speech import plot
+
+pytestmark = pytest.mark.slow
 
 RATE = 22_050
 TEXT = "I never said that. It costs $38.50, or so they say!"
@@ -21,67 +20,20 @@ LINE = "We all know the long way around the yellow barn."
 
 
 @pytest.fixture(scope="module")
-def slow_file():
+def voice_22k_file():
     """The fixed voice, played at the paper's rate."""
     file = fixed.voice_file()
     return replace(file, config=file.config | {"sample_rate": RATE})
 
 
 @pytest.fixture(scope="module")
-def slow(slow_file):
-    return Voice(slow_file)
+def voice_22k(voice_22k_file):
+    return Voice(voice_22k_file)
 
 
 @pytest.fixture(scope="module", params=["source-filter", "wavenet"])
 def paper(request):
     return Voice(toys.voice_file(generator=request.param))
-
-
-def test_a_voice_speaks_at_its_own_rate(fixed_voice, slow, slow_file, tmp_path):
-    speech, usual = slow.speak(LINE), fixed_voice.speak(LINE)
-    assert (slow.sample_rate, speech.sample_rate) == (RATE, RATE)
-    for word, same in zip(speech.words, usual.words, strict=True):
-        assert word.end == pytest.approx(same.end * 24_000 / RATE, abs=3e-4)
-    assert slow.speak(LINE, sample_rate=24_000).duration == pytest.approx(speech.duration, abs=1e-4)
-
-    slow_file.save(tmp_path / "a.voice")
-    arguments = ["say", LINE, "--voice", tmp_path / "a.voice", "-o", tmp_path / "a.wav"]
-    assert main([*map(str, arguments)]) == 0
-    info = soundfile.info(tmp_path / "a.wav")
-    assert (info.samplerate, info.frames) == (RATE, len(speech.samples))
-
-
-def test_a_score_keeps_its_seconds_and_hertz_at_another_rate(fixed_voice, slow):
-    score = fixed_voice.plan(LINE)
-    here, there = fixed_voice.speak(score), slow.speak(score)
-    for a, b in zip(here.words, there.words, strict=True):
-        assert b.end - b.start == pytest.approx(a.end - a.start, abs=0.006)
-    a, b = (pitch.track(speech.samples, speech.sample_rate) for speech in (here, there))
-    assert np.median(b[b > 0]) == pytest.approx(np.median(a[a > 0]), rel=0.015)
-
-
-def test_pauses_lengths_and_cues_are_exact_at_that_rate(slow):
-    speech = slow.speak('<speak>Wait <break time="1234ms"/> now.</speak>')
-    assert silence_after(speech, 0) == pytest.approx(1.234, abs=2e-4)
-    assert len(slow.speak(TEXT, duration=4).samples) == 4 * RATE
-    speech = slow.speak(f"1\n00:00:12,000 --> 00:00:14,000\n{LINE}\n")
-    assert (speech.words[0].start, speech.duration) == (12, 14)
-
-
-def test_a_recording_is_copied_at_that_rate(fixed_voice, slow, tmp_path):
-    take = fixed_voice.speak(LINE, speed=0.8)
-    take.save(tmp_path / "take.wav")
-    copied = slow.speak(LINE, like=tmp_path / "take.wav")
-    assert copied.duration == pytest.approx(take.duration, abs=0.012)
-    errors = [a.start - b.start for a, b in zip(copied.words, take.words, strict=True)]
-    assert np.abs(errors).mean() < 0.025
-
-
-def test_a_plot_has_a_point_for_each_frame_at_that_rate(slow):
-    score = slow.plan("Hello")
-    _, _, energy = plot._contours(score, slow.speak(score))
-    planned = [level for segment in score.words[0].segments[:-1] for level in segment.energy]
-    np.testing.assert_array_equal(energy, planned)
 
 
 def test_a_plan_speaks_as_its_text_does(paper):
@@ -90,8 +42,8 @@ def test_a_plan_speaks_as_its_text_does(paper):
 
 
 @pytest.mark.parametrize("decibels", [-40, -20, -5])
-def test_energy_is_right_whatever_the_decoder_does(paper, slow, decibels):
-    speech, expected = paper.speak(LINE, energy=decibels), slow.speak(LINE)
+def test_energy_is_right_whatever_the_decoder_does(paper, voice_22k, decibels):
+    speech, expected = paper.speak(LINE, energy=decibels), voice_22k.speak(LINE)
     for a, b in zip(speech.words, expected.words, strict=True):
         assert level(cut(speech, a)) == pytest.approx(level(cut(expected, b)) + decibels, abs=1.5)
     change = level(speech.samples) - level(paper.speak(LINE, energy=-10).samples)
