@@ -76,6 +76,7 @@ def test_a_voice_of_phonemes_says_the_name():
     assert [word.spoken for word in described("Ja你好 gut", "de")] == ["ja", "chinese text", "gut"]
 
 
+@pytest.mark.slow
 def test_by_default_each_protocol_speaks_and_warns(server, voice):
     expected = voice.speak(TEXT, unreadable="describe").encode("pcm")
     body = {"model": "a", "voice": "af_heart", "input": TEXT, "response_format": "pcm"}

@@ -5,6 +5,7 @@ from operator import length_hint
 from pathlib import Path
 
 import pytest
+from reading import seeds
 
 from fastspeech2 import InputError
 from fastspeech2.text import FLUSH, Choices, Lexicon, read, read_sentences
@@ -127,7 +128,7 @@ def test_what_cannot_be_read_is_named(text, cause):
         read(text)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@seeds(40, quick=5)
 def test_no_letter_or_digit_is_lost(seed):
     text = random_text(random.Random(seed), 80)
     words = read(text)
@@ -140,6 +141,7 @@ def test_no_letter_or_digit_is_lost(seed):
         assert sum(symbol in GAPS for symbol in word.symbols) == len(word.said)
 
 
+@pytest.mark.slow
 def test_any_character_is_read_or_refused():
     rng = random.Random(0)
     for code in [*range(0x250), *range(0x2000, 0x2200), *rng.sample(range(0x20000), 1500)]:
@@ -161,7 +163,7 @@ def test_text_without_punctuation_is_cut_to_size():
     assert max(sum(len(word.symbols) for word in part) for part in parts) <= MAX_UTTERANCE_SYMBOLS
 
 
-@pytest.mark.parametrize("seed", range(150))
+@seeds(150, quick=8)
 def test_fragments_read_as_the_whole_does(seed):
     rng = random.Random(seed)
     text = "".join(

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from reading import seeds
 
 from fastspeech2 import InputError
 from fastspeech2.text import read
@@ -81,7 +82,7 @@ def test_a_written_word_is_one_token():
     assert [text[slice(*span)] for span, _ in scan(text)] == text.split()
 
 
-@pytest.mark.parametrize("seed", range(30))
+@seeds(30, quick=5)
 def test_every_letter_and_digit_is_said(seed):
     check_tokens(random_text(seed, 400))
     rng = random.Random(seed)
@@ -94,7 +95,7 @@ def test_any_readable_character_is_read():
         check_tokens(plain_text(f"ab{character} {character}1 2{character}"))
 
 
-@pytest.mark.parametrize("seed", range(20))
+@seeds(20, quick=3)
 def test_a_scan_can_start_at_any_token_with_200_characters_before_it(seed):
     text = random_text(seed)
     tokens = list(scan(text))
@@ -103,7 +104,7 @@ def test_a_scan_can_start_at_any_token_with_200_characters_before_it(seed):
         assert next(scan(text[cut:], start - cut)) == ((start - cut, end - cut), spoken)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@seeds(20, quick=3)
 def test_later_text_does_not_change_a_reading(seed):
     """Six chunks settle any token, and one chunk after a stop settles all that came before."""
     text = random_text(seed, 60)
@@ -160,6 +161,7 @@ def test_other_scripts_are_unreadable(character):
     assert not is_readable(character)
 
 
+@pytest.mark.slow
 def test_a_plain_sentence_compiles_one_pattern():
     code = """from fastspeech2.text.english.normalise import rule, scan
 before = rule.compiled.cache_info().currsize
@@ -222,7 +224,7 @@ def test_say_as(kind, format, text, spoken):
     assert say_as(kind, text, format) == spoken
 
 
-@pytest.mark.parametrize("seed", range(5))
+@seeds(5, quick=1)
 def test_say_as_takes_any_text(seed):
     rng = random.Random(seed)
     kinds = """characters digits cardinal number ordinal fraction date time duration telephone

@@ -67,6 +67,7 @@ def test_readings_are_well_formed_and_survive_any_context(word):
         assert choose(context, word.title(), context) in options
 
 
+@pytest.mark.slow
 def test_weights_are_not_loaded_until_a_choice_is_made():
     code = "from fastspeech2.text.english.heteronyms import *; is_heteronym('read')"
     code += "; assert load.cache_info().currsize == 0"
@@ -119,7 +120,8 @@ def test_the_ending_follows_the_last_sound():
 
 
 @pytest.mark.parametrize("piece", ["re", "ed", "s", "a's", "in'", "un", "less", "our", "x", "n't"])
-def test_a_long_string_is_said_quickly(piece):
+@pytest.mark.slow
+def test_a_long_string_is_said(piece):
     for length in (27, 30, 100):
         phonemes = pronounce((piece * 100)[:length])
         assert phonemes

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 from measures import cut, level, semitones, shift, silence_after
-from reading import read
+from reading import read, seeds
 
 from fastspeech2 import InputError, Score
 
@@ -191,7 +191,7 @@ def test_voices_and_marks(fixed_voice, caplog):
     assert "en-US-Jenny" in caplog.text
 
 
-@pytest.mark.parametrize("seed", range(60))
+@seeds(60, quick=20)
 def test_any_damage_gives_words_or_a_clear_error(seed):
     rng = random.Random(seed)
     text = ssml(

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from reading import read
+from reading import read, seeds
 from servers import Home, Socket
 
 from fastspeech2 import InputError
@@ -125,7 +125,7 @@ def test_a_wrong_format_is_named(voice, input_format, text, cause):
         voice.plan(text, input_format=input_format)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@seeds(30, quick=8)
 def test_lookalikes_in_fragments_read_as_the_whole_does(seed):
     rng = random.Random(seed)
     pieces = [*SIGNS, *MARKDOWN, *PROSE, "Go on.", "```"]
@@ -150,6 +150,7 @@ def test_the_command_takes_a_format_for_each_part(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text"), [("text", "<speak> opens it."), ("ssml", 'Hi <break time="1s"/> there')]
 )
+@pytest.mark.slow
 def test_each_protocol_takes_a_format(server, voice, name, text):
     expected = voice.speak(text, input_format=name).encode("pcm")
     body = {"model": "a", "voice": "af_heart", "input": text, "response_format": "pcm"}

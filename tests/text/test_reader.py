@@ -24,6 +24,7 @@ STREAMS = {
 
 
 @pytest.mark.parametrize(("first", "repeated", "last"), STREAMS.values(), ids=STREAMS)
+@pytest.mark.slow
 def test_the_work_is_linear(monkeypatch, first, repeated, last):
     looked, settle = [], Reader._settle
 

@@ -12,6 +12,8 @@ from fastspeech2.corpus.textgrid import read_textgrid
 from fastspeech2.evaluation.evaluate import evaluate
 from fastspeech2.voices.file import VoiceFile
 
+pytestmark = pytest.mark.slow
+
 # English, spelled in Devanagari, so that the fixed voice can record it.
 LINES = {
     "माय सिस्टर सेल्स फ़िश।": "My sister sells fish.",
