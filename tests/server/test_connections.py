@@ -86,6 +86,7 @@ def test_idle_connections_make_way_for_real_clients(kind, voice):
         assert len(server.log.splitlines()) == 3
 
 
+@pytest.mark.slow
 def test_idle_websockets_and_wyoming_connections_keep_out_no_other():
     with serve_in_process("--max-requests", 1) as server, ExitStack() as stack:
         for _ in range(5):
@@ -98,6 +99,7 @@ def test_idle_websockets_and_wyoming_connections_keep_out_no_other():
             assert wyoming.read_to("synthesize-stopped")[0]
 
 
+@pytest.mark.slow
 def test_refusals_do_not_flood_the_log():
     with serve_in_process() as server:
         for _ in range(20):

@@ -209,3 +209,10 @@ def test_the_examples_in_the_docs_run(server, page, tmp_path, monkeypatch):
     sounds = list(tmp_path.iterdir())
     assert sounds
     assert all(sound.stat().st_size > 9000 for sound in sounds)
+
+
+def test_our_own_route_also_has_ogg_vorbis(server, voice):
+    spoken = server.http.post("/v1/speak", json={"text": TEXT, "format": "ogg"}).json()
+    with soundfile.SoundFile(io.BytesIO(base64.b64decode(spoken["audio"]))) as file:
+        assert file.subtype == "VORBIS"
+        assert np.corrcoef(file.read(), voice.speak(TEXT).samples)[0, 1] > 0.95

@@ -22,9 +22,8 @@ CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; media-src 'self' blob:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'"
 )
-ALLOW_INLINE = (
-    "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"  # for Swagger UI
-)
+# For Swagger UI.
+ALLOW_INLINE = "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
 
 
 class RequestGuard:

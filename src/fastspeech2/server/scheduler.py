@@ -143,9 +143,8 @@ class ScheduledJob:
         self.has_text = False  # Wyoming starts a job before any text has arrived
         self.size = 0  # bytes of its request
         self.warnings: warnings.Warnings = {}
-        self._played_until = (
-            0.0  # when the client will have played all its audio, if it plays at once
-        )
+        # When the client will have played all its audio, if it plays at once.
+        self._played_until = 0.0
         self._work_seconds = 0.0  # seconds, since it was last sent audio
 
     @property
