@@ -63,9 +63,8 @@ class IdleCleanup:
             and gc.get_count()[0] > 100
         )
         garbage = Client.received - held - self._freed
-        is_over_limit = (
-            garbage > MAX_GARBAGE_BYTES + held / 8
-        )  # live requests make collecting slower
+        # Live requests make collecting slower.
+        is_over_limit = garbage > MAX_GARBAGE_BYTES + held / 8
         if is_due or is_over_limit:
             gc.collect()
             if is_over_limit:

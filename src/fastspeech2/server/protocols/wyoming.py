@@ -112,9 +112,8 @@ class Connection:
                 async with asyncio.timeout(self._service.limits.timeout_seconds):
                     await self._write(Error(api_error.message, api_error.code))
                     self._writer.write_eof()
-                    while await self._reader.read(
-                        65_536
-                    ):  # a client that is still writing would miss the error
+                    # A client that is still writing would miss the error.
+                    while await self._reader.read(65_536):
                         pass
         finally:
             self._writer.transport.abort()
