@@ -126,28 +126,22 @@ def _tag_probabilities(model: Model, tokens: list[str]) -> dict[str, float]:
     for layer in ("first", "second"):
         x = np.maximum(w[f"{layer}.weight"] @ x + w[f"{layer}.bias"], 0)
     logits = w["out.weight"] @ x + w["out.bias"]
-    return dict(
-        zip(PARTS_OF_SPEECH, np.exp(logits - np.logaddexp.reduce(logits)).tolist(), strict=True)
-    )
+    probabilities = np.exp(logits - np.logaddexp.reduce(logits))
+    return dict(zip(PARTS_OF_SPEECH, probabilities.tolist(), strict=True))
 
 
 def features(model: Model, tokens: list[str]) -> list[dict[str, float]]:
     """The evidence for each reading of the word in the middle of a window."""
     fit = _tag_probabilities(model, tokens)
-    word, case = (
-        tokens[CONTEXT_TOKENS].lower(),
-        "small" if tokens[CONTEXT_TOKENS].islower() else "capital",
-    )
+    case = "small" if tokens[CONTEXT_TOKENS].islower() else "capital"
     tokens = [token.lower() for token in tokens]
-    previous, following = tokens[CONTEXT_TOKENS - 1], tokens[CONTEXT_TOKENS + 1]
+    before, (word, *after) = tokens[:CONTEXT_TOKENS], tokens[CONTEXT_TOKENS:]
+    previous, following = before[-1], after[0]
     around = {form for token in tokens for form in (token, token.removesuffix("s"))}
     beside = {form for token in (previous, following) for form in (token, token.removesuffix("s"))}
-    left = [
-        token for token in ["<edge>", "<edge>", *tokens[:CONTEXT_TOKENS]] if token not in ADVERBS
-    ]
+    left = [token for token in ["<edge>", "<edge>", *before] if token not in ADVERBS]
     far, near, next_, beyond = (
-        WORD_CLASSES.get(token) or shape(token)
-        for token in left[-2:] + tokens[CONTEXT_TOKENS + 1 : CONTEXT_TOKENS + 3]
+        WORD_CLASSES.get(token) or shape(token) for token in left[-2:] + after[:2]
     )
     facts = [word, case, f"{previous} _", f"_ {following}", f"{near} _", f"_ {next_}"]
     facts += [f"{far} * _", f"{near} _ {following}", f"_ {following} {beyond}"]
