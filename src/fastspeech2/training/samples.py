@@ -20,7 +20,7 @@ from fastspeech2.voices.file import VoiceFile
 
 log = logging.getLogger(__name__)
 
-COUNT = 3  # clips
+MAX_SAMPLE_CLIPS = 3
 
 
 class Samples:

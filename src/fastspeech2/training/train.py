@@ -21,7 +21,7 @@ from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.open_files import unless_open
 from fastspeech2.training.resuming import with_kept_options
 from fastspeech2.training.run import Run
-from fastspeech2.training.samples import COUNT, Samples
+from fastspeech2.training.samples import MAX_SAMPLE_CLIPS, Samples
 from fastspeech2.training.setup import TrainingData, set_up
 from fastspeech2.training.tensorboard import TensorBoardLog
 from fastspeech2.training.tuning import tune
@@ -85,7 +85,9 @@ def _train_and_export(
     clock, held = _clock(job, run), replace(batches, utterances=clips.held)
     _announce(run, hardware, clips)
     is_slow = run.config.has_wavenet
-    samples = Samples(job.folder / "samples", clips.held, clips.learned, 1 if is_slow else COUNT)
+    samples = Samples(
+        job.folder / "samples", clips.held, clips.learned, 1 if is_slow else MAX_SAMPLE_CLIPS
+    )
     if not run.step:
         samples.begin()
 
