@@ -29,7 +29,7 @@ MAX_SHORT_STEP_CHARACTERS = 5000
 MAX_SHORT_STEP_SECONDS = 20
 MAX_SHORT_STEP_SEGMENTS = 300
 MAX_SHORT_STEP_SENTENCES = 10
-# Of the plan that `measure` keeps for `speak`: about six minutes of speech. The rest is planned
+# Of the plan that `measure` keeps for `speak`: about seven minutes of speech. The rest is planned
 # again, since every request at once may hold this much.
 MAX_KEPT_PLAN_BYTES = 1_000_000
 
