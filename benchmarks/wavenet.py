@@ -13,7 +13,7 @@ from fastspeech2.audio import pitch
 from fastspeech2.corpus.prepare import prepare
 from fastspeech2.model.config import PRESETS
 from fastspeech2.training.batches import Batches
-from fastspeech2.training.job import Job
+from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.run import Run
 from fastspeech2.training.spectral_losses import multi_resolution
 from fastspeech2.training.train import train
@@ -32,7 +32,7 @@ CHANGES = {
 
 
 @torch.no_grad()
-def report(run: Run, job: Job) -> None:
+def report(run: Run, job: TrainingJob) -> None:
     """On the whole clip. Merely finding its level and tilt lowers the loss, so noise is shown."""
     config = run.config
     corpus = prepare(
@@ -76,7 +76,7 @@ def main() -> None:
         (corpus / "metadata.csv").write_text(f"{args.clip.name}|{args.text}\n", "utf-8")
         for name in args.presets:
             config = replace(PRESETS[name], **CHANGES)
-            job = Job(corpus, args.folder / f"{name}.voice", config, steps=args.steps)
+            job = TrainingJob(corpus, args.folder / f"{name}.voice", config, steps=args.steps)
             print(name)
             report(train(job), job)
 

@@ -165,7 +165,7 @@ def _forms(lemma: str, tag: str, irregular: list[str]) -> set[str]:
     return set(forms.get(tag, [lemma]))
 
 
-class OnnxBackend(nn.Module):
+class Network(nn.Module):
     def __init__(self, words: int, classes: int):
         super().__init__()
         self.word, self.kind = nn.Embedding(words, SIZE, padding_idx=0), nn.Embedding(classes, SIZE)
@@ -220,7 +220,7 @@ def learn_tags(sentences: list[str], counts: Counts) -> Model:
     emission, places = emission.float().log(), torch.tensor(targets)
 
     torch.manual_seed(0)
-    network = OnnxBackend(len(own) + 1, len(kinds))
+    network = Network(len(own) + 1, len(kinds))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, STEPS, pct_start=0.05)
     for _ in trange(STEPS, disable=None):

@@ -1,6 +1,6 @@
 """Have Kokoro read the script aloud, into one LJSpeech-layout folder for each speaker.
 
-Run it again to resume, or with more hours to extend the corpus. See docs/bundled-voice.md.
+Run it again to resume, or with more hours to extend the corpus. See docs/voices.md.
 """
 
 import argparse

@@ -53,7 +53,7 @@ def align_all(entries: Entries) -> Entries:
     return aligned
 
 
-class OnnxBackend(nn.Module):
+class Network(nn.Module):
     def __init__(self, sounds: int):
         super().__init__()
         self.letter, self.sound = nn.Embedding(27, 20), nn.Embedding(sounds + 1, 24)
@@ -83,7 +83,7 @@ def train(aligned: Entries) -> None:
     data = torch.tensor(rows)
 
     torch.manual_seed(0)
-    network = OnnxBackend(len(index))
+    network = Network(len(index))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, STEPS, pct_start=0.05)
     for _ in trange(STEPS):

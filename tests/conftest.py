@@ -32,15 +32,6 @@ def fixed_voice():
 
 
 @pytest.fixture(scope="session")
-def server():
-    """`fastspeech2 serve` with its defaults, and Wyoming. Tests must leave it running."""
-    from servers import serve
-
-    with serve() as running:
-        yield running
-
-
-@pytest.fixture(scope="session")
 def ljspeech():
     """LJSpeech clips with their MFA alignments in textgrids/, if they are at hand."""
     folder = Path(os.environ.get("LJSPEECH", Path(__file__).parents[2] / "shared/speech/ljspeech"))

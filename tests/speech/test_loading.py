@@ -8,7 +8,6 @@ import fixed
 import pytest
 
 from fastspeech2 import InputError, Voice
-from fastspeech2.voices.catalog import BUNDLED
 
 
 @pytest.fixture
@@ -23,7 +22,7 @@ def old(tmp_path):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_a_damaged_voice_is_refused(tmp_path, seed):
-    data, rng = bytearray((BUNDLED / "en.voice").read_bytes()), random.Random(seed)
+    data, rng = bytearray(fixed.VOICE.read_bytes()), random.Random(seed)
     place = rng.randrange(100, [5000, len(data) - 1000][seed % 2])
     data[place] ^= 1 << rng.randrange(8)
     (tmp_path / "a.voice").write_bytes(data[:place] if seed % 5 == 0 else data)

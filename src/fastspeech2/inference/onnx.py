@@ -1,4 +1,4 @@
-"""The exported model, on ONNX Runtime. docs/voice-file.md describes its graphs."""
+"""The exported model, on ONNX Runtime. docs/design.md describes its graphs."""
 
 import os
 from dataclasses import replace

@@ -11,12 +11,11 @@ from fastspeech2.server.errors import ApiError
 from fastspeech2.speech.voice import Voice
 from fastspeech2.text import Lexicon
 from fastspeech2.text.front_end import primary
-from fastspeech2.text.languages import CHARACTERS, ENGLISH, front_end
+from fastspeech2.text.languages import front_end
 from fastspeech2.voices import catalog
 
 # Speaking this at the start loads every lazy table, so that the first client does not wait.
 WARM_UP_TEXT = "Dr. Zorblax read the 2 NASA notes, and it's a *long* way to the mill. Is it?"
-LANGUAGE_TAGS = {ENGLISH: "en-us", CHARACTERS: "und"}  # und: the language is undetermined
 
 
 class VoiceLoader:
@@ -59,7 +58,7 @@ class ServedVoice(NamedTuple):
     @property
     def language_tags(self) -> list[str]:
         """The broadest first."""
-        tag = LANGUAGE_TAGS.get(self.loader.language, self.loader.language)
+        tag = front_end(self.loader.language).tag
         code, region, *_ = f"{tag}-".split("-")
         separators = "-_" if len(region) == 2 else ""  # automations written for Piper have en_US
         return [code, *(code + separator + region.upper() for separator in separators)]

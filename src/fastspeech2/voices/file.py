@@ -5,7 +5,6 @@ import math
 import os
 import re
 import zipfile
-import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -126,10 +125,7 @@ class VoiceFile:
                 return cls._read(archive, voice)
         except (InputError, PermissionError):
             raise
-        except (
-            *(zipfile.BadZipFile, zlib.error, safetensors.SafetensorError, OSError, EOFError),
-            *(LookupError, TypeError, ValueError, AttributeError, RuntimeError),
-        ) as error:
+        except Exception as error:  # each decompressor and parser has errors of its own
             raise InputError(f"{voice} is damaged, or is not a voice file") from error
 
     @classmethod

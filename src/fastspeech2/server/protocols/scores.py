@@ -3,7 +3,7 @@
 import base64
 import json
 import time
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Annotated, Any, Literal, Self
 
@@ -35,7 +35,7 @@ from fastspeech2.server.scheduler import (
     yield_before,
 )
 from fastspeech2.server.service import RequestOptions, Service
-from fastspeech2.server.synthesis import PlannedText, SynthesisRequest
+from fastspeech2.server.synthesis import SynthesisRequest
 from fastspeech2.speech.options import Options
 from fastspeech2.speech.output import Collector
 from fastspeech2.text.overrides import PronunciationOverride
@@ -161,7 +161,16 @@ def routes(service: Service) -> APIRouter:
 
     async def speak(request: SpeakRequest, http: Request) -> Response:
         """Audio, with the time of each word and phoneme."""
-        steps = _speak(service, request, http.scope["job"])
+        voices, score = service.voices, request.score
+        if score and not request.voice:
+            served = voices.with_speaker(score.speaker)
+        else:
+            served = voices.find(request.voice)
+        if score:
+            Options(served.speaker).for_score(score)
+        audio = request.format, request.sample_rate
+        synthesis = service.synthesis(await served.load(), request, *audio)
+        steps = _speak(synthesis, request, http.scope["job"])
         return StreamedResponse(steps, "application/json")
 
     router.add_api_route(
@@ -181,8 +190,11 @@ def _plan(synthesis: SynthesisRequest, speaker: str, request: PlanRequest) -> St
     yield Part(json_file.assemble(speaker, sentences).encode(errors="replace"))
 
 
-def _speak(service: Service, request: SpeakRequest, job: ScheduledJob) -> Steps:
-    synthesis, planned = yield from _prepare(service, request)
+def _speak(synthesis: SynthesisRequest, request: SpeakRequest, job: ScheduledJob) -> Steps:
+    if request.score:
+        planned = yield from synthesis.read_score(request.score)
+    else:
+        planned = yield from synthesis.read_whole(request.text or "")
     length = yield from synthesis.measure(planned)
     collector, remainder = Collector(), b""  # Base64 takes three bytes at a time
     yield Part(
@@ -203,18 +215,3 @@ def _speak(service: Service, request: SpeakRequest, job: ScheduledJob) -> Steps:
     rest = f'"captions": {json.dumps(captions)}, "warnings": {json.dumps(list(job.warnings))}'
     end = f'{base64.b64encode(remainder).decode()}", "timestamps": {times}, {rest}}}\n'
     yield Part(end.encode(errors="replace"))
-
-
-def _prepare(
-    service: Service, request: SpeakRequest
-) -> Generator[YieldPoint, None, tuple[SynthesisRequest, PlannedText]]:
-    voices, audio = service.voices, (request.format, request.sample_rate)
-    if request.text is not None:
-        synthesis = service.synthesis(voices.find(request.voice), request, *audio)
-        return synthesis, (yield from synthesis.read_whole(request.text))
-    score = request.score
-    assert score is not None  # the request has one or the other
-    served = voices.find(request.voice) if request.voice else voices.with_speaker(score.speaker)
-    Options(served.speaker).for_score(score)
-    synthesis = service.synthesis(served, request, *audio)
-    return synthesis, (yield from synthesis.read_score(score))
