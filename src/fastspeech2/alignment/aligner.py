@@ -49,13 +49,11 @@ class Aligner:
         units = sorted(common.union(start.units if start else [""]))
         size = samples[0].frames.shape[1]
         aligner = start._with_units(units) if start else cls._flat_start(units, size)
-        prior, iterations = aligner.means, TIED_ITERATIONS + UNTIED_ITERATIONS
-        for iteration in tqdm(
-            range(TIED_ITERATIONS - 1 if start else 0, iterations), "aligner", unit="round"
-        ):
+        prior, first = aligner.means, TIED_ITERATIONS - 1 if start else 0
+        for i in tqdm(range(first, TIED_ITERATIONS + UNTIED_ITERATIONS), "aligner", unit="round"):
             moments = aligner._moments(samples)
             # One shared covariance at first: freer Gaussians would settle on the first guess.
-            aligner = cls(*estimate(moments, prior, iteration < TIED_ITERATIONS), _pack(units))
+            aligner = cls(*estimate(moments, prior, i < TIED_ITERATIONS), _pack(units))
         return aligner
 
     @property
@@ -111,9 +109,7 @@ class Aligner:
 
     def _states(self, symbols: Sequence[str]) -> Ints:
         """[STATES * symbols]: the Gaussian of each state."""
-        units = np.array([self._unit_indices.get(_unit(symbol), -1) for symbol in symbols], int)[
-            :, None
-        ]
+        units = np.array([self._unit_indices.get(_unit(s), -1) for s in symbols], int)[:, None]
         own = STATES * units + np.arange(STATES)
         return np.select([units > 0, units == 0], [own, SILENCE], OTHER).ravel()
 
@@ -127,9 +123,8 @@ class Aligner:
     def _occupancy(self, symbols: Sequence[str], scores: Floats) -> Floats:
         skips = [PAUSE_COST if s == SPACE else 0 if s in GAPS else np.nan for s in symbols]
         used, states = np.unique(self._states(symbols), return_inverse=True)
-        return occupancy(
-            ACOUSTIC_SCALE * scores[:, used], states, ACOUSTIC_SCALE * np.array(skips, np.float32)
-        )
+        gains = ACOUSTIC_SCALE * np.array(skips, np.float32)
+        return occupancy(ACOUSTIC_SCALE * scores[:, used], states, gains)
 
     def _moments(self, samples: list[AlignerInput]) -> np.ndarray:
         """[Gaussians, products]: sums over the frames that each accounts for."""

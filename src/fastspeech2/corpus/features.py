@@ -74,10 +74,9 @@ def cache_features(
         pitch_range = ranges[clip.speaker]
         try:
             with clip.audio.open("rb") as audio:
-                digest = hashlib.file_digest(
-                    audio, lambda: hashlib.sha256(EXTRACTION_VERSION)
-                ).hexdigest()
-            path = cache / f"{digest[:32]}-{rate}-{pitch_range.low:.0f}-{pitch_range.high:.0f}"
+                digest = hashlib.file_digest(audio, hashlib.sha256(EXTRACTION_VERSION).copy)
+            name = f"{digest.hexdigest()[:32]}-{rate}-{pitch_range.low:.0f}-{pitch_range.high:.0f}"
+            path = cache / name
             if _is_cached(path):
                 return path
             features = extract(read_clip(clip.audio, rate), rate, pitch_range)

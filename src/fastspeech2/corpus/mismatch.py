@@ -21,25 +21,17 @@ def mismatches(recordings: list[Recording], aligner: Aligner) -> list[tuple[Reco
         return []
     scores = _scores(recordings, aligner)
     symbols = sum(len(symbols_of(recording.clip.words)) for recording in recordings)
-    if (
-        np.median(scores) > ACCEPTED_MISMATCH
-        and symbols > MIN_EXAMPLES_PER_UNIT * len(aligner.units)
-        and len(scores) > 1
-    ):
+    can_halve = len(scores) > 1 and symbols > MIN_EXAMPLES_PER_UNIT * len(aligner.units)
+    if can_halve and np.median(scores) > ACCEPTED_MISMATCH:
         # Where most transcripts are wrong, an aligner memorises them. So each half of the
         # corpus is scored by an aligner that learned only from the other half.
         for half in (0, 1):
             scores[half::2] = _scores(recordings[half::2], learn_aligner(recordings[1 - half :: 2]))
     speakers = np.array([recording.clip.speaker for recording in recordings])
     usual = {name: np.percentile(scores[speakers == name], 25) for name in set(speakers)}
-    return [
-        (recording, REASON)
-        for recording, score in zip(recordings, scores, strict=True)
-        if score
-        > np.clip(
-            MAX_MISMATCH_RATIO * usual[recording.clip.speaker], ACCEPTED_MISMATCH, MAX_MISMATCH
-        )
-    ]
+    limits = MAX_MISMATCH_RATIO * np.array([usual[name] for name in speakers])
+    is_wrong = scores > limits.clip(ACCEPTED_MISMATCH, MAX_MISMATCH)
+    return [(recordings[i], REASON) for i in np.flatnonzero(is_wrong)]
 
 
 def _scores(recordings: list[Recording], aligner: Aligner) -> NDArray[np.float64]:

@@ -67,13 +67,11 @@ def analyse_clips(
     skipped += [
         SkippedClip(str(clip.audio), reason) for clip, _ in cached if clip.speaker not in voiced
     ]
-    recordings, short = make_recordings(
-        [pair for pair in cached if pair[0].speaker in voiced], rate
-    )
+    cached = [(clip, path) for clip, path in cached if clip.speaker in voiced]
+    recordings, short = make_recordings(cached, rate)
     return recordings, skipped + short
 
 
 def _nothing_left(skipped: list[SkippedClip]) -> InputError:
-    return InputError(
-        f"no clip in the corpus can be used: {'; '.join(describe_skipped(skipped[:3]))}"
-    )
+    examples = "; ".join(describe_skipped(skipped[:3]))
+    return InputError(f"no clip in the corpus can be used: {examples}")

@@ -31,9 +31,7 @@ class Recording:
     rate: int
 
     def aligner_input(self) -> AlignerInput:
-        return _aligner_features(self.features).aligner_input(
-            symbols_of(self.clip.words), self.norm
-        )
+        return _load(self.features).aligner_input(symbols_of(self.clip.words), self.norm)
 
 
 @dataclass(frozen=True)
@@ -80,19 +78,14 @@ def learn_aligner(recordings: list[Recording], start: Aligner | None = None) -> 
 
 
 def align(recordings: list[Recording], aligner: Aligner) -> list[Utterance]:
-    return [
-        Utterance(
-            r.clip,
-            r.features,
-            symbols_of(r.clip.words),
-            aligner.durations(r.aligner_input()),
-            r.rate,
-        )
-        for r in tqdm(recordings, "aligning", unit="clip")
-    ]
+    utterances = []
+    for one in tqdm(recordings, "aligning", unit="clip"):
+        symbols, durations = symbols_of(one.clip.words), aligner.durations(one.aligner_input())
+        utterances.append(Utterance(one.clip, one.features, symbols, durations, one.rate))
+    return utterances
 
 
-def _aligner_features(path: Path) -> AlignerFeatures:
+def _load(path: Path) -> AlignerFeatures:
     record = features.load(path)
     return AlignerFeatures(
         *(np.array(record[name], np.float32) for name in ("cepstrum", "energy", "pitch"))
@@ -100,6 +93,5 @@ def _aligner_features(path: Path) -> AlignerFeatures:
 
 
 def _norm(paths: list[Path]) -> Norm:
-    return norm_of(
-        [*map(_aligner_features, random.Random(0).sample(paths, min(len(paths), MAX_NORM_CLIPS)))]
-    )
+    chosen = random.Random(0).sample(paths, min(len(paths), MAX_NORM_CLIPS))
+    return norm_of([*map(_load, chosen)])

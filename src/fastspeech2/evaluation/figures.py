@@ -53,26 +53,19 @@ Figures = dict[str, Estimate]
 
 
 def of_recordings(results: list[ClipResult]) -> Figures:
-    measurements = [result.recording for result in results]
-    speakers = [result.clip.speaker for result in results]
-    return pitch_moments([measured.voiced for measured in measurements], speakers) | _judge_figures(
-        measurements
-    )
+    recorded = [one.recording for one in results]
+    return _pitch_figures(recorded, results) | _judge_figures(recorded)
 
 
 def of_voice(results: list[ClipResult]) -> Figures:
-    measurements = [result.voice for result in results]
-    distances = [(t.pitch_distance or 0, t.pitch_distance is not None) for t in results]
+    measurements = [one.voice for one in results]
+    distances = [(one.pitch_distance or 0, one.pitch_distance is not None) for one in results]
     return {
-        **pitch_moments(
-            [measured.voiced for measured in measurements], [t.clip.speaker for t in results]
-        ),
+        **_pitch_figures(measurements, results),
         "pitch_dtw": estimate(distances),
-        "energy_mae": estimate([(result.energy_error, 1) for result in results]),
-        "mcd": estimate([(result.distortion, 1) for result in results]),
-        "real_time_factor": estimate(
-            [(result.elapsed, result.voice.seconds) for result in results]
-        ),
+        "energy_mae": estimate([(one.energy_error, 1) for one in results]),
+        "mcd": estimate([(one.distortion, 1) for one in results]),
+        "real_time_factor": estimate([(one.elapsed, one.voice.seconds) for one in results]),
         **_judge_figures(measurements),
     }
 
@@ -118,8 +111,13 @@ def _moments(count: np.ndarray, *sums: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return np.sqrt(variance), third / variance**1.5, fourth / variance**2 - 3
 
 
+def _pitch_figures(measurements: list[Measurements], results: list[ClipResult]) -> Figures:
+    speakers = [one.clip.speaker for one in results]
+    return pitch_moments([one.voiced for one in measurements], speakers)
+
+
 def _judge_figures(measurements: list[Measurements]) -> Figures:
-    if not (scores := [measured.judged for measured in measurements if measured.judged]):
+    if not (scores := [one.judged for one in measurements if one.judged]):
         return {}
     return {
         "word_errors": estimate([(one.errors, one.words) for one in scores]),

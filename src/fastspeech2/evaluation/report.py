@@ -12,7 +12,7 @@ COLUMNS = ("pitch_dtw", "energy_mae", "mcd", "word_errors", "predicted_mos")
 
 
 def report(evaluation: Evaluation) -> bytes:
-    results = evaluation.results
+    results, playable = evaluation.results, evaluation.results[:MAX_PLAYABLE_CLIPS]
     columns = {name: figures.FIGURE_FORMATS[name] for name in COLUMNS if name in evaluation.voice}
 
     def cells(result: ClipResult) -> list[str]:
@@ -23,10 +23,7 @@ def report(evaluation: Evaluation) -> bytes:
         "report.html",
         evaluation=evaluation,
         distribution=page.embed(plots.pitch_distribution(results), "image/png"),
-        pairs=[
-            (result, page.embed(plots.pair(result), "image/png"))
-            for result in results[:MAX_PLAYABLE_CLIPS]
-        ],
+        pairs=[(one, page.embed(plots.pair(one), "image/png")) for one in playable],
         columns=columns.values(),
         cells=cells,
         audio=_audio,

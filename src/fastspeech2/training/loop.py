@@ -71,9 +71,8 @@ def fit(
 def _stream(run: Run, batches: Batches, hardware: Hardware) -> Iterator[Batch]:
     """This process's batches, without end. They differ after each resumption."""
     config, is_cpu = run.config, hardware.device.type == "cpu"
-    slices = -(
-        -getattr(config, hardware.batch_key) // (hardware.batches_per_step * hardware.processes)
-    )
+    batches_in_all = hardware.batches_per_step * hardware.processes
+    slices = -(-getattr(config, hardware.batch_key) // batches_in_all)
     rng = np.random.default_rng([config.seed, run.step])
     plans = chain.from_iterable(map(batches.plans, repeat(slices), repeat(rng)))
     share = islice(plans, hardware.rank, None, hardware.processes)

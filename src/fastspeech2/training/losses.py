@@ -32,20 +32,20 @@ class Objective(nn.Module):
         """Each loss, and their weighted `total`."""
         out = self.model(batch.inputs)
         parts = self._frame_losses(out, batch)
-        generated, recorded, config = out.samples, batch.samples, self.model.config
-        if not generated.is_cpu or batch.tops.isfinite().any():  # asking would stall an accelerator
-            generated, recorded = (
-                below(x, batch.tops, config.sample_rate) for x in (generated, recorded)
+        output, recorded, config = out.samples, batch.samples, self.model.config
+        if not output.is_cpu or batch.tops.isfinite().any():  # asking would stall an accelerator
+            output, recorded = (
+                below(x, batch.tops, config.sample_rate) for x in (output, recorded)
             )
         if not config.has_wavenet:
             given = batch.inputs
             periods = given.contours.voicing * config.sample_rate / given.contours.pitch
             periods = periods.gather(1, given.window)
-            parts |= banded(generated, recorded, given.window_mask[..., 0], periods)
+            parts |= banded(output, recorded, given.window_mask[..., 0], periods)
         else:
-            parts["stft"] = multi_resolution(generated, recorded)
+            parts["stft"] = multi_resolution(output, recorded)
             if is_adversarial:
-                parts |= self._adversarial(generated, recorded)
+                parts |= self._adversarial(output, recorded)
         weighted = [self.weights.get(name, 1.0) * loss for name, loss in parts.items()]
         return parts | {"total": torch.stack(weighted).sum()}
 
@@ -78,11 +78,11 @@ class Objective(nn.Module):
             parts["mel"] = masked_mean(((out.mel - given.mel) * is_known).abs().mean(2), frames)
         return parts
 
-    def _adversarial(self, generated: Tensor, recorded: Tensor) -> dict[str, Tensor]:
+    def _adversarial(self, output: Tensor, recorded: Tensor) -> dict[str, Tensor]:
         """Least-squares GAN losses. Each updates only its own network's weights."""
         discriminator = self.model.discriminator
-        real, fake = discriminator(torch.cat([recorded, generated.detach()])).chunk(2)
+        real, fake = discriminator(torch.cat([recorded, output.detach()])).chunk(2)
         return {
-            "adversarial": (1 - discriminator(generated, frozen=True)).square().mean(),
+            "adversarial": (1 - discriminator(output, frozen=True)).square().mean(),
             "discriminator": (1 - real).square().mean() + fake.square().mean(),
         }

@@ -57,16 +57,13 @@ class Monitor:
             self._tensorboard.write_losses(rate)
         is_example = any(before < share <= run.progress for share in EXAMPLE_PROGRESS)
         should_save = (now := time.monotonic()) > self._next_save or is_example
-        if (
-            should_save
-            or run.step >= MAX_VALIDATION_STEP_RATIO * self._validated_step + LOG_INTERVAL_STEPS
-        ):
+        latest_step = MAX_VALIDATION_STEP_RATIO * self._validated_step + LOG_INTERVAL_STEPS
+        if should_save or run.step >= latest_step:
             self._validate()
         if should_save:
             run.save(self._checkpoint)
-            self._next_save = now + min(
-                SAVE_INTERVAL_SECONDS * max(1, time.monotonic() - now), MAX_UNSAVED_SECONDS
-            )
+            interval = SAVE_INTERVAL_SECONDS * max(1, time.monotonic() - now)
+            self._next_save = now + min(interval, MAX_UNSAVED_SECONDS)
         if is_example:
             self._tensorboard.write_example()
             if run.progress < 1:

@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.utils import clip_grad_norm_
 
 from fastspeech2.model.fastspeech import FastSpeech2
 
@@ -69,10 +70,7 @@ class Optimiser:
 
     def step(self, rate: float, pool: Executor) -> bool:
         """False if the gradient was not finite, and the weights were left alone."""
-        norms = [
-            torch.nn.utils.clip_grad_norm_(part, MAX_GRADIENT_NORM).item()
-            for part in self.parts.values()
-        ]
+        norms = [clip_grad_norm_(part, MAX_GRADIENT_NORM).item() for part in self.parts.values()]
         if not math.isfinite(sum(norms)):
             return False
         self.adam.param_groups[0]["lr"] = rate

@@ -54,9 +54,8 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
         run = _new_run(job, [*found.values()], used, corpus.aligner)
     run.options = options_of(job)
     learned, held, run.heard = split_clips(utterances, config.held_out, run.heard)
-    return run, TrainingData(
-        learned, held, [speakers[speaker.name].band for speaker in run.speakers]
-    )
+    bands = [speakers[speaker.name].band for speaker in run.speakers]
+    return run, TrainingData(learned, held, bands)
 
 
 def _new_run(job: TrainingJob, speakers: list[Speaker], used: set[str], aligner: Aligner) -> Run:

@@ -14,7 +14,7 @@ OCTAVE_BINS = (0, 43, 85, 171, 341)  # its bins at 1, 2, 4 and 8 kHz
 POWER_FLOOR = 1e-8  # power of a white noise below which differences are ignored
 
 
-def multi_resolution(generated: Tensor, true: Tensor) -> Tensor:
+def multi_resolution(output: Tensor, true: Tensor) -> Tensor:
     """Parallel WaveGAN's loss: spectral convergence and the error of log magnitudes."""
     parts = []
     for size, hop, width in PWG_RESOLUTIONS:
@@ -23,13 +23,13 @@ def multi_resolution(generated: Tensor, true: Tensor) -> Tensor:
             _squared(torch.stft(x, size, hop, width, window, return_complex=True))
             .clamp(min=1e-7)
             .sqrt()
-            for x in (generated, true)
+            for x in (output, true)
         )
         parts.append((ours - theirs).norm() / theirs.norm() + (ours / theirs).log().abs().mean())
     return torch.stack(parts).mean()
 
 
-def banded(generated: Tensor, true: Tensor, frames: Tensor, periods: Tensor) -> dict[str, Tensor]:
+def banded(output: Tensor, true: Tensor, frames: Tensor, periods: Tensor) -> dict[str, Tensor]:
     """The losses of the source-filter generator.
 
     frames: [batch, frames], 1 where they are real. periods: the same, in samples, 0 if unvoiced.
@@ -41,12 +41,10 @@ def banded(generated: Tensor, true: Tensor, frames: Tensor, periods: Tensor) -> 
     bands = []
     for size, hop, count in MEL_RESOLUTIONS:
         filters = torch.as_tensor(mel_filters(size, count), device=true.device)
-        ours, theirs = (
-            power(x, size, hop) @ filters + POWER_FLOOR * size for x in (generated, true)
-        )
+        ours, theirs = (power(x, size, hop) @ filters + POWER_FLOOR * size for x in (output, true))
         bands.append(mean((ours / theirs).log(), hop) / 2)
     spectra = [
-        power(x, *FINE_RESOLUTION) + POWER_FLOOR * FINE_RESOLUTION[0] for x in (generated, true)
+        power(x, *FINE_RESOLUTION) + POWER_FLOOR * FINE_RESOLUTION[0] for x in (output, true)
     ]
     buzz = torch.sub(*(harmonicity(spectrum, periods) for spectrum in spectra))
     ours, theirs = (spectrum.log() / 2 for spectrum in spectra)

@@ -54,9 +54,7 @@ def hold_out(
     clips, held = Counter(utterance.clip.speaker for utterance in utterances), set()
     quotas = Counter({speaker: count // MIN_CLIPS_PER_HELD_OUT for speaker, count in clips.items()})
     for digest in sorted(readers, key=lambda digest: (digest in heard, digest in rare, digest)):
-        if readers[digest].total() <= room and all(
-            n <= quotas[s] for s, n in readers[digest].items()
-        ):
+        if readers[digest].total() <= room and readers[digest] <= quotas:
             room -= readers[digest].total()
             quotas.subtract(readers[digest])
             held.add(digest)

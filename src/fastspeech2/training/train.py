@@ -67,9 +67,8 @@ def _prepare(job: TrainingJob) -> tuple[TrainingData, dict[str, Graph], bytes]:
 def _clock(job: TrainingJob, run: Run) -> Clock:
     """Preparing counts towards the minutes, but never crowds training out altogether."""
     whole = 60 * (job.minutes or DEFAULT_MINUTES)
-    left = max(
-        whole - min(RESERVED_SECONDS, whole / 5) - run.seconds, whole / 4 * (1 - run.progress)
-    )
+    budget = whole - min(RESERVED_SECONDS, whole / 5)
+    left = max(budget - run.seconds, whole / 4 * (1 - run.progress))
     return Clock(run, max(left, 1e-3), job.steps)
 
 
@@ -97,11 +96,10 @@ def _train_and_export(
 
     tensorboard = TensorBoardLog(job.folder / "tensorboard", run, held if clips.held else batches)
     validator = Validator(held, run.device) if clips.held else None
-    with (
-        closing(tensorboard),
-        closing(Monitor(run, job.checkpoint, tensorboard, validator, write_samples)) as monitor,
-    ):
-        fit(run, batches, hardware, clock, monitor)
+    with closing(tensorboard):
+        monitor = Monitor(run, job.checkpoint, tensorboard, validator, write_samples)
+        with closing(monitor):
+            fit(run, batches, hardware, clock, monitor)
 
     model = run.best.cpu()
     if not run.config.has_wavenet:

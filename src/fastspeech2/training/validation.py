@@ -1,7 +1,7 @@
 """The model's loss on the held-out clips."""
 
 from dataclasses import replace
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 import numpy as np
 import torch
@@ -25,10 +25,8 @@ class Validator:
         else:
             held = replace(held, config=replace(held.config, slice_frames=0, wave_frames=0))
         starts = accumulate((int(clips[i].durations.sum()) for i in order), initial=0)
-        chosen = zip(
-            order, takewhile(lambda start: start < MAX_VALIDATION_FRAMES, starts), strict=False
-        )
-        self._batches = [held[[i], 0].to(device) for i, _ in chosen]
+        count = sum(start < MAX_VALIDATION_FRAMES for start in starts)
+        self._batches = [held[[i], 0].to(device) for i in order[:count]]
 
     @torch.no_grad()
     def losses(self, model: FastSpeech2) -> dict[str, float]:

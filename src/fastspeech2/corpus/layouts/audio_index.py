@@ -39,13 +39,13 @@ class AudioIndex:
         self.folder = folder
         self._folders: set[str] = set()
         self._by_key: dict[ClipKey, list[Path]] = defaultdict(list)
-        self._by_key_ending: dict[ClipKey, list[Path]] = defaultdict(list)
+        self._by_ending: dict[ClipKey, list[Path]] = defaultdict(list)
         for path in files:
             key = clip_key("/".join(path.parts[len(folder.parts) :]))
             self._folders.update(key[:-1])
             self._by_key[key].append(path)
             for start in range(1, len(key)):
-                self._by_key_ending[key[start:]].append(path)
+                self._by_ending[key[start:]].append(path)
 
     def has(self, name: str) -> bool:
         return bool(self._candidates(name.strip().strip("\"'"), ""))
@@ -75,9 +75,7 @@ class AudioIndex:
             key = (fold(speaker), *key)
         # The name may lack folders that the file has, or have those of another computer.
         tails = (self._by_key.get(key[start:]) for start in range(1, min(len(key), 50)))
-        return (
-            self._by_key.get(key) or self._by_key_ending.get(key) or next(filter(None, tails), [])
-        )
+        return self._by_key.get(key) or self._by_ending.get(key) or next(filter(None, tails), [])
 
 
 def _preference(path: Path, name: str) -> tuple[bool | int, ...]:

@@ -13,9 +13,7 @@ from fastspeech2.errors import InputError
 
 MAX_CORPUS_FILES = 2_000_000
 IGNORED_NAME = re.compile(r"\..*|~\$.*|__macosx|@eadir|.*\.voice\.run")
-DOCUMENTATION_NAME = re.compile(
-    r"(read_?me|licen[cs]e|copying|changelog|citation)([\W_]\D*)?(\.\w+)?"
-)
+DOCUMENTATION = re.compile(r"(read_?me|licen[cs]e|copying|changelog|citation)([\W_]\D*)?(\.\w+)?")
 # Folders named after the type of their files, such as wavs and txt.
 FILE_TYPE_FOLDER = re.compile(
     r"(wav|wave|audio|clip|recording|sound|flac|ogg|opus|mp3|m4a|txt|text|lab|label|transcript"
@@ -45,7 +43,7 @@ def is_subset_folder(name: str) -> bool:
 
 
 def is_documentation(path: Path) -> bool:
-    return bool(DOCUMENTATION_NAME.fullmatch(fold(path.name)))
+    return bool(DOCUMENTATION.fullmatch(fold(path.name)))
 
 
 def audio_folder_of(table: Path, root: Path) -> Path:

@@ -26,9 +26,8 @@ def speakers_of(pairs: list[Pair], root: Path) -> list[str]:
         folder, name = folders[pair.folder], pair.entry.speaker
         if not name or (several and len(given[folder]) == 1):
             return folder
-        return (
-            f"{folder}-{name}" if several and name.isdigit() else name
-        )  # each table counts from 0
+        # Each folder's table numbers its speakers from 0.
+        return f"{folder}-{name}" if several and name.isdigit() else name
 
     names = [speaker(pair) for pair in pairs]
     spellings: dict[str, str] = {}
@@ -46,30 +45,23 @@ def names_of(paths: list[Path], speakers: list[str]) -> list[str]:
     names = {}
     for speaker, own in groups.items():
         uses = Counter(fold(path.stem) for path in own)
-        names[speaker] = _distinct(
-            [p.stem if uses[fold(p.stem)] == 1 else _with_folder(p) for p in own]
-        )
+        stems = [p.stem if uses[fold(p.stem)] == 1 else _with_folder(p) for p in own]
+        names[speaker] = _distinct(stems)
     return [next(names[speaker]) for speaker in speakers]
 
 
 def _folder_speakers(folders: set[Path], root: Path) -> dict[Path, str]:
-    """Names each folder's speaker after the first part of its path that differs from the others.
-
-    Only parts that could be a person's name count.
-    """
-    parts = {
-        folder: [
-            name
-            for name in folder.relative_to(root).parts
-            if not (is_file_type_folder(name) or is_subset_folder(name))
-        ]
-        for folder in folders
-    }
+    """Names each folder's speaker after the first part of its path that sets it apart."""
+    parts = {f: [*filter(_may_be_speaker, f.relative_to(root).parts)] for f in folders}
     shared = [root.resolve().name, *commonprefix(list(parts.values()))]
     if number := next(filter(str.isdigit, shared[1:]), None):  # a LibriTTS reader's chapters
         return dict.fromkeys(folders, number)
     depth = len(shared) - 1
     return {folder: next(iter(own[depth:]), shared[-1]) for folder, own in parts.items()}
+
+
+def _may_be_speaker(folder: str) -> bool:
+    return not (is_file_type_folder(folder) or is_subset_folder(folder))
 
 
 def _with_folder(path: Path) -> str:

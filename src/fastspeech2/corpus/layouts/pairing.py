@@ -83,7 +83,7 @@ class _Pairing:
     def read_other_tables(self) -> None:
         """A file of any name is a table if it gives words to audio that has none."""
         tables = [
-            t for t in self.texts if OTHER_TABLE.fullmatch(fold(t.name)) and self._is_unclaimed(t)
+            t for t in self.texts if OTHER_TABLE.fullmatch(fold(t.name)) and self._is_unread(t)
         ]
         listings, undecodable = dict[Path, Listing](), dict[Path, EncodingError]()
         for table in tables:
@@ -93,19 +93,16 @@ class _Pairing:
                 listings[table], undecodable[table] = [], error
         # A list of speakers or moods names the same clips, with fewer letters for each.
         for table in sorted(tables, key=lambda table: -_letters_per_clip(listings[table])):
-            found = [one for one in listings[table] if isinstance(one, Pair)]
-            if _letters_per_clip(listings[table]) and any(
-                one.audio not in self.pairs for one in found
-            ):
+            audio = {one.audio for one in listings[table] if isinstance(one, Pair)}
+            if _letters_per_clip(listings[table]) and not audio <= self.pairs.keys():
                 self._add_table(table, listings[table])
         paired = set(map(recording_key, self.pairs))
         for table, failure in undecodable.items():  # it may have the words that are missing
-            if not paired.issuperset(
-                map(recording_key, self.audio_below[audio_folder_of(table, self.root).parts])
-            ):
+            below = self.audio_below[audio_folder_of(table, self.root).parts]
+            if not paired.issuperset(map(recording_key, below)):
                 raise failure
         served = {folder for pair in self.pairs.values() for folder in pair.audio.parents}
-        for table in filter(self._is_unclaimed, tables):  # report why an intended table failed
+        for table in filter(self._is_unread, tables):  # report why an intended table failed
             if table.suffix.lower() != ".txt" and audio_folder_of(table, self.root) not in served:
                 self.skipped += [one for one in listings[table] if isinstance(one, SkippedClip)][:1]
 
@@ -117,16 +114,13 @@ class _Pairing:
                 reason = f"it is a copy of {twin}" if twin else "it has no transcript"
                 self.skipped.append(SkippedClip(str(path), reason))
         for texts in self.sidecars.groups.values():
-            if text := next(filter(self._is_unclaimed, texts), None):
+            if text := next(filter(self._is_unread, texts), None):
                 self.skipped.append(SkippedClip(str(text), "its audio is missing"))
 
-    def _is_unclaimed(self, text: Path) -> bool:
+    def _is_unread(self, text: Path) -> bool:
         """Whether a text file is still unread. Files beside a table are not transcripts."""
-        return (
-            text not in self.used_texts
-            and not is_documentation(text)
-            and self.table_folders.isdisjoint(text.parents)
-        )
+        is_beside_table = not self.table_folders.isdisjoint(text.parents)
+        return not (text in self.used_texts or is_documentation(text) or is_beside_table)
 
     def _add_table(self, table: Path, listing: Listing) -> None:
         self.used_texts.add(table)
@@ -141,9 +135,8 @@ class _Pairing:
             first = self.pairs.setdefault(one.audio, one).entry
             if first is not one.entry and not (one.audio in earlier and first[2:] == one.entry[2:]):
                 twice = f"{one.entry.audio} is listed twice: first in {first.where}"
-                self.skipped.append(
-                    SkippedClip(one.entry.where, SEGMENT_REASON if one.entry.start else twice)
-                )
+                reason = SEGMENT_REASON if one.entry.start else twice
+                self.skipped.append(SkippedClip(one.entry.where, reason))
 
     def _listing(self, table: Path) -> Listing:
         folder = audio_folder_of(table, self.root)

@@ -14,14 +14,8 @@ from fastspeech2.corpus.layouts.entry import Entry, lines_of
 from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.corpus.transcript import agree
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.tables import (
-    PROSE_SEPARATORS,
-    SAMPLE_ROWS,
-    Row,
-    choose_separator,
-    split_rows,
-    trim,
-)
+from fastspeech2.fileio import tables
+from fastspeech2.fileio.tables import PROSE_SEPARATORS, SAMPLE_ROWS, Row
 
 MAX_TITLE_ROWS = 20  # above the header
 SPEAKER_NAME = re.compile(r"(?!\d+\.\d+$)\S++(\s++\S++){0,3}")  # a few words, and no measurement
@@ -35,18 +29,18 @@ def read_table(
     path: Path, index: AudioIndex, language: str, encoding: str | None
 ) -> Iterator[Entry | SkippedClip]:
     lines = lines_of(path, encoding)
-    separator = choose_separator(lines, index.has)
-    rows = list(split_rows(lines, separator, index.has))
+    separator = tables.choose_separator(lines, index.has)
+    rows = list(tables.split_rows(lines, separator, index.has))
     above = list(takewhile(lambda row: not any(map(index.has, row.cells)), rows[:MAX_TITLE_ROWS]))
     if header := _header(above, rows[len(above) :], index):
         rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
-        reader = _reader_by_name([*map(fields.field, header.cells)], rows, separator, index)
+        reader = _read_by_name([*map(fields.field, header.cells)], rows, separator, index)
     else:
         titles = sum(1 for _ in takewhile(_is_title, above)) if len(above) < len(rows) else 0
         rows = rows[titles:]
         if separator in PROSE_SEPARATORS:
             rows = [row._replace(cells=_rejoin_prose(row.cells, separator)) for row in rows]
-        reader = _reader_by_position(rows, separator, index, language)
+        reader = _read_by_position(rows, separator, index, language)
     strays = {line for line, cells in rows if len(cells) < 2 and not index.has(cells[0])}
     wrapped = {line - 1 for line, cells in rows if line in strays and re.search(r"\w", cells[0])}
     for line, cells in rows:
@@ -80,7 +74,7 @@ def _is_title(row: Row) -> bool:
     return not "".join(row.cells[1:]).strip()
 
 
-def _reader_by_name(
+def _read_by_name(
     names: list[str], rows: list[Row], separator: str, index: AudioIndex
 ) -> RowReader:
     if not {*names} & {*fields.TEXT}:
@@ -103,23 +97,21 @@ def _reader_by_name(
     return read
 
 
-def _reader_by_position(
+def _read_by_position(
     rows: list[Row], separator: str, index: AudioIndex, language: str
 ) -> RowReader:
     audio = _audio_column([0, 1, 2], rows, index)
     a, b, c = (i for i in range(4) if i != audio)
     pairs = [(_cell(row.cells, a), _cell(row.cells, b)) for row in _sample(rows)]
-    repeated = separator in PROSE_SEPARATORS  # or "Well, yes" would have the speaker Well
-    if _are_speakers(pairs, repeated, language):
+    is_prose = separator in PROSE_SEPARATORS
+    if _are_speakers(pairs, is_prose, language):  # "Well, yes" must not have the speaker Well
         speaker, texts = a, [b, c]
     elif _are_speakers([pair[::-1] for pair in pairs], True, language):
         speaker, texts = b, [a]
     else:
         speaker, texts = None, [a, b]
 
-    width = (
-        3 if separator in PROSE_SEPARATORS else median_high([3, *(len(row.cells) for row in rows)])
-    )
+    width = 3 if is_prose else median_high([3, *(len(row.cells) for row in rows)])
 
     def read(where: str, cells: list[str]) -> Entry:
         if "".join(cells[max(width, 3) :]).strip():
@@ -177,4 +169,4 @@ def _sample(rows: list[Row]) -> list[Row]:
 
 
 def _cell(cells: list[str], column: int) -> str:
-    return trim(cells[column]) if column < len(cells) else ""
+    return tables.trim(cells[column]) if column < len(cells) else ""
