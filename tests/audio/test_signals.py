@@ -4,7 +4,15 @@ import pytest
 from fastspeech2.audio import pitch, spectra
 from fastspeech2.audio.bandwidth import bandwidth
 from fastspeech2.audio.resampling import resample
-from fastspeech2.audio.source_filter import SIZE, STEP, cycles_of, phase_of, sources, synthesise
+from fastspeech2.audio.source_filter import (
+    SIZE,
+    STEP,
+    cycles_of,
+    noise_loop,
+    phase_of,
+    pulse_train,
+    synthesise,
+)
 from fastspeech2.audio.spectra import HOP, RATE
 
 
@@ -43,18 +51,23 @@ def test_energy_is_in_decibels_of_full_scale():
 @pytest.mark.parametrize("hertz", [70, 200, 600])
 def test_pulses_keep_their_power_and_do_not_alias(hertz):
     contour = np.full(96, hertz + 1.3, np.float32)
-    pulses, _ = sources(contour, phase_of(contour), np.zeros(96 * HOP, np.float32))
+    pulses = pulse_train(contour, phase_of(contour))
     assert np.mean(pulses**2) == pytest.approx(1, abs=0.12)
     power = np.abs(np.fft.rfft(pulses * np.hanning(len(pulses)))) ** 2
     harmonic = np.fft.rfftfreq(len(pulses), 1 / RATE) / contour[0]
     assert power[np.abs(harmonic - np.rint(harmonic)) > 0.2].sum() < 1e-5 * power.sum()
 
 
-def test_flat_filters_pass_the_sources():
-    a, b = both = np.random.default_rng(0).standard_normal((2, 150 * HOP), np.float32)
-    ones = np.ones((len(a) // STEP, SIZE // 2 + 1), np.float32)
-    out = synthesise(both, ones, 0 * ones, 2 * ones)
-    np.testing.assert_allclose(out[HOP:-HOP], (a + 2 * b)[HOP:-HOP], atol=1e-4)
+@pytest.mark.parametrize("band", [1, 0.75, 0.5])
+def test_flat_filters_pass_the_sources(band):
+    """Over several blocks and the end of the noise's loop, with the pulses made at a lower rate."""
+    contour = np.full(700, 233.7, np.float32)
+    hiss = np.full((700 * HOP // STEP, SIZE // 2 + 1), 2, np.float32)
+    gain = np.ones_like(hiss[:, : int(band * SIZE) // 2 + 1])
+    out = synthesise(contour, [gain, 0 * gain, hiss])
+    pulses = pulse_train(contour, phase_of(contour), band=band)
+    expected = pulses + 2 * np.resize(noise_loop(), len(out))
+    np.testing.assert_allclose(out[HOP:-HOP], expected[HOP:-HOP], atol=1e-4 if band == 1 else 5e-3)
 
 
 @pytest.mark.parametrize("centre", [52, 110, 700])

@@ -10,7 +10,7 @@ from measures import cut, level
 
 from fastspeech2 import InputError, Score, Voice
 from fastspeech2.audio import pitch
-from fastspeech2.inference import generators
+from fastspeech2.inference import wavenet
 
 pytestmark = pytest.mark.slow
 
@@ -92,8 +92,8 @@ def test_without_pitch_or_a_source_edits_of_pitch_are_reported_once(caplog):
 def test_wavenets_pieces_join_exactly(monkeypatch):
     voice = Voice(toys.voice_file(generator="wavenet", route="direct"))
     pieces = voice.speak(LINE, speed=0.4).samples
-    assert len(pieces) > 2 * generators.PIECE * 256
-    monkeypatch.setattr(generators, "PIECE", 10_000)
+    assert len(pieces) > 2 * wavenet.PIECE_FRAMES * 256
+    monkeypatch.setattr(wavenet, "PIECE_FRAMES", 10_000)
     np.testing.assert_allclose(pieces, voice.speak(LINE, speed=0.4).samples, rtol=1e-5)
 
 

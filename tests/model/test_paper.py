@@ -12,14 +12,14 @@ from torch.nn.functional import pad
 from fastspeech2.audio import files, pitch, spectra
 from fastspeech2.audio.source_filter import fill_unvoiced
 from fastspeech2.audio.spectra import FRAME, HOP
-from fastspeech2.inference.generators import CONTEXT
+from fastspeech2.inference.wavenet import CONTEXT_FRAMES
 from fastspeech2.model import wavelets
 from fastspeech2.model.config import PRESETS
 from fastspeech2.model.contours import Contours
 from fastspeech2.model.embeddings import Bins
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.model.length_regulator import Grid
-from fastspeech2.model.light_blocks import conv_stack
+from fastspeech2.model.light_blocks import LightStack
 from fastspeech2.model.wavenet import WaveNet
 from fastspeech2.text.symbols import SYMBOLS
 from fastspeech2.training.device import Hardware
@@ -176,8 +176,8 @@ def test_a_variance_that_is_off_reaches_neither_decoder_nor_encoder(sentence, pr
 def test_phoneme_level_variances_are_one_value_for_each_phoneme(preset):
     model = build(replace(preset, pitch="phoneme", energy="phoneme")).eval()
     states, centre = torch.randn(1, 2, preset.encoder_width), torch.tensor([200.0])
-    grid = Grid(torch.tensor([[2, 3]]), torch.arange(5)[None])
-    guess = model.adaptor.predict(states, grid)
+    grid = Grid(torch.tensor([[2, 3]]), torch.arange(5)[None], torch.tensor([[0, 0, 1, 1, 1]]))
+    guess = model.adaptor.predict(states, grid, torch.tensor([0]))
     for contour in (guess.pitch, guess.energy):
         assert contour.unique_consecutive(return_counts=True)[1].tolist() == [2, 3]
 
@@ -210,11 +210,11 @@ def test_mixed_precision_rounds_the_losses_and_no_more(sentence, config, monkeyp
 
 
 def test_depthwise_convolutions_stay_in_float32_on_a_cpu():
-    stack, types = conv_stack(8, 3, 1), []
+    stack, types = LightStack(FAST, 0, 8, 3, "c"), []
     stack.is_mixed = True
     for layer in (stack.blocks[0].conv, stack.blocks[0].expand):
         layer.register_forward_hook(lambda _, given, out: types.append(out.dtype))
-    stack(torch.zeros(1, 64, 8), None)
+    stack(torch.zeros(1, 64, 8), None, None)
     assert types == [torch.float32, torch.bfloat16]
 
 
@@ -243,5 +243,5 @@ def test_the_wavenet_looks_both_ways_and_no_further_than_speaking_allows(preset,
     samples = wavenet(features, torch.randn(1, 41 * HOP, dtype=torch.float64))
     samples[0, 20 * HOP : 21 * HOP].sum().backward()
     seen = features.grad[0].any(1).nonzero() - 20
-    assert -CONTEXT <= seen.min() <= -12
-    assert 12 <= seen.max() <= CONTEXT
+    assert -CONTEXT_FRAMES <= seen.min() <= -12
+    assert 12 <= seen.max() <= CONTEXT_FRAMES

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from fastspeech2.audio.source_filter import fill_unvoiced, phase_of, sources
+from fastspeech2.audio.source_filter import fill_unvoiced, noise_loop, phase_of, pulse_train
 from fastspeech2.audio.spectra import HOP, MELS
 from fastspeech2.model import wavelets
 from fastspeech2.model.config import PRESETS, Config
@@ -24,6 +24,7 @@ FAST = Config(
     decoder_width=64,
     decoder_blocks=2,
 )
+STRIDED = replace(FAST, activation="relu", stride=2, speaker_norms=True, voiced_band=0.75)
 FAST_MEL = replace(FAST, route="mel")
 PAPER = replace(
     PRESETS["paper"],
@@ -44,9 +45,8 @@ def batch_of(sentence, config, speaker=0):
     durations = time_sentence(sentence, None, rate).durations
     pitch, energy = contours(sentence, durations)
     given = Contours(*map(torch.tensor, (fill_unvoiced(pitch), np.float32(pitch > 0), energy)))
-    white = np.random.default_rng(0).standard_normal(len(pitch) * HOP, np.float32)
-    pulses, beating = sources(pitch, phase_of(pitch, rate), white, rate)
-    noise = white if config.generator == "wavenet" else beating
+    noise = np.resize(noise_loop(), len(pitch) * HOP)
+    pulses = pulse_train(pitch, phase_of(pitch, rate), rate, config.voiced_band)
     frames, mask = torch.arange(len(pitch))[None], torch.ones(1, len(pitch), 1)
     inputs = Inputs(
         symbols=torch.tensor([[SYMBOLS.index(symbol) for symbol in sentence.symbols]]),

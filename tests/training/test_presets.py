@@ -1,5 +1,6 @@
 """Every preset trains, exports and speaks."""
 
+import json
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -11,8 +12,9 @@ from tiny import FAST_MEL, PAPER, PAPER_2S, batch_of
 from toys import in_floats
 
 from fastspeech2 import Voice
+from fastspeech2.audio.source_filter import synthesise
 from fastspeech2.cli import main
-from fastspeech2.inference import generators
+from fastspeech2.inference import wavenet
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.voices.file import VoiceFile
@@ -30,7 +32,7 @@ CONFIGS = {
 @pytest.fixture(scope="module", params=CONFIGS)
 def trained(request, corpus, tmp_path_factory):
     folder, config = tmp_path_factory.mktemp("preset"), CONFIGS[request.param]
-    lines = (f"{key} = {value!r}\n" for key, value in asdict(config).items() if value is not True)
+    lines = (f"{key} = {json.dumps(value)}\n" for key, value in asdict(config).items())
     (folder / "tiny.toml").write_text("".join(lines))
     options = ["--preset", request.param, "--config", str(folder / "tiny.toml"), "--steps", "20"]
     options += ["--from", "scratch"]  # not even the bundled voice's aligner
@@ -76,9 +78,9 @@ def test_its_graphs_match_pytorch(trained, fixed_voice):
     if config.route == "mel":
         np.testing.assert_allclose(features, out.mel[0], **close)
     if config.generator == "wavenet":
-        samples = generators.wavenet(network, features)
+        samples = wavenet.generate(network, features)
     else:
-        samples = generators.source_filter(network.filters(features, pitch), pitch, network.rate)
+        samples = synthesise(pitch, network.filters(features, pitch), network.rate)
     spoken = model(given._replace(mel=out.mel)).samples[0]
     np.testing.assert_allclose(samples, spoken, atol=1e-4)
 

@@ -9,7 +9,7 @@ from fastspeech2.errors import InputError
 
 SPEECH_DB = -23.0  # dB of full scale, over the frames with speech
 SYLLABLE_FRAMES = 16  # frames: about a syllable
-KNEE = 0.9  # of full scale
+LIMITER_KNEE = 0.9  # of full scale
 
 
 def normalise(samples: Floats) -> Floats:
@@ -34,7 +34,9 @@ def follow(samples: Floats, energy: Floats) -> Floats:
 
 def limit(samples: Floats) -> Floats:
     """Bends the peaks above the knee in place, so that none clips."""
-    (over,) = np.nonzero(np.abs(samples) > KNEE)
-    excess = (np.abs(samples[over]) - KNEE) / (1 - KNEE)
-    samples[over] = np.sign(samples[over]) * (KNEE + 0.99 * (1 - KNEE) * np.tanh(excess))
+    (over,) = np.nonzero(np.abs(samples) > LIMITER_KNEE)
+    excess = (np.abs(samples[over]) - LIMITER_KNEE) / (1 - LIMITER_KNEE)
+    samples[over] = np.sign(samples[over]) * (
+        LIMITER_KNEE + 0.99 * (1 - LIMITER_KNEE) * np.tanh(excess)
+    )
     return samples

@@ -3,17 +3,19 @@
 `model/generator.py` does the same filtering in PyTorch, to learn the filters.
 """
 
+from functools import cache
+from typing import cast
+
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from fastspeech2.audio.spectra import HOP, RATE, Floats, hann
 
 SIZE, STEP = 512, 128  # of the STFT in which the sources are filtered
 OVERLAP = 1.5  # the sum of the squared windows at any sample
-BEAT = 0.6  # how far voiced noise swells and ebbs within a period
-BLOCK = 640  # steps at a time: more leave the cache, and fewer make threads wait for each other
-RAMP = np.arange(HOP, dtype=np.float32) / HOP
+PARTS = SIZE // STEP  # steps in a window
+BLOCK_STEPS = 256  # filtered at a time, so that they stay in the processor's cache
+NOISE_STEPS = 4 * BLOCK_STEPS  # five seconds: too long to be heard repeating
 
 
 def fill_unvoiced(pitch: Floats, default: float = 150.0) -> Floats:
@@ -26,82 +28,107 @@ def fill_unvoiced(pitch: Floats, default: float = 150.0) -> Floats:
     return np.interp(np.arange(len(pitch)), voiced, pitch[voiced]).astype(np.float32)
 
 
-def to_samples(contour: Floats) -> Floats:
-    """[frames] to [samples], linearly between the frames' middles."""
+def to_samples(contour: Floats, points: int = HOP) -> Floats:
+    """[frames] to [frames * points], linearly between the frames' middles."""
     ends = np.concatenate([contour[:1], contour, contour[-1:]])[:, None]
-    lines = np.multiply(ends[1:] - ends[:-1], RAMP)
+    lines = np.multiply(ends[1:] - ends[:-1], _ramp(points))
     lines += ends[:-1]
-    return lines.ravel()[HOP // 2 : -HOP // 2]
+    return lines.ravel()[points // 2 : -points // 2]
 
 
 def cycles_of(pitch: Floats, rate: int = RATE) -> NDArray[np.float64]:
     """[frames]: the cycles that have passed at the middle of each."""
     speed = fill_unvoiced(pitch).astype(np.float64) / rate
-    passed = HOP * speed[:-1] + (HOP + 1) / 2 * np.diff(speed)
+    passed = HOP * speed[:-1] + (HOP + 1) / 2 * (speed[1:] - speed[:-1])
     return np.concatenate([(HOP // 2 + 1) * speed[:1], passed]).cumsum()
 
 
-def phase_of(pitch: Floats, rate: int = RATE) -> Floats:
-    """[samples], in cycles, as the pitch glides between the frames' middles.
+def phase_of(pitch: Floats, rate: int = RATE, points: int = HOP) -> Floats:
+    """[frames * points], in cycles, as the pitch glides between the frames' middles.
 
     Whole cycles are dropped at every frame, or float32 would drift audibly within a sentence.
     """
-    pitch = fill_unvoiced(pitch)
+    pitch, ramp = fill_unvoiced(pitch), _ramp(points)
     speed = np.concatenate([pitch[:1], pitch, pitch[-1:]])[:, None] / np.float32(rate)
     middles = cycles_of(pitch, rate)
     middles = np.concatenate([middles[:1] - HOP * speed[0], middles]) % 1
-    phase = (speed[1:] - speed[:-1]) * ((RAMP + 1 / HOP) / 2)
+    phase = (speed[1:] - speed[:-1]) * ((ramp + 1 / HOP) / 2)
     phase += speed[:-1]
-    phase *= HOP * RAMP
+    phase *= HOP * ramp
     phase += middles[:, None].astype(np.float32)
-    return phase.ravel()[HOP // 2 : -HOP // 2]
+    return phase.ravel()[points // 2 : -points // 2]
 
 
-def sources(pitch: Floats, phase: Floats, noise: Floats, rate: int = RATE) -> Floats:
-    """[2, samples], with power near 1 at any pitch: pulses, and the noise, beating with them."""
-    voiced = np.convolve(pitch > 0, [True] * 3)[1:-1]
-    gate = to_samples(voiced.astype(np.float32)).reshape(-1, HOP)
-    harmonics = rate / 2 / fill_unvoiced(pitch)[:, None]
-    half = (phase - np.rint(phase)).reshape(-1, HOP)
+def pulse_train(pitch: Floats, phase: Floats, rate: int = RATE, band: float = 1.0) -> Floats:
+    """The value of the pulses at each phase. Their power in each Hz is the same at any pitch.
+
+    band: the share of the spectrum that their harmonics fill.
+    """
+    points = len(phase) // len(pitch)
+    harmonics = np.float32(rate / 2) / fill_unvoiced(pitch)
+    half = (phase - np.rint(phase)).reshape(-1, points)
     half *= np.pi
     half[half == 0] = 1e-9
-    sine = np.sin(half)
-
-    pulses, beats = out = np.empty((2, *half.shape), np.float32)
     # The sum of cos(k x) over the harmonics, in closed form.
-    np.sin(half * (2 * np.floor(harmonics) - 1), out=pulses)
-    pulses /= sine
+    pulses = half * (2 * np.floor(band * harmonics[:, None]) - 1)
+    np.sin(pulses, out=pulses)
+    pulses /= np.sin(half, out=half)
     pulses -= 1
-    pulses *= gate
-    pulses *= (2 * harmonics) ** -0.5
-    np.square(sine, out=beats)
-    beats -= 0.5  # which leaves -cos(x) / 2
-    beats *= gate
-    beats *= -2 * BEAT
-    beats += 1
-    beats *= noise.reshape(-1, HOP)
-    return out.reshape(2, -1)
+    is_sounded = np.convolve(pitch > 0, [True] * 3)[1:-1]
+    heights = np.divide(is_sounded, np.sqrt(2 * harmonics), dtype=np.float32)
+    return pulses.ravel() * to_samples(heights, points)
 
 
-def synthesise(sources: Floats, gain: Floats, phase: Floats, hiss: Floats) -> Floats:
-    """Sources of [2, samples], and their filters of [samples / STEP, bins], to [samples]."""
-    steps, parts, edge = len(gain), SIZE // STEP, (SIZE - STEP) // 2
-    padded = np.zeros((2, steps * STEP + 2 * edge), np.float32)
-    padded[:, edge:-edge] = sources
-    frames = sliding_window_view(padded, SIZE, 1)[:, ::STEP]
-    out = np.zeros((steps + parts - 1, STEP), np.float32)
-    for start in range(0, steps, BLOCK):
-        block = slice(start, start + BLOCK)
+def synthesise(pitch: Floats, filters: list[Floats], rate: int = RATE) -> Floats:
+    """[frames] of pitch to [frames * HOP] samples.
+
+    filters: [steps, bins] each: the pulses' gain and phase, and the noise's gain. If the first two
+    have fewer bins, the pulses are made at a sample rate that is lower by as much.
+    """
+    gain, phase, hiss = filters
+    steps, bins = gain.shape
+    size = 2 * (bins - 1)
+    band = size / SIZE
+    pulses = pulse_train(pitch, phase_of(pitch, rate, int(band * HOP)), rate, band)
+    edge = np.zeros(size * (SIZE - STEP) // SIZE // 2, np.float32)
+    windows = _windows(np.concatenate([edge, pulses, edge]), size)
+    out = np.zeros((steps + PARTS - 1, STEP), np.float32)
+    for start in range(0, steps, BLOCK_STEPS):
+        block = slice(start, start + BLOCK_STEPS)
         # Unscaled, NumPy's forward transform would work in float64.
-        spectrum, noise = np.fft.rfft(frames[:, block] * hann(SIZE), norm="forward")
-        response = np.empty_like(spectrum)
+        voiced = np.fft.rfft(windows[block] * hann(size), norm="forward")
+        response = np.empty_like(voiced)
         np.multiply(gain[block], np.cos(phase[block]), out=response.real)
         np.multiply(gain[block], np.sin(phase[block]), out=response.imag)
-        spectrum *= response
-        noise *= hiss[block]
-        spectrum += noise
+        voiced *= response
+        spectrum = _noise_spectra()[start % NOISE_STEPS :][: len(voiced)] * hiss[block]
+        spectrum[:, :bins] += voiced
         pieces = np.fft.irfft(spectrum)
         pieces *= hann(SIZE) * (SIZE / OVERLAP)
-        for i in range(parts):
+        for i in range(PARTS):
             out[start + i :][: len(pieces)] += pieces[:, i * STEP : (i + 1) * STEP]
-    return out.ravel()[edge:-edge]
+    return out.ravel()[(SIZE - STEP) // 2 :][: steps * STEP]
+
+
+def noise_loop() -> Floats:
+    """The noise source. It is seeded, so that the same input gives the same samples."""
+    return np.random.default_rng(0).standard_normal(NOISE_STEPS * STEP, np.float32)
+
+
+@cache
+def _noise_spectra() -> NDArray[np.complexfloating]:
+    """[NOISE_STEPS, bins]: the noise's STFT, which every sentence shares."""
+    windows = _windows(np.pad(noise_loop(), (SIZE - STEP) // 2, "wrap"), SIZE)
+    return np.fft.rfft(windows * hann(SIZE), norm="forward")
+
+
+def _windows(padded: Floats, size: int) -> Floats:
+    """[steps, size], as a view. NumPy's own sliding window takes longer to make."""
+    step = size // PARTS
+    shape, strides = (len(padded) // step - PARTS + 1, size), (4 * step, 4)
+    return cast(Floats, np.ndarray(shape, np.float32, padded, strides=strides))
+
+
+@cache
+def _ramp(points: int) -> Floats:
+    return np.arange(points, dtype=np.float32) / np.float32(points)

@@ -42,13 +42,14 @@ def train(args: Namespace) -> None:
 
 
 def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) -> Config:
-    from fastspeech2.training.base import is_whole, misfits
+    from fastspeech2.training.base import is_whole, misfits, with_blocks_of
     from fastspeech2.training.settings import configure
 
     if base and not is_whole(base):
         raise InputError(f"{args.base} is damaged: a weight is missing, or has the wrong shape")
     own = stored(base.config) if base else PRESETS["fast"]
-    config = configure(PRESETS.get(args.preset, own), changes)
+    preset = PRESETS.get(args.preset, own)
+    config = configure(with_blocks_of(preset, own) if base else preset, changes)
     if base and (keys := misfits(base, config)):
         has = f"{keys[0]} = {getattr(own, keys[0])}"
         raise InputError(f"{args.base} has {has}, and another model must start --from scratch")

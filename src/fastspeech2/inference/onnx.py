@@ -46,15 +46,15 @@ class OnnxBackend:
 
     def predict(self, states: Floats, speaker: int, durations: list[int]) -> list[Floats]:
         """Pitch, voicing and energy."""
-        pitch, *rest = self._run("predict", states=states, speaker=speaker, **_timing(durations))
+        pitch, *rest = self._run_on_frames("predict", states, speaker, durations, {})
         return [pitch * self._tunings[speaker], *rest]
 
     def decode(
         self, states: Floats, speaker: int, durations: list[int], pitch: Floats, energy: Floats
     ) -> list[Floats]:
         """The three filters, or if the voice has a vocoder, its features: [frames, width]."""
-        frames = _timing(durations) | _melody(pitch)
-        return self._run("decode", states=states, speaker=speaker, energy=energy, **frames)
+        contours = _melody(pitch) | {"energy": energy}
+        return self._run_on_frames("decode", states, speaker, durations, contours)
 
     def filters(self, features: Floats, pitch: Floats) -> list[Floats]:
         return self._run("vocode", features=features, **_melody(pitch))
@@ -62,13 +62,27 @@ class OnnxBackend:
     def wavenet(self, features: Floats, noise: Floats) -> Floats:
         return self._run("vocode", features=features, noise=noise)[0]
 
+    def _run_on_frames(
+        self,
+        graph: str,
+        states: Floats,
+        speaker: int,
+        durations: list[int],
+        contours: dict[str, np.ndarray],
+    ) -> list[Floats]:
+        """A graph takes whole steps. So the last frame is repeated to fill one, and then cut."""
+        count, lengths = sum(durations), np.array(durations)
+        frames = np.arange(count + -count % self.architecture.frames_per_step)
+        contours = contours | {"owners": np.arange(len(lengths)).repeat(lengths)}
+        inputs = {name: x.take(frames, mode="clip") for name, x in contours.items()}
+        outputs = self._run(
+            graph, states=states, speaker=speaker, durations=lengths, frames=frames, **inputs
+        )
+        return [output[: len(output) * count // len(frames)] for output in outputs]
+
     def _run(self, graph: str, **inputs: ArrayLike) -> list[Floats]:
         feed = {name: np.asarray(inputs[name])[None] for name in self._inputs[graph]}
         return [output[0] for output in self._sessions[graph].run(None, feed)]
-
-
-def _timing(durations: list[int]) -> dict[str, np.ndarray]:
-    return {"durations": np.array(durations), "frames": np.arange(sum(durations))}
 
 
 def _melody(pitch: Floats) -> dict[str, np.ndarray]:

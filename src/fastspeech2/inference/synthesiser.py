@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fastspeech2.audio import level
-from fastspeech2.audio.source_filter import to_samples
+from fastspeech2.audio.source_filter import synthesise, to_samples
 from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError, input_log
-from fastspeech2.inference import generators, mels
+from fastspeech2.inference import mels, wavenet
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.inference.prosody import MAX_PHONEME_FRAMES
 from fastspeech2.inference.vocoder import Vocoder
@@ -47,7 +47,7 @@ class Synthesiser:
         states, _ = backend.encode(sentence.symbols, speaker)
         if self._applies_level:
             filters = backend.decode(states, speaker, durations, pitch, energy)
-            samples = generators.source_filter(filters, pitch, self.rate)
+            samples = synthesise(pitch, filters, self.rate)
             return SentenceAudio(level.limit(level.follow(samples, energy)), None)
 
         _, _, usual = backend.predict(states, speaker, durations)
@@ -65,10 +65,10 @@ class Synthesiser:
         if self._vocoder is not None:
             return self._vocoder(decoded[0])
         if self._backend.architecture.has_wavenet:
-            return generators.wavenet(self._backend, decoded[0])
+            return wavenet.generate(self._backend, decoded[0])
         if self._backend.has_vocoder:
             decoded = self._backend.filters(decoded[0], pitch)
-        return generators.source_filter(decoded, pitch, self.rate)
+        return synthesise(pitch, decoded, self.rate)
 
     def _check(self, speaker: int, sentence: Sentence, durations: list[int]) -> None:
         seconds = sum(durations) * HOP / self.rate

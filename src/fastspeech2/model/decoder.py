@@ -7,34 +7,34 @@ from fastspeech2.audio.spectra import MELS, PAPER_RATE
 from fastspeech2.model.config import Config
 from fastspeech2.model.fft_block import FFTStack
 from fastspeech2.model.generator import FilterHead
-from fastspeech2.model.light_blocks import conv_stack
+from fastspeech2.model.layers import step_mask, to_frames
+from fastspeech2.model.light_blocks import LightStack
 
 
 class Decoder(nn.Module):
     def __init__(self, config: Config, speakers: int):
         super().__init__()
         width, kernel, blocks = config.decoder_width, config.decoder_kernel, config.decoder_blocks
+        self.stride = stride = config.frames_per_step
         self.speaker = nn.Embedding(speakers, width)
         self.speaker.weight.data *= 0.1
         self.stack = (
             FFTStack(width, kernel, config.heads, blocks)
             if not config.is_light
-            else conv_stack(width, kernel, blocks)
+            else LightStack(config, speakers, width, kernel, "c" * blocks)
         )
-        self.filter_head = FilterHead(width) if config.decodes_filters else None
-        self.mel_head = nn.Linear(width, MELS) if config.mel_decoder else None
+        self.filter_head = FilterHead(width, stride) if config.decodes_filters else None
+        self.mel_head = nn.Linear(width, stride * MELS) if config.mel_decoder else None
         if self.mel_head:  # start from an average spectrum, in the mel's own scale
-            self.mel_head.bias.data = torch.linspace(3, 0, MELS) + mel_offset(config)
+            self.mel_head.bias.data = torch.linspace(3, 0, MELS).repeat(stride) + mel_offset(config)
 
-    def forward(
-        self, x: Tensor, speaker: Tensor, level: Tensor, mask: Tensor | None
-    ) -> tuple[Tensor | None, Tensor | None]:
-        """Filters of [batch, frames, HOP / STEP, POINTS], and mels of [batch, frames, MELS]."""
-        x = self.stack(x + self.speaker(speaker)[:, None], mask)
-        return (
-            self.filter_head.at(x, level) if self.filter_head else None,
-            self.mel_head(x) + level if self.mel_head else None,
-        )
+    def forward(self, x: Tensor, speaker: Tensor, mask: Tensor | None) -> Tensor:
+        """[batch, frames / stride, width] to the same: what both heads read."""
+        return self.stack(x + self.speaker(speaker)[:, None], step_mask(mask, self.stride), speaker)
+
+    def mel(self, x: Tensor, level: Tensor) -> Tensor | None:
+        """[batch, frames, MELS]"""
+        return to_frames(self.mel_head(x), self.stride) + level if self.mel_head else None
 
 
 def mel_offset(config: Config) -> float:

@@ -10,9 +10,10 @@ from fastspeech2.audio.pitch import MAX_TRACKED_HZ, MIN_TRACKED_HZ
 from fastspeech2.audio.spectra import NEPERS
 from fastspeech2.model.config import Config
 from fastspeech2.model.contours import ENERGY_UNIT, OCTAVE, Contours
+from fastspeech2.model.layers import to_steps
 
 BINS = 256
-LOUDEST = -10.0  # dB: the top of the energy bins, for speech at `level.SPEECH_DB`
+MAX_ENERGY_DB = -10.0  # dB: the top of the energy bins, for speech at `level.SPEECH_DB`
 
 
 class Bins(nn.Module):
@@ -31,7 +32,7 @@ class Bins(nn.Module):
             )
             x = x + self.pitch(_bin(share).clamp(min=1) * (contours.voicing >= 0.5).long())
         if self.energy:
-            x = x + self.energy(_bin((NEPERS * (contours.energy - LOUDEST)).exp()))
+            x = x + self.energy(_bin((NEPERS * (contours.energy - MAX_ENERGY_DB)).exp()))
         return x
 
 
@@ -41,7 +42,8 @@ class Cues(nn.Linear):
     given: Tensor
 
     def __init__(self, config: Config):
-        super().__init__(4, config.decoder_width)
+        super().__init__(4 * config.frames_per_step, config.decoder_width)
+        self.stride = config.frames_per_step
         given = [config.pitch != "none"] * 2 + [config.energy != "none"] * 2
         self.register_buffer("given", torch.tensor(given).float(), persistent=False)
 
@@ -53,7 +55,7 @@ class Cues(nn.Linear):
         energy = contours.energy / ENERGY_UNIT
         rises = [energy - moving_mean(energy, real, size) for size in (3, 17)]
         cues = torch.stack([pitch, contours.voicing - 0.5, 4 * rises[0], rises[1]], 2)
-        return self(cues * self.given)
+        return self(to_steps(cues * self.given, mask, self.stride))
 
 
 def moving_mean(x: Tensor, real: Tensor, size: int) -> Tensor:

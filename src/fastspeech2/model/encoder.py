@@ -5,8 +5,7 @@ from torch import Tensor, nn
 
 from fastspeech2.model.config import Config
 from fastspeech2.model.fft_block import FFTStack
-from fastspeech2.model.layers import Stack
-from fastspeech2.model.light_blocks import Attention, ConvBlock
+from fastspeech2.model.light_blocks import LightStack
 
 
 class Encoder(nn.Module):
@@ -25,14 +24,10 @@ class Encoder(nn.Module):
         kernel, layers = config.encoder_kernel, config.encoder_layers
         if not config.is_light:
             self.position = None
-            self.stack: Stack = FFTStack(width, kernel, config.heads, len(layers))
+            self.stack: nn.Module = FFTStack(width, kernel, config.heads, len(layers))
         else:
             self.position = nn.Linear(3, width)
-            blocks: list[nn.Module] = [
-                ConvBlock(width, kernel) if kind == "c" else Attention(width, config.heads)
-                for kind in layers
-            ]
-            self.stack = Stack(blocks, nn.LayerNorm(width))
+            self.stack = LightStack(config, speakers, width, kernel, layers)
 
     def forward(self, symbols: Tensor, speaker: Tensor, mask: Tensor | None) -> Tensor:
         """[batch, symbols] and [batch] to [batch, symbols, width]"""
@@ -42,7 +37,7 @@ class Encoder(nn.Module):
             done, total = real.cumsum(1), real.sum(1, keepdim=True)
             cues = [done / total, (-done / 10).exp(), ((done - total) / 10).exp()]
             x = x + self.position(torch.stack(cues, 2))
-        return self.stack(x + self.speaker(speaker)[:, None], mask)
+        return self.stack(x + self.speaker(speaker)[:, None], mask, speaker)
 
 
 def parts_of(symbols: list[str]) -> list[str]:

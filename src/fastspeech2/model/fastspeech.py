@@ -11,8 +11,9 @@ from fastspeech2.model.contours import Contours, Variances
 from fastspeech2.model.decoder import Decoder
 from fastspeech2.model.discriminator import Discriminator
 from fastspeech2.model.encoder import Encoder
-from fastspeech2.model.generator import Generator
-from fastspeech2.model.length_regulator import Grid, pick
+from fastspeech2.model.generator import FilterHead, Generator
+from fastspeech2.model.layers import to_frames
+from fastspeech2.model.length_regulator import Grid, owners_of, pick
 from fastspeech2.model.postfilter import Postfilter
 from fastspeech2.model.variance_adaptor import VarianceAdaptor
 from fastspeech2.model.vocoder import Vocoder
@@ -51,12 +52,12 @@ class FastSpeech2(nn.Module):
         super().__init__()
         self.config, has_decoder = config, config.mel_decoder or config.decodes_filters
         self.encoder = Encoder(config, symbols, len(centres))
-        self.adaptor = VarianceAdaptor(config)
+        self.adaptor = VarianceAdaptor(config, len(centres))
         self.decoder = Decoder(config, len(centres)) if has_decoder else None
         if config.has_wavenet:
             self.wavenet, self.discriminator = WaveNet(config), Discriminator()
         else:
-            self.postfilter, self.generator = Postfilter(), Generator()
+            self.postfilter, self.generator = Postfilter(), Generator(config.voiced_band)
             if config.outputs_mel:
                 self.vocoder = Vocoder(config)
         self.register_buffer("centres", torch.tensor(centres), persistent=False)
@@ -64,37 +65,40 @@ class FastSpeech2(nn.Module):
     def forward(self, x: Inputs) -> Outputs:
         """For training: later stages are given the true variances, not the predicted ones."""
         states = self.encoder(x.symbols, x.speaker, x.symbol_mask)
-        log_durations = self.adaptor.log_durations(states, x.symbol_mask)
+        log_durations = self.adaptor.log_durations(states, x.symbol_mask, x.speaker)
 
         states, speaker, mask = states[x.sentence], x.speaker[x.sentence], x.frame_mask
-        grid = Grid(x.durations[x.sentence], x.frames, x.symbol_mask[x.sentence], mask)
-        variances = self.adaptor.predict(states, grid)
+        durations, symbol_mask = x.durations[x.sentence], x.symbol_mask[x.sentence]
+        grid = Grid(durations, x.frames, owners_of(durations, x.frames), symbol_mask, mask)
+        variances = self.adaptor.predict(states, grid, speaker)
         hidden, level = self.adaptor(states, grid, x.contours, self.centres[speaker])
-        filters, mel = self.decoder(hidden, speaker, level, mask) if self.decoder else (None, None)
+        decoded = self.decoder(hidden, speaker, mask) if self.decoder else hidden
+        mel = self.decoder.mel(decoded, level) if self.decoder else None
 
         if self.config.has_wavenet:  # as a vocoder it learns from the true mels
-            features = (x.mel if self.config.outputs_mel else hidden)[: len(x.window)]
-            samples = self.wavenet(pick(features, x.window) * x.window_mask, x.noise)
+            features = x.mel if self.config.outputs_mel else self._for_each_frame(hidden)
+            features = pick(features[: len(x.window)], x.window) * x.window_mask
+            samples = self.wavenet(features, x.noise)
             samples = samples * x.window_mask[..., 0].repeat_interleave(HOP, 1)
         else:
             if self.config.outputs_mel:  # this one learns from the mels that it will be given
                 assert mel is not None
-                filters = self.vocoder(mel.detach(), x.contours.pitch, x.contours.voicing, mask)
-            filters = self.postfilter(filters, x.contours.voicing)
+                decoded, level = self.vocoder(mel.detach(), *x.contours[:2], mask)
+            filters = self._filter_head().at(decoded, level)
             filters = pick(filters.flatten(2), x.window).reshape(len(mask), -1, filters.shape[3])
-            samples = self.generator(x.pulses, x.noise, filters, x.window_mask)
+            samples = self.generator(x.pulses, x.noise, filters, self.postfilter(), x.window_mask)
         return Outputs(log_durations, variances, mel, samples)
 
     def encode(self, symbols: Tensor, speaker: Tensor) -> tuple[Tensor, Tensor]:
         """One sentence's states, and its durations in fractional frames."""
         states = self.encoder(symbols, speaker, None)
-        return states, self.adaptor.log_durations(states, None).exp() - 1
+        return states, self.adaptor.log_durations(states, None, speaker).exp() - 1
 
     def predict(
-        self, states: Tensor, speaker: Tensor, durations: Tensor, frames: Tensor
+        self, states: Tensor, speaker: Tensor, durations: Tensor, frames: Tensor, owners: Tensor
     ) -> tuple[Tensor, ...]:
-        """Its pitch, voicing and energy."""
-        variances = self.adaptor.predict(states, Grid(durations, frames))
+        """The sentence's pitch, voicing and energy."""
+        variances = self.adaptor.predict(states, Grid(durations, frames, owners), speaker)
         return tuple(self.adaptor.contours(variances, self.centres[speaker]))
 
     def decode(
@@ -103,26 +107,39 @@ class FastSpeech2(nn.Module):
         speaker: Tensor,
         durations: Tensor,
         frames: Tensor,
+        owners: Tensor,
         pitch: Tensor,
         voicing: Tensor,
         energy: Tensor,
-    ) -> tuple[Tensor, ...]:
-        """Its filters, for `audio.source_filter.synthesise`, or else features for the next two."""
-        grid, contours = Grid(durations, frames), Contours(pitch, voicing, energy)
+    ) -> tuple[Tensor | None, ...]:
+        """The filters for `audio.source_filter.synthesise`, or else features for the next two."""
+        grid, contours = Grid(durations, frames, owners), Contours(pitch, voicing, energy)
         hidden, level = self.adaptor(states, grid, contours, self.centres[speaker])
-        if not self.config.outputs_mel and self.config.has_wavenet:
-            return (hidden,)
+        if self.config.has_wavenet and not self.config.outputs_mel:
+            return (self._for_each_frame(hidden),)
         assert self.decoder
-        filters, mel = self.decoder(hidden, speaker, level, None)
-        return (mel,) if filters is None else self._responses(filters, voicing)
+        decoded = self.decoder(hidden, speaker, None)
+        if self.config.outputs_mel:
+            return (self.decoder.mel(decoded, level),)
+        return self._responses(decoded, level)
 
     def vocode(self, features: Tensor, pitch: Tensor, voicing: Tensor) -> tuple[Tensor, ...]:
-        """Its filters, from its mels."""
-        return self._responses(self.vocoder(features, pitch, voicing, None), voicing)
+        """The filters, from mels."""
+        return self._responses(*self.vocoder(features, pitch, voicing, None))
 
     def generate(self, features: Tensor, noise: Tensor) -> tuple[Tensor]:
-        """Its samples, from the WaveNet."""
+        """The samples, from the WaveNet."""
         return (self.wavenet(features, noise),)
 
-    def _responses(self, filters: Tensor, voicing: Tensor) -> tuple[Tensor, ...]:
-        return self.generator.responses(self.postfilter(filters, voicing).flatten(1, 2))
+    def _responses(self, x: Tensor, level: Tensor) -> tuple[Tensor, ...]:
+        return self.generator.responses(self._filter_head(), x, level, self.postfilter())
+
+    def _filter_head(self) -> FilterHead:
+        owner = self.vocoder if self.config.outputs_mel else self.decoder
+        assert owner
+        assert owner.filter_head
+        return owner.filter_head
+
+    def _for_each_frame(self, hidden: Tensor) -> Tensor:
+        stride = self.config.frames_per_step
+        return to_frames(hidden.repeat(1, 1, stride), stride)

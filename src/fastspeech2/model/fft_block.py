@@ -42,6 +42,6 @@ class FFTStack(Stack):
         super().__init__([FFTBlock(width, kernel, heads) for _ in range(blocks)])
         self.register_buffer("rates", 1e-4 ** (torch.arange(0, width, 2) / width), persistent=False)
 
-    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
+    def forward(self, x: Tensor, mask: Tensor | None, speaker: Tensor) -> Tensor:
         angles = torch.arange(x.shape[1], device=x.device)[:, None] * self.rates
-        return super().forward(x + torch.cat([angles.sin(), angles.cos()], 1), mask)
+        return super().forward(x + torch.cat([angles.sin(), angles.cos()], 1), mask, speaker)

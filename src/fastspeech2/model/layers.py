@@ -14,6 +14,20 @@ def masked(x: Tensor, mask: Tensor | None) -> Tensor:
     return x if mask is None else x * mask
 
 
+def to_steps(x: Tensor, mask: Tensor | None, stride: int) -> Tensor:
+    """[batch, frames, width] to [batch, frames / stride, stride * width]"""
+    return masked(x, mask).reshape(len(x), -1, stride * x.shape[2])
+
+
+def to_frames(x: Tensor, stride: int) -> Tensor:
+    """The reverse of `to_steps`."""
+    return x.reshape(len(x), -1, x.shape[2] // stride)
+
+
+def step_mask(mask: Tensor | None, stride: int) -> Tensor | None:
+    return None if mask is None else mask[:, ::stride]
+
+
 class Conv(nn.Conv2d):
     """A convolution over time that keeps the length."""
 
@@ -50,13 +64,13 @@ class Mixed(nn.Module):
 class Stack(Mixed):
     """Blocks in a row. What padding holds never reaches a real step."""
 
-    def __init__(self, blocks: list[nn.Module], norm: nn.Module | None = None):
+    def __init__(self, blocks: list[nn.Module]):
         super().__init__()
         self.blocks = nn.ModuleList(blocks)
-        self.norm = norm or nn.Identity()
 
-    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
+    def forward(self, x: Tensor, mask: Tensor | None, speaker: Tensor) -> Tensor:
+        """speaker: unused, since only light blocks depend on it."""
         with self.precision(x):
             for block in self.blocks:
                 x = block(x, mask)
-        return self.norm(x.float())
+        return x.float()

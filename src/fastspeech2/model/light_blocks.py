@@ -4,23 +4,34 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastspeech2.model.layers import Conv, Stack, exactly, masked
+from fastspeech2.model.config import Config
+from fastspeech2.model.layers import Conv, Mixed, exactly, masked
+
+Affine = tuple[Tensor, Tensor]  # a norm's scale and shift: [width] each, or [batch, 1, width]
+
+
+def normalise(x: Tensor, affine: Affine) -> Tensor:
+    scale, shift = affine
+    if scale.ndim == 1:
+        return functional.layer_norm(x, scale.shape, scale, shift)
+    return shift.addcmul(scale, functional.layer_norm(x, x.shape[2:]))
 
 
 class ConvBlock(nn.Module):
     """ConvNeXt: a depthwise convolution over time, then an MLP over channels."""
 
-    def __init__(self, width: int, kernel: int):
+    def __init__(self, width: int, kernel: int, activation: str):
         super().__init__()
+        self.activation = nn.ReLU() if activation == "relu" else nn.GELU()
         self.conv = Conv(width, width, kernel, groups=width)
         self.norm = nn.LayerNorm(width)
         self.expand = nn.Linear(width, 3 * width)
         self.reduce = nn.Linear(3 * width, width)
 
-    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
+    def forward(self, x: Tensor, mask: Tensor | None, affine: Affine) -> Tensor:
         with exactly(x):  # in bfloat16, oneDNN hangs on depthwise kernels at some short lengths
             h = self.conv(masked(x, mask).float())
-        return x + self.reduce(functional.gelu(self.expand(self.norm(h))))
+        return x + self.reduce(self.activation(self.expand(normalise(h, affine))))
 
 
 class Attention(nn.Module):
@@ -32,8 +43,8 @@ class Attention(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.query, self.key, self.value, self.out = (nn.Linear(width, width) for _ in range(4))
 
-    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
-        h = self.norm(x)
+    def forward(self, x: Tensor, mask: Tensor | None, affine: Affine) -> Tensor:
+        h = normalise(x, affine)
         query, key, value = (  # [batch, heads, time, width / heads]
             project(h).unflatten(2, (self.heads, -1)).transpose(1, 2)
             for project in (self.query, self.key, self.value)
@@ -47,5 +58,39 @@ class Attention(nn.Module):
         return x + self.out((weights @ value).transpose(1, 2).flatten(2))
 
 
-def conv_stack(width: int, kernel: int, blocks: int) -> Stack:
-    return Stack([ConvBlock(width, kernel) for _ in range(blocks)], nn.LayerNorm(width))
+class LightStack(Mixed):
+    """Light blocks in a row. layers: c for each convolution block, and a for each attention.
+
+    With `speaker_norms`, each speaker has their own scale and shift in every layer norm, as in
+    AdaSpeech (Chen et al., 2021). That costs next to no time in speaking.
+    """
+
+    def __init__(self, config: Config, speakers: int, width: int, kernel: int, layers: str):
+        super().__init__()
+        blocks = [
+            ConvBlock(width, kernel, config.activation)
+            if kind == "c"
+            else Attention(width, config.heads)
+            for kind in layers
+        ]
+        self.blocks, self.norm, self.speaker = nn.ModuleList(blocks), nn.LayerNorm(width), None
+        self._norms = [*(block.norm for block in blocks), self.norm]
+        if config.speaker_norms and speakers:
+            self.speaker = nn.Embedding(speakers, 2 * len(self._norms) * width)
+            nn.init.zeros_(self.speaker.weight)
+
+    def forward(self, x: Tensor, mask: Tensor | None, speaker: Tensor | None) -> Tensor:
+        *affines, last = self._affines(speaker)
+        with self.precision(x):
+            for block, affine in zip(self.blocks, affines, strict=True):
+                x = block(x, mask, affine)
+        return normalise(x.float(), last)
+
+    def _affines(self, speaker: Tensor | None) -> list[Affine]:
+        parts: list[Tensor] = [part for norm in self._norms for part in (norm.weight, norm.bias)]
+        if self.speaker and speaker is not None:
+            # The sum comes before the look-up, so that an exported graph makes it only once.
+            rows = functional.embedding(speaker, self.speaker.weight + torch.cat(parts))
+            rows = rows.flatten() if len(rows) == 1 else rows[:, None]
+            parts = [*torch.split(rows, len(parts[0]), -1)]
+        return [*zip(parts[::2], parts[1::2], strict=True)]

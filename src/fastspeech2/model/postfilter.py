@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from fastspeech2.audio.source_filter import SIZE
 from fastspeech2.audio.spectra import RATE
-from fastspeech2.model.generator import GAINS, NOISES, PHASES, spread
+from fastspeech2.model.generator import GAINS, spread
 
 HERTZ = np.fft.rfftfreq(SIZE, 1 / RATE)
 
@@ -31,18 +31,12 @@ class Postfilter(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        detail = spread(GAINS) @ formants()  # [GAINS, bins]
-        gains, noises = (
-            detail @ (spread(n).T / spread(n).sum(1).clip(1e-9)) for n in (GAINS, NOISES)
-        )
-        ripple = torch.tensor(np.hstack([gains, np.zeros((GAINS, PHASES)), noises])).float()
-        self.register_buffer("ripple", ripple, persistent=False)
+        to_bins = spread(GAINS)
+        ripple = to_bins @ formants() @ (to_bins.T / to_bins.sum(1).clip(1e-9))
+        self.register_buffer("ripple", torch.tensor(ripple).float(), persistent=False)
         self.register_buffer("amount", torch.zeros(1))
 
-    def forward(self, filters: Tensor, voicing: Tensor) -> Tensor:
-        """filters: [batch, frames, HOP / STEP, POINTS]; voicing: [batch, frames]."""
-        if self.training:
-            return filters
-        return filters + (self.amount * voicing)[..., None, None] * (
-            filters[..., :GAINS] @ self.ripple
-        )
+    def forward(self) -> Tensor:
+        """[GAINS, GAINS]: the matrix for the pulses' log gains. In training it changes nothing."""
+        identity = torch.eye(GAINS, device=self.ripple.device)
+        return identity if self.training else identity + self.amount * self.ripple

@@ -19,13 +19,13 @@ from fastspeech2.model.predictors import (
     regulator,
 )
 
-GLIDE = 7  # frames over which a source moves from one phoneme's pitch to the next
+GLIDE_FRAMES = 7  # frames over which a source moves from one phoneme's pitch to the next
 
 
 class VarianceAdaptor(nn.Module):
     """Throughout, `centre` is [batch]: each speaker's median pitch in Hz."""
 
-    def __init__(self, config: Config):
+    def __init__(self, config: Config, speakers: int):
         super().__init__()
         self.config, is_light = config, config.is_light
         # Of pitch, its moments, and voicing.
@@ -33,9 +33,10 @@ class VarianceAdaptor(nn.Module):
         is_shared = is_light and config.pitch in ("frame", "wavelet") and config.energy == "frame"
 
         def predictor(kind: str, outputs: int) -> nn.Module:
-            return (PhonemePredictor if kind == "phoneme" else FramePredictor)(config, outputs)
+            build = PhonemePredictor if kind == "phoneme" else FramePredictor
+            return build(config, speakers, outputs)
 
-        self.duration_predictor = SymbolPredictor(config, 1)
+        self.duration_predictor = SymbolPredictor(config, speakers, 1)
         self.contour_predictor = predictor(config.pitch, sum(self.sizes) + is_shared)
         self.energy_predictor = None if is_shared else predictor(config.energy, 1)
         self.regulator = regulator(config, config.decoder_width)
@@ -55,19 +56,19 @@ class VarianceAdaptor(nn.Module):
             energy = torch.full_like(energy, ENERGY_MIDDLE)
         return self.regulator(states, grid) + added, NEPERS * energy[..., None]
 
-    def log_durations(self, states: Tensor, mask: Tensor | None) -> Tensor:
+    def log_durations(self, states: Tensor, mask: Tensor | None, speaker: Tensor) -> Tensor:
         """[batch, symbols]: log(1 + frames)"""
-        return self.duration_predictor(states, mask)[..., 0] + 1.5
+        return self.duration_predictor(states, mask, speaker)[..., 0] + 1.5
 
-    def predict(self, states: Tensor, grid: Grid) -> Variances:
+    def predict(self, states: Tensor, grid: Grid, speaker: Tensor) -> Variances:
         # A Score needs both contours. So one that is switched off is still predicted, but it
         # teaches the encoder nothing, and the decoder is not told.
         def read_by(kind: str) -> Tensor:
             return states.detach() if kind == "none" else states
 
-        x = self.contour_predictor(read_by(self.config.pitch), grid)
+        x = self.contour_predictor(read_by(self.config.pitch), grid, speaker)
         if self.energy_predictor:
-            x = torch.cat([x, self.energy_predictor(read_by(self.config.energy), grid)], 2)
+            x = torch.cat([x, self.energy_predictor(read_by(self.config.energy), grid, speaker)], 2)
         pitch, moments, voicing, energy = x.split([*self.sizes, 1], 2)
         real = masked(torch.ones_like(energy), grid.frame_mask)
         moments = (moments * real).sum(1) / real.sum(1)
@@ -94,7 +95,7 @@ class VarianceAdaptor(nn.Module):
         if config.pitch == "wavelet":
             pitch = wavelets.invert(variances.pitch, variances.moments)
         elif config.pitch == "phoneme" and not config.has_wavenet:
-            pitch = moving_mean(pitch, torch.ones_like(pitch), GLIDE)
+            pitch = moving_mean(pitch, torch.ones_like(pitch), GLIDE_FRAMES)
         if not config.is_light:
             energy = SPEECH_DB + variances.energy.clamp(min=0.005).log() / NEPERS
         else:
@@ -108,6 +109,6 @@ class VarianceAdaptor(nn.Module):
 def _by_phoneme(x: Tensor, grid: Grid) -> Tensor:
     """[batch, frames], with each symbol's mean in all its frames."""
     places = torch.arange(grid.durations.shape[1], device=x.device)
-    member = masked((grid.owners()[..., None] == places).float(), grid.frame_mask)
+    member = masked((grid.owners[..., None] == places).float(), grid.frame_mask)
     means = (x[:, None] @ member) / member.sum(1, keepdim=True).clamp(min=1)
     return (member @ means.mT)[..., 0]

@@ -1,6 +1,7 @@
 """Starting from another voice: which of its weights a new model takes."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from typing import Any
 
 import torch
 
@@ -11,13 +12,25 @@ from fastspeech2.text.symbols import GAPS
 from fastspeech2.voices.file import Speaker, VoiceFile
 
 # With these alike, the blocks fit. The other keys add, remove or reshape only single parts.
-SIZES = ("encoder_", "predictor_", "decoder_", "heads", "blocks", "sample_rate")
+BLOCK_KEYS = (
+    *("encoder_", "predictor_", "decoder_", "heads", "blocks", "sample_rate"),
+    *("activation", "stride", "speaker_norms", "voiced_band"),
+)
+
+
+def blocks_of(config: Config) -> dict[str, Any]:
+    return {key: value for key, value in asdict(config).items() if key.startswith(BLOCK_KEYS)}
+
+
+def with_blocks_of(preset: Config, other: Config) -> Config:
+    """A preset takes the sizes of an existing model that has its kind of blocks."""
+    return replace(preset, **blocks_of(other)) if preset.blocks == other.blocks else preset
 
 
 def misfits(voice: VoiceFile, config: Config) -> list[str]:
     """The keys that keep a model from starting as that voice's."""
-    own = asdict(stored(voice.config))
-    return [key for key, x in asdict(config).items() if key.startswith(SIZES) and x != own[key]]
+    own = blocks_of(stored(voice.config))
+    return [key for key, value in blocks_of(config).items() if value != own[key]]
 
 
 def is_whole(voice: VoiceFile) -> bool:
@@ -33,7 +46,7 @@ def inherit(
     """Each speaker starts as their namesake in the voice, or else as the nearest in pitch."""
     own = model.state_dict()
     weights = {name: torch.tensor(value).float() for name, value in voice.weights.items()}
-    for name in weights.keys() & {"encoder.speaker.weight", "decoder.speaker.weight"}:
+    for name in [name for name in weights if name.endswith(".speaker.weight")]:
         weights[name] = weights[name][[voice.nearest(one.name, one.pitch) for one in speakers]]
 
     # In another language the same letters are other sounds, but the gaps are the same gaps.

@@ -9,7 +9,13 @@ import torch
 from torch import Tensor
 from torch.utils.data import Dataset
 
-from fastspeech2.audio.source_filter import cycles_of, fill_unvoiced, phase_of, sources, to_samples
+from fastspeech2.audio.source_filter import (
+    cycles_of,
+    fill_unvoiced,
+    phase_of,
+    pulse_train,
+    to_samples,
+)
 from fastspeech2.audio.spectra import HOP, SILENCE_DB
 from fastspeech2.corpus import features
 from fastspeech2.corpus.recordings import Utterance
@@ -18,12 +24,21 @@ from fastspeech2.model.config import Config
 from fastspeech2.model.contours import Contours
 from fastspeech2.model.fastspeech import Inputs
 
-COVERED = 300  # frames of a sentence for each slice that is taken from it
-POOL = 18  # batches whose sentences are sorted by length together, to save padding
-WAVES = 6  # of so many slices, one goes through a WaveNet: each takes up to a gigabyte
-LEAD, TAIL = 8, 16  # frames of silence that are kept before a clip's speech, and after it
-NARROW = 0.85  # of its speaker's bandwidth, below which a clip says nothing of the rest
-ROUND = 16  # lengths are padded to its multiples: a CPU compiles kernels anew for every shape
+FRAMES_PER_SLICE = 300  # frames of a sentence for each slice that is taken from it
+SORTED_BATCHES = 18  # batches whose sentences are sorted by length together, to save padding
+SLICES_PER_WAVENET_SLICE = (
+    6  # of so many slices, one goes through a WaveNet: each takes up to a gigabyte
+)
+MAX_LEAD_FRAMES, MAX_TAIL_FRAMES = (
+    8,
+    16,
+)  # frames of silence that are kept before a clip's speech, and after it
+MIN_BANDWIDTH_SHARE = (
+    0.85  # of its speaker's bandwidth, below which a clip says nothing of the rest
+)
+PADDING_UNIT = (
+    16  # lengths are padded to its multiples: a CPU compiles kernels anew for every shape
+)
 
 Plan = tuple[list[int], int]  # the places of a batch's utterances, and the seed of its slices
 
@@ -55,7 +70,7 @@ class Batches(Dataset[Batch]):
     def plans(self, slices: int, rng: np.random.Generator) -> Iterator[Plan]:
         """One pass over the corpus, in batches of at least so many slices."""
         counts = [self._count(utterance) for utterance in self.utterances]
-        order, size = rng.permutation(len(counts)).tolist(), POOL * slices
+        order, size = rng.permutation(len(counts)).tolist(), SORTED_BATCHES * slices
         for start in range(0, len(order), size):
             found: list[list[int]] = [[]]
             for i in sorted(order[start : start + size], key=self._frames):
@@ -72,12 +87,12 @@ class Batches(Dataset[Batch]):
         owners = [i for i, utterance in enumerate(group) for _ in range(self._count(utterance))]
         slices = [self._slice(group[i], rng) for i in owners]
 
-        every = WAVES if self.config.has_wavenet else 1
+        every = SLICES_PER_WAVENET_SLICE if self.config.has_wavenet else 1
 
-        def stack(name: str, padding: float = 0, unit: int = ROUND) -> Tensor:
+        def stack(name: str, padding: float = 0, unit: int = PADDING_UNIT) -> Tensor:
             return _pad([one[name] for one in slices], padding, unit)
 
-        def sounds(name: str, unit: int = ROUND) -> Tensor:
+        def sounds(name: str, unit: int = PADDING_UNIT) -> Tensor:
             return stack(name, 0, unit)[: -(-len(slices) // every)]
 
         ids = [np.array([self.symbols.index(symbol) for symbol in u.symbols]) for u in group]
@@ -93,10 +108,10 @@ class Batches(Dataset[Batch]):
             mel=stack("mel"),
             window=sounds("window"),
             window_mask=sounds("window_mask"),
-            pulses=sounds("pulses", ROUND * HOP),
-            noise=sounds("noise", ROUND * HOP),
+            pulses=sounds("pulses", PADDING_UNIT * HOP),
+            noise=sounds("noise", PADDING_UNIT * HOP),
         )
-        samples = sounds("samples", ROUND * HOP)
+        samples = sounds("samples", PADDING_UNIT * HOP)
         tops = stack("top", unit=1)[:, 0]
         return Batch(inputs, stack("components"), stack("moments", unit=1), samples, tops)
 
@@ -105,7 +120,7 @@ class Batches(Dataset[Batch]):
 
     def _count(self, utterance: Utterance) -> int:
         is_sliced = self.config.slice_frames > 0
-        return max(1, is_sliced * round(int(_trimmed(utterance)[1].sum()) / COVERED))
+        return max(1, is_sliced * round(int(_trimmed(utterance)[1].sum()) / FRAMES_PER_SLICE))
 
     def _slice(self, utterance: Utterance, rng: np.random.Generator) -> dict[str, np.ndarray]:
         config, (first, durations) = self.config, _trimmed(utterance)
@@ -127,7 +142,7 @@ class Batches(Dataset[Batch]):
             "mel": part["mel"].astype(np.float32),
             "components": components.numpy()[frames],
             "moments": moments.numpy(),
-            "top": np.where(band < NARROW * usual, band, np.inf),
+            "top": np.where(band < MIN_BANDWIDTH_SHARE * usual, band, np.inf),
             "window": window,
             "window_mask": _real(len(window)),
             **self._sound(part[window], rng),
@@ -141,14 +156,14 @@ class Batches(Dataset[Batch]):
             ahead = part["phase"] - cycles_of(pitch, rate)
             ahead = (ahead - np.rint(ahead[0])).astype(np.float32)
             phase = phase_of(pitch, rate) + to_samples(ahead)
-            pulses, noise = sources(pitch, phase, noise, rate)
+            pulses = pulse_train(pitch, phase, rate, self.config.voiced_band)
         return {"samples": samples, "pulses": pulses, "noise": noise}
 
 
 def _trimmed(utterance: Utterance) -> tuple[int, np.ndarray]:
     """Its first frame and its durations, without long silence at the ends."""
     durations = utterance.durations.copy()
-    durations[[0, -1]] = np.minimum(durations[[0, -1]], [LEAD, TAIL])
+    durations[[0, -1]] = np.minimum(durations[[0, -1]], [MAX_LEAD_FRAMES, MAX_TAIL_FRAMES])
     return int(utterance.durations[0] - durations[0]), durations
 
 
@@ -164,7 +179,7 @@ def _real(size: int) -> np.ndarray:
     return np.ones((size, 1), np.float32)
 
 
-def _pad(rows: list[np.ndarray], value: float = 0, unit: int = ROUND) -> Tensor:
+def _pad(rows: list[np.ndarray], value: float = 0, unit: int = PADDING_UNIT) -> Tensor:
     size = -(-max(map(len, rows)) // unit) * unit
     out = np.full((len(rows), size, *rows[0].shape[1:]), value, rows[0].dtype)
     for padded, row in zip(out, rows, strict=True):

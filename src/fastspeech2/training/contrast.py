@@ -14,7 +14,9 @@ from fastspeech2.model.transforms import power
 from fastspeech2.training.batches import Batch
 
 AMOUNTS = (0.0, 0.3, 0.6)
-EXCESS = 1.15  # at equal contrast, formants that are averages still score as duller than real ones
+CONTRAST_RATIO = (
+    1.15  # at equal contrast, formants that are averages still score as duller than real ones
+)
 
 
 @torch.no_grad()
@@ -24,7 +26,7 @@ def calibrate(model: FastSpeech2, batches: list[Batch]) -> None:
     for amount in AMOUNTS:
         model.postfilter.amount.fill_(amount)
         reached.append(contrast((model(batch.inputs).samples, batch) for batch in batches))
-    wanted = EXCESS * contrast((batch.samples, batch) for batch in batches)
+    wanted = CONTRAST_RATIO * contrast((batch.samples, batch) for batch in batches)
     model.postfilter.amount.fill_(float(np.interp(wanted, reached, AMOUNTS)))
 
 

@@ -22,7 +22,8 @@ def export_weights(model: FastSpeech2) -> Tensors:
 
 
 def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
-    config, length = model.config, torch.export.Dim("frames")
+    config = model.config
+    length = config.frames_per_step * torch.export.Dim("steps")
     symbols, frames = {1: torch.export.Dim("symbols")}, {1: length}
     width = MELS if config.outputs_mel else config.decoder_width
     inputs = {
@@ -30,12 +31,13 @@ def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
         "states": (torch.zeros(1, 7, config.encoder_width), symbols),
         "speaker": (torch.tensor([0]), None),
         "durations": (torch.full((1, 7), 5), symbols),
-        "frames": (torch.arange(35)[None], frames),
-        **{name: (torch.ones(1, 35), frames) for name in ("pitch", "voicing", "energy")},
-        "features": (torch.zeros(1, 35, width), frames),
-        "noise": (torch.zeros(1, 35 * HOP), {1: HOP * length}),
+        "frames": (torch.arange(36)[None], frames),
+        "owners": (torch.zeros(1, 36, dtype=torch.long), frames),
+        **{name: (torch.ones(1, 36), frames) for name in ("pitch", "voicing", "energy")},
+        "features": (torch.zeros(1, 36, width), frames),
+        "noise": (torch.zeros(1, 36 * HOP), {1: HOP * length}),
     }
-    methods: dict[str, Callable[..., tuple[Tensor, ...]]] = {
+    methods: dict[str, Callable[..., tuple[Tensor | None, ...]]] = {
         "encode": model.encode,
         "predict": model.predict,
         "decode": model.decode,

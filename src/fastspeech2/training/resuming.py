@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from fastspeech2.errors import InputError
+from fastspeech2.training.base import blocks_of
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.run import Run
 from fastspeech2.training.settings import differences
@@ -39,9 +40,11 @@ def with_kept_options(job: TrainingJob) -> TrainingJob:
     names = [name for name in KEPT_OPTIONS if getattr(job, name) is None]
     if job.minutes is None and job.steps is None:
         names += LENGTH_OPTIONS
-    machine = {key: getattr(run.config, key) for key in HARDWARE_KEYS if key in job.default_keys}
+    # The preset's sizes may have changed since the run began, in an upgrade.
+    sizes = blocks_of(run.config) if run.config.blocks == job.config.blocks else {}
+    keys = {key: getattr(run.config, key) for key in job.default_keys & {*HARDWARE_KEYS, *sizes}}
     kept: dict[str, Any] = {name: run.options.get(name) for name in names}
-    return replace(job, config=replace(job.config, **machine), **kept)
+    return replace(job, config=replace(job.config, **keys), **kept)
 
 
 def resume(job: TrainingJob, run: Run) -> None:

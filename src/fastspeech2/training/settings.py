@@ -27,8 +27,9 @@ RANGES = {  # of numbers; any other is a size
     "wavenet_layers": (1, 30),  # speaking gives it the context of no more
     "predictor_blocks": (1, 32),
     "decoder_blocks": (1, 32),
+    "voiced_band": (0.5, 1),
 }
-SIZE = 1, 2048
+SIZE_RANGE = 1, 2048
 
 
 def read_changes(
@@ -84,7 +85,7 @@ def _value(key: str, written: Any) -> Any:
         value = adapter.validate_python(written.lower() if is_text else written, strict=not is_text)
     except ValidationError as error:
         raise InputError(f"{key} = {written!r}: {error.errors()[0]['msg'].lower()}") from error
-    low, high = RANGES.get(key, SIZE)
+    low, high = RANGES.get(key, SIZE_RANGE)
     if KEYS[key] in (int, float) and not low <= value <= high:
         raise InputError(f"{key} must be from {low} to {high}, not {value}")
     return value
@@ -109,6 +110,8 @@ def _check(config: Config) -> None:
         "FFT blocks attend over the whole sentence, so slice_frames must be 0": (
             not is_fft or config.slice_frames == 0
         ),
+        "stride must be 1, 2 or 4": config.stride in (1, 2, 4),
+        "voiced_band must be a multiple of 0.125": config.voiced_band % 0.125 == 0,
         "the mel route needs its mel_decoder": config.mel_decoder or not config.outputs_mel,
     }
     if broken := [rule for rule, holds in rules.items() if not holds]:

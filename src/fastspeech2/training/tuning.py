@@ -8,29 +8,33 @@ from dataclasses import replace
 import numpy as np
 
 from fastspeech2.corpus.recordings import Utterance
-from fastspeech2.inference import prosody as planner
+from fastspeech2.inference import prosody
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.text import TextWord
 from fastspeech2.voices.file import Speaker, VoiceFile
 
-TEXTS = 40  # for each speaker
-LENGTHS = (4, 8, 12, 20)  # words: what voices are asked to say
-FURTHEST = 2  # semitones
+MAX_TEXTS = 40  # for each speaker
+TEXT_LENGTHS = (4, 8, 12, 20)  # words: what voices are asked to say
+MAX_TUNING_SEMITONES = 2  # semitones
 
 
 def tune(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
-    network, texts = OnnxBackend(voice), dict[str, list[list[TextWord]]]()
+    backend, texts = OnnxBackend(voice), dict[str, list[list[TextWord]]]()
     for i in np.random.default_rng(0).permutation(len(utterances)):
         texts.setdefault(utterances[i].clip.speaker, []).append(utterances[i].clip.words)
 
     def tuned(place: int, speaker: Speaker) -> Speaker:
         cut = (
-            _cut(x, LENGTHS[i % len(LENGTHS)]) for i, x in enumerate(texts[speaker.name][:TEXTS])
+            _cut(x, TEXT_LENGTHS[i % len(TEXT_LENGTHS)])
+            for i, x in enumerate(texts[speaker.name][:MAX_TEXTS])
         )
-        words = (word for text in cut for word in planner.plan(network, place, text).words)
+        words = (word for text in cut for word in prosody.plan(backend, place, text).words)
         hertz = [x for word in words for segment in word.segments for x in segment.pitch if x]
         error = 12 * np.log2(np.median(hertz) / speaker.pitch) if hertz else 0
-        return replace(speaker, tuning=round(float(np.clip(-error, -FURTHEST, FURTHEST)), 2))
+        return replace(
+            speaker,
+            tuning=round(float(np.clip(-error, -MAX_TUNING_SEMITONES, MAX_TUNING_SEMITONES)), 2),
+        )
 
     return replace(voice, speakers=[tuned(*one) for one in enumerate(voice.speakers)])
 

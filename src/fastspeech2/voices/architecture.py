@@ -8,7 +8,7 @@ from fastspeech2.audio.spectra import RATE
 
 @dataclass(frozen=True)
 class Architecture:
-    """docs/training.md describes each key."""
+    """docs/training.md describes each key. A file that lacks a key was made with its default."""
 
     encoder_width: int = 160
     encoder_layers: str = "ccacac"  # c: convolution block, a: attention, f: FFT block
@@ -29,6 +29,10 @@ class Architecture:
     wavenet_layers: int = 30
     wavenet_width: int = 64
     sample_rate: int = RATE
+    activation: Literal["gelu", "relu"] = "gelu"
+    stride: int = 1
+    speaker_norms: bool = False
+    voiced_band: float = 1.0
 
     @classmethod
     def of(cls, config: dict[str, Any]) -> Self:
@@ -39,6 +43,11 @@ class Architecture:
     def is_light(self) -> bool:
         """Whether it has light blocks, and not the paper's FFT blocks."""
         return self.blocks == "light"
+
+    @property
+    def frames_per_step(self) -> int:
+        """Of the decoder and the predictors that run on frames. FFT blocks take every frame."""
+        return self.stride if self.is_light else 1
 
     @property
     def outputs_mel(self) -> bool:
