@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from fastspeech2.corpus.aligning import align, learn_aligner
 from fastspeech2.corpus.prepare import analyse_clips
 from fastspeech2.corpus.reader import read_corpus
-from fastspeech2.corpus.recordings import align, learn_aligner
 from fastspeech2.text.symbols import GAPS
 
 CLASSES = {  # by first letter: the labels', espeak-ng's and Cyrillic

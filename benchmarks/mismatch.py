@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fastspeech2.alignment.aligner import Aligner
+from fastspeech2.corpus.aligning import learn_aligner, make_recordings
 from fastspeech2.corpus.mismatch import mismatches
 from fastspeech2.corpus.prepare import analyse_clips
 from fastspeech2.corpus.reader import read_corpus
-from fastspeech2.corpus.recordings import learn_aligner, make_recordings
 from fastspeech2.voices.file import VoiceFile
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from fastspeech2 import InputError
 from fastspeech2.audio.spectra import FRAME
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.external_alignments import Alignments
 from fastspeech2.corpus.reader import Clip
-from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.corpus.textgrid import words_of
 from fastspeech2.fileio import textgrid
 from fastspeech2.text import read, symbols_of

@@ -11,10 +11,10 @@ from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.audio import files
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import HOP, RATE
+from fastspeech2.corpus.aligning import align, learn_aligner
 from fastspeech2.corpus.mismatch import mismatches
 from fastspeech2.corpus.prepare import analyse_clips
 from fastspeech2.corpus.reader import read_corpus
-from fastspeech2.corpus.recordings import align, learn_aligner
 
 pytestmark = pytest.mark.slow
 

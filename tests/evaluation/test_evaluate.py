@@ -12,8 +12,8 @@ from bs4 import BeautifulSoup
 from fastspeech2 import Speech, Voice
 from fastspeech2.audio.resampling import resample
 from fastspeech2.cli import main
-from fastspeech2.evaluation import figures
 from fastspeech2.evaluation.evaluate import evaluate
+from fastspeech2.evaluation.statistics import FIGURE_FORMATS
 
 LINE = "We all know the long way around the 3 yellow barns."
 
@@ -74,7 +74,7 @@ def test_the_command_prints_a_table_and_writes_json_and_a_report(
     assert main(["evaluate", str(fixed.VOICE), str(corpus)]) == 0
     table = capsys.readouterr().out
     assert "cannot be known" in table
-    assert all(kind.label in table for kind in figures.FIGURE_FORMATS.values())
+    assert all(kind.label in table for kind in FIGURE_FORMATS.values())
 
     data = json.loads((tmp_path / "fixed-evaluation/evaluation.json").read_text())
     (clip,) = data["clips"]

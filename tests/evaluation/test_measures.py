@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from fastspeech2.audio.resampling import resample
-from fastspeech2.evaluation import figures, measures
+from fastspeech2.evaluation import measures, statistics
 from fastspeech2.evaluation.clips import Waveform
 
 ALL = np.ones(90, bool)
@@ -59,13 +59,13 @@ def test_pitch_moments_are_those_of_all_frames_and_of_no_gap_between_speakers():
     pooled = np.hstack(contours)
     wanted = {"sigma": pooled.std(), "skewness": stats.skew(pooled)}
     wanted["kurtosis"] = stats.kurtosis(pooled)
-    found = figures.pitch_moments([*contours, pooled - 80], [*"aaaa", "b"])
+    found = statistics.pitch_moments([*contours, pooled - 80], [*"aaaa", "b"])
     assert {name: found[f"pitch_{name}"].value for name in wanted} == pytest.approx(wanted)
 
 
 def test_an_interval_is_about_two_standard_errors():
     values = np.random.default_rng(0).normal(5, 2, 200)
-    found = figures.estimate([(value, 1) for value in values])
+    found = statistics.estimate([(value, 1) for value in values])
     assert found.value == pytest.approx(values.mean())
     assert (found.high - found.low) / 2 == pytest.approx(1.96 * stats.sem(values), rel=0.08)
-    assert figures.estimate([(3, 2)]) == figures.Estimate(1.5, None, None)
+    assert statistics.estimate([(3, 2)]) == statistics.Estimate(1.5, None, None)

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from fastspeech2.text import Choices, read_sentences
+from fastspeech2.text import TextOptions, read_sentences
 from fastspeech2.text.symbols import GAPS
 
 LIBRARY = os.environ.get("PHONEMIZER_ESPEAK_LIBRARY") or find_library("espeak-ng")
@@ -16,19 +16,19 @@ needs_espeak = pytest.mark.skipif(
 
 
 def read(text, language="en", symbols=None, **choices):
-    parts = read_sentences(text, Choices(**choices), language, symbols)
+    parts = read_sentences(text, TextOptions(**choices), language, symbols)
     return [word for part in parts for word in part]
 
 
 def said(text, lexicon=None):
     """The words, with a bar between utterances."""
     return " | ".join(
-        " ".join(w.spoken for w in part) for part in read_sentences(text, Choices(lexicon))
+        " ".join(w.spoken for w in part) for part in read_sentences(text, TextOptions(lexicon))
     )
 
 
 def sounds(text, lexicon=None):
-    words = [word for part in read_sentences(text, Choices(lexicon)) for word in part]
+    words = [word for part in read_sentences(text, TextOptions(lexicon)) for word in part]
     return {word.text: " ".join(s for s in word.symbols if s not in GAPS) for word in words}
 
 

@@ -4,10 +4,10 @@ from operator import length_hint
 
 import pytest
 
-from fastspeech2.text import Choices, read_sentences
+from fastspeech2.text import TextOptions, read_sentences
 from fastspeech2.text.reader import Reader
 
-CHOICES = Choices(unreadable="describe")
+CHOICES = TextOptions(unreadable="describe")
 STREAMS = {
     "fence": ("```\n", ["x" + " " * 70 + "\n"], ""),
     "lines": ("", ["x" + " " * 70 + "\n"], ""),

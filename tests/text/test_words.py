@@ -8,10 +8,10 @@ import pytest
 from reading import seeds
 
 from fastspeech2 import InputError
-from fastspeech2.text import FLUSH, Choices, Lexicon, read, read_sentences
+from fastspeech2.text import FLUSH, Lexicon, TextOptions, read, read_sentences
 from fastspeech2.text.english import lexicon
 from fastspeech2.text.english.g2p import sound_out
-from fastspeech2.text.sentences import MAX_UTTERANCE_SYMBOLS
+from fastspeech2.text.sentences import MAX_SENTENCE_SYMBOLS
 from fastspeech2.text.symbols import GAPS, PHONEMES, SYMBOLS
 
 PIECES = """the a A I to apple Dr. Mr Smith J. U.S. etc. e.g. $3 .50 million 1906 4.5% 21st 6:05 pm
@@ -154,13 +154,13 @@ def test_any_character_is_read_or_refused():
 
 @pytest.mark.parametrize("text", ["1." * 999, "7" * 999, "1" + ",000" * 300, "$1." + "5" * 999])
 def test_no_word_is_too_long_to_say(text):
-    assert max(len(word.symbols) for word in read(text)) < 2 * MAX_UTTERANCE_SYMBOLS
+    assert max(len(word.symbols) for word in read(text)) < 2 * MAX_SENTENCE_SYMBOLS
 
 
 def test_text_without_punctuation_is_cut_to_size():
     parts = list(read_sentences("over the hill and far away " * 200))
     assert sum(map(len, parts)) == 1200
-    assert max(sum(len(word.symbols) for word in part) for part in parts) <= MAX_UTTERANCE_SYMBOLS
+    assert max(sum(len(word.symbols) for word in part) for part in parts) <= MAX_SENTENCE_SYMBOLS
 
 
 @seeds(150, quick=8)
@@ -173,7 +173,7 @@ def test_fragments_read_as_the_whole_does(seed):
     cuts = [0, *sorted(rng.sample(range(len(text)), len(text) // rng.choice([2, 9]))), len(text)]
     fragments = [text[a:b] for a, b in pairwise(cuts)]
     names = Lexicon({"to apple": "T AE1 P", "Smith": "smaɪθ"})
-    choices = Choices(names, "skip" if seed % 2 else "describe")
+    choices = TextOptions(names, "skip" if seed % 2 else "describe")
     assert list(read_sentences(fragments, choices)) == list(read_sentences(text, choices))
 
 
@@ -191,7 +191,7 @@ def test_with_skip_each_omission_is_reported_once(caplog):
         caplog.clear()
         words = [
             word.text
-            for part in read_sentences(source, Choices(unreadable="skip"))
+            for part in read_sentences(source, TextOptions(unreadable="skip"))
             for word in part
         ]
         assert words == "Say now Or else say friend Bye now".split()

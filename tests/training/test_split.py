@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.reader import Clip
-from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.text import read
 from fastspeech2.training.split import hold_out
 

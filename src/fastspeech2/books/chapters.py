@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import pairwise
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.choices import InputFormat
 from fastspeech2.text.front_end import FrontEnd, Keywords
 from fastspeech2.text.markup.formats import DOCUMENTS, SSML, format_of, tidy
+from fastspeech2.text.options import InputFormat
 
 UNITS = ("line", "chapter")
 

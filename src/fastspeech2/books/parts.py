@@ -10,7 +10,7 @@ from fastspeech2.speech.output import OutputPaths
 from fastspeech2.speech.session import NO_WORDS, Session
 from fastspeech2.text import Excerpt
 from fastspeech2.text.markup import tidy
-from fastspeech2.text.source import Source
+from fastspeech2.text.tokens import TokenisedText
 
 MIN_DIGITS = 3  # of a part's number
 
@@ -22,10 +22,10 @@ def split(text: str, unit: str, session: Session) -> list[Excerpt]:
     number of files is known. Speaking it scans it again: to keep every scan would take memory in
     proportion to the whole book. Phonemes are found, and sentences planned, only once.
     """
-    language, choices, parts = session.reader.language, session.choices, []
-    for start, end in chapters.split(text, unit, language, choices.input_format):
+    language, options, parts = session.reader.language, session.text_options, []
+    for start, end in chapters.split(text, unit, language, options.input_format):
         try:
-            source = Source(text[start:end], language, choices)
+            source = TokenisedText(text[start:end], language, options)
         except InputError as error:
             line = tidy(text).count("\n", 0, start) + 1
             raise InputError(f"in the {unit} at line {line}: {error}") from error

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from fastspeech2.cli.inputs import add_encoding
+from fastspeech2.cli.speech_options import add_encoding
 from fastspeech2.fileio.atomic import on_full_disk
 from fastspeech2.text.languages import ENGLISH, language_named
 from fastspeech2.voices.catalog import DEFAULT

@@ -3,18 +3,18 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from fastspeech2.cli import inputs
+from fastspeech2.cli import speech_options
 from fastspeech2.fileio.atomic import check_writable
 from fastspeech2.speech.voice import Voice
 
 
 def plan(args: Namespace) -> None:
     """Write how a text would be said as JSON, to edit and then `say --score`."""
-    inputs.check_apart(args, [args.output, args.plot])
+    speech_options.check_apart(args, [args.output, args.plot])
     if args.output != "-":
         check_writable(args.output)
     voice = Voice.load(args.voice)
-    score = voice.plan(inputs.text(args), **inputs.options(args, voice.language))
+    score = voice.plan(speech_options.text(args), **speech_options.options(args, voice.language))
     if args.plot is not None:
         from fastspeech2.speech import plot
 
@@ -27,6 +27,6 @@ def plan(args: Namespace) -> None:
 
 
 def add_options(parser: ArgumentParser) -> None:
-    inputs.add_options(parser)
+    speech_options.add_options(parser)
     parser.add_argument("-o", "--output", default="-", metavar="FILE", help="default: print it")
     parser.add_argument("--plot", metavar="FILE", help="also draw it, as .png, .svg or .pdf")

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fastspeech2.cli.evaluation_options import KEY_FILE, print_result
-from fastspeech2.cli.inputs import add_encoding
+from fastspeech2.cli.speech_options import add_encoding
 
 
 def ratings(args: Namespace) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fastspeech2.audio import formats
 from fastspeech2.books import chapters, parts
-from fastspeech2.cli import inputs
+from fastspeech2.cli import speech_options
 from fastspeech2.errors import InputError
 from fastspeech2.inference.runtime import DEVICES
 from fastspeech2.score.score import Score
@@ -34,13 +34,13 @@ def say(args: Namespace) -> None:
         raise InputError("--format needs -o FILE, or -o - for a pipe")
     rate = output.sample_rate_for(args.output, args.format, args.sample_rate)
     voice = Voice.load(args.voice, args.threads, device=args.device, vocoder=args.vocoder)
-    options, text = inputs.options(args, voice.language), inputs.text(args)
+    options, text = speech_options.options(args, voice.language), speech_options.text(args)
     texts: Sequence[Text | Score] = [text]
     outputs = [paths]
     if args.split:
         texts = _split(text, args, Session(voice.models, Options(**options)))
         outputs = parts.numbered(paths, len(texts))
-    inputs.check_apart(args, [*chain(*outputs)])
+    speech_options.check_apart(args, [*chain(*outputs)])
     if args.split:
         parts.check_no_old_parts(outputs)
 
@@ -55,7 +55,7 @@ def say(args: Namespace) -> None:
 
 
 def add_options(parser: ArgumentParser) -> None:
-    inputs.add_options(parser)
+    speech_options.add_options(parser)
     out = parser.add_argument_group("output")
     out.add_argument(
         "-o",

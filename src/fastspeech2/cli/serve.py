@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 
-from fastspeech2.cli.inputs import add_encoding, add_unreadable
+from fastspeech2.cli.speech_options import add_encoding, add_unreadable
 from fastspeech2.errors import InputError
 from fastspeech2.inference.runtime import check_threads
 from fastspeech2.server.limits import Limits

@@ -42,8 +42,8 @@ def train(args: Namespace) -> None:
 
 
 def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) -> Config:
-    from fastspeech2.training.base import is_whole, misfits, with_blocks_of
     from fastspeech2.training.settings import configure
+    from fastspeech2.training.warm_start import is_whole, misfits, with_blocks_of
 
     if base and not is_whole(base):
         raise InputError(f"{args.base} is damaged: a weight is missing, or has the wrong shape")

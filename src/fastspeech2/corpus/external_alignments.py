@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.textgrid import AlignedWord, read_textgrid, words_of
 from fastspeech2.errors import InputError
 from fastspeech2.text.symbols import GAPS, PHONEMES, START

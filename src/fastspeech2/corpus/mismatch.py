@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from fastspeech2.alignment.aligner import MAX_MISMATCH, Aligner
-from fastspeech2.corpus.recordings import Recording, learn_aligner
+from fastspeech2.corpus.aligning import Recording, learn_aligner
 from fastspeech2.text import symbols_of
 
 REASON = "its transcript does not match what is said"

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.audio.spectra import RATE
-from fastspeech2.corpus.features import cache_features, load
-from fastspeech2.corpus.mismatch import mismatches
-from fastspeech2.corpus.reader import Clip, read_corpus
-from fastspeech2.corpus.recordings import (
+from fastspeech2.corpus.aligning import (
     Recording,
     Utterance,
     align,
     learn_aligner,
     make_recordings,
 )
+from fastspeech2.corpus.features import cache_features, load
+from fastspeech2.corpus.mismatch import mismatches
+from fastspeech2.corpus.reader import Clip, read_corpus
 from fastspeech2.corpus.skipped import SkippedClip, describe_skipped
 from fastspeech2.errors import InputError
 from fastspeech2.text.languages import ENGLISH

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastspeech2.audio.bandwidth import widest_usual
 from fastspeech2.corpus import features
-from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.skipped import SkippedClip, describe_skipped, printable
 
 

@@ -9,8 +9,8 @@ from praatio.textgrid import IntervalTier
 from praatio.utilities.textgrid_io import parseTextgridStr
 
 from fastspeech2.audio.decoding import duration
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS
-from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.errors import InputError
 from fastspeech2.fileio import textgrid
 from fastspeech2.fileio.atomic import replacing

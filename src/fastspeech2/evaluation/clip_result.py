@@ -8,8 +8,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from fastspeech2.audio.spectra import Floats
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.reader import Clip
-from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.evaluation import measures
 from fastspeech2.evaluation.clips import Waveform, recording_of, text_of
 from fastspeech2.inference import prosody

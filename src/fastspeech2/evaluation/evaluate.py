@@ -10,14 +10,14 @@ from typing import Any
 from tqdm import tqdm
 
 from fastspeech2.alignment.aligner import Aligner
+from fastspeech2.corpus.aligning import align
 from fastspeech2.corpus.prepare import analyse_clips
-from fastspeech2.corpus.recordings import align
 from fastspeech2.corpus.skipped import warn_skipped
 from fastspeech2.errors import InputError
-from fastspeech2.evaluation import figures
+from fastspeech2.evaluation import statistics
 from fastspeech2.evaluation.clip_result import ClipResult, Measurements, measure_clip
 from fastspeech2.evaluation.clips import held_out, match_speakers, text_of
-from fastspeech2.evaluation.figures import FIGURE_FORMATS, Figures
+from fastspeech2.evaluation.statistics import FIGURE_FORMATS, Figures
 from fastspeech2.speech.voice import Voice
 from fastspeech2.voices.file import UNKNOWN, VoiceFile
 
@@ -99,7 +99,7 @@ def evaluate(
     for utterance in tqdm(utterances, "measuring", unit="clip"):
         results.append(measure_clip(loaded, speakers[utterance.clip.speaker], utterance, judges))
     is_held_out = None if UNKNOWN in file.heard else True
-    found = figures.of_voice(results), figures.of_recordings(results)
+    found = statistics.of_voice(results), statistics.of_recordings(results)
     return Evaluation(name, os.fspath(corpus), is_held_out, results, *found)
 
 
@@ -110,8 +110,8 @@ def _clip_json(result: ClipResult) -> dict[str, Any]:
         "spoken_by": result.speaker,
         "text": text_of(result.clip),
         "band": result.band,
-        "voice": _side_json(result.voice, figures.of_voice([result])),
-        "recording": _side_json(result.recording, figures.of_recordings([result])),
+        "voice": _side_json(result.voice, statistics.of_voice([result])),
+        "recording": _side_json(result.recording, statistics.of_recordings([result])),
     }
 
 

@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtrit
 
-from fastspeech2.evaluation.figures import Estimate
 from fastspeech2.evaluation.listening_key import SCALES, ListeningKey
 from fastspeech2.evaluation.ratings import Rating
+from fastspeech2.evaluation.statistics import Estimate
 
 FORMAT = 1  # of the JSON
 

@@ -26,7 +26,7 @@ def formants() -> np.ndarray:
 
 
 class Postfilter(nn.Module):
-    amount: Tensor  # measured after training, by `training.contrast`
+    amount: Tensor  # measured after training, by `training.postfilter_calibration`
     ripple: Tensor
 
     def __init__(self) -> None:

@@ -7,7 +7,7 @@ from itertools import islice
 from fastspeech2.errors import InputError
 from fastspeech2.score.sentence import MAX_START_SECONDS
 from fastspeech2.server.errors import ApiError
-from fastspeech2.text.source import MAX_TEXT_CHARACTERS
+from fastspeech2.text.tokens import MAX_TEXT_CHARACTERS
 
 MAX_SENTENCE_SECONDS = 120  # a sentence is rendered whole, and each second takes 2 MB
 MAX_JSON_TOKENS = 20_000  # strings, commas and opening brackets, in JSON that holds no Score

@@ -14,7 +14,7 @@ from fastspeech2.server.scheduler import Scheduler
 from fastspeech2.server.synthesis import SynthesisRequest
 from fastspeech2.server.voices import ServedVoice, VoiceRegistry
 from fastspeech2.speech.options import Options
-from fastspeech2.text.choices import InputFormat, Unreadable
+from fastspeech2.text.options import InputFormat, Unreadable
 
 
 def _control(name: str, default: float) -> Any:

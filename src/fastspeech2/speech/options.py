@@ -9,7 +9,7 @@ from fastspeech2.errors import InputError
 from fastspeech2.score.controls import check_controls
 from fastspeech2.score.score import Score
 from fastspeech2.text import Lexicon
-from fastspeech2.text.choices import InputFormat, Unreadable
+from fastspeech2.text.options import InputFormat, Unreadable
 
 File = str | os.PathLike[str]
 

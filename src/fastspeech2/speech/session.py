@@ -19,7 +19,7 @@ from fastspeech2.speech.planner import Planner
 from fastspeech2.speech.prefetch import SERIAL, Prefetcher
 from fastspeech2.speech.renderer import Renderer
 from fastspeech2.speech.result import Speech
-from fastspeech2.text import Choices, Lexicon, Text, TextWord, read_sentences
+from fastspeech2.text import Lexicon, Text, TextOptions, TextWord, read_sentences
 from fastspeech2.text.languages import front_end
 from fastspeech2.text.reader import Reader
 from fastspeech2.voices.file import Speaker, Tensors
@@ -68,12 +68,12 @@ class Session:
         self.renderer = Renderer(synthesiser, self.planner.speaker_of, int(rate))
         self.clock = self.renderer.clock
         lexicon = _lexicon(options, backend.language)
-        self.choices = Choices(lexicon, options.unreadable, options.input_format)
+        self.text_options = TextOptions(lexicon, options.unreadable, options.input_format)
 
     @cached_property
     def reader(self) -> Reader:
         """Made on first use: a Score can be spoken without its language's front end."""
-        return Reader(front_end(self._backend.language, self._backend.symbols), self.choices)
+        return Reader(front_end(self._backend.language, self._backend.symbols), self.text_options)
 
     def read(self, fragment: str, is_last: bool) -> Iterator[list[TextWord]]:
         """Add to the text, and yield the words of each sentence that more text cannot change."""
@@ -92,7 +92,9 @@ class Session:
         if isinstance(text, Score):
             predicted = self.planner.copy(text.sentences)
         else:
-            read = read_sentences(text, self.choices, self._backend.language, self._backend.symbols)
+            read = read_sentences(
+                text, self.text_options, self._backend.language, self._backend.symbols
+            )
             predicted = prefetcher.stream(self.planner.predict, read)
         return self.planner.edit(_not_empty(predicted))
 

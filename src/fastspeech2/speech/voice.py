@@ -101,7 +101,7 @@ class Voice:
             raise TypeError("speak_batch takes a list of texts: for one, use speak")
         asked, prefetcher = Options(**options), Prefetcher(self.models.backend.workers)
         # Bad options fail now, as they are no one text's fault, and the lexicon is loaded once.
-        lexicon = Session(self.models, asked, sample_rate, mel, sound).choices.lexicon
+        lexicon = Session(self.models, asked, sample_rate, mel, sound).text_options.lexicon
         asked = replace(asked, lexicon=lexicon)
 
         def speak(numbered: tuple[int, str | Score]) -> Speech:

@@ -1,6 +1,6 @@
 """Written text to words with source spans, and on to phonemes."""
 
-from fastspeech2.text.choices import Choices
+from fastspeech2.text.options import TextOptions
 from fastspeech2.text.reader import FLUSH, Excerpt, Text, read, read_sentences
 from fastspeech2.text.types import TextWord
 from fastspeech2.text.user_lexicon import Lexicon
@@ -8,7 +8,7 @@ from fastspeech2.text.words import symbols_of
 
 __all__ = [
     "FLUSH",
-    "Choices",
+    "TextOptions",
     "Excerpt",
     "Lexicon",
     "Text",

@@ -32,10 +32,10 @@ def front_end(language: str, symbols: Collection[str] | None = None) -> FrontEnd
         raise InputError(f"there is no language {name[:40]!r} in this version of fastspeech2")
     # The generic front ends are imported only here, to save memory when English is spoken.
     if name in (CHARACTERS, "chars"):
-        from fastspeech2.text.generic.characters import CharacterFrontEnd
+        from fastspeech2.text.generic.character_front_end import CharacterFrontEnd
 
         return CharacterFrontEnd(CHARACTERS, symbols, fallback=English(ENGLISH))
-    from fastspeech2.text.generic.phonemes import EspeakFrontEnd
+    from fastspeech2.text.generic.espeak_front_end import EspeakFrontEnd
 
     return EspeakFrontEnd(name, symbols, fallback=English(ENGLISH))
 

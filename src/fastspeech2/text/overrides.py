@@ -7,7 +7,7 @@ from fastspeech2.errors import InputError
 from fastspeech2.text import unreadable
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.sentences import sentences
-from fastspeech2.text.source import MAX_TOKEN_WORDS
+from fastspeech2.text.tokens import MAX_TOKEN_WORDS
 from fastspeech2.text.types import TextWord, Token
 
 

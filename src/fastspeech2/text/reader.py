@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import chain
 
-from fastspeech2.text.choices import DEFAULTS, Choices
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.languages import ENGLISH, front_end
 from fastspeech2.text.markup import lookalikes, markdown, parse_transcript, tidy
 from fastspeech2.text.markup.formats import may_be_document
-from fastspeech2.text.sentences import MAX_UTTERANCE_SYMBOLS, sentences
-from fastspeech2.text.source import Source, check_length
+from fastspeech2.text.options import DEFAULTS, TextOptions
+from fastspeech2.text.sentences import MAX_SENTENCE_SYMBOLS, sentences
+from fastspeech2.text.tokens import TokenisedText, check_length
 from fastspeech2.text.types import TextWord
 from fastspeech2.text.words import words
 
@@ -50,13 +50,13 @@ Text = str | Excerpt | Iterable[str | Signal | None]
 def read(text: str, language: str = ENGLISH) -> list[TextWord]:
     """Every word of a transcript. Raises InputError if the language cannot read some of it."""
     front = front_end(language)
-    source = Source(text, front, parse=parse_transcript)
+    source = TokenisedText(text, front, parse=parse_transcript)
     return list(chain.from_iterable(map(front.in_context, sentences(words(source), front))))
 
 
 def read_sentences(
     text: Text,
-    choices: Choices = DEFAULTS,
+    options: TextOptions = DEFAULTS,
     language: str = ENGLISH,
     symbols: Collection[str] | None = None,
 ) -> Iterator[list[TextWord]]:
@@ -68,15 +68,15 @@ def read_sentences(
     if isinstance(text, str):
         text = Excerpt(text, 0)
     if isinstance(text, Excerpt):
-        yield from Reader(front, choices, text.offset).finish(text.text)
+        yield from Reader(front, options, text.offset).finish(text.text)
         return
     if isinstance(text, bytes) or not isinstance(text, Iterable):
         raise TypeError(f"expected a string, or strings, not {type(text).__name__}")
-    reader = Reader(front, choices)
+    reader = Reader(front, options)
     for fragment in text:
         if isinstance(fragment, Signal):
             yield from reader.finish()
-            reader = Reader(front, choices, reader.offset + reader.size)
+            reader = Reader(front, options, reader.offset + reader.size)
         elif fragment:  # a language model's stream has None among its texts
             yield from reader.add(fragment)
     yield from reader.finish()
@@ -85,8 +85,8 @@ def read_sentences(
 class Reader:
     """Holds the text not yet spoken, and enough before it to read it in context."""
 
-    def __init__(self, language: FrontEnd, choices: Choices, offset: int = 0):
-        self.language, self.choices, self.offset = language, choices, offset
+    def __init__(self, language: FrontEnd, options: TextOptions, offset: int = 0):
+        self.language, self.options, self.offset = language, options, offset
         self._pending, self.size = [""], 0  # in fragments, and their characters
         self._start = 0  # the offset in the pending text of the first word not yet yielded
         self._seen = 0  # the offset of the last word that was scanned
@@ -109,27 +109,29 @@ class Reader:
 
     def finish(self, rest: str = "") -> Iterator[list[TextWord]]:
         self.size += len(rest)
-        source = Source("".join([*self._pending, rest]), self.language, self.choices, self._start)
+        source = TokenisedText(
+            "".join([*self._pending, rest]), self.language, self.options, self._start
+        )
         source.report(self.offset)
         return map(self.language.in_context, self._sentences(source))
 
     def _settle(self, pending: str) -> list[list[TextWord]]:
         """Return the sentences that more text cannot change, and drop the text that they used."""
-        if self._start == 0 and may_be_document(pending, self.choices.input_format):
+        if self._start == 0 and may_be_document(pending, self.options.input_format):
             return []
         complete = self._complete(pending)
         unscanned = complete[self._seen :]
         stop = re.search(SENTENCE_END, unscanned)
-        if len(unscanned) < MAX_UTTERANCE_SYMBOLS and not (
+        if len(unscanned) < MAX_SENTENCE_SYMBOLS and not (
             stop and re.search(r"\w", unscanned[stop.end() :])
         ):
             return []  # no sentence can have ended, which spares most fragments a reading
         if lookalikes.is_undecided(tidy(complete), self.language.keywords):
             return []
-        source = Source(complete, self.language, self.choices, self._start)
+        source = TokenisedText(complete, self.language, self.options, self._start)
         *settled, last = [*self._sentences(source)] or [[]]
         newest = last[-1].span[0] - self.offset if last else 0
-        self._seen = max(newest, len(complete) - MAX_UTTERANCE_SYMBOLS // 2)
+        self._seen = max(newest, len(complete) - MAX_SENTENCE_SYMBOLS // 2)
         if settled and not settled[-1][-1].after.ends:
             last = settled.pop()  # a better place to break may still come
         if settled:
@@ -141,7 +143,7 @@ class Reader:
             self._start, self._seen = start - gone, self._seen - gone
         return settled
 
-    def _sentences(self, source: Source) -> Iterator[list[TextWord]]:
+    def _sentences(self, source: TokenisedText) -> Iterator[list[TextWord]]:
         found, n = words(source), self.offset
         if n:
             found = (w._replace(span=(w.span[0] + n, w.span[1] + n)) for w in found)
@@ -152,7 +154,7 @@ class Reader:
 
     def _complete(self, text: str) -> str:
         """The text up to the last space that is outside any link, code or tag."""
-        format = self.choices.input_format
+        format = self.options.input_format
         for _ in range(MAX_OPEN_MARKUP):
             ends = (n for n in range(len(text), 0, -1) if _separates_words(text[n - 1]))
             text = text[: next(ends, 0)]

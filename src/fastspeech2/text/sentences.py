@@ -7,7 +7,7 @@ from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.symbols import SPACE
 from fastspeech2.text.types import TextWord
 
-MAX_UTTERANCE_SYMBOLS = 200  # about twelve seconds, the longest clip that voices are trained on
+MAX_SENTENCE_SYMBOLS = 200  # about twelve seconds, the longest clip that voices are trained on
 
 
 def sentences(words: Iterable[TextWord], language: FrontEnd) -> Iterator[list[TextWord]]:
@@ -17,7 +17,7 @@ def sentences(words: Iterable[TextWord], language: FrontEnd) -> Iterator[list[Te
     for word in words:
         held.append(word)
         size += len(word.symbols)
-        while size > MAX_UTTERANCE_SYMBOLS and len(held) > 1:
+        while size > MAX_SENTENCE_SYMBOLS and len(held) > 1:
             cut = _best_break(held, language.keywords.clause_openers)
             *part, last = held[:cut]
             after = last.after._replace(rest=max(last.after.rest, CLAUSE.rest))

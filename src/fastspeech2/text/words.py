@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import TypeVar
 
 from fastspeech2.text.annotations import CLAUSE, PARAGRAPH, SENTENCE, Break, Style
-from fastspeech2.text.source import Source
 from fastspeech2.text.symbols import ENDINGS, GAPS, SPACE, START
+from fastspeech2.text.tokens import TokenisedText
 from fastspeech2.text.types import Mark, TextWord, Token
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ QUOTED = re.compile(r"""[?!]{1,3}["”'] ?\n? ?[a-z]""")  # "Why?" she asked.
 BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\u2029")
 
 
-def words(source: Source) -> Iterator[TextWord]:
+def words(source: TokenisedText) -> Iterator[TextWord]:
     tokens, annotations = source.tokens, source.markup
     if not tokens:
         return
@@ -88,7 +88,7 @@ def symbols_of(words: list[TextWord]) -> list[str]:
     return [START, *(symbol for word in words for symbol in word.symbols)]
 
 
-def _break_between(source: Source, token: Token, following: Token) -> Break:
+def _break_between(source: TokenisedText, token: Token, following: Token) -> Break:
     found = _punctuation(source.plain[token.end : following.start])
     return found._replace(rest=0.0) if QUOTED.match(source.plain, token.end) else found
 
@@ -134,7 +134,7 @@ def _pause_seconds(breaks: list[tuple[int, Break]], start: int, end: int) -> flo
     return sum((one.pause or 0 for _, one in _between(breaks, start, end)), 0.0)
 
 
-def _style(source: Source, span: tuple[int, int]) -> Style:
+def _style(source: TokenisedText, span: tuple[int, int]) -> Style:
     """A style that covers only part of a word, such as a phone number, applies to all of it."""
     styles = source.markup.styles
     first, last = (bisect_left(styles, at + 1, key=itemgetter(0)) for at in (span[0], span[1] - 1))

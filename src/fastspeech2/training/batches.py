@@ -18,7 +18,7 @@ from fastspeech2.audio.source_filter import (
 )
 from fastspeech2.audio.spectra import HOP, SILENCE_DB
 from fastspeech2.corpus import features
-from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.model import wavelets
 from fastspeech2.model.config import Config
 from fastspeech2.model.contours import Contours

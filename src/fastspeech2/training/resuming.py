@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from fastspeech2.errors import InputError
-from fastspeech2.training.base import blocks_of
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.run import Run
 from fastspeech2.training.settings import differences
+from fastspeech2.training.warm_start import blocks_of
 
 log = logging.getLogger(__name__)
 

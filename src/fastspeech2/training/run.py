@@ -15,9 +15,9 @@ from fastspeech2.fileio.atomic import replacing
 from fastspeech2.model.config import Config, stored
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.text.languages import ENGLISH
-from fastspeech2.training.base import inherit
 from fastspeech2.training.open_files import unless_open
 from fastspeech2.training.optimiser import Optimiser
+from fastspeech2.training.warm_start import inherit
 from fastspeech2.voices.file import UNKNOWN, Speaker, VoiceFile
 
 FORMAT = 4  # of checkpoints

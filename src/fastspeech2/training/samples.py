@@ -8,7 +8,7 @@ import numpy as np
 from fastspeech2.audio import files
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.corpus import features
-from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import replacing
 from fastspeech2.speech.options import Options

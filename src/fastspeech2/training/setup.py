@@ -7,16 +7,16 @@ from dataclasses import dataclass
 import torch
 
 from fastspeech2.alignment.aligner import Aligner
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.prepare import aligner_of, prepare
-from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.corpus.summary import profiles, summary
 from fastspeech2.text.languages import alphabet
-from fastspeech2.training.base import misfits
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.open_files import unless_open
 from fastspeech2.training.resuming import cannot_resume, interrupted, options_of, resume
 from fastspeech2.training.run import Run
 from fastspeech2.training.split import split_clips
+from fastspeech2.training.warm_start import misfits
 from fastspeech2.voices.file import Speaker
 
 log = logging.getLogger(__name__)

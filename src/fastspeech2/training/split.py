@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from fastspeech2.corpus import features
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.fingerprint import Fingerprints, fingerprint, is_fingerprint
-from fastspeech2.corpus.recordings import Utterance
 from fastspeech2.voices.file import UNKNOWN
 
 CLIPS_PER_HELD_OUT = 20

@@ -12,19 +12,19 @@ import torch
 from fastspeech2.errors import InputError
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.training.batches import Batches
-from fastspeech2.training.contrast import calibrate
 from fastspeech2.training.device import Hardware, open_hardware
 from fastspeech2.training.export import export_graphs, export_weights
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.loop import Clock, fit
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.open_files import unless_open
+from fastspeech2.training.pitch_offset import tune
+from fastspeech2.training.postfilter_calibration import calibrate
 from fastspeech2.training.resuming import with_kept_options
 from fastspeech2.training.run import Run
 from fastspeech2.training.samples import MAX_SAMPLE_CLIPS, Samples
 from fastspeech2.training.setup import TrainingData, set_up
 from fastspeech2.training.tensorboard import TensorBoardLog
-from fastspeech2.training.tuning import tune
 from fastspeech2.training.validation import Validator
 from fastspeech2.voices.file import Graph, VoiceFile
 

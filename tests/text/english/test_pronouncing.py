@@ -109,8 +109,8 @@ def test_a_hidden_word_is_rebuilt(word):
 
 def test_names_are_no_parts_of_compounds():
     assert lexicon.look_up("johnson")
-    assert lexicon.is_ordinary("dragon")
-    assert not lexicon.is_ordinary("johnson")
+    assert lexicon.is_headword("dragon")
+    assert not lexicon.is_headword("johnson")
     assert stems.derive("johnsondragon") is None
 
 

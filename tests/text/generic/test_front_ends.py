@@ -13,11 +13,11 @@ import pytest
 from reading import needs_espeak, read, seeds
 
 from fastspeech2.errors import InputError
-from fastspeech2.text import Choices, Lexicon, read_sentences
+from fastspeech2.text import Lexicon, TextOptions, read_sentences
 from fastspeech2.text import read as read_transcript
 from fastspeech2.text.generic import ipa
 from fastspeech2.text.languages import alphabet, language_named
-from fastspeech2.text.sentences import MAX_UTTERANCE_SYMBOLS
+from fastspeech2.text.sentences import MAX_SENTENCE_SYMBOLS
 from fastspeech2.text.symbols import GAPS
 
 CHARS = "characters"
@@ -120,7 +120,7 @@ def test_fragments_read_as_the_whole_does(language, seed):
     pieces = [*RUSSIAN, "3,5", "1 000", "你好", "[да](http://a.b)"]
     text = random_text(rng, pieces, 30) + "мы шли к нему и " * 30 + random_text(rng, pieces, 30)
     cuts = [0, *sorted(rng.sample(range(len(text)), len(text) // 9)), len(text)]
-    options = Choices(Lexicon({"iPhone": "айф+он"}, language), "describe"), language
+    options = TextOptions(Lexicon({"iPhone": "айф+он"}, language), "describe"), language
     whole = list(read_sentences(text, *options))
     assert list(read_sentences((text[a:b] for a, b in pairwise(cuts)), *options)) == whole
     for word in (word for part in whole for word in part):
@@ -139,8 +139,10 @@ def test_a_stream_does_not_wait_for_the_end(text):
 @pytest.mark.parametrize("language", KINDS)
 @pytest.mark.parametrize("unit", ["да", "7", "да и ", "а\u0301", "\u0301", "%"])
 def test_text_without_breaks_is_cut(language, unit):
-    parts = list(read_sentences("да " + unit * 700, Choices(unreadable="skip"), language=language))
-    assert max(len(shown(part).split()) for part in parts) < 2 * MAX_UTTERANCE_SYMBOLS
+    parts = list(
+        read_sentences("да " + unit * 700, TextOptions(unreadable="skip"), language=language)
+    )
+    assert max(len(shown(part).split()) for part in parts) < 2 * MAX_SENTENCE_SYMBOLS
 
 
 @pytest.mark.parametrize("language", KINDS)

@@ -9,7 +9,7 @@ from servers import Home, Socket
 
 from fastspeech2 import InputError
 from fastspeech2.cli import main
-from fastspeech2.text import Choices, read_sentences
+from fastspeech2.text import TextOptions, read_sentences
 from fastspeech2.text.english import heteronyms, lexicon
 
 CUE = "00:00:01,000 --> 00:00:02,000"
@@ -130,7 +130,7 @@ def test_lookalikes_in_fragments_read_as_the_whole_does(seed):
     rng = random.Random(seed)
     pieces = [*SIGNS, *MARKDOWN, *PROSE, "Go on.", "```"]
     text = "".join(rng.choice(pieces) + rng.choice([" ", ". ", "\n", "\n\n"]) for _ in range(25))
-    choices = Choices(input_format=rng.choice(["auto", "auto", "text", "markdown"]))
+    choices = TextOptions(input_format=rng.choice(["auto", "auto", "text", "markdown"]))
     size = rng.choice([3, 11])
     fragments = [text[i : i + size] for i in range(0, len(text), size)]
     assert list(read_sentences(fragments, choices)) == list(read_sentences(text, choices))
@@ -174,6 +174,6 @@ def test_data_files_may_have_crlf_line_ends(tmp_path, monkeypatch):
         lines = getattr(module, name).read_bytes().splitlines()
         (tmp_path / name).write_bytes(b"\r\n".join([*lines, b""]))
         monkeypatch.setattr(module, name, tmp_path / name)
-    assert lexicon.is_ordinary("glue")
+    assert lexicon.is_headword("glue")
     assert heteronyms._table.__wrapped__() == table
     assert read(text) == expected

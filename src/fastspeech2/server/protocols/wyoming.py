@@ -31,7 +31,7 @@ from fastspeech2.server.scheduler import Part, ScheduledJob
 from fastspeech2.server.service import RequestOptions, Service
 from fastspeech2.server.synthesis import SynthesisRequest
 from fastspeech2.server.voices import ServedVoice, VoiceRegistry
-from fastspeech2.text.choices import InputFormat
+from fastspeech2.text.options import InputFormat
 
 log = logging.getLogger(__name__)
 log.addFilter(RepeatFilter())

@@ -9,8 +9,8 @@ from fastspeech2.text.english import heteronyms, normalise
 from fastspeech2.text.english.characters import GREEK, is_readable, plain_text
 from fastspeech2.text.english.keywords import KEYWORDS
 from fastspeech2.text.english.lexicon import look_up
-from fastspeech2.text.english.normalise.spellings import MAX_WORD_LETTERS, TOO_LONG
-from fastspeech2.text.english.notation import parse_phonemes
+from fastspeech2.text.english.normalise.words import MAX_WORD_LETTERS, TOO_LONG
+from fastspeech2.text.english.phoneme_parser import parse_phonemes
 from fastspeech2.text.english.pronounce import by_accents, pronounce
 from fastspeech2.text.english.script_names import name_scripts
 from fastspeech2.text.english.stems import add_s

@@ -1,4 +1,4 @@
-"""The letter-to-sound model, for words that the lexicon lacks. `recipes/spelling.py` trains it.
+"""The letter-to-sound model, for words that the lexicon lacks. `recipes/g2p.py` trains it.
 
 A small network gives each letter zero, one or two phonemes, from the letters around it and the
 sounds already chosen. It goes from right to left, because English stress is set by word endings.
@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-PATH = Path(__file__).parent / "data" / "spelling.npz"
+PATH = Path(__file__).parent / "data" / "g2p.npz"
 CONTEXT_LETTERS = 7  # on each side
 HISTORY_SOUNDS = 5  # the sounds already chosen that the network sees
 BEAM_WIDTH = 4

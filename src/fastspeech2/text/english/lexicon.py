@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 PATH = Path(__file__).parent / "data" / "lexicon.tsv"
-ORDINARY = PATH.with_name("ordinary.txt")
+HEADWORDS = PATH.with_name("headwords.txt")
 
 
 def look_up(word: str) -> tuple[str, ...] | None:
@@ -15,9 +15,9 @@ def look_up(word: str) -> tuple[str, ...] | None:
     return tuple(phonemes.split()) if listed == word else None
 
 
-def is_ordinary(word: str) -> bool:
+def is_headword(word: str) -> bool:
     """Whether a word is a listed headword, and not only one of CMUdict's many names."""
-    return _search(ORDINARY, word) == word
+    return _search(HEADWORDS, word) == word
 
 
 def _search(path: Path, start: str) -> str:

@@ -1,13 +1,13 @@
 """Words that the lexicon lacks, built from words that it has.
 
-`recipes/spelling.py` scores each kind of step against the letter-to-sound network. Other affixes,
+`recipes/g2p.py` scores each kind of step against the letter-to-sound network. Other affixes,
 such as -y, -ize and de-, and most short parts of compounds are left out because the network won.
 """
 
 import re
 from collections.abc import Container, Iterator
 
-from fastspeech2.text.english.lexicon import is_ordinary, look_up
+from fastspeech2.text.english.lexicon import is_headword, look_up
 from fastspeech2.text.types import Phonemes
 
 MAX_WORD_LETTERS = 30  # a longer string is no word
@@ -86,7 +86,7 @@ def _analyses(word: str, steps: int, hidden: Container[str]) -> Iterator[tuple[s
     def known(stem: str, may_be_name: bool = False) -> Phonemes | None:
         if steps:
             return next((phonemes for _, phonemes in _analyses(stem, steps - 1, hidden)), None)
-        return look_up(stem) if stem not in hidden and (may_be_name or is_ordinary(stem)) else None
+        return look_up(stem) if stem not in hidden and (may_be_name or is_headword(stem)) else None
 
     for pattern, american in AMERICAN.items():
         if (respelled := re.sub(pattern, american, word)) != word and (stem := known(respelled)):

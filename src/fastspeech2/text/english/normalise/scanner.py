@@ -14,10 +14,10 @@ from fastspeech2.text.english.normalise import (
     quantities,
     roman,
     signs,
-    spellings,
     times,
     units,
     web,
+    words,
     years,
 )
 from fastspeech2.text.english.normalise.rule import DIGIT, SIGN, WORD, Rule, compiled, key_at
@@ -38,7 +38,7 @@ RULE_SETS = [
     roman.RULES,
     signs.RULES,
     letters.RULES,
-    spellings.RULES,
+    words.RULES,
 ]
 MAX_TOKEN_SYLLABLES = 60
 

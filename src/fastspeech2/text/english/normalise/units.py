@@ -1,7 +1,7 @@
 """Units of measure."""
 
 from fastspeech2.text.english import numbers
-from fastspeech2.text.english.lexicon import is_ordinary
+from fastspeech2.text.english.lexicon import is_headword
 from fastspeech2.text.english.normalise.context import (
     ends_phrase,
     is_modifier,
@@ -119,7 +119,7 @@ def _counted(match: Match) -> str | None:
 def _ingredient(match: Match) -> str | None:
     """A name after a kitchen measure opens no sentence: 2 tbsp. Dijon mustard."""
     following = word_after(match)
-    is_word = is_ordinary(following.lower()) or is_ordinary(following.lower().removesuffix("s"))
+    is_word = is_headword(following.lower()) or is_headword(following.lower().removesuffix("s"))
     return _counted(match) if is_name(following) and not is_word else None
 
 

@@ -2,7 +2,7 @@
 
 from fastspeech2.text.english import numbers
 from fastspeech2.text.english.lexicon import look_up
-from fastspeech2.text.english.normalise import spellings
+from fastspeech2.text.english.normalise import words
 from fastspeech2.text.english.normalise.letters import spell
 from fastspeech2.text.english.normalise.rule import Match, Rule, compiled, table
 
@@ -57,8 +57,8 @@ def _word(match: Match) -> str | None:
     is_spelled = word in SPELLED or (len(word) < 4 and not look_up(word))
     if word in ("docx", "xlsx") or is_spelled or len(word) == 1:
         return spell(word) + (match[2] or "")
-    said = spellings.IRREGULAR.get(word) or spellings.say_word(word)
-    return said + (match[2] or "") if said.count(" ") < spellings.MAX_SPELLED_LETTERS else None
+    said = words.IRREGULAR.get(word) or words.say_word(word)
+    return said + (match[2] or "") if said.count(" ") < words.MAX_SPELLED_LETTERS else None
 
 
 def _number(match: Match) -> str:
@@ -75,7 +75,7 @@ ADDRESS_RULES = [
         rf"(?!\.\.\.)(?<!\.\.)(?=[^\w\s]|_)(?={RUN}{{1,4}}?[A-Za-z\d]|/).",
         lambda m: MARKS[m[0]],
     ),
-    *spellings.RULES,
+    *words.RULES,
 ]
 HASH_RULES = [
     Rule((), r"[A-Za-z]{1,10}", lambda m: spell(m[0])),

@@ -9,7 +9,7 @@ from fixed import SENTENCES
 
 from fastspeech2 import Voice
 from fastspeech2.audio import pitch
-from fastspeech2.training.tuning import tune
+from fastspeech2.training.pitch_offset import tune
 from fastspeech2.voices.file import Speaker, VoiceFile
 
 pytestmark = pytest.mark.slow

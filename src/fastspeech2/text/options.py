@@ -8,10 +8,10 @@ InputFormat = Literal["auto", "text", "markdown", "ssml", "subtitles"]
 Unreadable = Literal["error", "skip", "describe"]
 
 
-class Choices(NamedTuple):
+class TextOptions(NamedTuple):
     lexicon: Lexicon | None = None
     unreadable: Unreadable = "error"
     input_format: InputFormat = "auto"
 
 
-DEFAULTS = Choices()
+DEFAULTS = TextOptions()

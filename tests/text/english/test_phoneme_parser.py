@@ -2,7 +2,7 @@
 
 import pytest
 
-from fastspeech2.text.english.notation import parse_phonemes
+from fastspeech2.text.english.phoneme_parser import parse_phonemes
 
 TOMATO = "T AH0 M AA1 T OW0"
 

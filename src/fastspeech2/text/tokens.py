@@ -10,9 +10,9 @@ from typing import NamedTuple
 from fastspeech2.errors import InputError
 from fastspeech2.text import markup, unreadable
 from fastspeech2.text.annotations import FixedReading, place
-from fastspeech2.text.choices import DEFAULTS, Choices
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup.formats import format_of
+from fastspeech2.text.options import DEFAULTS, TextOptions
 from fastspeech2.text.types import Token
 from fastspeech2.text.user_lexicon import Lexicon
 
@@ -29,7 +29,7 @@ class Omission(NamedTuple):
     said: str = ""  # the description that is said in its place
 
 
-class Source:
+class TokenisedText:
     """A text, parsed and scanned. The constructor raises every error that the text can cause.
 
     Offsets into `text` are source offsets. `plain` is the text without markup, in the characters
@@ -40,14 +40,14 @@ class Source:
         self,
         text: str,
         language: FrontEnd,
-        choices: Choices = DEFAULTS,
+        options: TextOptions = DEFAULTS,
         start: int = 0,
         parse: markup.Parser | None = None,
     ):
         check_length(len(text))
         self.text, self.language, tidy = text, language, markup.tidy(text)
-        self._is_described = choices.unreadable == "describe"
-        format = choices.input_format if start else format_of(text, choices.input_format)
+        self._is_described = options.unreadable == "describe"
+        format = options.input_format if start else format_of(text, options.input_format)
         self.markup = parse(tidy, language) if parse else markup.parse(tidy, language, format)
         self._shown = list(tidy)  # for each character of the source, what a reader would see
         self._ends = {}  # the end of each edit, by its start
@@ -55,7 +55,7 @@ class Source:
             if first < end:
                 self._shown[first:end] = [meaning, *repeat("", end - first - 1)]
                 self._ends[first] = end
-        fixed = [one for one in self._fixed(choices.lexicon, start) if one.end > start]
+        fixed = [one for one in self._fixed(options.lexicon, start) if one.end > start]
 
         parts = [*map(language.plain, self._shown)]
         for one in fixed:  # rules still see these, so that "Dr." before one stays a title
@@ -63,7 +63,7 @@ class Source:
             parts[one.start : one.end] = ["X" if part is None else part for part in inside]
         self.omissions: list[Omission] = []
         if None in parts[start:]:
-            if choices.unreadable == "error":
+            if options.unreadable == "error":
                 at = parts.index(None, start)
                 where = place(tidy, at) if start == 0 else ""
                 raise unreadable.character_error(
@@ -81,7 +81,7 @@ class Source:
                 self.tokens.append(token)
                 continue
             first, end = self.span(token)
-            if choices.unreadable == "error":
+            if options.unreadable == "error":
                 where = place(tidy, first) if start == 0 else ""
                 raise unreadable.word_error(self.shown(first, end) or token.spoken, where, reason)
             if not self._omit_word(token, reason):

@@ -12,8 +12,8 @@ from fastspeech2.score.controls import RANGES
 from fastspeech2.score.score import MAX_SCORE_BYTES, Score
 from fastspeech2.speech.options import Keywords
 from fastspeech2.text import Lexicon
-from fastspeech2.text.choices import InputFormat, Unreadable
-from fastspeech2.text.source import MAX_TEXT_CHARACTERS
+from fastspeech2.text.options import InputFormat, Unreadable
+from fastspeech2.text.tokens import MAX_TEXT_CHARACTERS
 from fastspeech2.voices.catalog import DEFAULT
 
 

@@ -1,6 +1,6 @@
 """Any other run of letters: said as it stands, in parts, or letter by letter."""
 
-from fastspeech2.text.english.lexicon import is_ordinary, look_up
+from fastspeech2.text.english.lexicon import is_headword, look_up
 from fastspeech2.text.english.normalise.capitals import EITHER, is_spelled
 from fastspeech2.text.english.normalise.letters import spell
 from fastspeech2.text.english.normalise.rule import (
@@ -59,7 +59,7 @@ def _listed(match: Match) -> str | None:
 def _optional_plural(match: Match) -> str | None:
     """item(s), but not a call such as len(s)."""
     word = (match[1] + match[2]).lower()
-    return word if is_ordinary(match[1].lower()) and look_up(word) else None
+    return word if is_headword(match[1].lower()) and look_up(word) else None
 
 
 def _word(match: Match) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fastspeech2.corpus.recordings import Utterance
+from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.inference import prosody
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.text import TextWord
