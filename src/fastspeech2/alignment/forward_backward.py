@@ -1,4 +1,4 @@
-"""The forward-backward algorithm, over all left-to-right paths through an utterance's states."""
+"""The forward-backward algorithm, over all left-to-right paths through a clip's states."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fastspeech2.text.symbols import SPACE
+from fastspeech2.text.pauses import Break
 
 BARRIER = " \ufffc "  # replaces markup: it is silent, and no reading rule matches across it
 
@@ -23,22 +23,6 @@ class FixedReading(NamedTuple):
     end: int
     spoken: str = ""
     phonemes: tuple[str, ...] = ()
-
-
-class Break(NamedTuple):
-    """What lies between two words."""
-
-    gap: str = SPACE
-    rest: float = 0.0  # seconds of silence at least, at normal speed
-    pause: float | None = None  # seconds of silence exactly, at any speed
-    ends: bool = False  # whether it ends the utterance
-
-
-CLAUSE = Break(",", 0.1, ends=True)
-SENTENCE = Break(".", 0.3, ends=True)
-ITEM = Break(".", 0.4, ends=True)
-PARAGRAPH = Break(".", 0.65, ends=True)
-HEADING = Break(".", 0.8, ends=True)
 
 
 class Change(NamedTuple):

@@ -79,7 +79,7 @@ class FrontEnd(ABC):
         """
 
     def in_context(self, words: list[TextWord]) -> list[TextWord]:
-        """Revise the phonemes of an utterance's words to suit their neighbours."""
+        """Revise the phonemes of a sentence's words to suit their neighbours."""
         return words
 
     # Pronunciations that the user gives, in markup or in a lexicon.

@@ -1,4 +1,4 @@
-"""The user's options for reading a text."""
+"""The user's options that decide which words a text has."""
 
 from typing import Literal, NamedTuple
 

@@ -19,13 +19,13 @@ class PronunciationOverride(NamedTuple):
 
 
 def apply_overrides(
-    utterances: Iterable[list[TextWord]],
+    parts: Iterable[list[TextWord]],
     overrides: Mapping[int, PronunciationOverride],
     language: FrontEnd,
 ) -> Iterator[list[TextWord]]:
     """`overrides` is keyed by the index of a word in the whole text."""
     count = 0
-    for words in utterances:
+    for words in parts:
         if overrides.keys().isdisjoint(range(count, count + len(words))):
             yield words
         else:

@@ -1,9 +1,9 @@
-"""Grouping words into utterances, each of which is one input to the model."""
+"""Grouping words into sentences, each of which is one input to the model."""
 
 from collections.abc import Container, Iterable, Iterator
 
-from fastspeech2.text.annotations import CLAUSE
 from fastspeech2.text.front_end import FrontEnd
+from fastspeech2.text.pauses import CLAUSE
 from fastspeech2.text.symbols import SPACE
 from fastspeech2.text.types import TextWord
 
@@ -11,7 +11,7 @@ MAX_SENTENCE_SYMBOLS = 200  # about twelve seconds, the longest clip that voices
 
 
 def sentences(words: Iterable[TextWord], language: FrontEnd) -> Iterator[list[TextWord]]:
-    """Each sentence, or the parts of one that is too long to say as one utterance."""
+    """Each sentence, or the parts of one that is too long for the model."""
     held: list[TextWord] = []
     size = 0
     for word in words:

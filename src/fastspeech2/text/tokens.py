@@ -1,4 +1,4 @@
-"""A text with its markup taken out, in plain characters, and the tokens that are said in it."""
+"""A text to tokens: its markup is taken out, the lexicon applied, and the rest normalised."""
 
 import re
 from array import array

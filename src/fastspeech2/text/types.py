@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from fastspeech2.text.annotations import Break, Style
+from fastspeech2.text.annotations import Style
+from fastspeech2.text.pauses import Break
 
 Phonemes = tuple[str, ...]
 Reading = tuple[tuple[int, int], str]  # a span, and the words that are said for it

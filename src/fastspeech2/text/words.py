@@ -7,30 +7,15 @@ from functools import reduce
 from operator import itemgetter
 from typing import TypeVar
 
-from fastspeech2.text.annotations import CLAUSE, PARAGRAPH, SENTENCE, Break, Style
-from fastspeech2.text.symbols import ENDINGS, GAPS, SPACE, START
+from fastspeech2.text.annotations import Style
+from fastspeech2.text.pauses import CLAUSE, Break, break_for, merge
+from fastspeech2.text.symbols import SPACE, START
 from fastspeech2.text.tokens import TokenisedText
 from fastspeech2.text.types import Mark, TextWord, Token
 
 T = TypeVar("T")
 
-# What stands between two words decides their gap: the first pattern that is found there.
-PUNCTUATION = [
-    (re.compile(pattern), kind)
-    for pattern, kind in [
-        (r"[?‽]", SENTENCE._replace(gap="?")),
-        (r"!", SENTENCE._replace(gap="!")),
-        (r"…|\. ?\. ?\.", Break("…", 0.35)),
-        (r"\.(?![,;:])|。", SENTENCE),
-        (r";", Break(";", 0.2)),
-        (r":", Break(":", 0.2)),
-        (r"[—–―]|--|\s-\s", Break("—", 0.2)),
-        (r"[()\[\]{}|]", Break(",", 0.12)),
-        (r"[,、]", Break(",")),
-    ]
-]
 QUOTED = re.compile(r"""[?!]{1,3}["”'] ?\n? ?[a-z]""")  # "Why?" she asked.
-BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\u2029")
 
 
 def words(source: TokenisedText) -> Iterator[TextWord]:
@@ -52,9 +37,8 @@ def words(source: TokenisedText) -> Iterator[TextWord]:
         asked = [one for _, one in given]
         if following:
             is_turn = (style.speaker, style.cue) != (next_style.speaker, next_style.cue)
-            after = reduce(
-                _join, [CLAUSE] * is_turn + asked, _break_between(source, token, following)
-            )
+            written = _break_between(source, token, following)
+            after = reduce(merge, [CLAUSE] * is_turn + asked, written)
         else:
             after = _final_break(source.plain[token.end :], asked)
 
@@ -84,37 +68,20 @@ def words(source: TokenisedText) -> Iterator[TextWord]:
 
 
 def symbols_of(words: list[TextWord]) -> list[str]:
-    """The model's input for one utterance."""
+    """The model's input for one sentence."""
     return [START, *(symbol for word in words for symbol in word.symbols)]
 
 
 def _break_between(source: TokenisedText, token: Token, following: Token) -> Break:
-    found = _punctuation(source.plain[token.end : following.start])
+    found = break_for(source.plain[token.end : following.start])
     return found._replace(rest=0.0) if QUOTED.match(source.plain, token.end) else found
 
 
 def _final_break(punctuation: str, asked: list[Break]) -> Break:
     """A text ends in silence only if a break asks for it."""
-    explicit = reduce(_join, (one for one in asked if not one.ends), Break())
-    gap = _join(_punctuation(punctuation), explicit).gap
+    explicit = reduce(merge, (one for one in asked if not one.ends), Break())
+    gap = merge(break_for(punctuation), explicit).gap
     return explicit._replace(gap="." if gap == SPACE else gap, ends=True)
-
-
-def _punctuation(between: str) -> Break:
-    if between == " ":
-        return Break()
-    found = next((kind for pattern, kind in PUNCTUATION if pattern.search(between)), Break())
-    return _join(found, PARAGRAPH) if BLANK_LINE.search(between) else found
-
-
-def _join(first: Break, second: Break) -> Break:
-    """Merge two breaks: the stronger gap, the longer rest, and the sum of their exact pauses."""
-    if second.pause == 0 and not first.ends and not first.pause:
-        return second
-    gap = first.gap if first.gap in (*ENDINGS, "…") else max(first.gap, second.gap, key=GAPS.index)
-    pauses = [pause for pause in (first.pause, second.pause) if pause is not None]
-    rest, ends = max(first.rest, second.rest), first.ends or second.ends
-    return Break(gap, rest, sum(pauses) if pauses else None, ends)
 
 
 def _split(between: str) -> tuple[str, str]:

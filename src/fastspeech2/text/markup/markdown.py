@@ -8,11 +8,12 @@ import re
 from collections.abc import Iterator
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.annotations import BARRIER, HEADING, ITEM, PARAGRAPH, Break, Edit, Markup
+from fastspeech2.text.annotations import BARRIER, Edit, Markup
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup import code, links, lookalikes, tags
 from fastspeech2.text.markup.formats import tidy
 from fastspeech2.text.markup.tags import ATTRIBUTES, BLOCK_TAGS, INLINE_TAGS
+from fastspeech2.text.pauses import HEADING, ITEM, PARAGRAPH, Break
 
 CONTEXT_CHARACTERS = 1000
 

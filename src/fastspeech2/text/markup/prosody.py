@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.annotations import Break, Change, Shape, Style
+from fastspeech2.text.annotations import Change, Shape, Style
+from fastspeech2.text.pauses import STRENGTHS, Break
 
 T = TypeVar("T")
 
@@ -20,10 +21,6 @@ PITCHES = {label: Change(2 ** (semitones / 12)) for label, semitones in SEMITONE
 RANGES = {label: Change(1 + semitones / 5) for label, semitones in SEMITONES.items()}
 VOLUMES = {"silent": -math.inf, "x-soft": -12, "soft": -6, "medium": 0, "loud": 3, "x-loud": 6}
 EMPHASES = {"strong": 2.0, "moderate": 1.0, "none": 0.0, "reduced": -1.0}
-STRENGTHS = {"none": Break(pause=0.0), "x-weak": Break(rest=0.06)} | {
-    name: Break(",", rest)
-    for name, rest in {"weak": 0.15, "medium": 0.35, "strong": 0.6, "x-strong": 1.0}.items()
-}
 
 
 def restyle(style: Style, attributes: dict[str, str], where: str) -> Style:

@@ -5,19 +5,11 @@ from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
 from fastspeech2.errors import InputError, input_log
-from fastspeech2.text.annotations import (
-    BARRIER,
-    PARAGRAPH,
-    SENTENCE,
-    Edit,
-    FixedReading,
-    Markup,
-    Style,
-    place,
-)
+from fastspeech2.text.annotations import BARRIER, Edit, FixedReading, Markup, Style, place
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup import prosody
 from fastspeech2.text.markup.formats import SSML
+from fastspeech2.text.pauses import PARAGRAPH, SENTENCE
 
 MAX_NESTED_ELEMENTS = 64
 BOUNDARIES = {"p": PARAGRAPH, "s": SENTENCE}

@@ -3,10 +3,11 @@
 import re
 
 from fastspeech2.errors import InputError, input_log
-from fastspeech2.text.annotations import BARRIER, CLAUSE, Cue, Edit, Markup, Style
+from fastspeech2.text.annotations import BARRIER, Cue, Edit, Markup, Style
 from fastspeech2.text.markup.formats import SETTINGS
 from fastspeech2.text.markup.markdown import entities
 from fastspeech2.text.markup.tags import BLOCK_TAGS, INLINE_TAGS
+from fastspeech2.text.pauses import CLAUSE
 
 MAX_CUE_END_SECONDS = 24 * 3600
 TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[,.:](\d{1,3}))?(?![\d:,.])"
