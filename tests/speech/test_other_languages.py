@@ -11,7 +11,7 @@ from fastspeech2 import Lexicon, Voice
 from fastspeech2.cli import main
 from fastspeech2.errors import InputError
 from fastspeech2.score.score import Score
-from fastspeech2.text.languages import alphabet
+from fastspeech2.text.languages import front_end
 
 TEXT = "मेरा नाम राम है। क्या तुम हिंदी में?"
 
@@ -19,7 +19,7 @@ TEXT = "मेरा नाम राम है। क्या तुम हि
 @pytest.fixture(scope="module", params=["characters", pytest.param("hi", marks=needs_espeak)])
 def path(request, tmp_path_factory):
     file, language = fixed.voice_file(), request.param
-    symbols = alphabet(language, (s for word in read(TEXT, language) for s in word.symbols))
+    symbols = front_end(language).alphabet(s for word in read(TEXT, language) for s in word.symbols)
     symbols += [f"unused{n}" for n in range(len(file.symbols) - len(symbols))]
     path = tmp_path_factory.mktemp("voice") / "hindi.voice"
     replace(file, language=language, symbols=symbols).save(path)

@@ -12,8 +12,10 @@ from reading import needs_espeak, read
 
 from fastspeech2 import InputError, Lexicon, Voice
 from fastspeech2.cli import main
+from fastspeech2.text import symbols_of
 from fastspeech2.text.front_end import ENGLISH, NATIVE, FrontEnd, Keywords
-from fastspeech2.text.languages import FRONT_ENDS, alphabet, front_end, language_named
+from fastspeech2.text.generic.espeak_front_end import EspeakFrontEnd
+from fastspeech2.text.languages import FRONT_ENDS, front_end
 from fastspeech2.text.symbols import GAPS, SPACE, SYMBOLS
 
 CHARS = "characters"
@@ -49,6 +51,14 @@ class Tiny(FrontEnd):
         return tuple(written.split())
 
 
+class OwnNumbers(EspeakFrontEnd):
+    """It keeps espeak-ng's phonemes, and says a number digit by digit."""
+
+    def scan(self, plain, position=0):
+        for span, word in super().scan(plain, position):
+            yield span, " ".join(DIGITS[int(c)] for c in word) if word.isdecimal() else word
+
+
 @pytest.fixture(autouse=True)
 def _registered(monkeypatch):
     monkeypatch.setitem(FRONT_ENDS, CODE, f"{__name__}:Tiny")
@@ -67,9 +77,9 @@ def tiny(path):
 
 
 def test_alphabets():
-    assert alphabet("en", ["AA1"]) == list(SYMBOLS)
-    assert alphabet(CHARS, "ба_а.") == [*GAPS, "а", "б"]
-    assert [language_named(name) for name in ("EN", "Chars")] == ["en", CHARS]
+    assert front_end("en").alphabet(["AA1"]) == list(SYMBOLS)
+    assert front_end(CHARS).alphabet("ба_а.") == [*GAPS, "а", "б"]
+    assert [front_end(name).name for name in ("EN", "Chars")] == ["en", CHARS]
 
 
 def test_no_front_end_takes_a_code_of_espeak():
@@ -81,6 +91,15 @@ def test_a_stored_code_keeps_its_symbols_when_its_language_gains_a_front_end():
     assert read("Tag", "de")[0].symbols == ("t", "ɑː1", "k", ".")
     assert read("Tag", CODE)[0].symbols == ("T", "AA1", "G", ".")
     assert [front_end(code).tag for code in ("de", "en-gb")] == ["de", "en-gb"]
+
+
+@needs_espeak
+def test_a_language_can_keep_espeaks_phonemes_and_replace_its_numbers(monkeypatch):
+    monkeypatch.setitem(FRONT_ENDS, CODE, f"{__name__}:OwnNumbers")
+    assert (front_end(CODE).name, front_end(CODE).tag) == (CODE, "de")
+    ours = read("Es sind 42 Tage.", CODE, lexicon=Lexicon({"Tage": "Jahre"}, CODE))
+    assert [word.spoken for word in ours] == ["es", "sind", "vier zwei", "jahre"]
+    assert symbols_of(ours) == symbols_of(read("Es sind vier zwei Jahre.", "de"))
 
 
 def test_a_front_end_that_this_version_lacks_is_not_replaced_by_espeak():

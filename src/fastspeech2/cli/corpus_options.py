@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from fastspeech2.cli.speech_options import add_encoding
 from fastspeech2.fileio.atomic import on_full_disk
-from fastspeech2.text.languages import ENGLISH, language_named
+from fastspeech2.text.languages import ENGLISH, front_end
 from fastspeech2.voices.catalog import DEFAULT
 from fastspeech2.voices.file import VoiceFile
 
@@ -39,7 +39,7 @@ def add_corpus_options(parser: ArgumentParser) -> None:
 def base_and_language(args: Namespace) -> tuple[VoiceFile | None, str]:
     """The voice to start from, and the corpus's language."""
     base = None if args.base == "scratch" else VoiceFile.load(args.base or DEFAULT)
-    return base, language_named(args.language or (base.language if base else ENGLISH))
+    return base, front_end(args.language or (base.language if base else ENGLISH)).name
 
 
 @contextmanager

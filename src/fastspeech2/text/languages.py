@@ -5,14 +5,13 @@ on. Plain codes such as de and en-gb belong to espeak-ng. So a language that gai
 its own takes a code that ends in NATIVE, such as de-x-native.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pkgutil import resolve_name
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.english.front_end import English
 from fastspeech2.text.front_end import ENGLISH, NATIVE, FrontEnd
 
-__all__ = ["CHARACTERS", "ENGLISH", "FRONT_ENDS", "alphabet", "front_end", "language_named"]
+__all__ = ["CHARACTERS", "ENGLISH", "FRONT_ENDS", "front_end"]
 
 CHARACTERS = "characters"
 
@@ -34,17 +33,7 @@ def front_end(language: str, symbols: Collection[str] | None = None) -> FrontEnd
     if name in (CHARACTERS, "chars"):
         from fastspeech2.text.generic.character_front_end import CharacterFrontEnd
 
-        return CharacterFrontEnd(CHARACTERS, symbols, fallback=English(ENGLISH))
+        return CharacterFrontEnd(CHARACTERS, symbols)
     from fastspeech2.text.generic.espeak_front_end import EspeakFrontEnd
 
-    return EspeakFrontEnd(name, symbols, fallback=English(ENGLISH))
-
-
-def language_named(name: str) -> str:
-    """The code that a voice stores for a language. Raises InputError if it cannot be read here."""
-    return front_end(name).name
-
-
-def alphabet(language: str, used: Iterable[str]) -> list[str]:
-    """The symbols of a new voice, given those that its corpus uses."""
-    return front_end(language).alphabet(used)
+    return EspeakFrontEnd(name, symbols)

@@ -10,7 +10,7 @@ from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.prepare import aligner_of, prepare
 from fastspeech2.corpus.summary import profiles, summary
-from fastspeech2.text.languages import alphabet
+from fastspeech2.text.languages import front_end
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.open_files import unless_open
 from fastspeech2.training.resuming import cannot_resume, interrupted, options_of, resume
@@ -63,7 +63,8 @@ def _new_run(job: TrainingJob, speakers: list[Speaker], used: set[str], aligner:
     if base and base.language == job.language:
         used = used | {*base.symbols}
     torch.manual_seed(job.config.seed)
-    run = Run(job.config, alphabet(job.language, used), speakers, aligner, job.language)
+    symbols = front_end(job.language).alphabet(used)
+    run = Run(job.config, symbols, speakers, aligner, job.language)
     if base:
         run.start_from(base)
     return run

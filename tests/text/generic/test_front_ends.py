@@ -16,7 +16,7 @@ from fastspeech2.errors import InputError
 from fastspeech2.text import Lexicon, TextOptions, read_sentences
 from fastspeech2.text import read as read_transcript
 from fastspeech2.text.generic import ipa
-from fastspeech2.text.languages import alphabet, language_named
+from fastspeech2.text.languages import front_end
 from fastspeech2.text.sentences import MAX_SENTENCE_SYMBOLS
 from fastspeech2.text.symbols import GAPS
 
@@ -36,7 +36,7 @@ def random_text(rng, pieces, size):
 
 
 def symbols_in(text, language):
-    return alphabet(language, shown(read(text, language)).split())
+    return front_end(language).alphabet(shown(read(text, language)).split())
 
 
 @pytest.mark.parametrize(
@@ -232,12 +232,12 @@ class TestEspeak:
         ],
     )
     def test_names(self, name, code):
-        assert language_named(name) == language_named(code) == code
+        assert front_end(name).name == front_end(code).name == code
 
     @pytest.mark.parametrize(("name", "hint"), [("xx", "--voices"), ("Russian", "such as ru")])
     def test_unknown_names(self, name, hint):
         with pytest.raises(InputError, match=f"no language.*{hint}"):
-            language_named(name)
+            front_end(name)
 
     @pytest.mark.parametrize(
         ("language", "text", "symbols"),

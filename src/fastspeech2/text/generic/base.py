@@ -1,9 +1,12 @@
 """What the generic front ends share. Their voices know only the symbols that their corpus had."""
 
 from abc import abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from fastspeech2.errors import InputError
+from fastspeech2.text.english.keywords import KEYWORDS
+from fastspeech2.text.english.lexicon import look_up
+from fastspeech2.text.english.script_names import name_scripts
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.generic import scripts
 from fastspeech2.text.generic.scripts import LETTER, TRAILING, UNKNOWN, UNSPACED
@@ -14,15 +17,16 @@ MAX_WORD_LETTERS = 40  # a script without spaces is cut there
 
 
 class GenericFrontEnd(FrontEnd):
+    """Its keywords, known words and names of scripts are English's, for want of its own.
+
+    So a heading such as "Chapter 3" works in a text of any language.
+    """
+
+    keywords = KEYWORDS
     word_pattern = rf"{UNSPACED}{TRAILING}*|(?:(?!{UNSPACED}){LETTER}|\d)+|\S"
 
-    def __init__(self, name: str, symbols: Collection[str] | None, fallback: FrontEnd):
-        """`fallback` supplies the keywords, known words and script names, which these lack.
-
-        It is English, so that a heading such as "Chapter 3" works in a text of any language.
-        """
+    def __init__(self, name: str, symbols: Collection[str] | None = None):
         super().__init__(name, symbols)
-        self._fallback, self.keywords = fallback, fallback.keywords
         self.known = None if symbols is None else sorted(set(symbols) - set(GAPS))
         self._substitutes: dict[str, Phonemes] = {symbol: (symbol,) for symbol in self.known or ()}
 
@@ -59,6 +63,10 @@ class GenericFrontEnd(FrontEnd):
 
     def symbols(self, token: Token, following: Token | None, gap: str) -> Phonemes:
         runs = [token.phonemes] if token.phonemes else map(self.sounds, token.spoken.split())
+        return self.with_gaps(runs, gap)
+
+    def with_gaps(self, runs: Iterable[Phonemes], gap: str) -> Phonemes:
+        """Each word's symbols as this voice says them, with SPACE between and `gap` at the end."""
         symbols = [symbol for run in runs for symbol in (*self.fit(run), SPACE)]
         return (*symbols[:-1], gap)
 
@@ -70,7 +78,7 @@ class GenericFrontEnd(FrontEnd):
         return spoken, ()
 
     def knows(self, word: str) -> bool:
-        return self._fallback.knows(word)
+        return bool(look_up(word))
 
     def name_scripts(self, text: str) -> str:
-        return self._fallback.name_scripts(text)
+        return name_scripts(text)

@@ -1,11 +1,11 @@
-"""Any language of espeak-ng, which also reads its numbers and signs."""
+"""The front end for any language of espeak-ng, which also reads its numbers and signs."""
 
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.front_end import FrontEnd
+from fastspeech2.text.front_end import NATIVE
 from fastspeech2.text.generic import cyrillic, espeak, ipa, phrases
 from fastspeech2.text.generic.base import MAX_WORD_LETTERS, GenericFrontEnd
 from fastspeech2.text.generic.scripts import JOINER, LETTER, SIGN, composed
@@ -32,8 +32,11 @@ MAX_PHRASE_PHONEMES = 400  # matching them to words takes quadratic time
 
 
 class EspeakFrontEnd(GenericFrontEnd):
-    def __init__(self, name: str, symbols: Collection[str] | None, fallback: FrontEnd):
-        super().__init__(espeak.code_of(name), symbols, fallback)
+    """A subclass with a code such as de-x-native has the phonemes of espeak-ng's de."""
+
+    def __init__(self, name: str, symbols: Collection[str] | None = None):
+        self._code = espeak.code_of(name.removesuffix(NATIVE))
+        super().__init__(name if name.endswith(NATIVE) else self._code, symbols)
 
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
         while found := WORD.search(plain, position):
@@ -49,10 +52,10 @@ class EspeakFrontEnd(GenericFrontEnd):
     def sounds(self, word: str) -> Phonemes:
         for c in word:
             if self._is_unknown(c, word):
-                raise InputError(f"espeak-ng cannot read {named(c)} in the language {self.name}")
+                raise InputError(f"espeak-ng cannot read {named(c)} in the language {self._code}")
         if not (alone := self._alone(word)):
-            raise InputError(f"espeak-ng has no sound for it in the language {self.name}")
-        return cyrillic.stressed(word, sum(alone, ()), self.name)
+            raise InputError(f"espeak-ng has no sound for it in the language {self._code}")
+        return cyrillic.stressed(word, sum(alone, ()), self._code)
 
     def nearest(self, symbol: str, known: list[str]) -> Phonemes:
         if (found := ipa.nearest(symbol, known)) is None:
@@ -94,7 +97,7 @@ class EspeakFrontEnd(GenericFrontEnd):
         return len(name) >= MIN_DESCRIPTION_PHONEMES and "".join(name) in "".join(said)
 
     def _alone(self, text: str) -> tuple[Phonemes, ...]:
-        return espeak.phonemes(self.name, cyrillic.unmarked(text))
+        return espeak.phonemes(self._code, cyrillic.unmarked(text))
 
     def _phrase(self, words: list[TextWord]) -> Iterator[TextWord]:
         """Read words as one phrase. A word keeps its own phonemes if the voice lacks the new."""
@@ -111,11 +114,10 @@ class EspeakFrontEnd(GenericFrontEnd):
             cyrillic.reduce_clitics(written, phrases.split_by_word(self._alone(phrase), alone))
         )
         for word, own in zip(words, parts, strict=True):
-            sounds = [cyrillic.stressed(part, next(runs), self.name) for part in own]
+            sounds = [cyrillic.stressed(part, next(runs), self._code) for part in own]
             if not word.is_fixed:
                 with suppress(InputError):
-                    symbols = [symbol for run in sounds for symbol in (*self.fit(run), SPACE)]
-                    word = word._replace(symbols=(*symbols[:-1], word.gap))
+                    word = word._replace(symbols=self.with_gaps(sounds, word.gap))
             yield word
 
 
