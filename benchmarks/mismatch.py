@@ -47,7 +47,7 @@ def main():
             ]
             recordings, _ = make_recordings(cached, 24_000)
             named = mismatches(recordings, learn_aligner(recordings, start))
-            kept = {one.features for one in recordings} - {one.features for one, _ in named}
+            kept = {one.features for one in recordings} - {one.features for one in named}
             out = {i for i, one in enumerate(clean) if one.features not in kept}
             print(
                 f"{kind}: {len(out & {*spoiled})} of {len(spoiled)} left out, "

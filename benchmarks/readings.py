@@ -12,8 +12,8 @@ from pathlib import Path
 
 from fastspeech2.text.english import numbers
 from fastspeech2.text.english.characters import plain_text
-from fastspeech2.text.english.normalise import scan
 from fastspeech2.text.english.normalise.dates import MONTHS
+from fastspeech2.text.english.normalise.scanner import scan
 
 CARDINALS = {
     numbers.ordinal(str(n)).split()[-1]: numbers.cardinal(n).split()[-1] for n in range(1, 32)

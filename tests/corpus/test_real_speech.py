@@ -65,8 +65,7 @@ def test_long_silences_clicks_and_telephones_move_few_boundaries(real, known, tm
 def test_swapped_transcripts_of_similar_length_are_named(real, known):
     spoiled = [*real[:-2], with_words(real[-2], real[-1]), with_words(real[-1], real[-2])]
     named = mismatches(spoiled, learn_aligner(spoiled, known))
-    assert [recording.clip.name for recording, _ in named] == [one.clip.name for one in real[-2:]]
-    assert all("transcript does not match" in reason for _, reason in named)
+    assert [recording.clip.name for recording in named] == [one.clip.name for one in real[-2:]]
 
 
 def test_a_known_aligner_notices_rows_that_are_off_by_one(real, known):

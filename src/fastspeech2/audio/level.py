@@ -1,4 +1,4 @@
-"""The last word on loudness."""
+"""Loudness: normalising a recording, following a planned energy, and limiting peaks."""
 
 import numpy as np
 

@@ -9,7 +9,7 @@ from fastspeech2.fileio.atomic import check_writable
 from fastspeech2.speech.output import OutputPaths
 from fastspeech2.speech.session import NO_WORDS, Session
 from fastspeech2.text import Excerpt
-from fastspeech2.text.markup import tidy
+from fastspeech2.text.markup.formats import tidy
 from fastspeech2.text.tokens import TokenisedText
 
 MIN_DIGITS = 3  # of a part's number

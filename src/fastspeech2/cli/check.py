@@ -1,6 +1,6 @@
 """The `check` command. It imports the `train` extra only when it runs."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from fastspeech2.cli.corpus_options import add_corpus_options, prepared_corpus
 from fastspeech2.errors import InputError
@@ -16,5 +16,4 @@ def check(args: Namespace) -> None:
         raise InputError(f"{len(corpus.skipped)} left out: mend them, or train on the rest")
 
 
-def add_options(parser: ArgumentParser) -> None:
-    add_corpus_options(parser)
+add_options = add_corpus_options

@@ -1,4 +1,4 @@
-"""The options that `say` and `plan` share: what to say, and how."""
+"""The flags that `say` and `plan` share: what to say, and how. Other commands borrow two."""
 
 import os
 import sys

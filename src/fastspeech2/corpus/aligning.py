@@ -1,4 +1,4 @@
-"""Clips as the aligner sees them: learning from them, and aligning them."""
+"""Runs the aligner over a corpus: trains it on the clips, and then aligns each clip."""
 
 import random
 from dataclasses import dataclass

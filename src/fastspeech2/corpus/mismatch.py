@@ -8,15 +8,14 @@ from fastspeech2.alignment.aligner import MAX_MISMATCH, Aligner
 from fastspeech2.corpus.aligning import Recording, learn_aligner
 from fastspeech2.text import symbols_of
 
-REASON = "its transcript does not match what is said"
 ACCEPTED_MISMATCH = 0.47  # a clip with a lower score is always kept
 MAX_MISMATCH_RATIO = 2.0  # to the score of the speaker's better clips
 MIN_EXAMPLES_PER_UNIT = 25  # on average, for half a corpus to be enough to train an aligner
 MAX_JUDGED_UNITS = 250  # with more, each has too few examples to tell right from wrong
 
 
-def mismatches(recordings: list[Recording], aligner: Aligner) -> list[tuple[Recording, str]]:
-    """The mismatched recordings, each with the reason. The aligner may have learned them."""
+def mismatches(recordings: list[Recording], aligner: Aligner) -> list[Recording]:
+    """The recordings that do not match their transcripts. The aligner may have learned them."""
     if not recordings or len(aligner.units) > MAX_JUDGED_UNITS:
         return []
     scores = _scores(recordings, aligner)
@@ -31,7 +30,7 @@ def mismatches(recordings: list[Recording], aligner: Aligner) -> list[tuple[Reco
     usual = {name: np.percentile(scores[speakers == name], 25) for name in set(speakers)}
     limits = MAX_MISMATCH_RATIO * np.array([usual[name] for name in speakers])
     is_wrong = scores > limits.clip(ACCEPTED_MISMATCH, MAX_MISMATCH)
-    return [(recordings[i], REASON) for i in np.flatnonzero(is_wrong)]
+    return [recordings[i] for i in np.flatnonzero(is_wrong)]
 
 
 def _scores(recordings: list[Recording], aligner: Aligner) -> NDArray[np.float64]:

@@ -20,6 +20,8 @@ from fastspeech2.errors import InputError
 from fastspeech2.text.languages import ENGLISH
 from fastspeech2.voices.file import VoiceFile
 
+MISMATCH_REASON = "its transcript does not match what is said"
+
 
 @dataclass(frozen=True)
 class Prepared:
@@ -45,8 +47,8 @@ def prepare(
         raise _nothing_left(skipped)
     if adapt or not aligner:
         aligner = learn_aligner(recordings, aligner)
-    wrong = {one.clip.audio: reason for one, reason in mismatches(recordings, aligner)}
-    skipped += [SkippedClip(str(audio), reason) for audio, reason in wrong.items()]
+    wrong = dict.fromkeys(one.clip.audio for one in mismatches(recordings, aligner))
+    skipped += [SkippedClip(str(audio), MISMATCH_REASON) for audio in wrong]
     if not (recordings := [one for one in recordings if one.clip.audio not in wrong]):
         raise _nothing_left(skipped)
     return Prepared(align(recordings, aligner), skipped, aligner)

@@ -65,10 +65,9 @@ def _write_textgrid(utterance: Utterance, path: Path, marked: bool) -> None:
     words = [(word.start, min(word.end, length), word.label) for word in found]
     phones = [(a, min(b, length), name) for word in found for a, b, name in word.phones]
     tiers = {"words": words.__iter__, "phones": phones.__iter__}
+    text = "".join(textgrid.lines(tiers, length))
     with replacing(path) as file:
-        file.write(
-            "".join(textgrid.lines(tiers, length)).encode("utf-8-sig" if marked else "utf-8")
-        )
+        file.write(text.encode("utf-8-sig" if marked else "utf-8"))
 
 
 def read_textgrid(path: Path, encoding: str | None = None) -> list[AlignedWord]:
@@ -90,15 +89,9 @@ def read_textgrid(path: Path, encoding: str | None = None) -> list[AlignedWord]:
     if not tiers.keys() >= {"word", "phone"}:
         raise InputError('it needs the interval tiers "words" and "phones"')
     phones = [(a, b, label.strip()) for a, b, label in tiers["phone"].entries]
-    words = (
-        AlignedWord(
-            label.strip().lower(),
-            [
-                p
-                for p in phones
-                if start <= (p[0] + p[1]) / 2 < end and p[2].upper() not in SILENCES
-            ],
-        )
-        for start, end, label in tiers["word"].entries
-    )
-    return [word for word in words if word.phones]
+    spoken = [phone for phone in phones if phone[2].upper() not in SILENCES]
+    words = []
+    for start, end, label in tiers["word"].entries:
+        if own := [phone for phone in spoken if start <= (phone[0] + phone[1]) / 2 < end]:
+            words.append(AlignedWord(label.strip().lower(), own))
+    return words

@@ -76,18 +76,12 @@ def measure_clip(voice: Voice, speaker: str, utterance: Utterance, use_judges: b
     is_speech = _is_speech(utterance)
     band = measures.shared_band(recording.rate, timed.rate)
     real, made = (measures.magnitudes(sound, is_speech, band) for sound in (recording, timed))
-    theirs = Measurements(
-        recording,
-        measures.pitch_of(recording),
-        measures.energy(real),
-        _judge(recording, clip, voice.language) if use_judges else None,
-    )
-    ours = Measurements(
-        predicted,
-        measures.pitch_of(predicted),
-        measures.energy(made),
-        _judge(predicted, clip, voice.language) if use_judges else None,
-    )
+
+    def measure(sound: Waveform, magnitudes: Floats) -> Measurements:
+        judged = _judge(sound, clip, voice.language) if use_judges else None
+        return Measurements(sound, measures.pitch_of(sound), measures.energy(magnitudes), judged)
+
+    theirs, ours = measure(recording, real), measure(predicted, made)
     has_pitch = len(theirs.voiced) and len(ours.voiced)
     return ClipResult(
         clip,

@@ -94,10 +94,9 @@ def evaluate(
         utterances = align(recordings, Aligner(**file.aligner))
     utterances.sort(key=lambda utterance: chosen.index(utterance.clip))
 
-    results = []
     loaded.speak(text_of(chosen[0]))  # warms it up
-    for utterance in tqdm(utterances, "measuring", unit="clip"):
-        results.append(measure_clip(loaded, speakers[utterance.clip.speaker], utterance, judges))
+    shown = tqdm(utterances, "measuring", unit="clip")
+    results = [measure_clip(loaded, speakers[one.clip.speaker], one, judges) for one in shown]
     is_held_out = None if UNKNOWN in file.heard else True
     found = statistics.of_voice(results), statistics.of_recordings(results)
     return Evaluation(name, os.fspath(corpus), is_held_out, results, *found)

@@ -1,4 +1,4 @@
-"""From the clips' results to figures, each with a 95% interval over the clips."""
+"""Statistics over the clips' results: each figure of an evaluation, with its 95% interval."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,6 +1,7 @@
 """Writing files so that a failure never costs what was there before."""
 
 import errno
+import logging
 import os
 import shutil
 import sys
@@ -15,6 +16,8 @@ from fastspeech2.errors import InputError
 
 if sys.platform != "win32":
     import fcntl
+
+log = logging.getLogger(__name__)
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
@@ -66,6 +69,20 @@ def on_full_disk(message: str) -> Iterator[None]:
         if any(one.errno in (errno.ENOSPC, errno.EDQUOT) for one in causes):
             raise InputError(message) from error
         raise
+
+
+@contextmanager
+def unless_open(path: Path, action: str = "replace") -> Iterator[None]:
+    """Turns a denied access into a warning, for a file that the program can go on without.
+
+    Windows will not replace or delete a file that another program, such as a player, has open.
+    """
+    try:
+        yield
+    except (PermissionError, InputError) as error:
+        if not any(isinstance(one, PermissionError) for one in (error, error.__cause__)):
+            raise
+        log.warning("cannot %s %s: another program may have it open", action, path)
 
 
 def remove_drafts(folder: Path) -> None:

@@ -1,1 +1,1 @@
-"""Speaking, with NumPy and ONNX Runtime: voice files, the Score, and inference."""
+"""`Voice`, and the session that reads, plans and renders a text."""

@@ -8,8 +8,8 @@ from itertools import chain
 
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.languages import ENGLISH, front_end
-from fastspeech2.text.markup import lookalikes, markdown, parse_transcript, tidy
-from fastspeech2.text.markup.formats import may_be_document
+from fastspeech2.text.markup import lookalikes, markdown, parse_transcript
+from fastspeech2.text.markup.formats import may_be_document, tidy
 from fastspeech2.text.options import DEFAULTS, TextOptions
 from fastspeech2.text.sentences import MAX_SENTENCE_SYMBOLS, sentences
 from fastspeech2.text.tokens import TokenisedText, check_length
@@ -17,9 +17,8 @@ from fastspeech2.text.types import TextWord
 from fastspeech2.text.words import words
 
 UNSPACED_STOPS = "。！？，、"  # of scripts that leave no space, even after these
-MAX_OPEN_MARKUP = (
-    8  # unclosed links, code spans or tags. Each costs a search, so past this a stream waits
-)
+# Unclosed links, code spans or tags. Each costs a search, so past this many a stream waits.
+MAX_OPEN_MARKUP = 8
 SENTENCE_END = rf"[.?!\n<‽{UNSPACED_STOPS}।॥؟۔։።፧។။།]"
 WORD_END = re.compile(rf"\S\s|[{UNSPACED_STOPS}]")
 # Pending text up to this size is scanned whenever a word ends. Longer text, which is rare, is

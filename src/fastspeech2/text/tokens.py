@@ -11,7 +11,7 @@ from fastspeech2.errors import InputError
 from fastspeech2.text import markup, unreadable
 from fastspeech2.text.annotations import FixedReading, place
 from fastspeech2.text.front_end import FrontEnd
-from fastspeech2.text.markup.formats import format_of
+from fastspeech2.text.markup import formats
 from fastspeech2.text.options import DEFAULTS, TextOptions
 from fastspeech2.text.types import Token
 from fastspeech2.text.user_lexicon import Lexicon
@@ -45,9 +45,9 @@ class TokenisedText:
         parse: markup.Parser | None = None,
     ):
         check_length(len(text))
-        self.text, self.language, tidy = text, language, markup.tidy(text)
+        self.text, self.language, tidy = text, language, formats.tidy(text)
         self._is_described = options.unreadable == "describe"
-        format = options.input_format if start else format_of(text, options.input_format)
+        format = options.input_format if start else formats.format_of(text, options.input_format)
         self.markup = parse(tidy, language) if parse else markup.parse(tidy, language, format)
         self._shown = list(tidy)  # for each character of the source, what a reader would see
         self._ends = {}  # the end of each edit, by its start

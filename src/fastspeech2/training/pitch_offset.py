@@ -1,4 +1,4 @@
-"""Puts a voice's median pitch where its speakers have theirs.
+"""Finds each speaker's `tuning`: the offset that brings the predicted median pitch to theirs.
 
 From a corpus of long sentences a model learns to start high, and so says short ones too high.
 """
@@ -15,7 +15,7 @@ from fastspeech2.voices.file import Speaker, VoiceFile
 
 MAX_TEXTS = 40  # for each speaker
 TEXT_LENGTHS = (4, 8, 12, 20)  # words: what voices are asked to say
-MAX_TUNING_SEMITONES = 2  # semitones
+MAX_TUNING_SEMITONES = 2
 
 
 def tune(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
@@ -31,10 +31,8 @@ def tune(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
         words = (word for text in cut for word in prosody.plan(backend, place, text).words)
         hertz = [x for word in words for segment in word.segments for x in segment.pitch if x]
         error = 12 * np.log2(np.median(hertz) / speaker.pitch) if hertz else 0
-        return replace(
-            speaker,
-            tuning=round(float(np.clip(-error, -MAX_TUNING_SEMITONES, MAX_TUNING_SEMITONES)), 2),
-        )
+        offset = np.clip(-error, -MAX_TUNING_SEMITONES, MAX_TUNING_SEMITONES)
+        return replace(speaker, tuning=round(float(offset), 2))
 
     return replace(voice, speakers=[tuned(*one) for one in enumerate(voice.speakers)])
 

@@ -14,9 +14,8 @@ from fastspeech2.model.transforms import power
 from fastspeech2.training.batches import Batch
 
 AMOUNTS = (0.0, 0.3, 0.6)
-CONTRAST_RATIO = (
-    1.15  # at equal contrast, formants that are averages still score as duller than real ones
-)
+# At equal contrast, formants that are averages still score as duller than real ones.
+CONTRAST_RATIO = 1.15
 
 
 @torch.no_grad()

@@ -11,11 +11,10 @@ import torch
 
 from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import replacing
+from fastspeech2.fileio.atomic import replacing, unless_open
 from fastspeech2.model.config import Config, stored
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.text.languages import ENGLISH
-from fastspeech2.training.open_files import unless_open
 from fastspeech2.training.optimiser import Optimiser
 from fastspeech2.training.warm_start import inherit
 from fastspeech2.voices.file import UNKNOWN, Speaker, VoiceFile

@@ -10,12 +10,11 @@ from fastspeech2.audio.spectra import Floats
 from fastspeech2.corpus import features
 from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import replacing
+from fastspeech2.fileio.atomic import replacing, unless_open
 from fastspeech2.speech.options import Options
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.session import Session
 from fastspeech2.speech.voice import Voice
-from fastspeech2.training.open_files import unless_open
 from fastspeech2.voices.file import VoiceFile
 
 log = logging.getLogger(__name__)

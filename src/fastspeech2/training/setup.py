@@ -10,9 +10,9 @@ from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.prepare import aligner_of, prepare
 from fastspeech2.corpus.summary import profiles, summary
+from fastspeech2.fileio.atomic import unless_open
 from fastspeech2.text.languages import front_end
 from fastspeech2.training.job import TrainingJob
-from fastspeech2.training.open_files import unless_open
 from fastspeech2.training.resuming import cannot_resume, interrupted, options_of, resume
 from fastspeech2.training.run import Run
 from fastspeech2.training.split import split_clips

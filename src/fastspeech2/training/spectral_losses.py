@@ -66,10 +66,8 @@ def harmonicity(spectra: Tensor, periods: Tensor) -> Tensor:
     bins = torch.arange(OCTAVE_BINS[-1], device=spectra.device)
     edges = torch.tensor(OCTAVE_BINS, device=spectra.device)
     bands = ((bins[:, None] >= edges[:-1]) & (bins[:, None] < edges[1:])).float()
-    angles, spectra = (
-        periods[..., None] * bins * (2 * torch.pi / FINE_RESOLUTION[0]),
-        spectra[..., : len(bins)],
-    )
+    angles = periods[..., None] * bins * (2 * torch.pi / FINE_RESOLUTION[0])
+    spectra = spectra[..., : len(bins)]
     real, imaginary = (
         (spectra * turn) @ bands / (spectra @ bands) for turn in (angles.cos(), angles.sin())
     )

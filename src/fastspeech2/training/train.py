@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from fastspeech2.errors import InputError
+from fastspeech2.fileio.atomic import unless_open
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.training.batches import Batches
 from fastspeech2.training.device import Hardware, open_hardware
@@ -17,7 +18,6 @@ from fastspeech2.training.export import export_graphs, export_weights
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.loop import Clock, fit
 from fastspeech2.training.monitor import Monitor
-from fastspeech2.training.open_files import unless_open
 from fastspeech2.training.pitch_offset import tune
 from fastspeech2.training.postfilter_calibration import calibrate
 from fastspeech2.training.resuming import with_kept_options

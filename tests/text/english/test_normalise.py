@@ -10,7 +10,7 @@ from reading import seeds
 from fastspeech2 import InputError
 from fastspeech2.text import read
 from fastspeech2.text.english.characters import is_readable, plain_text
-from fastspeech2.text.english.normalise import scan
+from fastspeech2.text.english.normalise.scanner import scan
 from fastspeech2.text.english.say_as import say_as
 
 # `written => spoken`, with the punctuation that is left between tokens. A pause inside one is `_`.
@@ -163,7 +163,8 @@ def test_other_scripts_are_unreadable(character):
 
 @pytest.mark.slow
 def test_a_plain_sentence_compiles_one_pattern():
-    code = """from fastspeech2.text.english.normalise import rule, scan
+    code = """from fastspeech2.text.english.normalise import rule
+from fastspeech2.text.english.normalise.scanner import scan
 before = rule.compiled.cache_info().currsize
 list(scan("Hello there, how are you?"))
 assert rule.compiled.cache_info().currsize == before + 1"""

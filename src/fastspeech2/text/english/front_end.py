@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from fastspeech2.text.english import heteronyms, normalise
+from fastspeech2.text.english import heteronyms
 from fastspeech2.text.english.characters import GREEK, is_readable, plain_text
 from fastspeech2.text.english.keywords import KEYWORDS
 from fastspeech2.text.english.lexicon import look_up
+from fastspeech2.text.english.normalise.scanner import scan
 from fastspeech2.text.english.normalise.words import MAX_WORD_LETTERS, TOO_LONG
 from fastspeech2.text.english.phoneme_parser import parse_phonemes
 from fastspeech2.text.english.pronounce import by_accents, pronounce
@@ -41,7 +42,7 @@ class English(FrontEnd):
         return plain_text(shown) if all(map(is_readable, shown)) else None
 
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
-        return normalise.scan(plain, position)
+        return scan(plain, position)
 
     def why_unsayable(self, token: Token) -> str | None:
         if token.phonemes:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 
 from fastspeech2.text.english import numbers
-from fastspeech2.text.english.normalise import codes, dates, places, roman, scan, times, web
+from fastspeech2.text.english.normalise import codes, dates, places, roman, times, web
 from fastspeech2.text.english.normalise.rule import table
+from fastspeech2.text.english.normalise.scanner import scan
 
 CHARACTERS = (
     web.MARKS

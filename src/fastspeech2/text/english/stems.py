@@ -70,14 +70,10 @@ def derive(word: str, hidden: Container[str] = ()) -> tuple[str, Phonemes] | Non
     """
     if len(word) > MAX_WORD_LETTERS:
         return None
-    return next(
-        (
-            found
-            for steps in range(MAX_DERIVATION_STEPS)
-            for found in _analyses(word, steps, hidden)
-        ),
-        None,
-    )
+    for steps in range(MAX_DERIVATION_STEPS):
+        if found := next(_analyses(word, steps, hidden), None):
+            return found
+    return None
 
 
 def _analyses(word: str, steps: int, hidden: Container[str]) -> Iterator[tuple[str, Phonemes]]:

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from fastspeech2.text.annotations import BARRIER, Edit, Markup
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup import markdown
-from fastspeech2.text.markup.formats import DOCUMENTS, tidy
-
-__all__ = ["Parser", "parse", "parse_transcript", "tidy"]
+from fastspeech2.text.markup.formats import DOCUMENTS
 
 Parser = Callable[[str, FrontEnd], Markup]
 

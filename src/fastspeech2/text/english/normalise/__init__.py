@@ -2,7 +2,3 @@
 
 A reading is lower-case words. A capital stands for that letter's name, and a comma for a pause.
 """
-
-from fastspeech2.text.english.normalise.scanner import scan
-
-__all__ = ["scan"]

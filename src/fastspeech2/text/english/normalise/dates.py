@@ -56,11 +56,8 @@ def _day(written: str) -> str:
 def _numeric(match: Match) -> str | None:
     """The month comes first, unless it cannot or the date has dots, as in Europe."""
     first, mark, second, year = match.groups()
-    if (
-        len(year) == 2
-        and mark != "/"
-        and not (len(first + second) == 4 and "0" in first[0] + second[0])
-    ):
+    is_padded = len(first + second) == 4 and "0" in first[0] + second[0]
+    if len(year) == 2 and mark != "/" and not is_padded:
         return None
     if mark == ".":
         first, second = second, first
@@ -74,9 +71,8 @@ def _month_and_day(match: Match) -> str | None:
     if int(match[2]) > 12 and match[2] != "16":
         is_expected = is_expected or behind(match, rf"{AROUND_DATES} |\d/\d\d? ?[-–] ?")
     is_part = word_after(match) == "of" or is_counted(match)
-    return (
-        say_date(match[1], match[2]) if match[0][0] == "0" or is_expected and not is_part else None
-    )
+    is_date = match[0][0] == "0" or (is_expected and not is_part)
+    return say_date(match[1], match[2]) if is_date else None
 
 
 def _day_first(match: Match) -> str:
@@ -89,11 +85,8 @@ def _short_name(match: Match) -> str | None:
     if short in SHORT_MONTHS:
         name, right, left = SHORT_MONTHS[short], r" '?\d", rf"\d{TH} (?:of )?"
     else:
-        name, right, left = (
-            SHORT_DAYS[short],
-            rf",? (?:\d\d?(?:[/:st]|[nr]d| ?[ap]m| {MONTH})|{MONTH})",
-            r"\b(?:on|next|every) ",
-        )
+        name, left = SHORT_DAYS[short], r"\b(?:on|next|every) "
+        right = rf",? (?:\d\d?(?:[/:st]|[nr]d| ?[ap]m| {MONTH})|{MONTH})"
     listed = r"(?: ?[-–/&] ?|, | (?:to|and|through) )"
     is_date = (
         (short not in ALSO_WORDS and match[1] != "APR")

@@ -75,11 +75,8 @@ def _street(match: Match) -> str | None:
         return None if match[1].isupper() else "doctor" if short == "dr" else "street"
     is_sure = short in ("ave", "blvd", "hwy", "pkwy", "rd") and word_after(match) != "Maria"
     is_named = behind(match, rf"\b{NAME} ") and (match[1].istitle() or short in TITLES)
-    return (
-        STREETS[short]
-        if is_named or (is_sure and not match[1].isupper()) or short in TITLES
-        else None
-    )
+    is_street = is_named or (is_sure and not match[1].isupper()) or short in TITLES
+    return STREETS[short] if is_street else None
 
 
 def _state(match: Match) -> str | None:

@@ -94,11 +94,8 @@ def _numeral(match: Match) -> str | None:
         is_sure = is_named or match[1] == "iv"
     else:
         is_sure = numeral not in LOOKALIKES and (n < 40 or len(numeral) > 3)
-    return (
-        (numbers.year(n) if n > 1000 else numbers.cardinal(n)) + (match[2] or "")
-        if is_sure
-        else None
-    )
+    said = numbers.year(n) if n > 1000 else numbers.cardinal(n)
+    return said + (match[2] or "") if is_sure else None
 
 
 # Older books put a full stop after a numeral: George IV. was king.

@@ -48,9 +48,8 @@ CHOICE = (
 
 def _times(match: Match) -> str:
     """A product, or the sides of something: 3 x 4 = 12, but 1920x1080."""
-    return (
-        "times" if ahead(match, r" ?[\d.,]{1,20}(?: ?[=?⁰¹²³⁴⁵⁶⁷⁸⁹⁻^]| (?:is|equals)\b)") else "by"
-    )
+    is_product = ahead(match, r" ?[\d.,]{1,20}(?: ?[=?⁰¹²³⁴⁵⁶⁷⁸⁹⁻^]| (?:is|equals)\b)")
+    return "times" if is_product else "by"
 
 
 def _comparison(match: Match) -> str | None:

@@ -38,12 +38,8 @@ def rules_at(text: str, position: int) -> list[Rule]:
     """The rules that come before all others at this place: none in prose."""
     before, after = _run_around(text, position)
     run = before + after
-    if (
-        len(run) < 3
-        or not after
-        or run.strip(".?:").replace("-", "").isalpha()
-        and len(run) < MAX_RUN_CHARACTERS
-    ):
+    is_prose = run.strip(".?:").replace("-", "").isalpha() and len(run) < MAX_RUN_CHARACTERS
+    if len(run) < 3 or not after or is_prose:
         return []
     if compiled(ADDRESS).search(run):
         return ADDRESS_RULES
