@@ -170,7 +170,7 @@ def test_each_protocol_takes_a_format(server, voice, name, text):
 def test_data_files_may_have_crlf_line_ends(tmp_path, monkeypatch):
     text = "Reglue the aardvark, zzz. I have read it, and the wind will close it."
     expected, table = read(text), heteronyms._table()
-    for module, name in [(lexicon, "PATH"), (lexicon, "ORDINARY"), (heteronyms, "TABLE")]:
+    for module, name in [(lexicon, "PATH"), (lexicon, "HEADWORDS"), (heteronyms, "TABLE")]:
         lines = getattr(module, name).read_bytes().splitlines()
         (tmp_path / name).write_bytes(b"\r\n".join([*lines, b""]))
         monkeypatch.setattr(module, name, tmp_path / name)
