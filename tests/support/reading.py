@@ -21,7 +21,7 @@ def read(text, language="en", symbols=None, **choices):
 
 
 def said(text, lexicon=None):
-    """The words, with a bar between utterances."""
+    """The words, with a bar between sentences."""
     return " | ".join(
         " ".join(w.spoken for w in part) for part in read_sentences(text, TextOptions(lexicon))
     )

@@ -30,7 +30,7 @@ class Omission(NamedTuple):
 
 
 class TokenisedText:
-    """A text, parsed and scanned. The constructor raises every error that the text can cause.
+    """A text, parsed and scanned. The constructor raises for bad markup and unreadable words.
 
     Offsets into `text` are source offsets. `plain` is the text without markup, in the characters
     that the language scans, and tokens count from that. The text before `start` is only context.
