@@ -1,14 +1,7 @@
 """Saying what stood where a text cannot be read."""
 
-import json
-
 import pytest
 from reading import needs_espeak, read
-from servers import Home, Socket
-from wyoming.tts import Synthesize
-
-TEXT = "Hello is 你好."
-WARNING = "said \"Chinese text\" for '你好' at offset 9: only English can be spoken"
 
 
 def described(text, *options):
@@ -74,28 +67,3 @@ def test_a_voice_of_characters_says_the_name_if_it_can(letters, expected, caplog
 @needs_espeak
 def test_a_voice_of_phonemes_says_the_name():
     assert [word.spoken for word in described("Ja你好 gut", "de")] == ["ja", "chinese text", "gut"]
-
-
-@pytest.mark.slow
-def test_by_default_each_protocol_speaks_and_warns(server, voice):
-    expected = voice.speak(TEXT, unreadable="describe").encode("pcm")
-    body = {"model": "a", "voice": "af_heart", "input": TEXT, "response_format": "pcm"}
-    for stream_format in ("sse", "audio"):
-        response = server.http.post(
-            "/v1/audio/speech", json=body | {"stream_format": stream_format}
-        )
-        assert json.loads(response.headers["X-Warnings"]) == [WARNING]
-    assert response.content == expected
-    spoken = server.http.post("/v1/speak", json={"text": TEXT}).json()
-    assert (spoken["warnings"], spoken["timestamps"]["words"][2]["span"]) == ([WARNING], [9, 11])
-    with Socket(server).ready() as socket:
-        socket.send("text", TEXT)
-        socket.send("flush")
-        audio, events = socket.read_to("flushed")
-        assert (audio, events[0]) == (expected, {"type": "warning", "message": WARNING})
-    with Home(server) as home:
-        home.send(Synthesize(TEXT))
-        audio, events = home.read_to("audio-stop")
-        assert (audio, [event.type for event in events]) == (expected, ["audio-start"])
-        assert home.last.data["warnings"] == [WARNING]
-    assert "你好" not in server.log

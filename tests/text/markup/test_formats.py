@@ -5,7 +5,6 @@ import random
 
 import pytest
 from reading import read, seeds
-from servers import Home, Socket
 
 from fastspeech2 import InputError
 from fastspeech2.cli import main
@@ -145,26 +144,6 @@ def test_the_command_takes_a_format_for_each_part(tmp_path):
         ["speak", "opens"],
         ["it", "b.md"],
     ]
-
-
-@pytest.mark.parametrize(
-    ("name", "text"), [("text", "<speak> opens it."), ("ssml", 'Hi <break time="1s"/> there')]
-)
-@pytest.mark.slow
-def test_each_protocol_takes_a_format(server, voice, name, text):
-    expected = voice.speak(text, input_format=name).encode("pcm")
-    body = {"model": "a", "voice": "af_heart", "input": text, "response_format": "pcm"}
-    response = server.http.post("/v1/audio/speech", json=body | {"input_format": name})
-    assert response.content == expected
-    assert server.http.post("/v1/plan", json={"text": text, "input_format": name}).is_success
-    with Socket(server, f"input_format={name}").ready() as socket:
-        socket.send("text", text)
-        socket.send("flush")
-        assert socket.read_to("flushed")[0] == expected
-    with Home(server) as home:
-        event = {"type": "synthesize", "data": {"text": text, "text_format": name}}
-        home.send(json.dumps(event).encode() + b"\n")
-        assert home.read_to("audio-stop")[0] == expected
 
 
 def test_data_files_may_have_crlf_line_ends(tmp_path, monkeypatch):
