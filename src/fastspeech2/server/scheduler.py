@@ -185,8 +185,11 @@ class ScheduledJob:
             self._work_seconds += time.perf_counter() - began
             return step
 
-        deadline = max(self._played_until, time.monotonic()) + WORK_PENALTY * self._work_seconds
-        return await self.scheduler.pools[yield_point].run(deadline, turn)
+        return await self.scheduler.pools[yield_point].run(self._deadline(), turn)
+
+    def _deadline(self) -> float:
+        """When the client will run out of audio, or later if the job's work has given it none."""
+        return max(self._played_until, time.monotonic()) + WORK_PENALTY * self._work_seconds
 
 
 def yield_before(is_long: bool) -> YieldPoint:

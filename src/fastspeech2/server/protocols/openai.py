@@ -12,9 +12,10 @@ from fastspeech2.audio.formats import FORMATS
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import api_error_for
+from fastspeech2.server.request_options import RequestOptions
 from fastspeech2.server.responses import ERROR_RESPONSES, StreamedResponse
 from fastspeech2.server.scheduler import Part, Steps, YieldPoint
-from fastspeech2.server.service import RequestOptions, Service
+from fastspeech2.server.service import Service
 from fastspeech2.server.synthesis import SynthesisRequest
 
 ResponseFormat = Literal["mp3", "opus", "aac", "flac", "wav", "pcm"]

@@ -25,6 +25,7 @@ from fastspeech2.score import json_file
 from fastspeech2.score.score import Score
 from fastspeech2.server.encoding import Format, encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
+from fastspeech2.server.request_options import RequestOptions
 from fastspeech2.server.responses import ERROR_RESPONSES, StreamedResponse
 from fastspeech2.server.scheduler import (
     LARGE_BODY_BYTES,
@@ -34,7 +35,7 @@ from fastspeech2.server.scheduler import (
     YieldPoint,
     yield_before,
 )
-from fastspeech2.server.service import RequestOptions, Service
+from fastspeech2.server.service import Service
 from fastspeech2.server.synthesis import SynthesisRequest
 from fastspeech2.speech.options import Options
 from fastspeech2.speech.output import Collector

@@ -13,8 +13,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from fastspeech2.server import warnings
 from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
+from fastspeech2.server.request_options import RequestOptions
 from fastspeech2.server.scheduler import Part, ScheduledJob, first_completed
-from fastspeech2.server.service import RequestOptions, Service
+from fastspeech2.server.service import Service
 from fastspeech2.server.synthesis import SynthesisRequest
 from fastspeech2.speech import timestamps
 

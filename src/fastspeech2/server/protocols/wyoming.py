@@ -27,8 +27,9 @@ from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
 from fastspeech2.server.limits import check_values
 from fastspeech2.server.log_filter import RepeatFilter
+from fastspeech2.server.request_options import RequestOptions
 from fastspeech2.server.scheduler import Part, ScheduledJob
-from fastspeech2.server.service import RequestOptions, Service
+from fastspeech2.server.service import Service
 from fastspeech2.server.synthesis import SynthesisRequest
 from fastspeech2.server.voices import ServedVoice, VoiceRegistry
 from fastspeech2.text.options import InputFormat
