@@ -6,7 +6,7 @@ import numpy as np
 
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.inference.onnx import OnnxBackend
-from fastspeech2.score.segment import Segment
+from fastspeech2.score.segment import DECIMALS, Segment, divided
 from fastspeech2.score.sentence import Sentence, Word
 from fastspeech2.text import TextWord, symbols_of
 from fastspeech2.text.symbols import GAPS, SPACE
@@ -31,12 +31,12 @@ def plan(backend: OnnxBackend, speaker: int, words: list[TextWord]) -> Sentence:
             after.rest if after.pause is None else min(after.pause, MAX_MODELLED_PAUSE_SECONDS)
         )
         min_seconds[gap] = 0 if word is words[-1] else silence
-    predicted = np.maximum(
-        predicted.clip(0, MAX_PHONEME_FRAMES), np.array(min_seconds) / (HOP / backend.rate)
+    frames = np.maximum(
+        np.minimum(predicted, MAX_PHONEME_FRAMES), np.array(min_seconds) / (HOP / backend.rate)
     )
     durations = [
-        0 if symbol in GAPS and frames < MIN_PHONEME_FRAMES else max(frames, MIN_PHONEME_FRAMES)
-        for symbol, frames in zip(symbols, map(round, predicted.tolist()), strict=True)
+        count if count >= MIN_PHONEME_FRAMES else 0 if symbol in GAPS else MIN_PHONEME_FRAMES
+        for symbol, count in zip(symbols, np.rint(frames).astype(int).tolist(), strict=True)
     ]
     segments = iter(predict(backend, speaker, symbols, durations))
     return Sentence(
@@ -53,13 +53,13 @@ def predict(
     """Return segments with the pitch and energy that suit `durations`, which are in frames."""
     states, _ = backend.encode(tuple(symbols), speaker)
     hertz, voicing, level = backend.predict(states, speaker, durations)
-    pitch = iter(np.round(hertz.astype(float) * (voicing > VOICING_THRESHOLD), 1).tolist())
-    energy = iter(np.round(level.astype(float), 1).tolist())
+    pitch = (hertz.astype(float) * (voicing > VOICING_THRESHOLD)).round(DECIMALS["pitch"])
+    energy = level.astype(float).round(DECIMALS["energy"])
     frame = HOP / backend.rate
-    return [
-        Segment(symbol, frames * frame, [*islice(pitch, frames)], [*islice(energy, frames)])
-        for symbol, frames in zip(symbols, durations, strict=True)
-    ]
+    seconds = [frames * frame for frames in durations]
+    return list(
+        map(Segment, symbols, seconds, divided(pitch, durations), divided(energy, durations))
+    )
 
 
 def _word(word: TextWord, segments: list[Segment]) -> Word:

@@ -1,8 +1,9 @@
 """A phoneme with its duration, pitch and energy, and the edits that every control is made of."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -47,20 +48,25 @@ class Segment(Adjustable):
     pitch: list[float]  # Hz, and 0 where unvoiced
     energy: list[float]  # dB of full scale
 
+    def __deepcopy__(self, memo: object) -> "Segment":
+        """Many times as fast as the default, which visits every number."""
+        return Segment(self.symbol, self.duration, list(self.pitch), list(self.energy))
+
     def _phrases(self) -> list[list["Segment"]]:
         return [[self]]
 
 
 def rounded_contours(segments: Sequence[Segment]) -> tuple[Floats, Floats]:
     """[points] each: the segments' pitch and energy, joined and rounded."""
-    pitch = np.round([x for segment in segments for x in segment.pitch], DECIMALS["pitch"])
-    energy = np.round([x for segment in segments for x in segment.energy], DECIMALS["energy"])
+    pitch = _joined([segment.pitch for segment in segments]).round(DECIMALS["pitch"])
+    energy = _joined([segment.energy for segment in segments]).round(DECIMALS["energy"])
     return pitch.astype(np.float32), energy.astype(np.float32)
 
 
 def voiced_pitch(segments: Sequence[Segment]) -> Values:
     """Return the pitch of every voiced point, in Hz."""
-    return np.array([hertz for segment in segments for hertz in segment.pitch if hertz > 0])
+    hertz = _joined([segment.pitch for segment in segments])
+    return hertz[hertz > 0]
 
 
 def scale(
@@ -71,6 +77,8 @@ def scale(
     energy: float = 0.0,
 ) -> None:
     """Apply the four controls. The pitch range widens around the median, which stays put."""
+    if (speed, pitch, pitch_range, energy) == (1, 0, 1, 0):
+        return
     voiced = voiced_pitch(segments) if pitch or pitch_range != 1 else ()
     median = float(np.median(voiced)) if len(voiced) else None
     for segment in segments:
@@ -92,13 +100,13 @@ def bend(
 ) -> None:
     """Add semitones and dB, interpolated between `times`, in seconds from the start."""
     at, semitones, decibels = np.broadcast_arrays(times, pitch, energy)
-    for segment, start in zip(segments, starts(segments), strict=False):
-        hertz = np.array(segment.pitch) * 2 ** (
-            np.interp(_point_times(segment, start, len(segment.pitch)), at, semitones) / 12
-        )
-        segment.pitch = np.where(hertz > 0, hertz.clip(MIN_PITCH_HZ, MAX_PITCH_HZ), hertz).tolist()
-        change = np.interp(_point_times(segment, start, len(segment.energy)), at, decibels)
-        segment.energy = (segment.energy + change).tolist()
+    pitches, energies = [s.pitch for s in segments], [s.energy for s in segments]
+    hertz = _joined(pitches) * 2 ** (np.interp(_point_times(segments, pitches), at, semitones) / 12)
+    hertz = np.where(hertz > 0, hertz.clip(MIN_PITCH_HZ, MAX_PITCH_HZ), hertz)
+    levels = _joined(energies) + np.interp(_point_times(segments, energies), at, decibels)
+    new_pitch, new_energy = divided(hertz, map(len, pitches)), divided(levels, map(len, energies))
+    for segment, *contours in zip(segments, new_pitch, new_energy, strict=True):
+        segment.pitch, segment.energy = contours
 
 
 def starts(segments: Sequence[Segment]) -> Values:
@@ -106,5 +114,22 @@ def starts(segments: Sequence[Segment]) -> Values:
     return np.cumsum([0, *(segment.duration for segment in segments)])
 
 
-def _point_times(segment: Segment, start: float, count: int) -> Values:
-    return start + segment.duration * (np.arange(count) + 0.5) / max(count, 1)
+def divided(values: np.ndarray, sizes: Iterable[int]) -> list[list[float]]:
+    """Cut a joined contour into one for each segment."""
+    points = values.tolist()
+    return [points[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
+
+
+def _joined(contours: list[list[float]]) -> Values:
+    points: list[float] = []
+    for contour in contours:
+        points.extend(contour)
+    return np.fromiter(points, float, len(points))
+
+
+def _point_times(segments: Sequence[Segment], contours: list[list[float]]) -> Values:
+    """[points], in seconds. Each contour's points are spread evenly over its segment."""
+    counts = np.array([len(contour) for contour in contours], int)
+    rows = starts(segments)[:-1], [s.duration for s in segments], counts, counts.cumsum() - counts
+    start, duration, count, first = np.array(rows).repeat(counts, 1)
+    return start + duration * (np.arange(len(first)) - first + 0.5) / count

@@ -73,11 +73,14 @@ class Sentence(Adjustable):
     @property
     def segments(self) -> list[Segment]:
         """The segments that go through the model: all but `rest`."""
-        return [self.lead, *(segment for word in self.words for segment in word.segments)]
+        segments = [self.lead]
+        for word in self.words:
+            segments += word.segments
+        return segments
 
     @property
     def symbols(self) -> tuple[str, ...]:
-        return tuple(segment.symbol for segment in self.segments)
+        return tuple([segment.symbol for segment in self.segments])
 
     def _phrases(self) -> list[list[Segment]]:
         return [[*self.segments, self.rest]]
@@ -104,12 +107,16 @@ def check_sentence(sentence: Sentence, symbols: frozenset[str] | None = None) ->
         "each word must have phonemes and end with a gap, such as _": all(
             word.phonemes and word.segments[-1].symbol in GAPS for word in sentence.words
         ),
-        f"pitch must be 0, or from {MIN_PITCH_HZ} to {MAX_PITCH_HZ} Hz": np.all(
-            (pitch == 0) | ((pitch >= MIN_PITCH_HZ) & (pitch <= MAX_PITCH_HZ))
+        f"pitch must be 0, or from {MIN_PITCH_HZ} to {MAX_PITCH_HZ} Hz": _is_within(
+            pitch[pitch != 0], MIN_PITCH_HZ, MAX_PITCH_HZ
         ),
-        "energy must be from -200 to 20 dB": np.all((energy >= -200) & (energy <= 20)),
+        "energy must be from -200 to 20 dB": _is_within(energy, -200, 20),
     }
     if symbols and (unknown := set(sentence.symbols) - symbols):
         raise InputError(f"{where}{min(unknown)!r} is not a phoneme or a gap of this voice")
     if broken := [rule for rule, holds in rules.items() if not holds]:
         raise InputError(where + broken[0])
+
+
+def _is_within(values: np.ndarray, low: float, high: float) -> bool:
+    return not len(values) or bool(low <= values.min() and values.max() <= high)

@@ -1,15 +1,15 @@
 """Rounding a Score's sentences to frames and samples, and stretching their contours to fit."""
 
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fastspeech2.audio.source_filter import fill_unvoiced
-from fastspeech2.audio.spectra import HOP, RATE, SILENCE_DB, Floats
+from fastspeech2.audio.spectra import HOP, RATE, Floats
 from fastspeech2.score.segment import DECIMALS, Segment, rounded_contours
 from fastspeech2.score.sentence import Sentence, Word
+from fastspeech2.score.stretching import Stretch
 from fastspeech2.text.symbols import GAPS
 
 # The energy of the frames that the model makes for an exact pause. Silence fills the rest of it.
@@ -17,6 +17,7 @@ PAUSE_ENERGY_DB = [-58.0, -68.0, -76.0, -80.0, -78.0, -70.0]
 PAUSE_EDGE_DB = [-11.0, -5.0, -1.5]  # added to the frames beside such a pause, going outwards
 SMOOTHING_FRAMES = 1.1  # the deviation of the Gaussian that smooths energy, at a very high speed
 MAX_SMOOTHING_RISE_DB = 12  # so that a frame that was made quiet stays quiet
+TICKS_PER_SECOND = 10 ** DECIMALS["duration"]
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def time_sentence(
             durations[-1] = min(int(word.pause / frame), len(PAUSE_ENERGY_DB))
             silences[-1] = round(word.pause * rate) - HOP * durations[-1]
     if sentence.words[-1].pause is None:
-        silences[-1] = round(_seconds([sentence.rest], speed)[0] * rate)
+        silences[-1] = round(_seconds(sentence.rest, speed) * rate)
     return Timing(durations, silences)
 
 
@@ -78,14 +79,14 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
     """[frames] each: pitch and energy."""
     segments = [sentence.lead, *chain.from_iterable(map(_with_pause, sentence.words))]
     pitch, energy = rounded_contours(segments)
-    counts = [len(s.pitch) for s in segments], [len(s.energy) for s in segments]
-    if counts != (durations, durations):
-        pitches, energies = (
-            [values[a:b] for a, b in pairwise(accumulate(sizes, initial=0))]
-            for values, sizes in zip((pitch, energy), counts, strict=True)
-        )
-        pitch = np.hstack([*map(stretch_pitch, pitches, durations)], dtype=np.float32)
-        energy = np.hstack([*map(stretch_energy, energies, durations)], dtype=np.float32)
+    pitch_points, energy_points = (
+        [len(s.pitch) for s in segments],
+        [len(s.energy) for s in segments],
+    )
+    if pitch_points != durations:
+        pitch = Stretch(pitch_points, durations).pitch(pitch).astype(np.float32)
+    if energy_points != durations:
+        energy = Stretch(energy_points, durations).energy(energy).astype(np.float32)
         points = [0 if s.energy is PAUSE_ENERGY_DB else len(s.energy) for s in segments]
         density = np.repeat(points, durations) / np.repeat(durations, durations)
         energy = _smooth(energy, density)
@@ -116,44 +117,22 @@ def _smooth(energy: Floats, density: np.ndarray) -> Floats:
 def _frames(segments: list[Segment], frame: float, speed: float) -> list[int]:
     """Round to frames. The error is carried within one word, so an edit leaves others alone."""
     durations, remainder = [], 0.0
-    for segment, seconds in zip(segments, _seconds(segments, speed), strict=True):
+    for segment in segments:
+        seconds = _seconds(segment, speed)
         remainder += seconds / frame
-        least = 0 if segment.symbol in GAPS else 1
-        durations.append(max(round(remainder) if seconds else 0, least))
-        remainder -= durations[-1]
+        frames = round(remainder) if seconds else 0
+        if frames < 1:
+            frames = 0 if segment.symbol in GAPS else 1
+        durations.append(frames)
+        remainder -= frames
     return durations
 
 
-def _seconds(segments: list[Segment], speed: float) -> list[float]:
-    unit = 10 ** DECIMALS["duration"]
-    return [round(segment.duration / speed * unit) / unit for segment in segments]
+def _seconds(segment: Segment, speed: float) -> float:
+    return round(segment.duration / speed * TICKS_PER_SECOND) / TICKS_PER_SECOND
 
 
 def _with_pause(word: Word) -> list[Segment]:
     if word.pause is None:
         return word.segments
     return [*word.segments[:-1], Segment(word.segments[-1].symbol, word.pause, [], PAUSE_ENERGY_DB)]
-
-
-def _stretch(values: np.ndarray, frames: int, empty: float = 0) -> np.ndarray:
-    if len(values) == frames:
-        return values
-    if not len(values):
-        return np.full(frames, empty)
-    places = (np.arange(frames) + 0.5) * len(values) / max(frames, 1) - 0.5
-    return np.interp(places, np.arange(len(values)), values)
-
-
-def stretch_energy(energy: np.ndarray, frames: int) -> np.ndarray:
-    """To shorten, average the power: picking single points could miss a short vowel's peak."""
-    if not 0 < frames < len(energy):
-        return _stretch(energy, frames, SILENCE_DB)
-    total = np.cumsum([0, *10 ** (energy.astype(float) / 10)])
-    shares = np.interp(np.linspace(0, len(energy), frames + 1), np.arange(len(total)), total)
-    return 10 * np.log10(np.diff(shares) * frames / len(energy) + 1e-20)
-
-
-def stretch_pitch(pitch: Floats, frames: int) -> np.ndarray:
-    if len(pitch) == frames or pitch.all() or not pitch.any():
-        return _stretch(pitch, frames)
-    return _stretch(fill_unvoiced(pitch), frames) * (_stretch(pitch != 0, frames) >= 0.5)

@@ -14,7 +14,8 @@ from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError, input_log
 from fastspeech2.fileio.atomic import replacing
 from fastspeech2.score.score import Score
-from fastspeech2.score.timing import end_of, stretch_energy, stretch_pitch
+from fastspeech2.score.stretching import Stretch
+from fastspeech2.score.timing import end_of
 from fastspeech2.speech.result import Speech
 
 FORMATS = ("png", "svg", "pdf")
@@ -91,8 +92,8 @@ def _contours(score: Score, speech: Speech) -> tuple[Floats, Floats, Floats]:
             count = max(round((end - start) / frame), 1)
             if points and start - points[-1][0, -1] > frame:
                 points.append(np.full((3, 1), np.nan))
-            pitch = stretch_pitch(np.array(segment.pitch, np.float32), count)
-            energy = stretch_energy(np.array(segment.energy), count)
+            pitch = Stretch([len(segment.pitch)], [count]).pitch(np.array(segment.pitch))
+            energy = Stretch([len(segment.energy)], [count]).energy(np.array(segment.energy))
             times = start + frame * (np.arange(count) + 0.5)
             points.append(np.array([times, np.where(pitch > 0, pitch, np.nan), energy]))
     times, pitch, energy = np.hstack(points)
