@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from dataclasses import replace
 
 import av
 import fixed
@@ -139,3 +140,20 @@ def test_a_kill_leaves_the_old_file(tmp_path, name, stop):
     assert path.read_bytes() == b"precious"
     assert main([*SAY, "Hi.", "-o", str(path)]) == 0
     assert list(contents(tmp_path)) == [path.name]
+
+
+def test_raw_samples_are_those_of_a_wav_file():
+    rng = np.random.default_rng(0)
+    samples = rng.normal(size=200_000) * 10 ** rng.uniform(-6, 0.5, 200_000)
+    samples = np.append(samples, [-1, 0, 1]).astype(np.float32)
+    wav, pcm = (np.frombuffer(files.encode(samples, RATE, name), "<i2") for name in ("wav", "pcm"))
+    np.testing.assert_array_equal(pcm, wav[-len(samples) :])
+
+
+@pytest.mark.parametrize(
+    "format",
+    [replace(FORMATS["flac"], stream_encoder=None), formats.choose("ulaw", "telephone.wav")],
+)
+def test_a_format_that_has_to_rewind_is_not_streamed(format):
+    with pytest.raises(ValueError, match="cannot be streamed"):
+        encoding.open_stream(format, RATE)

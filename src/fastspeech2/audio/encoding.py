@@ -9,6 +9,7 @@ from typing import Protocol, cast
 
 import numpy as np
 import soundfile
+from numpy.typing import NDArray
 
 from fastspeech2.audio.formats import FORMATS, TELEPHONE_RATE, FFmpeg, Format, Libsndfile
 from fastspeech2.audio.resampling import resample
@@ -40,9 +41,11 @@ def open_stream(format: Format, rate: int, length: int = 0) -> StreamEncoder:
         return _FFmpegStream(encoder, rate, length)
     if encoder.container == "OGG":
         return _OggStream(encoder, rate)
-    if encoder.container == "WAV":
+    if encoder == FORMATS["wav"].encoder:
         return _RawStream(FORMATS["pcm"], rate, _wav_header(rate, length))
-    return _RawStream(format, rate)
+    if encoder.container == "RAW":
+        return _RawStream(format, rate)
+    raise ValueError(f"{format.name} cannot be streamed: its encoder has to rewind")
 
 
 def stream(chunks: Iterable[Floats], rate: int, format: Format) -> Generator[bytes, None, None]:
@@ -54,6 +57,8 @@ def stream(chunks: Iterable[Floats], rate: int, format: Format) -> Generator[byt
 
 def encode(samples: Floats, rate: int, format: Format) -> bytes:
     """Return a whole file."""
+    if format.name == "pcm":
+        return _pcm(samples).tobytes()
     if isinstance(format.encoder, FFmpeg):
         return b"".join(stream([samples], rate, format))
     write_seekable([samples], rate, format, file := io.BytesIO())
@@ -84,6 +89,15 @@ def _append(sound: soundfile.SoundFile, samples: Floats) -> None:
         raise InputError("a WAV file holds 4 GB at most: write FLAC instead")
     for start in range(0, len(samples), MAX_WRITE_SAMPLES):
         sound.write(samples[start : start + MAX_WRITE_SAMPLES].clip(-1, 1))
+
+
+def _pcm(samples: Floats) -> NDArray[np.int16]:
+    """The 16-bit samples that libsndfile would write, which takes several times as long."""
+    scaled = samples.clip(-1, 1 - 2**-16)
+    scaled *= 2**31
+    whole = np.rint(scaled, out=scaled).astype(np.int32)
+    whole >>= 16
+    return whole.astype("<i2")
 
 
 class _Buffer(io.BytesIO):
@@ -148,8 +162,7 @@ class _FFmpegStream:
         import av
 
         if len(samples):
-            pcm = np.frombuffer(encode(samples, self._rate, FORMATS["pcm"]), "<i2")
-            frame = av.AudioFrame.from_ndarray(pcm[None], "s16", "mono")
+            frame = av.AudioFrame.from_ndarray(_pcm(samples)[None], "s16", "mono")
             frame.sample_rate, frame.time_base = self._rate, Fraction(1, self._rate)
             frame.pts, self._position = self._position, self._position + len(samples)
             self._file.mux(self._track.encode(frame))

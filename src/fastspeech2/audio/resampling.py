@@ -16,10 +16,17 @@ def resample(samples: Floats, old: int, new: int, size: int | None = None) -> Fl
     # The FFT treats the clip as a loop, so pad it with silence, to a whole number of new samples.
     step = old // math.gcd(old, new)
     step *= 2 ** max(11 - step.bit_length(), 0)
-    padded = (len(samples) // step + 2) * step
+    padded = _fast_size(len(samples) // step + 2) * step
     wanted = padded * new // old
-    spectrum = np.fft.rfft(samples, padded)[: wanted // 2 + 1]
-    edge = np.linspace(0, 1, len(spectrum), dtype=np.float32)
-    fade = np.cos(np.pi / 2 * ((edge - PASSBAND) / (1 - PASSBAND)).clip(0, 1)) ** 2
-    result = np.fft.irfft(spectrum * fade, wanted) * (new / old)
-    return result[: round(len(samples) * new / old) if size is None else size].astype(np.float32)
+    # Unscaled, NumPy's forward transform would work in float64.
+    spectrum = np.fft.rfft(samples, padded, norm="forward")[: wanted // 2 + 1]
+    top = spectrum[int(PASSBAND * (len(spectrum) - 1)) :]
+    top *= np.cos(np.linspace(0, np.pi / 2, len(top), dtype=np.float32)) ** 2
+    result = np.fft.irfft(spectrum * wanted, wanted)
+    size = round(len(samples) * new / old) if size is None else size
+    return result[:size].astype(np.float32, copy=False)
+
+
+def _fast_size(size: int) -> int:
+    """Round up to a product of small primes, for which an FFT is fastest."""
+    return min(odd << ((size - 1) // odd).bit_length() for odd in (1, 3, 5, 9, 15, 25, 27, 45))
