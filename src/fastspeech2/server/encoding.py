@@ -31,4 +31,5 @@ def encode(
             for start in range(0, len(chunk.samples), MAX_STEP_SECONDS * rate):
                 samples = chunk.samples[start : start + MAX_STEP_SECONDS * rate]
                 yield Part(encoder.add(samples), len(samples) / rate, None if start else chunk)
-        yield Part(encoder.finish())
+        if rest := encoder.finish():  # a part costs a turn of the scheduler, even if it is empty
+            yield Part(rest)

@@ -47,6 +47,7 @@ class PlannedText:
     first: int = 0  # how many sentences of the request came before these
     is_safe: bool = False  # whether it is known to be within the limits without being measured
     kept: list[bytes] = field(default_factory=list)  # the first plans, pickled to save memory
+    is_measured: bool = False
 
 
 class SynthesisRequest:
@@ -117,6 +118,8 @@ class SynthesisRequest:
         return Speech(np.zeros(self.rate // 5, np.float32), [], sample_rate=self.rate)
 
     def plan(self, planned: PlannedText) -> Iterator[Sentence]:
+        if planned.is_measured:
+            return self._sentences_of(planned)
         return self._within_limits(planned, copy(self._session.clock))
 
     def measure(self, planned: PlannedText) -> Generator[YieldPoint, None, int]:
@@ -127,7 +130,7 @@ class SynthesisRequest:
                 kept.append(pickle.dumps(sentence))
                 size += len(kept[-1])
             yield YieldPoint.SHORT
-        planned.kept = kept
+        planned.kept, planned.is_measured = kept, True
         return self._session.renderer.output_samples(clock.now)
 
     def speak(self, planned: PlannedText) -> Chunks:
@@ -146,10 +149,13 @@ class SynthesisRequest:
             yield from self.measure(planned)
         yield from self.speak(planned)
 
-    def _within_limits(self, planned: PlannedText, clock: Clock) -> Iterator[Sentence]:
+    def _sentences_of(self, planned: PlannedText) -> Iterator[Sentence]:
         done = len(planned.kept)
         rest = self._session.plan(planned.words[done:], planned.first + done)
-        for sentence in chain(planned.sentences, map(pickle.loads, planned.kept), rest):
+        return chain(planned.sentences, map(pickle.loads, planned.kept), rest)
+
+    def _within_limits(self, planned: PlannedText, clock: Clock) -> Iterator[Sentence]:
+        for sentence in self._sentences_of(planned):
             check_sentence(sentence)
             _, timing = clock.advance(sentence)
             self._limits.check_seconds(clock.now / clock.rate)
