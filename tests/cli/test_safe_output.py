@@ -1,5 +1,6 @@
 """What is left after a full disk or a kill."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -10,6 +11,7 @@ from dataclasses import replace
 import pytest
 
 from fastspeech2.cli import main
+from fastspeech2.fileio.drafts import Drafts
 from fastspeech2.voices.file import VoiceFile
 
 COMMAND = [sys.executable, "-m", "fastspeech2"]
@@ -66,7 +68,7 @@ def test_a_kill_keeps_the_old_file_and_its_draft_does_not_stay(tmp_path, name):
         process.send_signal(getattr(signal, name))
     assert process.returncode
     assert path.read_bytes() == b"precious"
-    assert len(contents(tmp_path)) == (2 if name == "SIGKILL" else 1)
+    assert len(contents(tmp_path)) == (3 if name == "SIGKILL" else 1)  # a lock and a draft
     assert main(["say", "Hi.", "-o", str(path)]) == 0
     assert list(contents(tmp_path)) == ["a.wav"]
 
@@ -78,3 +80,40 @@ def test_a_pipe_that_lacks_a_letter_still_gets_the_list(tmp_path):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     listing = subprocess.check_output([*COMMAND, "voices", tmp_path / "a.voice"], env=environment)
     assert rb"speaker  \u0141ucja" in listing
+
+
+@pytest.mark.parametrize(
+    "arguments", ["say Hi -o a.mp3 --timestamps b.TextGrid", "plan Hi --plot a.svg -o b.json"]
+)
+def test_no_file_is_replaced_until_all_are_complete(tmp_path, monkeypatch, fails, arguments):
+    def create(self, target, real=Drafts.create):
+        if target.stem == "b":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return real(self, target)
+
+    old = dict.fromkeys(arguments.split()[3::2], b"precious")
+    for name, data in old.items():
+        (tmp_path / name).write_bytes(data)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Drafts, "create", create)
+    assert "No space" in fails(*arguments.split())
+    assert contents(tmp_path) == old
+
+
+@pytest.mark.parametrize("arguments", ["say Hi -o - --timestamps k.json", "plan -i k.json"])
+def test_standard_output_is_not_one_of_the_other_files(tmp_path, arguments):
+    (tmp_path / "k.json").write_bytes(b"precious")
+    with open(tmp_path / "k.json", "ab") as file:
+        command = [*COMMAND, *arguments.split()]
+        done = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, cwd=tmp_path)
+    assert (done.returncode, b"something else" in done.stderr) == (1, True)
+    assert contents(tmp_path) == {"k.json": b"precious"}
+
+
+def test_another_name_for_a_file_is_the_same_file(tmp_path, monkeypatch, fails):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "A.srt").write_bytes(b"Hi.")
+    if not os.path.exists("a.srt"):  # as on a disk that ignores case
+        os.link("A.srt", "a.srt")
+    assert "something else" in fails("say", "-i", "A.srt", "-o", "a.wav", "--timestamps", "a.srt")
+    assert "something else" in fails("plan", "Hi", "-o", "B.svg", "--plot", "b.svg")

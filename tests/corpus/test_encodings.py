@@ -62,7 +62,7 @@ def test_each_command_takes_the_encoding(corpus, tmp_path, fails, command, share
     assert main([command, *map(str, arguments), "--encoding=cp1252"]) == 0
 
 
-def test_textgrids_configs_and_ratings_take_it_too(tmp_path, fails):
+def test_textgrids_and_ratings_take_it_too_but_configs_and_keys_do_not(tmp_path, fails):
     path, tier = tmp_path / "file", [(0, 1, "é")].__iter__
     path.write_bytes("".join(lines({"words": tier, "phones": tier}, 1)).encode("cp1252"))
     with pytest.raises(InputError, match="--encoding"):
@@ -70,9 +70,10 @@ def test_textgrids_configs_and_ratings_take_it_too(tmp_path, fails):
     assert read_textgrid(path, "cp1252")[0].label == "é"
 
     path.write_bytes("seed = 2  # é".encode("cp1252"))
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="save it as UTF-8$"):
         read_changes(path, [])
-    assert read_changes(path, [], "cp1252") == {"seed": 2}
+    with pytest.raises(InputError, match="save it as UTF-8$"):
+        ListeningKey.load(path)
 
     key = ListeningKey(
         test="t", kind="mos", systems=["a"], samples={"x": Sample(system="a", clip="c")}
@@ -82,3 +83,11 @@ def test_textgrids_configs_and_ratings_take_it_too(tmp_path, fails):
     command = ["ratings", str(tmp_path / "key.json"), str(path)]
     assert "line 2, column 5" in fails(*command)
     assert main([*command, "--encoding=cp1252"]) == 0
+
+
+def test_a_utf8_transcript_among_others_is_refused_by_name(tmp_path):
+    for name, encoding in [("a", "cp1252"), ("b", "utf-8")]:
+        (tmp_path / f"{name}.wav").touch()
+        (tmp_path / f"{name}.txt").write_bytes("A café.".encode(encoding))
+    with pytest.raises(InputError, match=r"b\.txt is UTF-8 text"):
+        read_corpus(tmp_path, encoding="cp1252")

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from fastspeech2 import InputError, Lexicon
+from fastspeech2 import InputError, Lexicon, Score
 from fastspeech2.cli import main
 from fastspeech2.fileio.text import decode
 
@@ -58,3 +58,37 @@ def test_the_option_serves_the_text_and_the_lexicon(tmp_path, capsysbinary):
     zoe, _, price = json.loads(capsysbinary.readouterr().out)["sentences"][0]["words"]
     assert [segment["symbol"] for segment in zoe["segments"][:-1]] == ["Z", "OW1"]
     assert price["spoken"] == "five pounds"
+
+
+@pytest.mark.parametrize("text", ["It’s a café, £5.", "“Hi”", "привет"])
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "koi8-r", "shift-jis", "utf-16-le"])
+def test_utf8_is_never_read_as_another_encoding(text, encoding):
+    with pytest.raises(InputError, match=r"a\.txt is UTF-8 text, not"):
+        decode(text.encode(), "a.txt", encoding)
+    assert decode(text.encode(), "a.txt", "UTF8") == text
+
+
+@pytest.mark.parametrize("text", ["hello", "привет"])
+@pytest.mark.parametrize("actual", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("named", ["cp1252", "utf-8"])
+def test_control_codes_are_refused_under_any_encoding(text, actual, named):
+    with pytest.raises(InputError, match="control code"):
+        decode(text.encode(actual), "a.txt", named)
+
+
+def test_a_score_is_unicode_whatever_the_option_says(voice, tmp_path, fails, capsys):
+    path, text = tmp_path / "a.json", voice.plan("A café.").to_json()
+    path.write_bytes(text.encode())
+    assert main(["plan", "--score", str(path), "--encoding", "cp1252"]) == 0
+    assert Score.from_json(capsys.readouterr().out).words[1].text == "café"
+    path.write_bytes(text.encode("cp1252"))
+    assert fails("plan", "--score", path, "--encoding", "cp1252").endswith("save it as UTF-8")
+    with pytest.raises(InputError, match="save it as UTF-8$"):
+        Score.load(path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its arguments are never bytes")
+def test_an_argument_in_another_encoding(fails, capsys):
+    assert "not UTF-8 text at line 1, column 4" in fails("plan", "caf\udce9")
+    assert main(["plan", "caf\udce9", "--encoding", "cp1252"]) == 0
+    assert Score.from_json(capsys.readouterr().out).words[0].text == "café"

@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from typing import NamedTuple
 
+from fastspeech2.books import fences
 from fastspeech2.errors import InputError
 from fastspeech2.text.front_end import FrontEnd, Keywords
 from fastspeech2.text.markup.formats import DOCUMENTS, SSML, format_of, tidy
@@ -11,7 +13,11 @@ from fastspeech2.text.options import InputFormat
 
 UNITS = ("line", "chapter")
 
-Span = tuple[int, int]
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    input_format: InputFormat  # in which to read it alone
 
 
 def split(
@@ -31,14 +37,25 @@ def _lines(text: str, input_format: InputFormat) -> list[Span]:
     )
     if is_one_ssml or format == "subtitles":
         raise InputError("SSML and subtitles cannot be split into lines")
-    return [line.span() for line in re.finditer(r".+", text) if line[0].strip()]
+    line, spans, position = re.compile(r"(?m)^.*\S.*"), list[Span](), 0
+
+    def add(start: int, end: int, read_as: InputFormat) -> None:
+        spans.extend(Span(*match.span(), read_as) for match in line.finditer(text, start, end))
+
+    for block in fences.blocks(text, input_format):
+        add(position, block.start(), input_format)
+        is_markup = fences.is_label_markup(block, input_format)
+        add(block.start("code") if is_markup else block.start(), block.end("code"), "text")
+        position = block.end()
+    add(position, len(text), input_format)
+    return spans
 
 
 def _chapters(text: str, keywords: Keywords, input_format: InputFormat) -> list[Span]:
     """Split at lines such as "Chapter 3", or else at the highest heading level that repeats."""
     if format_of(text, input_format) in DOCUMENTS:
         raise InputError("SSML and subtitles have no chapters")
-    text = tidy(text)
+    text = _without_code(tidy(text), input_format)
     starts = _named_chapters(text, keywords)
     headings = {} if input_format == "text" else _markdown_headings(text)
     levels = [headings[start] for start in starts if start in headings]
@@ -49,7 +66,17 @@ def _chapters(text: str, keywords: Keywords, input_format: InputFormat) -> list[
     if not starts:
         examples = " or ".join(f'"{one}"' for one in (keywords.chapter_example, "# A") if one)
         raise InputError(f"found no chapters: begin each with a heading, such as {examples}")
-    return [(a, b) for a, b in pairwise([0, *starts, len(text)]) if text[a:b].strip()]
+    ends = pairwise([0, *starts, len(text)])
+    return [Span(a, b, input_format) for a, b in ends if text[a:b].strip()]
+
+
+def _without_code(text: str, input_format: InputFormat) -> str:
+    """Fill each block of code with a character that makes no heading. No offset moves."""
+    pieces, position = [], 0
+    for block in fences.blocks(text, input_format):
+        pieces += [text[position : block.start()], "\ufffc" * (len(block[0]) - 1) + "\n"]
+        position = block.end()
+    return "".join(pieces) + text[position:]
 
 
 def _markdown_headings(text: str) -> dict[int, int]:

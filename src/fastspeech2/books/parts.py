@@ -1,36 +1,40 @@
 """Speaking a text as numbered files, one for each line or chapter."""
 
 import re
+from itertools import chain
 from pathlib import Path
 
 from fastspeech2.books import chapters
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import check_writable
+from fastspeech2.fileio.atomic import check_writable, identity
 from fastspeech2.speech.output import OutputPaths
 from fastspeech2.speech.session import NO_WORDS, Session
+from fastspeech2.speech.timestamps import WRITERS
 from fastspeech2.text import Excerpt
 from fastspeech2.text.markup.formats import tidy
+from fastspeech2.text.options import InputFormat
 from fastspeech2.text.tokens import TokenisedText
 
 MIN_DIGITS = 3  # of a part's number
 
 
-def split(text: str, unit: str, session: Session) -> list[Excerpt]:
-    """Return the parts that have words. Raise if any part cannot be read.
+def split(text: str, unit: str, session: Session) -> list[tuple[Excerpt, InputFormat]]:
+    """Return the parts that have words, each with its format. Raise if any cannot be read.
 
     Each part is scanned here, so that none fails after the first is written, and so that the
     number of files is known. Speaking it scans it again: to keep every scan would take memory in
     proportion to the whole book. Phonemes are found, and sentences planned, only once.
     """
     language, options, parts = session.reader.language, session.text_options, []
-    for start, end in chapters.split(text, unit, language, options.input_format):
+    for start, end, input_format in chapters.split(text, unit, language, options.input_format):
         try:
-            source = TokenisedText(text[start:end], language, options)
+            own = options._replace(input_format=input_format)
+            source = TokenisedText(text[start:end], language, own)
         except InputError as error:
             line = tidy(text).count("\n", 0, start) + 1
             raise InputError(f"in the {unit} at line {line}: {error}") from error
         if source.tokens:
-            parts.append(Excerpt(text[start:end], start))
+            parts.append((Excerpt(text[start:end], start), input_format))
         else:
             source.report(start)  # what it skipped, since it will not be read again
     if not parts:
@@ -49,21 +53,29 @@ def numbered(paths: OutputPaths, count: int) -> list[OutputPaths]:
 
 
 def check_no_old_parts(outputs: list[OutputPaths]) -> None:
-    """Raise if a longer text left parts, which would pass for the end of this one."""
-    for paths in zip(*outputs, strict=True):
-        if paths[0] is not None:
-            _check_no_others([*map(Path, paths)])
+    """Raise if an earlier run left files that this one would not replace.
 
-
-def _check_no_others(parts: list[Path]) -> None:
-    stem, _, digits = parts[0].stem.rpartition("-")
-    number = rf"\d{{3}}|0\d{{3,}}|\d{{{len(digits)}}}"  # but not the year in talk-2031.wav
-    pattern = re.compile(rf"{re.escape(stem)}-(?:{number}){re.escape(parts[0].suffix)}")
-    check_writable(parts[0])
-    found = {path for path in parts[0].parent.iterdir() if pattern.fullmatch(path.name)}
-    if others := sorted(found - set(parts)):
+    They would pass for the end of this text, or for its timestamps or mels.
+    """
+    own = [*filter(None, chain(*outputs))]
+    for path in own:
+        check_writable(path)
+    replaced = set(map(identity, own))
+    found = {part for path in filter(None, outputs[0]) for part in _parts_like(Path(path))}
+    if others := sorted(part for part in found if identity(part) not in replaced):
         more = f" and {len(others) - 1} more" * (len(others) > 1)
         raise InputError(
-            f"{others[0]}{more} would pass for a part of this text, which has {len(parts)}: "
+            f"{others[0]}{more} would pass for a part of this text, which has {len(outputs)}: "
             "remove the old parts, or choose another name"
         )
+
+
+def _parts_like(first: Path) -> list[Path]:
+    """The numbered files of this name that have its extension, or hold timestamps or mels."""
+    stem, _, digits = first.stem.rpartition("-")
+    number = rf"\d{{3}}|0\d{{3,}}|\d{{{len(digits)}}}"  # but not the year in talk-2031.wav
+    extension = "|".join([re.escape(first.suffix[1:]), *WRITERS, "npy"])
+    pattern = re.compile(rf"(?i){re.escape(stem)}(-(?:{number})\.(?:{extension}))")
+    matches = filter(None, (pattern.fullmatch(path.name) for path in first.parent.iterdir()))
+    # Whether a stem in other capitals is the same name depends on the disk.
+    return [path for match in matches if (path := first.with_name(stem + match[1])).exists()]

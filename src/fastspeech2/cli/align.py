@@ -7,6 +7,7 @@ import numpy as np
 
 from fastspeech2.cli.corpus_options import add_corpus_options, prepared_corpus
 from fastspeech2.errors import InputError
+from fastspeech2.fileio.atomic import identity
 
 
 def align(args: Namespace) -> None:
@@ -18,7 +19,7 @@ def align(args: Namespace) -> None:
     if args.output is None and args.against is None:
         raise InputError("align needs -o FOLDER, or --against FOLDER")
     reference = args.against and Alignments(args.against, args.encoding)
-    if args.output and args.against and args.output.resolve() == args.against.resolve():
+    if args.output and args.against and identity(args.output) == identity(args.against):
         raise InputError("-o would replace the TextGrids that --against reads")
     if args.output and not args.overwrite and any(args.output.rglob("*.TextGrid")):
         raise InputError(f"{args.output} has TextGrids already: add --overwrite to replace them")

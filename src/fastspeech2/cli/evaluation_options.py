@@ -2,13 +2,12 @@
 
 import logging
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fastspeech2.cli.corpus_options import add_corpus
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import check_writable, replacing
+from fastspeech2.fileio.atomic import check_writable, identity, replacing, together
 
 if TYPE_CHECKING:
     from fastspeech2.evaluation.evaluate import Evaluation
@@ -35,7 +34,7 @@ def add_clip_options(parser: ArgumentParser, clips: int, folder: str) -> None:
 def check_outputs(paths: list[Path], args: Namespace) -> None:
     """Checks that the files can be written before the work begins, since that takes a while."""
     for path in paths:
-        if path.resolve().is_relative_to(args.corpus.resolve()):
+        if identity(args.corpus) in map(identity, path.resolve().parents):
             raise InputError(f"{path} would be in the corpus: choose another folder with -o")
         if path.exists() and not args.overwrite:
             raise InputError(f"{path} exists already: add --overwrite to replace it")
@@ -48,12 +47,11 @@ def check_outputs(paths: list[Path], args: Namespace) -> None:
 
 def write_files(files: dict[Path, bytes]) -> None:
     """Writes all the files before replacing any, since they belong together."""
-    with ExitStack() as stack:
+    with together():
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            file = stack.enter_context(replacing(path))
-            file.write(data)
-            file.flush()
+            with replacing(path) as file:
+                file.write(data)
     for path in files:
         log.info("wrote %s", path)
 

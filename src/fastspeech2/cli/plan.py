@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from fastspeech2.cli import speech_options
-from fastspeech2.fileio.atomic import check_writable
+from fastspeech2.fileio.atomic import check_writable, together
 from fastspeech2.speech.voice import Voice
 
 
@@ -15,15 +15,17 @@ def plan(args: Namespace) -> None:
         check_writable(args.output)
     voice = Voice.load(args.voice)
     score = voice.plan(speech_options.text(args), **speech_options.options(args, voice.language))
-    if args.plot is not None:
-        from fastspeech2.speech import plot
+    with together():
+        if args.plot is not None:
+            from fastspeech2.speech import plot
 
-        plot.check(score, voice.sample_rate, args.plot)
-        plot.save(score, voice.speak(score), args.plot)
-    if args.output == "-":
-        sys.stdout.buffer.write(score.to_json().encode())
-    else:
-        score.save(args.output)
+            plot.check(score, voice.sample_rate, args.plot)
+            plot.save(score, voice.speak(score), args.plot)
+        if args.output == "-":
+            sys.stdout.buffer.write(score.to_json().encode())
+            sys.stdout.buffer.flush()
+        else:
+            score.save(args.output)
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -1,5 +1,6 @@
 """The command that speaks."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +12,7 @@ from fastspeech2.audio import formats
 from fastspeech2.books import chapters, parts
 from fastspeech2.cli import speech_options
 from fastspeech2.errors import InputError
+from fastspeech2.fileio.atomic import together
 from fastspeech2.inference.runtime import DEVICES
 from fastspeech2.score.score import Score
 from fastspeech2.speech import output
@@ -20,6 +22,7 @@ from fastspeech2.speech.result import Speech
 from fastspeech2.speech.session import Session
 from fastspeech2.speech.voice import Voice
 from fastspeech2.text import Excerpt, Text
+from fastspeech2.text.options import InputFormat
 
 MIN_PROGRESS_CHARACTERS = 10_000  # a shorter text shows no progress bar
 
@@ -35,7 +38,7 @@ def say(args: Namespace) -> None:
     rate = output.sample_rate_for(args.output, args.format, args.sample_rate)
     voice = Voice.load(args.voice, args.threads, device=args.device, vocoder=args.vocoder)
     options, text = speech_options.options(args, voice.language), speech_options.text(args)
-    texts: Sequence[Text | Score] = [text]
+    texts: Sequence[tuple[Text | Score, InputFormat | None]] = [(text, None)]
     outputs = [paths]
     if args.split:
         texts = _split(text, args, Session(voice.models, Options(**options)))
@@ -47,10 +50,15 @@ def say(args: Namespace) -> None:
     mel = args.mel is not None
     sound = args.output is not None or not mel
     size = len(text) if isinstance(text, str) else max((w.span[1] for w in text.words), default=0)
-    with _progress(size if args.output or mel else 0) as reached:
-        for part, paths in zip(texts, outputs, strict=True):
+    is_rerun = any(map(os.path.exists, filter(None, chain(*outputs))))
+    with _progress(size if args.output or mel else 0) as reached, together() as drafts:
+        for (part, input_format), paths in zip(texts, outputs, strict=True):
+            if input_format:
+                options["input_format"] = input_format
             chunks = voice.stream(part, sample_rate=rate, mel=mel, sound=sound, **options)
             output.write(_reporting(chunks, reached), paths, args.format)
+            if not is_rerun:  # with no old parts to mix with, each can be heard at once
+                drafts.move_in()
         reached(size)
 
 
@@ -74,7 +82,9 @@ def add_options(parser: ArgumentParser) -> None:
     where.add_argument("--device", choices=DEVICES, default="cpu", help="default: cpu")
 
 
-def _split(text: str | Score, args: Namespace, session: Session) -> list[Excerpt]:
+def _split(
+    text: str | Score, args: Namespace, session: Session
+) -> list[tuple[Excerpt, InputFormat]]:
     name = args.mel if args.output is None else args.output
     if name is None or output.is_pipe(name) or not Path(name).suffix:
         raise InputError("--split needs -o FILE, such as part.wav, to which it adds numbers")

@@ -1,13 +1,15 @@
 """The flags that `say` and `plan` share: what to say, and how. Other commands borrow two."""
 
 import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import cast, get_args
+from typing import BinaryIO, cast, get_args
 
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.text import read_text
+from fastspeech2.fileio.atomic import identity
+from fastspeech2.fileio.text import decode, read_text, read_unicode
 from fastspeech2.score.controls import RANGES
 from fastspeech2.score.score import MAX_SCORE_BYTES, Score
 from fastspeech2.speech.options import Keywords
@@ -15,6 +17,8 @@ from fastspeech2.text import Lexicon
 from fastspeech2.text.options import InputFormat, Unreadable
 from fastspeech2.text.tokens import MAX_TEXT_CHARACTERS
 from fastspeech2.voices.catalog import DEFAULT
+
+STDIN, STDOUT = 0, 1  # descriptors
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -67,27 +71,29 @@ def options(args: Namespace, language: str) -> Keywords:
 
 def text(args: Namespace) -> str | Score:
     if args.text not in (None, "-"):
+        if re.search("[\udc80-\udcff]", args.text):  # bytes that Python could not decode
+            return decode(os.fsencode(args.text), "the argument", args.encoding)
         return str(args.text)
     if args.score is not None:
         name = "standard input" if args.score == "-" else args.score
-        return Score.from_json(_read(args.score, MAX_SCORE_BYTES, args.encoding), name)
+        return Score.from_json(read_unicode(_source(args.score), MAX_SCORE_BYTES), name)
     if args.text is None and args.input is None and os.isatty(0):
         raise InputError("give the text as an argument, with -i FILE, or on standard input")
     max_bytes = 4 * MAX_TEXT_CHARACTERS + 8  # more is too long in any encoding
-    return _read(args.input or "-", max_bytes, args.encoding)
+    return read_text(_source(args.input or "-"), max_bytes, encoding=args.encoding)
 
 
-def _read(name: str, max_bytes: int, encoding: str | None) -> str:
-    return read_text(sys.stdin.buffer if name == "-" else Path(name), max_bytes, encoding=encoding)
+def _source(name: str) -> Path | BinaryIO:
+    return sys.stdin.buffer if name == "-" else Path(name)
 
 
 def check_apart(args: Namespace, outputs: list[str | None]) -> None:
     """No output may take the place of an input, or of another output."""
     names = ("input", "score", "lexicon", "like", "voice", "vocoder")
-    inputs = [*map(vars(args).get, names), "/dev/stdin"]
-    taken = {os.path.realpath(path) for path in inputs if path and os.path.isfile(path)}
-    for path in outputs:
-        if path not in (None, "-"):
-            if (real := os.path.realpath(str(path))) in taken:
-                raise InputError(f"cannot write {path}: this command uses it for something else")
-            taken.add(real)
+    inputs = [*filter(None, map(vars(args).get, names)), STDIN]
+    taken = {identity(path) for path in inputs if os.path.isfile(path)}
+    for path in filter(None, outputs):
+        if (file := identity(STDOUT if path == "-" else path)) in taken:
+            name = "standard output" if path == "-" else path
+            raise InputError(f"cannot write {name}: this command uses it for something else")
+        taken.add(file)

@@ -23,7 +23,7 @@ def train(args: Namespace) -> None:
     from fastspeech2.training.settings import KEYS, read_changes
     from fastspeech2.training.train import train
 
-    changes = read_changes(args.config, args.set, args.encoding)
+    changes = read_changes(args.config, args.set)
     config = _config(args, base if args.base else None, changes)
     if not args.base and not config.is_light:  # the paper's presets start from nothing
         base = None

@@ -1,7 +1,7 @@
 """Alignments as Praat TextGrids, with tiers "words" and "phones" as MFA writes them."""
 
 import re
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS
 from fastspeech2.errors import InputError
 from fastspeech2.fileio import textgrid
-from fastspeech2.fileio.atomic import replacing
+from fastspeech2.fileio.atomic import replacing, together
 from fastspeech2.fileio.text import read_text
 from fastspeech2.fileio.textgrid import Interval
 from fastspeech2.text.symbols import GAPS, SPACE
@@ -54,10 +54,12 @@ def write_textgrids(utterances: list[Utterance], folder: Path, marked: bool = Fa
     marked: with a byte-order mark, so that the files read as UTF-8 whatever `--encoding` says.
     """
     several = len({utterance.clip.speaker for utterance in utterances}) > 1
-    for utterance in utterances:
-        parent = folder / utterance.clip.speaker if several else folder
+    for speaker, own in groupby(utterances, lambda utterance: utterance.clip.speaker):
+        parent = folder / speaker if several else folder
         parent.mkdir(parents=True, exist_ok=True)
-        _write_textgrid(utterance, parent / f"{utterance.clip.name}.TextGrid", marked)
+        with together():  # a folder at a time, since each keeps a file open
+            for utterance in own:
+                _write_textgrid(utterance, parent / f"{utterance.clip.name}.TextGrid", marked)
 
 
 def _write_textgrid(utterance: Utterance, path: Path, marked: bool) -> None:

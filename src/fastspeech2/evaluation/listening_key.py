@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ValidationError, model_validator
 
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.text import read_text
+from fastspeech2.fileio.text import read_unicode
 
 ListeningKind = Literal["mos", "cmos"]
 SCALES = {
@@ -44,6 +44,6 @@ class ListeningKey(BaseModel):
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            return cls.model_validate_json(read_text(path, 50 * 10**6))
+            return cls.model_validate_json(read_unicode(path, 50 * 10**6))
         except ValidationError as error:
             raise InputError(f"{path} is not a key that `listen` wrote: give that first") from error

@@ -4,20 +4,26 @@ import errno
 import logging
 import os
 import shutil
-import sys
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from itertools import count
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
 from fastspeech2.errors import InputError
-
-if sys.platform != "win32":
-    import fcntl
+from fastspeech2.fileio.drafts import Drafts
 
 log = logging.getLogger(__name__)
+
+_drafts: ContextVar[Drafts | None] = ContextVar("drafts", default=None)
+
+
+def identity(path: str | os.PathLike[str] | int) -> object:
+    """What is equal for all the names and descriptors of one file, even one yet to be written."""
+    with suppress(OSError):
+        if (found := os.stat(path)).st_ino:  # some network disks give none
+            return found.st_dev, found.st_ino
+    return path if isinstance(path, int) else os.path.realpath(path).casefold()
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
@@ -31,6 +37,18 @@ def check_writable(path: str | os.PathLike[str]) -> None:
 
 
 @contextmanager
+def together() -> Iterator[Drafts]:
+    """Files written with `replacing` inside this are moved in only once all are complete."""
+    if outer := _drafts.get():
+        yield outer
+        return
+    with Drafts() as drafts:
+        drafts.callback(_drafts.reset, _drafts.set(drafts))
+        yield drafts
+        drafts.move_in()
+
+
+@contextmanager
 def replacing(path: str | os.PathLike[str], durable: bool = False) -> Iterator[BinaryIO]:
     """A draft to write, which takes the place of `path` only once it is complete.
 
@@ -38,9 +56,9 @@ def replacing(path: str | os.PathLike[str], durable: bool = False) -> Iterator[B
     """
     check_writable(path)
     target = Path(os.path.realpath(path))
-    with ExitStack() as locks:
+    with together() as drafts:
         try:
-            draft, file = _new_draft(target, locks)
+            draft, file = drafts.create(target)
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}") from error
         try:
@@ -51,12 +69,11 @@ def replacing(path: str | os.PathLike[str], durable: bool = False) -> Iterator[B
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())
-            _replace(draft, target, path)
-        except BaseException as error:
-            draft.unlink(missing_ok=True)
-            if isinstance(error, OSError) and error.errno and not error.filename:
+        except OSError as error:
+            if error.errno and not error.filename:
                 error.filename = path  # a failed write does not say which file it was
             raise
+        drafts.complete.append((draft, target))
 
 
 @contextmanager
@@ -83,55 +100,3 @@ def unless_open(path: Path, action: str = "replace") -> Iterator[None]:
         if not any(isinstance(one, PermissionError) for one in (error, error.__cause__)):
             raise
         log.warning("cannot %s %s: another program may have it open", action, path)
-
-
-def remove_drafts(folder: Path) -> None:
-    """Removes all the drafts that killed processes left in a folder and below it."""
-    for draft in folder.rglob(f".{'[0-9a-f]' * 12}.part"):
-        _remove_if_abandoned(draft)
-
-
-def _new_draft(target: Path, locks: ExitStack) -> tuple[Path, BinaryIO]:
-    """Its name follows from the target's, so the next writer finds what a killed one left."""
-    for number in count():  # above 0 only while others write the same file
-        draft = target.with_name(f".{zlib.crc32(os.fsencode(target.name)):08x}{number:04x}.part")
-        _remove_if_abandoned(draft)
-        with suppress(FileExistsError):
-            file = draft.open("x+b")
-            try:
-                locks.enter_context(_lock(draft, file))
-            except (BlockingIOError, FileNotFoundError):  # another writer is removing it
-                file.close()
-                continue
-            break
-    return draft, file
-
-
-def _remove_if_abandoned(draft: Path) -> None:
-    with suppress(OSError), ExitStack() as locks:
-        with open(os.open(draft, os.O_RDWR), "rb") as file:
-            locks.enter_context(_lock(draft, file))
-        draft.unlink()
-
-
-@contextmanager
-def _lock(draft: Path, file: BinaryIO) -> Iterator[None]:
-    """Marks a draft as in use, even once `file` is closed. A process's locks die with it."""
-    with ExitStack() as stack:
-        if sys.platform != "win32":  # Windows itself refuses to delete an open file
-            stack.callback(os.close, descriptor := os.dup(file.fileno()))
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except OSError as error:
-                if isinstance(error, BlockingIOError):  # other errors: this disk has no locks
-                    raise
-            if not os.path.samestat(os.fstat(descriptor), draft.stat()):
-                raise FileNotFoundError(draft)
-        yield
-
-
-def _replace(draft: Path, target: Path, name: object) -> None:
-    try:
-        draft.replace(target)
-    except PermissionError as error:
-        raise InputError(f"cannot replace {name}: is it open in another program?") from error

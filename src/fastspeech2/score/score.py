@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fastspeech2.fileio.atomic import replacing
-from fastspeech2.fileio.text import read_text
+from fastspeech2.fileio.text import read_unicode
 from fastspeech2.score.segment import Adjustable, Segment
 from fastspeech2.score.sentence import Sentence, Word
 
@@ -39,7 +39,7 @@ class Score(Adjustable):
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Score":
-        return Score.from_json(read_text(Path(path), MAX_SCORE_BYTES), path)
+        return Score.from_json(read_unicode(Path(path), MAX_SCORE_BYTES), path)
 
     def _phrases(self) -> list[list[Segment]]:
         return [phrase for sentence in self.sentences for phrase in sentence._phrases()]

@@ -13,7 +13,7 @@ import numpy as np
 from fastspeech2.audio import files, formats, playback
 from fastspeech2.audio.spectra import RATE, Floats
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import check_writable, replacing
+from fastspeech2.fileio.atomic import check_writable, replacing, together
 from fastspeech2.speech.options import File
 from fastspeech2.speech.timestamps import WRITERS, TimedMark, TimedWord, Timeline
 
@@ -94,8 +94,9 @@ def is_pipe(path: str) -> bool:
     return path in STANDARD_OUTPUT or Path(path).is_fifo() or Path(path).is_char_device()
 
 
+@together()
 def write(chunks: Iterator[Chunk], paths: OutputPaths, format: str | None = None) -> None:
-    """Write the audio as it comes, and then the mel and the timestamps."""
+    """Write the audio as it comes, then the mel and the timestamps, and move them in."""
     first = next(chunks)  # so that bad text is reported before anything is opened
     collector = Collector(keeps_times=paths.timestamps is not None)
     samples = map(collector.add, chain([first], chunks))

@@ -9,7 +9,8 @@ from filelock import FileLock, Timeout
 
 from fastspeech2.corpus.external_alignments import Alignments
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import check_writable, on_full_disk, remove_drafts
+from fastspeech2.fileio.atomic import check_writable, on_full_disk
+from fastspeech2.fileio.drafts import remove_drafts
 from fastspeech2.model.config import Config
 from fastspeech2.text.languages import ENGLISH
 from fastspeech2.voices.file import VoiceFile

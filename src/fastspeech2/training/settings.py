@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from fastspeech2.audio.spectra import PAPER_RATE, RATE
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.text import read_text
+from fastspeech2.fileio.text import read_unicode
 from fastspeech2.model.config import Config
 
 KEYS = get_type_hints(Config)
@@ -32,11 +32,9 @@ RANGES = {  # of numbers; any other is a size
 SIZE_RANGE = 1, 2048
 
 
-def read_changes(
-    file: Path | None, overrides: list[str], encoding: str | None = None
-) -> dict[str, Any]:
+def read_changes(file: Path | None, overrides: list[str]) -> dict[str, Any]:
     """overrides: each is key=value, and they win over the file."""
-    changes = _read(file, encoding) if file else {}
+    changes = _read(file) if file else {}
     for override in overrides:
         key, equals, value = override.partition("=")
         if not equals:
@@ -56,9 +54,9 @@ def differences(a: Config, b: Config) -> list[str]:
     return [key for key in KEYS if getattr(a, key) != getattr(b, key)]
 
 
-def _read(file: Path, encoding: str | None) -> dict[str, Any]:
+def _read(file: Path) -> dict[str, Any]:
     try:
-        table = tomllib.loads(read_text(file, 10**6, encoding=encoding))
+        table = tomllib.loads(read_unicode(file, 10**6))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{file} is not TOML: {error}") from error
     if tables := [key for key, value in table.items() if isinstance(value, dict)]:

@@ -1,0 +1,25 @@
+"""Markdown's fenced code, which has no headings and whose lines are not Markdown."""
+
+import re
+
+from fastspeech2.text.options import InputFormat
+
+FENCED = (
+    r"(?m)^[ \t>]*+(?P<fence>`{{3,}}+|~{{3,}}+{tildes})(?P<label>[^`\n]*+)\n"
+    r"(?P<code>(?s:.*?))(?:(?P<closing>^[ \t>]*+(?P=fence)[`~]*+[ \t]*+$)|\Z)"
+)
+NO_SCENE_BREAK = r"(?! *+\n *+\n)"  # novels put tildes between paragraphs
+
+
+def blocks(text: str, input_format: InputFormat) -> list[re.Match[str]]:
+    """The blocks of a tidied text. Where Markdown is only a guess, a block must be closed."""
+    if input_format == "markdown":
+        return [*re.finditer(FENCED.format(tildes=""), text)]
+    found = re.finditer(FENCED.format(tildes=NO_SCENE_BREAK), text)
+    return [block for block in found if block["closing"]] if input_format == "auto" else []
+
+
+def is_label_markup(block: re.Match[str], input_format: InputFormat) -> bool:
+    """Whether what follows the opening fence names a language, and is not something to say."""
+    is_one_name = "`" in block["fence"] and len(block["label"].split()) < 2
+    return is_one_name or input_format == "markdown"
