@@ -50,7 +50,7 @@ def corpus(tmp_path_factory):
             speech = fixed.clip(name, i)
             speech.save(folder / name / "wavs" / f"c{i}.{['wav', 'flac', 'ogg', 'mp3'][i % 4]}")
         rows = (f"c{i}|{line}\n" for i, line in enumerate(lines))
-        (folder / name / "metadata.csv").write_text("".join(rows))
+        (folder / name / "metadata.csv").write_text("".join(rows), "utf-8")
     return folder
 
 
@@ -60,7 +60,7 @@ def longer_corpus(tmp_path_factory):
     folder = tmp_path_factory.mktemp("longer")
     for i, line in enumerate(fixed.LINES):
         fixed.clip("high", i).save(folder / f"c{i}.wav")
-        (folder / f"c{i}.txt").write_text(line)
+        (folder / f"c{i}.txt").write_text(line, "utf-8")
     return folder
 
 

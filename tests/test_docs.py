@@ -127,7 +127,9 @@ def test_anchors_follow_githubs_rules():
 
 def test_the_checks_find_faults(tmp_path):
     page = tmp_path / "a.md"
-    page.write_text("# A\n[a](#a) [b](a.md#b) ![c](c.png) `[d](d.md)` [e](https://example.org)")
+    page.write_text(
+        "# A\n[a](#a) [b](a.md#b) ![c](c.png) `[d](d.md)` [e](https://example.org)", "utf-8"
+    )
     assert list(broken_links(page)) == ["a.md#b", "c.png"]
     paths = "`speech/voice.py` `speech/gone.py` `gone.py` `text/gone/` `text/` `km/h`"
     assert list(missing_paths(paths)) == ["speech/gone.py", "gone.py", "text/gone/"]

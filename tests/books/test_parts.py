@@ -31,7 +31,7 @@ def test_a_file_for_each_part(tmp_path, split, text, firsts):
     say(text, "--split", split, "-o", tmp_path / "a.flac", "--timestamps", tmp_path / "a.json")
     assert len(list(tmp_path.iterdir())) == 2 * len(firsts)
     for number, first in enumerate(firsts, 1):
-        data = json.loads((tmp_path / f"a-{number:03}.json").read_text())
+        data = json.loads((tmp_path / f"a-{number:03}.json").read_text("utf-8"))
         assert text[slice(*data["words"][0]["span"])] == first
         assert soundfile.info(tmp_path / f"a-{number:03}.flac").duration == pytest.approx(
             data["duration"]

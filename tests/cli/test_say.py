@@ -25,9 +25,9 @@ def old(tmp_path):
     """An output file that must survive, with nothing left beside it."""
     path = tmp_path / "out" / "old.wav"
     path.parent.mkdir()
-    path.write_text("precious")
+    path.write_text("precious", "utf-8")
     yield path
-    assert [(p, p.read_text()) for p in path.parent.iterdir()] == [(path, "precious")]
+    assert [(p, p.read_text("utf-8")) for p in path.parent.iterdir()] == [(path, "precious")]
 
 
 @pytest.fixture
@@ -120,11 +120,11 @@ def test_a_failure_halfway_leaves_the_old_file(old):
 @pytest.mark.parametrize("kind", ["wav", "flac", "ogg", "mp3"])
 def test_a_full_disk_leaves_the_old_file(tmp_path, kind):
     path = tmp_path / f"old.{kind}"
-    path.write_text("precious")
+    path.write_text("precious", "utf-8")
     code = "import resource as r, sys, fastspeech2.cli as c; "
     code += "r.setrlimit(r.RLIMIT_FSIZE, (6000, 6000)); sys.exit(c.main())"
     command = [sys.executable, "-c", code, "say", TEXT, "-o", path]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "cannot write" in done.stderr
-    assert [p.read_text() for p in tmp_path.iterdir()] == ["precious"]
+    assert [p.read_text("utf-8") for p in tmp_path.iterdir()] == ["precious"]

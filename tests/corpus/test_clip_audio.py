@@ -163,7 +163,7 @@ def test_a_long_m4a_is_not_decoded_to_its_end(speech, tmp_path):
 def test_a_playlist_opens_no_other_file(speech, tmp_path, monkeypatch, playlist):
     monkeypatch.chdir(tmp_path)
     encode(tmp_path / "a.m4a", speech / 2, "aac")
-    (tmp_path / "list.m3u8").write_text(playlist)
+    (tmp_path / "list.m3u8").write_text(playlist, "utf-8")
     with pytest.raises(InputError, match="not audio"):
         decode("list.m3u8", 60)
 

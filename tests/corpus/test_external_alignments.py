@@ -76,7 +76,7 @@ def test_durations_fill_the_clip_and_no_phoneme_vanishes(tmp_path, seed):
 def test_a_textgrid_that_cannot_be_used_is_named(tmp_path, caplog, form, cause):
     write(tmp_path / "me/a.TextGrid", **form or {})
     if form is None:
-        (tmp_path / "me/a.TextGrid").write_text("hello")
+        (tmp_path / "me/a.TextGrid").write_text("hello", "utf-8")
     write(tmp_path / "you/a.TextGrid")
     alignments = Alignments(tmp_path)
     mine, yours = alignments.adopt([utterance(), utterance(speaker="you")])

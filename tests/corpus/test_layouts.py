@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 import unicodedata
 
 import numpy as np
@@ -45,7 +46,7 @@ def who(corpus):
 
 
 def reasons(corpus):
-    return {where.split("mine/")[-1]: reason for where, reason in corpus.skipped}
+    return {where.replace("\\", "/").split("mine/")[-1]: reason for where, reason in corpus.skipped}
 
 
 @pytest.mark.parametrize(
@@ -239,6 +240,7 @@ def test_a_row_never_gets_another_speakers_audio(make):
     assert "write its folder" in corpus.skipped[2].reason
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it allows no ? in a file's name")
 def test_names_are_safe_and_distinct(make):
     speakers = ["../x", "..|x", "Ann", "ANN", "..", "é" * 300]
     rows = [{"path": f"{i}/c?.wav", "speaker": s, "text": "Hi"} for i, s in enumerate(speakers)]
@@ -292,6 +294,7 @@ def test_segments_are_refused_and_audio_may_lie_elsewhere(make, tmp_path):
     assert ["segment" in fault.reason for fault in corpus.skipped] == [True, True, False]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="its symbolic links need a privilege")
 def test_links_are_followed_but_not_in_circles(make, tmp_path):
     make(WAVS, {"metadata.csv": f"{tmp_path}/mine/wavs/c0.wav|One two\nc1|Café hours"})
     (tmp_path / "mine/wavs/up").symlink_to(tmp_path)

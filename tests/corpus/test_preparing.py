@@ -67,10 +67,12 @@ def test_check_describes_each_speaker_of_a_clean_corpus(corpus, capsys):
 
 @pytest.mark.slow
 def test_check_names_clips_whose_transcripts_are_swapped(fixed_voice, tmp_path, capsys):
-    lines = (Path(__file__).parents[2] / "benchmarks/everyday.txt").read_text().splitlines()[:20]
+    lines = (
+        (Path(__file__).parents[2] / "benchmarks/everyday.txt").read_text("utf-8").splitlines()[:20]
+    )
     for i, line in enumerate(lines):
         fixed_voice.speak(line).save(tmp_path / f"c{i}.wav")
-        (tmp_path / f"c{ {3: 8, 8: 3}.get(i, i) }.txt").write_text(line)
+        (tmp_path / f"c{ {3: 8, 8: 3}.get(i, i) }.txt").write_text(line, "utf-8")
     assert main(["check", str(tmp_path), *fixed.FROM]) == 1
     _, first, second, _, speaker = capsys.readouterr().out.splitlines()
     assert "c3.wav: its transcript does not match" in first
@@ -87,7 +89,7 @@ def test_check_names_clips_whose_transcripts_are_swapped(fixed_voice, tmp_path, 
 )
 def test_a_row_that_would_lose_words_is_left_out(folder, row, cause):
     table = folder / "metadata.csv"
-    table.write_text(table.read_text().replace(f"c1|{SENTENCES[1]}", row))
+    table.write_text(table.read_text("utf-8").replace(f"c1|{SENTENCES[1]}", row), "utf-8")
     clips, faults = read_corpus(folder)
     assert "c1" not in [clip.name for clip in clips]
     assert cause in faults[0].reason
@@ -128,7 +130,7 @@ def test_an_edited_clip_or_transcript_is_never_stale(folder, tmp_path, monkeypat
     samples, rate = soundfile.read(folder / "wavs/c0.wav")
     soundfile.write(folder / "wavs/c0.wav", np.roll(samples, 300), rate)  # of the same size
     table = folder / "metadata.csv"
-    table.write_text(table.read_text().replace("a shoe", "the shoe"))
+    table.write_text(table.read_text("utf-8").replace("a shoe", "the shoe"), "utf-8")
     calls, extract = [], features.extract
     monkeypatch.setattr(features, "extract", lambda *x: calls.append(x) or extract(*x))
     second = {u.clip.name: u for u in prepare(folder, tmp_path / "cache").utterances}

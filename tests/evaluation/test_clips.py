@@ -31,7 +31,7 @@ def test_only_clips_that_were_not_heard_are_chosen(file, corpus):
 def test_a_damaged_clip_makes_way_for_the_next(file, corpus, tmp_path):
     copy = shutil.copytree(corpus / "high", tmp_path / "high")
     first, *rest = held_out(copy, {"a": file}, 3)
-    first.audio.write_text("not audio")
+    first.audio.write_text("not audio", "utf-8")
     assert held_out(copy, {"a": file}, 2) == rest
 
 

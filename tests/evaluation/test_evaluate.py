@@ -26,7 +26,7 @@ def file():
 def record(folder, samples, rate, name="clip"):
     (folder / "wavs").mkdir(parents=True)
     soundfile.write(folder / "wavs" / f"{name}.wav", samples, rate, "FLOAT")
-    (folder / "metadata.csv").write_text(f"{name}|{LINE}\n")
+    (folder / "metadata.csv").write_text(f"{name}|{LINE}\n", "utf-8")
     return folder
 
 
@@ -76,7 +76,7 @@ def test_the_command_prints_a_table_and_writes_json_and_a_report(
     assert "cannot be known" in table
     assert all(kind.label in table for kind in FIGURE_FORMATS.values())
 
-    data = json.loads((tmp_path / "fixed-evaluation/evaluation.json").read_text())
+    data = json.loads((tmp_path / "fixed-evaluation/evaluation.json").read_text("utf-8"))
     (clip,) = data["clips"]
     assert (data["format"], data["held_out"], clip["text"]) == (1, None, LINE)
     assert clip["voice"]["word_errors"] == 0
@@ -107,14 +107,14 @@ def test_noise_and_silence_have_no_pitch(file, corpus, tmp_path, monkeypatch, ca
 
 @pytest.mark.slow
 def test_nothing_is_overwritten_unasked(corpus, tmp_path, fails):
-    (tmp_path / "report.html").write_text("precious")
+    (tmp_path / "report.html").write_text("precious", "utf-8")
     command = ["evaluate", str(fixed.VOICE), str(corpus), "--clips=1", "--no-judges", "-o"]
     assert "--overwrite" in fails(*command, tmp_path)
     assert "not a folder" in fails(*command, tmp_path / "report.html")
     assert "in the corpus" in fails(*command, corpus / "low", "--overwrite")
     assert main([*command, str(tmp_path), "--no-report"]) == 0
     assert main([*command, str(tmp_path), "--no-report", "--overwrite"]) == 0
-    assert (tmp_path / "report.html").read_text() == "precious"
+    assert (tmp_path / "report.html").read_text("utf-8") == "precious"
 
 
 def test_a_missing_extra_is_named(corpus, monkeypatch, fails):

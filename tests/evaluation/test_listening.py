@@ -67,7 +67,7 @@ def test_a_rater_who_likes_high_voices_is_scored_so(corpus, tmp_path, capsys, ki
         for names in (trial[::order] for trial in test["trials"]):
             rating = opinion(names[-1]) - (opinion(names[0]) if kind == "cmos" else 0)
             rows.append(f"{test['name']},{rater},{'-'.join(names)},{rating}\n")
-    (tmp_path / "all.csv").write_text("".join(rows))
+    (tmp_path / "all.csv").write_text("".join(rows), "utf-8")
     assert main(["ratings", str(tmp_path / "key.json"), str(tmp_path / "all.csv"), "--json"]) == 0
     scores = json.loads(capsys.readouterr().out)["scores"]
     assert [one["score"]["value"] for one in scores] == wanted
@@ -78,6 +78,6 @@ def test_tests_that_cannot_be_made(corpus, tmp_path, fails):
     options = [corpus, "-o", tmp_path]
     assert "given twice" in fails("listen", fixed.VOICE, fixed.VOICE, *options)
     assert "two systems" in fails("listen", fixed.VOICE, *options, "--test=cmos", "--no-recordings")
-    (tmp_path / "key.json").write_text("precious")
+    (tmp_path / "key.json").write_text("precious", "utf-8")
     assert "--overwrite" in fails("listen", fixed.VOICE, *options)
     assert "not a key" in fails("ratings", tmp_path / "key.json", tmp_path / "key.json")

@@ -102,7 +102,7 @@ def test_one_phoneme_can_be_directed(fixed_voice):
     ("text", "edit"), [("quickly", {"speed": 2}), ("think", {"pitch": 7})], ids=str
 )
 def test_a_word_with_one_short_vowel_keeps_its_level(fixed_voice, text, edit):
-    lines = (Path(__file__).parents[2] / "benchmarks/everyday.txt").read_text().splitlines()
+    lines = (Path(__file__).parents[2] / "benchmarks/everyday.txt").read_text("utf-8").splitlines()
     for score in (fixed_voice.plan(line) for line in lines if text in line):
         i = [word.text for word in score.words].index(text)
         plain = fixed_voice.speak(score)

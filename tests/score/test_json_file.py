@@ -72,5 +72,5 @@ def test_an_edited_score_is_spoken_by_the_command(fixed_voice, tmp_path, capsys)
     ],
 )
 def test_a_bad_score_file_names_the_cause(fixed_voice, fails, tmp_path, old, new, cause):
-    (tmp_path / "a.json").write_text(fixed_voice.plan("Hi.").to_json().replace(old, new))
+    (tmp_path / "a.json").write_text(fixed_voice.plan("Hi.").to_json().replace(old, new), "utf-8")
     assert cause in fails("say", *VOICE, "--score", tmp_path / "a.json", "-o", tmp_path / "a.wav")

@@ -15,9 +15,9 @@ def old(tmp_path):
     """An output file that must survive, with nothing left beside it."""
     path = tmp_path / "out" / "old.wav"
     path.parent.mkdir()
-    path.write_text("precious")
+    path.write_text("precious", "utf-8")
     yield path
-    assert [(p, p.read_text()) for p in path.parent.iterdir()] == [(path, "precious")]
+    assert [(p, p.read_text("utf-8")) for p in path.parent.iterdir()] == [(path, "precious")]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -46,7 +46,7 @@ def test_like_copies_timing_melody_and_stress(fixed_voice, tmp_path):
 @pytest.mark.slow
 def test_like_on_real_speech(fixed_voice, ljspeech):
     correlations = []
-    for row in (ljspeech / "metadata.csv").read_text().splitlines()[:8]:
+    for row in (ljspeech / "metadata.csv").read_text("utf-8").splitlines()[:8]:
         name, *_, text = row.split("|")
         path = next((ljspeech / "wavs").glob(f"{name}.*"))
         a, b = (

@@ -58,7 +58,9 @@ def test_captions_keep_punctuation_and_can_be_spoken_again(fixed_voice, tmp_path
 def test_long_sentences_give_short_captions(fixed_voice, tmp_path):
     text = "over the hill and far away, " * 12 + "we went."
     fixed_voice.speak(text).save_timestamps(tmp_path / "a.srt")
-    blocks = [block.splitlines()[2:] for block in (tmp_path / "a.srt").read_text().split("\n\n")]
+    blocks = [
+        block.splitlines()[2:] for block in (tmp_path / "a.srt").read_text("utf-8").split("\n\n")
+    ]
     assert all(len(lines) <= 2 and all(len(line) <= 42 for line in lines) for lines in blocks)
     assert " ".join(line for lines in blocks for line in lines) == text
 

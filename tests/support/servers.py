@@ -52,7 +52,7 @@ class Running:
 
     @property
     def log(self):
-        return self.output.read_text()
+        return self.output.read_text("utf-8")
 
     def requests(self):
         return self.http.get("/health").json()["requests"]
@@ -80,13 +80,13 @@ def serve(*arguments, timeout_seconds=15, env=None, prelude=""):
         *arguments,
     ]
     clean = {name: value for name, value in os.environ.items() if "FASTSPEECH2" not in name}
-    with TemporaryDirectory() as folder, open(output := Path(folder, "log"), "w") as log:
+    with TemporaryDirectory() as folder, open(output := Path(folder, "log"), "wb") as log:
         process = subprocess.Popen(
             [*map(str, words)], stdout=log, stderr=log, env=clean | (env or {})
         )
         try:
-            until(lambda: process.poll() is not None or "Ctrl-C" in output.read_text())
-            assert process.poll() is None, output.read_text()
+            until(lambda: process.poll() is not None or "Ctrl-C" in output.read_text("utf-8"))
+            assert process.poll() is None, output.read_text("utf-8")
             with _connected(process, output) as running:
                 yield running
         finally:
@@ -114,7 +114,7 @@ def serve_in_process(*arguments, env=None):
             os.environ.pop(command.KEY_VARIABLE, None)
             os.environ.update(env or {})
             serving = thread.submit(command.serve, args)
-            until(lambda: serving.done() or "Ctrl-C" in output.read_text())
+            until(lambda: serving.done() or "Ctrl-C" in output.read_text("utf-8"))
         try:
             assert not serving.done(), serving.result()
             yield stack.enter_context(_connected(None, output))
@@ -140,7 +140,7 @@ def _logging_to(path):
 
 @contextmanager
 def _connected(process, output):
-    wyoming, port = map(int, re.findall(r"://\S+:(\d+)", output.read_text()))
+    wyoming, port = map(int, re.findall(r"://\S+:(\d+)", output.read_text("utf-8")))
     with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as http:
         yield Running(process, output, port, wyoming, http)
 

@@ -51,7 +51,7 @@ def test_overrides_win_over_the_file_and_the_file_over_the_preset(tmp_path, enco
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, fails, line, cause):
-    (tmp_path / "a.toml").write_text(line)
+    (tmp_path / "a.toml").write_text(line, "utf-8")
     command = "train", tmp_path, "-o", tmp_path / "a.voice", "--preset", "paper"
     assert cause in fails(*command, "--config", tmp_path / "a.toml")
     assert cause in fails(*command, "--set", line)
@@ -62,7 +62,7 @@ def test_a_bad_setting_is_named(tmp_path, fails, line, cause):
     [("pitch: none", "not TOML"), ("[model]\nseed = 1", "table"), ("seed = 1\nSeed = 2", "twice")],
 )
 def test_a_bad_file_is_named(tmp_path, text, cause):
-    (tmp_path / "a.toml").write_text(text)
+    (tmp_path / "a.toml").write_text(text, "utf-8")
     with pytest.raises(InputError, match=cause):
         configure(PAPER, tmp_path / "a.toml", [])
 
@@ -82,5 +82,5 @@ def test_any_override_gives_a_config_or_a_clear_error():
 
 
 def test_the_docs_describe_every_key():
-    page = (Path(__file__).parents[2] / "docs/training.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/training.md").read_text("utf-8")
     assert [key for key in KEYS if f"`{key}`" not in page] == []
