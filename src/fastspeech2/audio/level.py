@@ -29,11 +29,14 @@ def follow(samples: Floats, energy: Floats) -> Floats:
         np.convolve(power, hann(SYLLABLE_FRAMES))[SYLLABLE_FRAMES // 2 :][: len(energy)] + 1e-30
         for power in (np.vecdot(frames, frames) / HOP, 10 ** (energy / 10))
     )
-    return samples * to_samples(np.sqrt(want / have).clip(0.25, 4).astype(np.float32))
+    gain = to_samples(np.sqrt(want / have).clip(0.25, 4).astype(np.float32))
+    return np.multiply(samples, gain, out=gain)
 
 
 def limit(samples: Floats) -> Floats:
     """Bends the peaks above the knee in place, so that none clips."""
+    if max(samples.max(), -samples.min()) <= LIMITER_KNEE:
+        return samples
     (over,) = np.nonzero(np.abs(samples) > LIMITER_KNEE)
     excess = (np.abs(samples[over]) - LIMITER_KNEE) / (1 - LIMITER_KNEE)
     samples[over] = np.sign(samples[over]) * (

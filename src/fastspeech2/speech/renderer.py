@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -69,28 +69,25 @@ def _with_silences(
     words, marks, runs = [], [], []
     first, done, shift = 1, 0, 0  # the word's first segment; the samples copied, and inserted
 
-    def seconds(edge: int) -> float:
-        return (start + shift + edges[edge]) * 10_000 // rate / 10_000
-
     for word, silence in zip(sentence.words, timing.silences, strict=True):
         gap = first + len(word.segments) - 1
-        phonemes = [
-            i for i, segment in enumerate(word.segments, first) if segment.symbol not in GAPS
-        ]
-        times = [(seconds(i), seconds(i + 1)) for i in phonemes]
+        seconds = [(start + shift + at) * 10_000 // rate / 10_000 for at in edges[first : gap + 1]]
+        spans = zip(word.segments, pairwise(seconds), strict=False)  # all but the final gap
+        times = [span for segment, span in spans if segment.symbol not in GAPS]
         ends = {"start": times[0][0], "end": times[-1][1]}
         is_last = word is sentence.words[-1]
         said = word.text, word.span, word.spoken, word.phonemes
         words.append(TimedWord(*said, ends["start"], ends["end"], times, word.caption, is_last))
-        marks += [
-            TimedMark(mark.name, round(ends[mark.at] + mark.offset, 4)) for mark in word.marks
-        ]
+        for mark in word.marks:
+            marks.append(TimedMark(mark.name, round(ends[mark.at] + mark.offset, 4)))
         # Silence goes into the middle of a gap, where it is quietest, or else after the sentence.
         cut = edges[-1] if is_last else (edges[gap] + edges[gap + 1]) // 2
-        samples[done + shift : cut + shift] = audio.samples[done:cut]
-        if audio.mel is not None:
-            a, b = done // HOP, cut // HOP
-            runs.append((start + shift + a * HOP, audio.mel[a:b]))
-        first, done, shift = gap + 1, cut, shift + silence
+        if silence or is_last:
+            samples[done + shift : cut + shift] = audio.samples[done:cut]
+            if audio.mel is not None:
+                a, b = done // HOP, cut // HOP
+                runs.append((start + shift + a * HOP, audio.mel[a:b]))
+            done, shift = cut, shift + silence
+        first = gap + 1
     mel = mels.place(runs, start, start + len(samples)) if runs else None
     return Speech(samples, words, marks, rate, mel)
