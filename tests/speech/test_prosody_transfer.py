@@ -1,11 +1,14 @@
 """`like=`, which copies the prosody of a recording."""
 
+from unittest.mock import Mock
+
 import fixed
 import numpy as np
 import pytest
 from measures import cut, level, semitones
 
 from fastspeech2 import InputError
+from fastspeech2.alignment import aligner
 from fastspeech2.audio import files
 from fastspeech2.audio.spectra import FRAME
 
@@ -56,3 +59,11 @@ def test_like_on_real_speech(fixed_voice, ljspeech):
         both = np.isfinite(a + b[: len(a)])
         correlations.append(np.corrcoef(a[both], b[: len(a)][both])[0, 1])
     assert np.mean(correlations) > 0.9
+
+
+def test_a_voice_prepares_its_aligner_once(fixed_voice, tmp_path, monkeypatch):
+    fixed_voice.speak(LINE).save(path := tmp_path / "recording.wav")
+    first = fixed_voice.plan(LINE, like=path)
+    monkeypatch.setattr(aligner, "weights", weights := Mock(wraps=aligner.weights))
+    assert fixed_voice.plan(LINE, like=path) == first
+    assert not weights.called

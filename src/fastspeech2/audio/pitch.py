@@ -95,18 +95,21 @@ def _candidates(samples: Floats, rate: int, lowest: int, highest: int) -> tuple[
         WINDOW_SAMPLES, 128 * round(2.4 * max_lag / 128)
     )  # a low pitch needs a longer window
     size, frames = 3 * width // 2, windows(samples, width)
-    power = np.abs(np.fft.rfft((frames - frames.mean(1, keepdims=True)) * hann(width), size)) ** 2
+    # NumPy's transforms are several times slower if they have to pad, convert, or leave unscaled.
+    padded = np.zeros((len(frames), size), np.float32)
+    np.multiply(frames - frames.mean(1, keepdims=True), size * hann(width), out=padded[:, :width])
+    power = np.abs(np.fft.rfft(padded, norm="forward")) ** 2
     bins = np.fft.rfftfreq(size, 1 / rate)
     power *= np.interp(bins, [30, 60, 1000, 4000], [0, 1, 1, 0.05]).astype(np.float32)
     taper = np.fft.irfft(np.abs(np.fft.rfft(hann(width), size)) ** 2)[:max_lag]
-    r = np.fft.irfft(power)[:, :max_lag] / taper
+    r = np.fft.irfft(power.astype(np.complex64))[:, :max_lag] / taper.astype(np.float32)
     r /= r[:, :1] + 1e-12
 
     min_lag = rate // highest
     left, middle, right = r[:, min_lag - 1 : -2], r[:, min_lag:-1], r[:, min_lag + 1 :]
     is_peak = (middle > left) & (middle >= right)
     shift = is_peak * (right - left) / np.maximum(2 * (2 * middle - left - right), 1e-9)
-    hertz = (rate / (np.arange(min_lag, max_lag - 1) + shift)).astype(np.float32)
+    hertz = (rate / (np.arange(min_lag, max_lag - 1, dtype=np.float32) + shift)).astype(np.float32)
     # Every multiple of the period is a peak too, so shorter ones are slightly preferred.
     strength = np.where(is_peak, middle.clip(max=1) + 0.02 * np.log2(hertz / 150), -9)
     best = np.argpartition(-strength, CANDIDATES, axis=1)[:, :CANDIDATES]
@@ -119,9 +122,9 @@ def _best_path(hertz: Floats, strength: Floats, unvoiced: Floats) -> Floats:
     costs[:, :-1, :-1] = JUMP_COST * np.abs(octaves[1:, :, None] - octaves[:-1, None, :])
     costs[:, -1, -1] = 0
     totals = np.column_stack([strength, unvoiced]).astype(np.float64)
-    for t, cost in enumerate(costs):
-        totals[t + 1] += (totals[t] - cost).max(1)
-    path = [totals[-1].argmax()]
-    for t in reversed(range(len(costs))):
-        path.append((totals[t] - costs[t, path[-1]]).argmax())
+    for before, now, cost in zip(totals, totals[1:], costs, strict=False):
+        now += np.maximum.reduce(before - cost, 1)
+    path = [int(totals[-1].argmax())]
+    for best in (totals[:-1, None] - costs).argmax(2)[::-1].tolist():
+        path.append(best[path[-1]])
     return np.pad(hertz, ((0, 0), (0, 1)))[np.arange(len(hertz)), path[::-1]].astype(np.float32)

@@ -36,7 +36,8 @@ def stft(
     samples: Floats, size: int, hop: int = HOP, edge: Edge = "constant"
 ) -> NDArray[np.complexfloating]:
     """[frames, size / 2 + 1]"""
-    return np.fft.rfft(windows(samples, size, hop, edge) * hann(size))
+    # Unscaled, NumPy's forward transform would work in float64.
+    return np.fft.rfft(windows(samples, size, hop, edge) * (size * hann(size)), norm="forward")
 
 
 @cache
@@ -93,5 +94,5 @@ def cepstra(samples: Floats, rate: int = RATE) -> Floats:
 def energy(samples: Floats, size: int = 768) -> Floats:
     """[frames]: the L2 norm of each frame's spectrum, scaled to dB of full scale."""
     weights = hann(size) ** 2
-    power = windows(samples**2, size) @ (weights / weights.sum())
+    power = np.vecdot(windows(samples**2, size), weights / weights.sum())
     return 10 * np.log10(power + 10 ** (SILENCE_DB / 10))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,12 +20,28 @@ from fastspeech2.text import TextWord
 from fastspeech2.text.annotations import Style
 from fastspeech2.voices.file import Speaker, Tensors
 
+if TYPE_CHECKING:
+    from fastspeech2.alignment.aligner import Aligner
+
+
+class LazyAligner:
+    """A voice's aligner. Only `like` needs it, and making it takes milliseconds."""
+
+    def __init__(self, tensors: Tensors):
+        self._tensors = tensors
+
+    @cached_property
+    def loaded(self) -> "Aligner":
+        from fastspeech2.alignment.aligner import Aligner  # slow to import
+
+        return Aligner(**self._tensors)
+
 
 class Planner:
     """Serves one call. Sentences pass through it one by one, unless an option needs them all."""
 
     def __init__(
-        self, backend: OnnxBackend, aligner: Tensors, speakers: list[Speaker], options: Options
+        self, backend: OnnxBackend, aligner: LazyAligner, speakers: list[Speaker], options: Options
     ):
         self._backend, self._aligner, self._options = backend, aligner, options
         self._speakers = {speaker.name: speaker for speaker in speakers}
@@ -94,7 +112,8 @@ class Planner:
         def median(sentence: Sentence) -> float:
             return self._speakers[sentence.speaker or self.speaker].pitch
 
-        transfer_prosody(sentences, recording, self._aligner, self._backend.rate, predict, median)
+        aligner, rate = self._aligner.loaded, self._backend.rate
+        transfer_prosody(sentences, recording, aligner, rate, predict, median)
 
     def _adjust(self, predicted: Iterable[StyledSentence], first: int) -> Iterator[StyledSentence]:
         options = self._options

@@ -15,7 +15,6 @@ from fastspeech2.errors import InputError
 from fastspeech2.score.segment import Segment
 from fastspeech2.score.sentence import Sentence
 from fastspeech2.text.symbols import GAPS, is_vowel
-from fastspeech2.voices.file import Tensors
 
 MAX_RECORDING_SECONDS = 120  # the cost of aligning grows with its square
 MAX_TAIL_FRAMES = 8  # of a pause between sentences: the model makes these, and silence the rest
@@ -30,7 +29,7 @@ Predict = Callable[[Sentence, list[int]], list[Segment]]
 def transfer_prosody(
     sentences: list[Sentence],
     recording: str | os.PathLike[str],
-    aligner: Tensors,
+    aligner: Aligner,
     rate: int,
     predict: Predict,
     median: Callable[[Sentence], float],
@@ -45,7 +44,7 @@ def transfer_prosody(
         samples = level.normalise(files.read(recording, MAX_RECORDING_SECONDS, rate))
         energy, hertz = spectra.energy(samples), pitch.track(samples, rate)
         features = AlignerFeatures(spectra.cepstra(samples, rate), energy, hertz)
-        durations = iter(_align(features, symbols, Aligner(**aligner)))
+        durations = iter(_align(features, symbols, aligner))
         if not hertz.any():
             raise InputError("it has no voiced speech")
     except InputError as error:

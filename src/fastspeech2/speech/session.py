@@ -15,14 +15,14 @@ from fastspeech2.score.score import Score
 from fastspeech2.score.sentence import Sentence
 from fastspeech2.score.styling import StyledSentence
 from fastspeech2.speech.options import Options
-from fastspeech2.speech.planner import Planner
+from fastspeech2.speech.planner import LazyAligner, Planner
 from fastspeech2.speech.prefetch import SERIAL, Prefetcher
 from fastspeech2.speech.renderer import Renderer
 from fastspeech2.speech.result import Speech
 from fastspeech2.text import Lexicon, Text, TextOptions, TextWord, read_sentences
 from fastspeech2.text.languages import front_end
 from fastspeech2.text.reader import Reader
-from fastspeech2.voices.file import Speaker, Tensors
+from fastspeech2.voices.file import Speaker
 
 MIN_SAMPLE_RATE, MAX_SAMPLE_RATE = 8000, 192_000
 NO_WORDS = "there is nothing to say: the text has no words"
@@ -32,7 +32,7 @@ class Models(NamedTuple):
     """The loaded parts of a voice, which all its sessions share."""
 
     backend: OnnxBackend
-    aligner: Tensors
+    aligner: LazyAligner
     speakers: list[Speaker]
     vocoder: Vocoder | None  # an outside one, in place of the voice's own
 

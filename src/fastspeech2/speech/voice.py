@@ -12,6 +12,7 @@ from fastspeech2.inference.runtime import Runtime
 from fastspeech2.inference.vocoder import Vocoder
 from fastspeech2.score.score import Score
 from fastspeech2.speech.options import File, Keywords, Options
+from fastspeech2.speech.planner import LazyAligner
 from fastspeech2.speech.prefetch import SERIAL, Prefetcher
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.session import Models, Session
@@ -34,7 +35,8 @@ class Voice:
         if vocoder is not None:
             mels.check_voice(backend, "an outside vocoder")
             outside = Vocoder(vocoder, backend.runtime)
-        self.models = Models(backend, file.aligner, file.speakers, outside)  # to make a Session
+        aligner = LazyAligner(file.aligner)
+        self.models = Models(backend, aligner, file.speakers, outside)  # to make a Session
 
     @classmethod
     def load(
