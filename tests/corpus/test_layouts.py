@@ -250,6 +250,7 @@ def test_names_are_safe_and_distinct(make):
     assert [c.name for c in corpus.clips] == ["c_", "c_", "2-c_", "3-c_", "c_", "c_"]
 
 
+@pytest.mark.skipif(sys.getfilesystemencoding() == "ascii", reason="file names have no accents")
 def test_accents_case_and_dots_in_names(make):
     audio = unicodedata.normalize("NFD", "WAVS/Été.WAV WAVS/take.1.wav")
     corpus = make(audio, {"Metadata.CSV": "wavs/été.wav|Hot.\ntake.1|Cold."})

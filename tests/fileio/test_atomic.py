@@ -56,13 +56,15 @@ def write(path, data=b"new"):
 
 
 def test_many_files_wait_for_each_other_without_staying_open(tmp_path):
-    names = [str(number) for number in range(300)]
+    names, process = [str(number) for number in range(300)], psutil.Process()
+    count_open = process.num_handles if sys.platform == "win32" else process.num_fds
+    before = count_open()
     with atomic.together():
         for name in names:
             write(tmp_path / name)
         remove_drafts(tmp_path)
         assert not any((tmp_path / name).exists() for name in names)
-        assert sum(".part" in file.path for file in psutil.Process().open_files()) <= 2
+        assert count_open() < before + 20
     assert contents(tmp_path) == dict.fromkeys(names, b"new")
 
 

@@ -1,6 +1,7 @@
 import io
 import json
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -38,7 +39,9 @@ def test_any_other_encoding_must_be_named(text, encoding, place):
 
 
 def test_one_stray_byte_is_refused(fails, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"It\xe2\x80\x99s fine.\xff")))
+    monkeypatch.setattr(
+        sys, "stdin", SimpleNamespace(buffer=io.BytesIO(b"It\xe2\x80\x99s fine.\xff"))
+    )
     assert "standard input is not UTF-8 text at line 1, column 11" in fails("plan", "-")
 
 
