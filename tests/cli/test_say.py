@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 import wave
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
@@ -92,7 +93,7 @@ def test_with_no_sound_device_it_says_to_name_a_file(speaker, fails):
         (["Hi", "--speed", "fast"], "--speed"),
         (["Hi", "--pitch", "nan"], "pitch must be"),
         (["Hi", "--energy", "60"], "energy must be"),
-        (["-i", "no/such.txt"], "no/such.txt"),
+        (["-i", "no/such.txt"], str(Path("no/such.txt"))),
         (["-i", str(BUNDLED / "en.voice")], "not UTF-8 text"),
     ],
 )
