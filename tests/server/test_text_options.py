@@ -29,6 +29,14 @@ def test_each_protocol_takes_a_format(server, voice, name, text):
         assert home.read_to("audio-stop")[0] == expected
 
 
+def test_by_default_a_stray_tag_is_read_aloud_with_a_warning(server, voice):
+    text = 'To pause, write <break time="1s"/> in your text.'
+    body = {"model": "a", "voice": "af_heart", "input": text, "response_format": "pcm"}
+    response = server.http.post("/v1/audio/speech", json=body)
+    assert response.content == voice.speak(text, input_format="text").encode("pcm")
+    assert "is SSML" in json.loads(response.headers["X-Warnings"])[0]
+
+
 def test_by_default_each_protocol_describes_unreadable_text_and_warns(server, voice):
     expected = voice.speak(TEXT, unreadable="describe").encode("pcm")
     body = {"model": "a", "voice": "af_heart", "input": TEXT, "response_format": "pcm"}

@@ -50,3 +50,21 @@ def test_a_sentence_is_given_once_the_next_word_is_complete(before):
     fragments = iter([before, "it ", "ends. ", "Then ", "more."])
     next(part for part in read_sentences(fragments) if part[-1].text == "ends")
     assert length_hint(fragments) == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "repeated"),
+    [
+        ("[INFO][main] Started. ", "So it goes on. "),
+        ("", "[INFO][main] Started.\n"),
+        ("", "Use the <b> tag. "),
+        ("WEBVTT is a format. ", "So it goes on. "),
+        ("WEBVTT\n", "So it goes on.\n"),
+        ("<!-- So. ", "So it goes on. "),
+        ("[1]: https://a.com\n", "So it goes on. "),
+    ],
+)
+def test_what_may_be_markup_holds_a_stream_back_only_briefly(first, repeated):
+    fragments = iter([first, *[repeated] * 200])
+    next(read_sentences(fragments))
+    assert length_hint(fragments) > 120

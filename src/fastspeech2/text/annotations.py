@@ -76,6 +76,8 @@ class Markup:
     fixed: list[FixedReading] = field(default_factory=list)
     breaks: list[tuple[int, Break]] = field(default_factory=list)
     marks: list[tuple[int, str]] = field(default_factory=list)
+    # What seems meant as markup but is wrong, and why. It can still be read as text.
+    mistakes: list[tuple[int, str]] = field(default_factory=list)
     styles: list[tuple[int, Style]] = field(default_factory=lambda: [(0, Style())])  # from there on
 
 

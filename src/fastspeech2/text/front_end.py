@@ -30,6 +30,7 @@ class Keywords(NamedTuple):
     chapter_example: str = ""  # a heading to show in messages
     after_negative: str = NOTHING  # a pattern for a unit: "- 5 degrees" is no item of a list
     after_number_sign: str = NOTHING  # a pattern for a word: "# of days" is no Markdown heading
+    ticked: str = ""  # what is said for the tick of "- [x] paid"
 
 
 class FrontEnd(ABC):

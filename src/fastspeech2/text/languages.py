@@ -6,6 +6,7 @@ its own takes a code that ends in NATIVE, such as de-x-native.
 """
 
 from collections.abc import Collection
+from functools import cache
 from pkgutil import resolve_name
 
 from fastspeech2.errors import InputError
@@ -19,13 +20,14 @@ CHARACTERS = "characters"
 FRONT_ENDS = {
     ENGLISH: "fastspeech2.text.english.front_end:English",
 }
+_resolve = cache(resolve_name)
 
 
 def front_end(language: str, symbols: Collection[str] | None = None) -> FrontEnd:
     """A front end for one text. `symbols` are those of the voice that says it, or None for any."""
     name = language.strip().lower()
     if name in FRONT_ENDS:
-        found: type[FrontEnd] = resolve_name(FRONT_ENDS[name])
+        found: type[FrontEnd] = _resolve(FRONT_ENDS[name])
         return found(name, symbols)
     if name.endswith(NATIVE):  # espeak-ng would take its first part, and give the wrong symbols
         raise InputError(f"there is no language {name[:40]!r} in this version of fastspeech2")

@@ -8,7 +8,7 @@ from itertools import chain
 
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.languages import ENGLISH, front_end
-from fastspeech2.text.markup import lookalikes, markdown, parse_transcript
+from fastspeech2.text.markup import links, lookalikes, markdown, parse_transcript
 from fastspeech2.text.markup.formats import may_be_document, tidy
 from fastspeech2.text.options import DEFAULTS, TextOptions
 from fastspeech2.text.sentences import MAX_SENTENCE_SYMBOLS, sentences
@@ -90,6 +90,7 @@ class Reader:
         self._start = 0  # the offset in the pending text of the first word not yet yielded
         self._seen = 0  # the offset of the last word that was scanned
         self._scan_budget = 0  # characters that may still be scanned
+        self._labels: set[str] = set()  # that links have used, for their definitions to come
         self._is_due = False  # whether a word has ended since the last scan
 
     def add(self, fragment: str) -> Iterator[list[TextWord]]:
@@ -108,9 +109,7 @@ class Reader:
 
     def finish(self, rest: str = "") -> Iterator[list[TextWord]]:
         self.size += len(rest)
-        source = TokenisedText(
-            "".join([*self._pending, rest]), self.language, self.options, self._start
-        )
+        source = self._tokenise("".join([*self._pending, rest]))
         source.report(self.offset)
         return map(self.language.in_context, self._sentences(source))
 
@@ -127,7 +126,7 @@ class Reader:
             return []  # no sentence can have ended, which spares most fragments a reading
         if lookalikes.is_undecided(tidy(complete), self.language.keywords):
             return []
-        source = TokenisedText(complete, self.language, self.options, self._start)
+        source = self._tokenise(complete)
         *settled, last = [*self._sentences(source)] or [[]]
         newest = last[-1].span[0] - self.offset if last else 0
         self._seen = max(newest, len(complete) - MAX_SENTENCE_SYMBOLS // 2)
@@ -136,11 +135,15 @@ class Reader:
         if settled:
             start = last[0].span[0] - self.offset
             source.report(self.offset, start)
+            self._labels.update(label for label, at in links.uses(pending).items() if at < start)
             past, fence = markdown.context(tidy(pending), start)
             self._pending, gone = [fence + pending[past:]], past - len(fence)
             self.offset, self.size = self.offset + gone, self.size - gone
             self._start, self._seen = start - gone, self._seen - gone
         return settled
+
+    def _tokenise(self, text: str) -> TokenisedText:
+        return TokenisedText(text, self.language, self.options, self._start, labels=self._labels)
 
     def _sentences(self, source: TokenisedText) -> Iterator[list[TextWord]]:
         found, n = words(source), self.offset
@@ -153,13 +156,15 @@ class Reader:
 
     def _complete(self, text: str) -> str:
         """The text up to the last space that is outside any link, code or tag."""
-        format = self.options.input_format
+        format, size = self.options.input_format, len(text)
+        unpaired = markdown.unpaired(text, self._labels) if format == "auto" else {}
+        decided = {at for at, limit in unpaired.items() if limit < size}
         for _ in range(MAX_OPEN_MARKUP):
             ends = (n for n in range(len(text), 0, -1) if _separates_words(text[n - 1]))
             text = text[: next(ends, 0)]
-            if format == "text":
-                return text
-            if (end := markdown.settled(text, self._start, format == "auto")) == len(text):
+            doubts = markdown.unpaired(text, self._labels) if format == "auto" else {}
+            waiting = (at for at in doubts.keys() - decided if at >= self._start)
+            if (end := min([markdown.settled(text, format == "text"), *waiting])) == len(text):
                 return text
             text = text[:end]
         return ""

@@ -3,11 +3,11 @@
 import re
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import chain, groupby, repeat
 from typing import NamedTuple
 
-from fastspeech2.errors import InputError
+from fastspeech2.errors import InputError, input_log
 from fastspeech2.text import markup, unreadable
 from fastspeech2.text.annotations import FixedReading, place
 from fastspeech2.text.front_end import FrontEnd
@@ -43,12 +43,18 @@ class TokenisedText:
         options: TextOptions = DEFAULTS,
         start: int = 0,
         parse: markup.Parser | None = None,
+        labels: Container[str] = (),
     ):
         check_length(len(text))
         self.text, self.language, tidy = text, language, formats.tidy(text)
         self._is_described = options.unreadable == "describe"
         format = options.input_format if start else formats.format_of(text, options.input_format)
-        self.markup = parse(tidy, language) if parse else markup.parse(tidy, language, format)
+        self.markup = (
+            parse(tidy, language) if parse else markup.parse(tidy, language, format, labels)
+        )
+        self._mistakes = sorted(one for one in self.markup.mistakes if one[0] >= start)
+        if self._mistakes and options.unreadable == "error":
+            raise InputError(self._mistakes[0][1])
         self._shown = list(tidy)  # for each character of the source, what a reader would see
         self._ends = {}  # the end of each edit, by its start
         for first, end, meaning in sorted(self.markup.edits, key=lambda e: e.end - e.start):
@@ -106,7 +112,10 @@ class TokenisedText:
         return "".join(self._shown[start:end]).replace("\ufffc", "")
 
     def report(self, offset: int, before: int = MAX_TEXT_CHARACTERS) -> None:
-        """Warn of the omissions that start before a place. `offset` is this text's in a stream."""
+        """Warn of mistakes and omissions before a place. `offset` is this text's in a stream."""
+        for at, cause in self._mistakes:
+            if at < before:
+                input_log.warning("read markup aloud at offset %d: %s", offset + at, cause)
         for first, end, reason, said in sorted(self.omissions):
             if first < before:
                 unreadable.report(self.shown(first, end).strip(), offset + first, reason, said)

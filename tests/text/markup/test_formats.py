@@ -36,6 +36,27 @@ SIGNS = {
     "(x+y)*c*(2)": "x plus y times c times two",
     "x**2": "x to the power of two",
     "dial *69": "dial star sixty nine",
+    "[ERROR]: https://a.com timed out": "error h t t p s colon slash slash a dot com timed out",
+    "[7]: http://a.com": "seven h t t p colon slash slash a dot com",
+    "Sum: $100\n- $50\n= $50": "sum one hundred dollars minus fifty dollars equals fifty dollars",
+    "9\n+ 2 tax\n- 5 off\n= 6": "nine plus two tax minus five off equals six",
+    "y = a\n  - b\n  + c": "y equals a minus b plus c",
+    "net = price\n  - fee\n  - tax": "net equals price minus fee minus tax",
+    "Change:\n- 5%\n+ 3%": "change minus five percent plus three percent",
+    ">¾ full": "greater than three quarters full",
+    "Ticket\n# 4000 is closed": "ticket number four thousand is closed",
+    "Forecast:\n- 5 degrees tonight": "forecast minus five degrees tonight",
+    "Temps\n- 5 °C\n- 8 °C": "temps minus five degrees celsius minus eight degrees celsius",
+    "x *= 2": "x times equals two",
+    "Call handlers[name](it.body)": "call handlers name it dot body",
+    "[Bob](bob@a.com) or [Al](he/him/his)": "bob bob at a dot com or al he or him or his",
+    "See [the file](/my docs/) now": "see the file slash my docs slash now",
+    "Usage: cp <a> <b>": "usage c p a b",
+    "A<B>C": "a less than b greater than c",
+    "<summary> Fix the bug": "summary fix the bug",
+    "~~~Chorus\nla la\n~~~": "chorus la la",
+    'Use <audio id="a"> so': "use audio id equals a so",
+    'add <my:part name="b">': "add my part name equals b",
     "C:\\.config": "c colon backslash dot config",
 }
 MARKDOWN = {
@@ -49,6 +70,14 @@ MARKDOWN = {
     "*in 2020* 5 came, *5 more* left": "in twenty twenty five came five more left",
     "[b](b.md) [c](#top) [d](../d) [e](LICENSE)": "b c d e",
     "See [it][ref]. More. And more.\n\n[ref]: https://x.com": "see it more and more",
+    '<img src="c.png" alt="A red cat" width="9"> sat <img alt="" src="d.png">': "a red cat sat",
+    "- [x] paid\n- [ ] sent": "done paid sent",
+    "- Sunny\n- 20 degrees": "sunny twenty degrees",
+    "Prices:\n- $5\n- $10": "prices five dollars ten dollars",
+    "*sub*sets": "subsets",
+    "| b || c |": "b c",
+    "<details>\n<summary>More</summary>\nText": "more text",
+    "[top]: https://x.com\n\nSee [it][top].": "see it",
     "<p>Be <i> so. Very so. </i> bold": "be so very so bold",
 }
 PROSE = [
@@ -58,6 +87,14 @@ PROSE = [
     "12:00:00.123 -> Hello",
     "12:00:00.123 --> 12:00:01.456\nDone",
     "01:23.456 -> 01:22.100\nFaster",
+    "00:30:00 --> 00:45:00\nNight bus N1\n05:00:00 --> 05:30:00\nFirst train",
+    "0:00:00 --> 0:05:00\nWarm up",
+    "1\n00:30:00 -> 00:45:00\nBreak",
+    "1\n00:05:00 --> 00:10:00\nStretch",
+    "42\n12:30:45.123 --> request sent",
+    "WEBVTT is a format.\nCues look like this:\n00:01.000 --> 00:02.000\nThat is all.",
+    "WEBVTT\n\nCues look like this:\n00:01.000 --> 00:02.000\nThat is all.",
+    '<?xml version="1.0"?>\n<note>Hi</note>',
     "WEBVTT is a format.\nIt has cues.",
     f"A cue looks so:\n1\n{CUE}\nHello.",
 ]
@@ -67,7 +104,9 @@ SUBTITLES = {
     f"{CUE}\nRoom\n42\n{NEXT}\nGo.": "room forty two go",
     f"1\n{CUE}\n42\n2\n{NEXT}\nGo.": "forty two go",
     f"1\n\n{CUE}\n\n42\n\n\n2\n\n{NEXT}\n\nGo.": "forty two go",
-    "1\n00:00:01 -> 00:00:02\nGo.": "go",
+    "1\n00:00:01 --> 00:00:02\nGo.": "go",
+    "1\n00:00:01,000 -> 00:00:02,000\nGo.": "go",
+    "WEBVTT\nKind: captions\n\nSTYLE\n::cue {\n}\n\nintro\n00:01.000 --> 00:02.000\nGo.": "go",
     f'1\n{CUE} X1:1\n<font color="red"><laughs> x<b and c>d</font>': (
         "laughs x less than b and c greater than d"
     ),
@@ -116,12 +155,32 @@ def test_a_format_settles_it(input_format, text, expected):
     [
         ("subtitles", "Hello.", "found no subtitles"),
         ("ssml", "Hi\né <s>x</p>", "line 2, column 9: mismatched tag"),
+        ("ssml", '<?xml version="1.0"?><html>Hi</html>', "root must be <speak>"),
         ("html", "Hello.", "must be auto, text, markdown, ssml or subtitles"),
     ],
 )
 def test_a_wrong_format_is_named(voice, input_format, text, cause):
     with pytest.raises(InputError, match=cause):
         voice.plan(text, input_format=input_format)
+
+
+@pytest.mark.parametrize(
+    "text", ['Go. Write <break time="1s"/> here. Then go. Now.', "Say [it](/T QQ1/). Then go."]
+)
+def test_wrong_markup_is_read_aloud_with_one_warning_unless_errors_are_asked_for(text, caplog):
+    expected = [word.spoken for word in read(text, input_format="text")]
+    for given in (text, iter(text)):
+        caplog.clear()
+        assert [word.spoken for word in read(given, unreadable="describe")] == expected
+        assert len(caplog.records) == 1
+
+
+def test_a_definition_may_come_long_after_its_link():
+    text = "See [it][ref] and [1]. " + "So it goes on. " * 300 + "\n\n[ref]: http://x.com\n"
+    text += "[1]: http://y.com\nEnd."
+    assert said(text) == "see it and one " + "so it goes on " * 300 + "end"
+    assert read(text.splitlines(keepends=True)) == read(text)
+    assert read(text[i : i + 40] for i in range(0, len(text), 40)) == read(text)
 
 
 @seeds(30, quick=8)

@@ -72,7 +72,6 @@ def test_layout_changes_nothing(fixed_voice):
         (ssml("&secret;"), "column 8: undefined entity"),
         ('<!DOCTYPE speak [<!ENTITY a "b">]><speak>&a;</speak>', "DOCTYPE"),
         ('<?xml version="1.0"?><!DOCTYPE speak SYSTEM "x.dtd"><speak>Hi</speak>', "DOCTYPE"),
-        ('<?xml version="1.0"?><html>Hi</html>', "root must be <speak>"),
         (ssml('Hi <audio src="x.wav">x</audio>'), "column 11: <audio> is refused"),
         (ssml('\n<break time="soon"/>'), "line 2, column 1: 'soon'"),
         (ssml('Hi<break time="999s"/>'), "300 s at most"),

@@ -18,4 +18,5 @@ KEYWORDS = Keywords(
     chapter_example="Chapter 1",
     after_negative=r"degrees\b",
     after_number_sign="of",
+    ticked="done:",
 )

@@ -1,7 +1,6 @@
 """CMUdict, searched in place so that starting to speak costs no loading time."""
 
 import mmap
-from bisect import bisect_left
 from functools import cache
 from pathlib import Path
 
@@ -22,12 +21,15 @@ def is_headword(word: str) -> bool:
 
 def _search(path: Path, start: str) -> str:
     """The first line of a sorted file that is not before `start`, or else its last."""
-    table = _mapped(path)
-
-    def line_at(offset: int) -> bytes:
-        return table[table.rfind(b"\n", 0, offset) + 1 : table.find(b"\n", offset)].rstrip(b"\r")
-
-    return line_at(bisect_left(range(len(table) - 1), start.encode(), key=line_at)).decode()
+    table, key = _mapped(path), start.encode()
+    low, high = 0, table.rfind(b"\n", 0, len(table) - 1) + 1  # each is the start of a line
+    while low < high:
+        line = table.rfind(b"\n", 0, (low + high) // 2) + 1
+        if table[line : line + len(key)] < key:
+            low = table.find(b"\n", line) + 1
+        else:
+            high = line
+    return table[low : table.find(b"\n", low)].rstrip(b"\r").decode()
 
 
 @cache

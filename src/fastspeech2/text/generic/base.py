@@ -22,7 +22,7 @@ class GenericFrontEnd(FrontEnd):
     So a heading such as "Chapter 3" works in a text of any language.
     """
 
-    keywords = KEYWORDS
+    keywords = KEYWORDS._replace(ticked="")  # the voice may be unable to say an English word
     word_pattern = rf"{UNSPACED}{TRAILING}*|(?:(?!{UNSPACED}){LETTER}|\d)+|\S"
 
     def __init__(self, name: str, symbols: Collection[str] | None = None):

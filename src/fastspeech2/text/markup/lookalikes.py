@@ -1,6 +1,6 @@
 """What looks like Markdown, but may be a sign or a word. A guess leaves these to be spoken.
 
-A stream must wait for whatever they look ahead to: see `is_undecided` and `markdown.settled`.
+A stream must wait for whatever they look ahead to: see `is_undecided` and `markdown.unpaired`.
 """
 
 import re
@@ -11,16 +11,31 @@ from fastspeech2.text.front_end import Keywords
 from fastspeech2.text.markup.tags import DOUBTFUL
 
 CURRENCY = "[$£€₹¥₩₽₿]"
-OPERAND = rf"(?:{CURRENCY}|[-−+.])?\d"
+OPERAND = rf"(?:{CURRENCY}|[-−+.~])?[\d¼-¾⅐-⅞]"
 PHRASE = r"(?:[^.?!\n]|\.(?=\d)){0,60}[.?!]?"
 SHORT_LINE = rf"{PHRASE} ?\n"
 LINE = r"(?m)^[ \t]{0,40}+"
 LOOKBEHIND_CHARACTERS = 300
+TERM = rf"(?:{OPERAND}|[a-z](?= ?(?m:$)| ?[-+*/^=]))"  # the start of one
+# A line of a sum either leads to an equals sign, or goes on from a formula.
+BEFORE_TOTAL = rf"(?:[-–+] (?={TERM}){SHORT_LINE}[ \t]{{0,9}}+){{1,8}}+= "
+BEFORE_PLUS = rf"[-–] (?={OPERAND}){SHORT_LINE}\+ {OPERAND}"  # a list keeps to one bullet
+LONE_TERM = rf"(?:(?<=[ \t])|(?=. {TERM}))[-–+] [^\s?!]{{1,30}}+(?<!\.) ?(?m:$)"
+FORMULA = r"(?m)^[ \t]*+\w[\w ()]{0,30} = .*[\w)] ?\n(?:[ \t]*+[-–+] \S+ ?\n)*[ \t]*\Z"
+FORMULA_CHARACTERS = 190
+
+
+def continues_sum(text: str, at: int) -> bool:
+    """Whether a sign that begins a line is an operator, and so no bullet."""
+    if re.compile(f"{BEFORE_TOTAL}|{BEFORE_PLUS}").match(text, at):
+        return True
+    is_term = re.compile(LONE_TERM).match(text, at)
+    return bool(is_term and re.compile(FORMULA).search(text, max(at - FORMULA_CHARACTERS, 0), at))
 
 
 def negative_number(keywords: Keywords) -> str:
     """A pattern for a number that a spaced dash makes negative. "- 3 eggs" is an item of a list."""
-    return rf"\d[\d.,]{{0,20}}+[^\S\n]?(?:(?m:$)|[°=+×*/]|{keywords.after_negative})"
+    return rf"{CURRENCY}?\d[\d.,]{{0,20}}+[^\S\n]?(?:(?m:$)|[°=+×*/]|{keywords.after_negative})"
 
 
 @cache
@@ -29,6 +44,7 @@ def _patterns(keywords: Keywords) -> list[tuple[str, str, str]]:
 
     The first pattern's group is kept as text. If the second ends just before, it is Markdown.
     """
+    cold = rf"\d\d?(?:[.,]\d)? ?(?:°|{keywords.after_negative})"
     return [
         (
             ">",
@@ -37,8 +53,8 @@ def _patterns(keywords: Keywords) -> list[tuple[str, str, str]]:
         ),
         (
             "#",
-            rf"{LINE}(#) (?=(?:{keywords.after_number_sign}) |\d{{1,3}}\b(?![.):]\d|[.):] \S))"
-            rf"(?!{SHORT_LINE} ?\n\S)",
+            rf"{LINE}(#) (?=(?:{keywords.after_number_sign}) |(?!(?:19|20)\d\d\b)\d++\b"
+            rf"(?![.):-]\d|[.):] \S))(?!{SHORT_LINE} ?\n\S)",
             "",
         ),
         ("+", rf"{LINE}(\+) (?=[\d.,]++ ?$)", ""),
@@ -48,6 +64,13 @@ def _patterns(keywords: Keywords) -> list[tuple[str, str, str]]:
             rf"{LINE}([-–*]) (?={negative_number(keywords)})(?!{SHORT_LINE}\s{{0,9}}\1 )",
             r"(?:^ *[-–*] .*|:|^#.*) *\n\s*",
         ),
+        # Temperatures are often negative one after another, and straight after a heading.
+        (
+            " ",
+            rf"{LINE}([-–]) (?={cold})(?!{SHORT_LINE}\s{{0,9}}\1 (?!{cold}))",
+            rf"^ *[-–] (?!{cold}).*\n\s*",
+        ),
+        ("*=", r"(?<=\w )(\*)(?== )", ""),
         # A star that has no partner: 2*(3+4), (a+b)*c, *69, *.txt.
         (
             "*",
@@ -58,18 +81,25 @@ def _patterns(keywords: Keywords) -> list[tuple[str, str, str]]:
         ("*", r"(?<!\S)(\*)(?=\d|\.[a-z])(?![^*\n?!]{0,20}\*|[^*\n.?!]{0,60}\*)", ""),
         ("\\", r"\b[A-Z]:(\\[\w.$~\\-]{0,260}+)", ""),  # C:\.config
         ("<", DOUBTFUL, ""),
+        ("~~~", rf"{LINE}~~~([A-Z])[a-z]++ *$", ""),  # a title, not the language of some code
     ]
 
 
 def is_undecided(text: str, keywords: Keywords) -> bool:
-    """Whether what follows can still change how the last line of a text begins."""
-    doubtful = rf"[-–*+#] (?={OPERAND}|(?:{keywords.after_number_sign}) ){PHRASE}"
-    line = rf"{LINE}(?:{doubtful}|\[[\w.-]{{1,30}}\]:)\s{{0,12}}\Z"
-    return bool(re.compile(line).search(text, max(len(text) - LOOKBEHIND_CHARACTERS, 0)))
+    """Whether what follows can still change how the last line begins, or pair a star."""
+    doubtful = rf"[-–*+#] (?={TERM}|(?:{keywords.after_number_sign}) ){PHRASE}"
+    line = rf"{LINE}(?:{doubtful}|(?<=[ \t])[-–+] \S{{1,30}})\s{{0,12}}(?:[-–+] )?\Z"
+    star = r"(?<!\S)\*[\d.][^*\n?!]{0,20}\Z"
+    return bool(
+        re.compile(f"{line}|{star}").search(text, max(len(text) - LOOKBEHIND_CHARACTERS, 0))
+    )
 
 
 def find(text: str, keywords: Keywords) -> Iterator[int]:
     """The offset of each character that only looks like Markdown."""
+    for match in re.finditer(rf"{LINE}([-–+]) ", text) if "\n" in text else ():
+        if continues_sum(text, match.start(1)):
+            yield match.start(1)
     for sign, pattern, unless in _patterns(keywords):
         for match in re.finditer(pattern, text) if sign in text else ():
             start = match.start(1)

@@ -5,14 +5,13 @@ No pattern spans more than CONTEXT_CHARACTERS of words, so that a stream can dro
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
-from fastspeech2.errors import InputError
 from fastspeech2.text.annotations import BARRIER, Edit, Markup
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup import code, links, lookalikes, tags
 from fastspeech2.text.markup.formats import tidy
-from fastspeech2.text.markup.tags import ATTRIBUTES, BLOCK_TAGS, INLINE_TAGS
+from fastspeech2.text.markup.tags import ATTRIBUTES, BLOCK_TAGS, IMAGE_START, INLINE_TAGS
 from fastspeech2.text.pauses import HEADING, ITEM, PARAGRAPH, Break
 
 CONTEXT_CHARACTERS = 1000
@@ -21,7 +20,12 @@ INDENT = r"(?m)^[ \t>]{0,40}+"
 BULLET = r"[-*+•◦▪▫‣●○■□–✓✔➤►]"
 NUMBERED = r"(?:\d{1,2}(?=[.)] )|[a-z](?=\) ))"
 TITLE = r"[A-Z\d][\w'’]*+"
-SSML_TAGS = r"break|prosody|emphasis|say-as|phoneme|voice|bookmark|lang|audio|\w+:[\w-]+"
+SSML_TAGS = (
+    r"break|prosody|emphasis|say-as|phoneme|voice|bookmark|lang|(?:amazon|google|mstts):[\w-]+"
+)
+TICK = INDENT + rf"{BULLET} (\[[xX]\]) "
+# Most sentences have no sign that could be markup, and do not begin like an item of a list.
+MAY_HAVE_MARKUP = re.compile(r"""[^A-Za-z\d ,.;:?!'"’“”](?<![a-z]-)|^ *+\d\d?\.""")
 
 # A sign without which the pattern cannot match, the pattern, what its group or else its whole
 # match stands for, and the break that lies there.
@@ -45,7 +49,7 @@ SYNTAX: Syntax = [
     ("\n", r"(?m)\S[ \t]{0,40}+(\n)(?=(?:-{3,}+|={3,}+) *+$)", BARRIER, HEADING),
     ("\n", INDENT + r"(?:```|~~~)[\w+#-]{0,20} *+$", BARRIER, PARAGRAPH),
     (" ", INDENT + rf"({BULLET}[ \t])", BARRIER, ITEM),
-    (" ", INDENT + rf"{BULLET} (\[[ xX]\] )", "", None),
+    ("[ ]", INDENT + rf"{BULLET} (\[ \] )", "", None),
     ("\n", rf"(\n)[ \t>]{{0,40}}+{NUMBERED}", BARRIER, ITEM),
     (" ", INDENT + rf"{NUMBERED}([.)])", ":", None),
     # An unindented capital begins something new after a list.
@@ -56,11 +60,14 @@ SYNTAX: Syntax = [
     ("<", r"(?i)(?:(?<=\d)|(?<=\b\w))<sup>(?=[-−]?\d)", "^", None),
     ("<", r"(?i)(?<=[^\W\d]{2})<sup>", " ", None),
     ("<", r"(?i)(?<=\d)<sup>(?=[a-z])|(?<!\w)<sup>|</sup>", "", None),
-    ("<", rf"(?i)</?(?:{INLINE_TAGS}){ATTRIBUTES}>", "", None),
+    ("<", rf"(?i){IMAGE_START}", " ", None),
+    ("<", rf"""(?i){IMAGE_START}[^<>]*?(["']{ATTRIBUTES}>)""", " ", None),
+    ("<", rf"(?i)(?!{IMAGE_START})</?(?:{INLINE_TAGS}){ATTRIBUTES}>", "", None),
     ("<", rf"(?i)</?(?:{BLOCK_TAGS}){ATTRIBUTES}>", BARRIER, ITEM),
     ("<", r"(<)(?=https?://[^\s<>]{1,2000}+>|[\w.+-]{1,64}+@[\w.-]{1,255}+>)", "", None),
     ("<", r"<(?:https?://[^\s<>]{1,2000}+|[\w.+-]{1,64}+@[\w.-]{1,255}+)(>)", "", None),
     ("*", r"(?<![\w*])\*++(?=\S)|(?<=[^\s*])\*++(?!\w)", "", None),
+    ("*", r"(?<![\w*])\*[A-Za-z]{2,30}+(\*)(?=[a-z])", "", None),  # *sub*sets
     ("_", r"(?<!\w)_++(?=\S)|(?<=[^\s_])_++(?!\w)", "", None),
     ("`", r"(?<![\w`])`++|(?<!`)`++(?!\w)", "", None),
     ("~~", r"~~++", "", None),
@@ -73,18 +80,20 @@ def parse_plain(text: str, language: FrontEnd) -> Markup:
     return _find(LAYOUT, text, language, set())
 
 
-def parse(text: str, language: FrontEnd, is_guess: bool) -> Markup:
+def parse(text: str, language: FrontEnd, is_guess: bool, labels: Container[str] = ()) -> Markup:
     """Parse Markdown. With `is_guess` the text may be plain, so doubtful signs are kept."""
+    if not MAY_HAVE_MARKUP.search(text):
+        return Markup()
     blocks, text = code.blocks(text), code.mask(text)
-    if "<" in text and (
-        tag := re.search(rf"(?i)</speak>|<(?:{SSML_TAGS})(?: \w[\w:-]*=|/>)", text)
-    ):
-        raise InputError(f"{tag[0]!r} is SSML, which must begin with <speak> and end with </speak>")
     kept = set(lookalikes.find(text, language.keywords) if is_guess else ())
-    markup = _find(SYNTAX, text, language, kept)
+    markup = _find([*SYNTAX, ("]", TICK, language.keywords.ticked, None)], text, language, kept)
     markup.edits[:0] = entities(text)
+    ssml = rf"(?i)</speak>|<(?:{SSML_TAGS})(?: \w[\w:-]*=|/>)"
+    for tag in re.finditer(ssml, text) if "<" in text else ():
+        cause = f"{tag[0]!r} is SSML, which must begin with <speak> and end with </speak>"
+        markup.mistakes.append((tag.end() - 1, cause))
     if "]" in text:
-        links.find(text, markup, language, is_guess)
+        links.find(text, markup, language, is_guess, labels)
     for block in blocks:  # no line of code goes on in the next
         ends = re.compile("\n").finditer(text, *block.span(2))
         markup.breaks += [(end.start(), ITEM) for end in ends]
@@ -105,18 +114,28 @@ def _find(syntax: Syntax, text: str, language: FrontEnd, kept: set[int]) -> Mark
     return markup
 
 
-def settled(text: str, start: int, is_guess: bool) -> int:
-    """How much of a text is outside any link, code or tag that is still open, from `start` on."""
-    opened = rf"(?:{links.OPENING}|{code.OPENING}|{tags.OPENING})\Z"
-    found = [re.compile(opened).search(text, max(len(text) - 3 * CONTEXT_CHARACTERS, 0))]
-    if is_guess and ("<" in text or "][" in text):
-        masked = code.mask(tidy(text))
-        recent = max(
-            len(text) - tags.CLOSED_WITHIN_CHARACTERS - len("<blockquote></blockquote>"), 0
-        )
-        found.append(re.compile(tags.DOUBTFUL).search(masked, max(recent, start)))
-        found += (link for link in links.undefined(masked) if link.start() >= start)
-    return min((match.start() for match in found if match), default=len(text))
+def settled(text: str, is_plain: bool) -> int:
+    """How much of a text is outside any link, code or tag that is still open.
+
+    Tags matter even in plain text, where their brackets are silent but "less than" is not.
+    """
+    others = [] if is_plain else [links.OPENING, links.OPEN_DEFINITION, code.OPENING]
+    opened = re.compile(rf"(?:{'|'.join([*others, tags.OPENING])})\Z")
+    found = opened.search(tidy(text), max(len(text) - 3 * CONTEXT_CHARACTERS, 0))
+    return found.start() if found else len(text)
+
+
+def unpaired(text: str, labels: Container[str]) -> dict[int, int]:
+    """The tags and links that a guess reads aloud, because their other half is missing.
+
+    Gives where each starts, and how far the text must go before that half can no longer come.
+    """
+    if "<" not in text and "]" not in text:
+        return {}
+    text = code.mask(tidy(text))
+    reach = tags.CLOSED_WITHIN_CHARACTERS + len("<blockquote></blockquote>")
+    found = {tag.start(): tag.start() + reach for tag in re.finditer(tags.DOUBTFUL, text)}
+    return found | dict(links.unpaired(text, labels))
 
 
 def context(text: str, start: int) -> tuple[int, str]:

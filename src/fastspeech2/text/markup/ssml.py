@@ -42,7 +42,7 @@ class _Parser:
         # Expat counts bytes, and allows nothing before an XML declaration.
         self.offset, self.byte = len(text) - len(text.lstrip()), 0
         self.data = text[self.offset :].encode(errors="surrogatepass")
-        if not SSML.match(text):  # a fragment
+        if not (SSML.match(text) or self.data.startswith(b"<?xml")):  # a fragment
             self.data, self.byte = b"<speak>%b</speak>" % self.data, len("<speak>")
         self.expat = expat.ParserCreate("utf-8")  # without namespaces: they often go undeclared
 

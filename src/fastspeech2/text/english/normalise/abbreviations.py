@@ -75,6 +75,12 @@ def _before_number(match: Match) -> str | None:
     return None if is_word and match[1].islower() else BEFORE_NUMBERS[short]
 
 
+def _other(match: Match) -> str | None:
+    """In a path or a formula, b/c is no abbreviation."""
+    is_part = behind(match, r"/|\b[a-z] ?[=+*] ?") or ahead(match, r"/\w| ?[=+*] ?[a-z\d]\b")
+    return None if "/" in match[1] and is_part else OTHERS[match[1].lower()]
+
+
 def _either_case(words: dict[str, str]) -> str:
     return any_of([*words, *map(str.capitalize, words)])
 
@@ -109,5 +115,5 @@ RULES = [
         lambda m: SUFFIXES[m[1]] if goes_on(m) else None,
     ),
     Rule(keys_of(SUFFIXES), rf"{any_of(SUFFIXES)}{END}", lambda m: SUFFIXES[m[0]]),
-    Rule(keys_of(OTHERS), rf"((?i:{any_of(OTHERS)})){END}{STOP}", lambda m: OTHERS[m[1].lower()]),
+    Rule(keys_of(OTHERS), rf"((?i:{any_of(OTHERS)})){END}{STOP}", _other),
 ]

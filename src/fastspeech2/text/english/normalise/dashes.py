@@ -4,12 +4,13 @@ from fastspeech2.text.english.keywords import KEYWORDS
 from fastspeech2.text.english.normalise.dates import MONTH, WEEKDAY
 from fastspeech2.text.english.normalise.rule import Match, Rule, ahead, any_of, behind
 from fastspeech2.text.english.normalise.units import UNITS
-from fastspeech2.text.markup.lookalikes import CURRENCY, negative_number
+from fastspeech2.text.markup.lookalikes import CURRENCY, continues_sum, negative_number
 
 SUFFIX = rf"(?:[%€sKkMB]|st|nd|rd|th|bn| ?(?:(?i:[ap]\.?m\.?)|BCE?|AD|(?!in){any_of(UNITS)}))"
 NAME = rf"(?:{MONTH}|{WEEKDAY})"
 SIGNED = negative_number(KEYWORDS)
 VARIABLE = r"\b[nxyz]\b"
+FORMULA = r"(?:(?:[=+*^]|\w\() ?\(?\d*[a-z]|\b\d+[xy]|(?<![a-z]{2})[²³]|\^\d)"  # up to a term's end
 
 
 def _range(match: Match) -> str | None:
@@ -19,7 +20,9 @@ def _range(match: Match) -> str | None:
         return None
     if match[0] == "-" and bool(low[3]) != bool(high[1]):
         return None
-    if ahead(high, r" ?=") or (low[3] and behind(match, r"(?i:what's|what is|=) [\d.]+ ")):
+    if ahead(high, r" ?=") or (
+        low[3] and behind(match, r"(?:(?i:what's|what is|[=+*×]) |\^)[\d.]+ ")
+    ):
         return "minus"
     first, second = low[1].replace(",", ""), high[2].replace(",", "").rstrip(".")
     if low[3] and not low[2] and first.isdecimal() and second.isdecimal():
@@ -28,7 +31,12 @@ def _range(match: Match) -> str | None:
     return "to"
 
 
+def _in_sum(match: Match) -> str | None:
+    return "minus" if continues_sum(match.string, match.start()) else None
+
+
 RULES = [
+    Rule("-–", r"[-–](?=[^\S\n])", _in_sum, r"(?m:^)[^\S\n]*"),
     Rule("-–", rf"[-–](?=[^\S\n]{SIGNED})", "minus", r"(?m:^)[^\S\n]*"),
     Rule("-–", r"[-–](?= \d)", "minus", r"[=<>×] "),
     Rule("-", rf"-(?= (?:{VARIABLE}|\d))", "minus", rf"(?<![\w'.]){VARIABLE} ", r"\d [a-z] "),
@@ -42,7 +50,17 @@ RULES = [
     Rule("m", r"M[-–]F\b(?=[,:]? (?:\d|from))", "monday to friday"),
     Rule("-–", r"[-–](?=[Zz]\b)", "to", r"\b[Aa]"),
     Rule("-–", rf"[-–](?={CURRENCY}?\.?\d)", "minus", r"""(?<![^\s(\[=,:;"'“~≈<>^/*×])|UTC|GMT"""),
-    Rule("-", r"-(?=[a-z]\b)", "minus", "= ?"),
+    Rule(
+        "-", r"-(?=[a-zπ]\b|\(|√)", "minus", r"(?:=|[\w)] ?[<>≤≥≠≈+×*^]|[\w)] [-/]) ?|\w\(|\^[({]"
+    ),
+    Rule("-", r"-(?=[a-z](?: ?[=+±^²³]| [-<>*/] [\w(]|[*/][a-z\d]\b))", "minus", unless=r"[^\s(]"),
+    Rule("-", r"-(?= -\d| \(-\d)", "minus", r"[\d)] "),
+    Rule("-", r"-(?=[a-z1]\))", "minus", r"\([a-z]"),
+    Rule("-", r"--(?=[;)])", "minus minus", r"\b[a-z]"),
+    Rule("-", r"-(?==(?!=))", "minus", r"[\w\])] ?"),
+    Rule("-", r"-(?= (?:[a-z]\b(?!')|[\d(]))", "minus", FORMULA + " "),
+    Rule("-", r"-(?=[a-z]\b(?!')|\()", "minus", FORMULA),
+    Rule("-", r"-(?=[\s,.;)]|\Z)(?! (?:and|or|to) \w+-)", "negative", r"(?<![\w-])(?:O|AB|Rh)"),
     Rule("-", r"-(?= [a-z\d] =)", "minus", r"\b[a-z\d] "),
-    Rule("-", r"-(?=[\s,.]|\Z)(?! (?:and|or|to)\b)", "minus", r"(?<![\w-])[A-D]"),
+    Rule("-", r"-(?=[\s,.;)]|\Z)(?! (?:and|or|to)\b)", "minus", r"(?<![\w-])[A-D]"),
 ]

@@ -37,10 +37,10 @@ def _initial(match: Match) -> str | None:
 
 def _is_letter(match: Match) -> bool:
     following = word_after(match)
-    if ahead(match, r"[\d&/+#)=²³]| ?[+=×*^<>≤≥≠→]=? |-[A-Z]\b"):
+    if ahead(match, r"[\d&/+#)=²³]|[*^|][\w(]| ?[+=×*^<>≤≥≠→]=? |-[A-Z]\b"):
         return True
     next_letter = "b" if match[0] == "a" else "B"  # "a B" is a grade
-    if ahead(match, rf",? {next_letter}\b(?!-)") or behind(match, r"[\d&/]"):
+    if ahead(match, rf",? {next_letter}\b(?!-)") or behind(match, r"[\d&/]|\w[*^|]"):
         return True
     if match[0] == "a":
         is_last = ahead(match, r"[.?!:;](?!\.)|(?! \S)(?:\s|\Z)")

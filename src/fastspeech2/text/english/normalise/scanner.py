@@ -42,7 +42,7 @@ RULE_SETS = [
 ]
 MAX_TOKEN_SYLLABLES = 60
 
-PUNCTUATION = r"""[,.;:!?)]{1,3}["”]?"""
+PUNCTUATION = r"""[,.;:!?)]{1,3}["”]?(?!(?<=!) [=×÷/])"""  # 5! = 120 has none
 # Passes over spaces and plain punctuation, and takes the next word if it has nothing unusual.
 ORDINARY = (
     rf"""(?>(?:\s++|{PUNCTUATION}(?!\S))*)(?:(?<!\S)["“]?"""

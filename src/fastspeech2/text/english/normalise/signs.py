@@ -3,6 +3,7 @@
 import unicodedata
 
 from fastspeech2.text.english.characters import GREEK
+from fastspeech2.text.english.lexicon import is_headword, look_up
 from fastspeech2.text.english.normalise import money
 from fastspeech2.text.english.normalise.rule import (
     LOOKBEHIND_CHARACTERS,
@@ -23,9 +24,16 @@ SIGNS = (
         r"""% percent, ‰ per mille, & and, @ at, + plus, − minus, = equals, × times, ÷ divided by,
         ± plus or minus, ≈ approximately, ≠ not equal to, ≤ less than or equal to, ∞ infinity,
         ≥ greater than or equal to, √ square root of, ∑ sum of, ⁄ over, / slash, \ backslash,
-        ¢ cents, ° degrees, § section, ¶ paragraph, © copyright, ♯ sharp, ♭ flat"""
+        ¢ cents, ° degrees, § section, ¶ paragraph, © copyright, ♯ sharp, ♭ flat,
+        ⩽ less than or equal to, ⩾ greater than or equal to, ∈ in, ∉ not in, ∓ minus or plus"""
     )
 )
+# These may be decoration, and so are said only between operands.
+OPERATORS = table(
+    """⋅ times, ∙ times, ∗ times, ⋆ star, ⨯ times, ⨉ times, ↑ up, ↓ down, ← left arrow, ↦ maps to,
+    ↔ to and from, ⇔ if and only if, ⟺ if and only if, ⟹ implies, ¬ not"""
+)
+EMOJI = "↔⤴⤵"  # which Unicode also counts as mathematical
 COMPARISONS = table(
     """< less than, > greater than, <= less than or equal to, >= greater than or equal to,
     != not equal to, !== not equal to, == equals, === equals, +/- plus or minus,
@@ -38,7 +46,9 @@ BRACKETS = (
     r"(?!(?<=\w)<[^<>]{0,40}\s[^<>]{0,40}>\w|(?:(?<=\b[A-Za-z])|(?<=[\d)]))<\w+>\w)"
     r"<+(?![\s=\d])(?:[^<>.?!\n]|\.(?=[a-z]{2})|<\w{1,30}>){1,78}(?<!\s)[.?!]{0,3}>+"
 )
+IN_FORMULA = r"(?:[=+^]|\b\d*[a-z\d] [-−<>*/]|\b[a-z]\(|\b(?:sin|cos|tan)\() ?-?[\d.]+"
 MENU = r"(?:\b(?i:go to|open|tap|click|select|choose|under|in|to)|>) (?:(?:[A-Z][\w-]+|&) ){1,3}"
+TABLE_ROW = r"(?<!\S)\|(?!\|).*"
 # A slash between two of these offers a choice.
 CHOICE = (
     r"(?i:s?he|they|hi[sm]|hers?|them|theirs?|(?:him|her)self|sir|madam|mrs?|ms|yes|no|maybe"
@@ -62,24 +72,51 @@ def _comparison(match: Match) -> str | None:
     return None if is_tag or (pair and pair.end() > at) else COMPARISONS[match[0]]
 
 
+def _star(match: Match) -> str:
+    """A product, unless it hides a letter or stresses part of a word: d*mn, un*believ*able."""
+    before, after = behind(match, r"[A-Za-z*]*"), ahead(match, r"[A-Za-z*]{0,40}")
+    word = f"{before and before[0]}*{after and after[0]}".lower()
+    parts = word.split("*")
+    if all(
+        len(part) < 2 or part == "pi" or (len(part) > 2 and is_headword(part)) for part in parts
+    ):
+        return "times"
+    is_word = any(look_up(word.replace("*", vowel)) for vowel in ("", *"aeiou"))
+    return "" if is_word and all(parts) else "times"
+
+
 def _sign(match: Match) -> str:
     sign = match[0]
     if sign in SIGNS:
         return SIGNS[sign]
-    is_operator = "\u2200" <= sign <= "\u22ff" and sign not in "∙⋅⋆⋮⋯∗"
-    if is_operator or unicodedata.category(sign) == "Sc":
-        return unicodedata.name(sign).lower().removesuffix(" sign").replace("-", " ")
-    return ""
+    kind = unicodedata.category(sign)
+    is_said = kind == "Sc" or ("\u2200" <= sign <= "\u22ff" and sign not in "∙⋅⋆⋮⋯∗")
+    if kind == "Sm" and not (is_said or sign.isascii() or "\u25a0" <= sign <= "\u27bf"):
+        is_between = behind(match, f"{TERM} ?" if sign in EMOJI else r"[\w)\]%:] ?")
+        is_between = is_between and ahead(match, rf" ?(?:[\w(]|{OPERAND})")
+        is_said = bool(is_between or ahead(match, rf" ?{OPERAND}|[A-Za-z]\b"))
+    if not is_said:
+        return ""
+    name = unicodedata.name(sign).lower().removesuffix(" sign").replace("-", " ")
+    return OPERATORS.get(sign, name)
 
 
 RULES = [
     Rule("-=→⇒⟶", r"(?:--?>|=>|[→⇒⟶])(?= ?[\w$])", "to", r"[\w%)] ?"),
+    Rule("<", r"<-(?= \S)", "gets", r"[\w)\]] "),
+    Rule("|", r"\|\|(?= ?[\w(!])", "or", r"[\w)\]] ?", TABLE_ROW),
+    Rule("|", r"\|(?= ?[\w\x20,=]{1,30}\))", "given", r"\b(?:P|Pr|p|E)\([^()|]{1,30}"),
+    Rule("!", r"!(?= [=×÷/]|/[\w(])", "factorial", r"\b(?:\d{1,3}|[nkr])|[\dnkr]\)"),
+    Rule("!", r"!(?=[a-z(])", "not", r"(?:&&|\|\||\bif|=) ?\(?"),
+    Rule("*/", r"[*/](?== )", lambda m: "times" if m[0] == "*" else "divided by", r"[\w\])] "),
+    Rule("%", r"%(?= (?:\d++|[a-z]) [=!]?=)", "modulo", f"{TERM} "),
+    Rule("*", r"\*(?=\))", "star", r"\w\("),
     Rule(">", r">(?= [A-Z])", "then", MENU),
     Rule("<>!=+", r"(?:[<>]=?|!==?|===?)(?= \S)", lambda m: COMPARISONS[m[0]], r"[\w)%] "),
     Rule(  # a heart
         "<",
-        r"<(?=3(?![\w%]|[.,]\d| (?!you|u\b)[a-z]))",
-        "",
+        r"<3(?![\w%]|[.,]\d| (?!(?:you|your|u|it|this|that|the|my|them|him|her)\b)[a-z])",
+        "heart",
         r"(?:[^\w\s(=:]|\b(?i:I|we|you|u|ya|love|thanks|xo\w*)) ?",
     ),
     Rule("<>", r"(?:<<|>>|<>)(?= ?(?:[A-Za-z]\b|\d))", _comparison, f"{TERM} ?"),
@@ -115,16 +152,17 @@ RULES = [
         _times,
         r"""(?<![A-Za-z\d])(?!0x)[\dx.]*\d(?<!\b0)(?: ?[a-z]{2}\.?|["'”m])? ?""",
     ),
-    Rule("x", r"x(?![A-Za-z\d^²³]| ?[-+=])", "times", r"\d"),
+    Rule("x", r"x(?![A-Za-z\d^²³]| ?[-+=<>≤≥*/])", "times", r"\d", IN_FORMULA),
     Rule("*·", rf"[*·](?={OPERAND})|\*(?= (?:{OPERAND}|[a-z]\b))", "times", r"(?:[\d)]|\b[a-z]) ?"),
     Rule("*·", r"[*·](?=[A-Za-z]\b|\()", "times", r"(?<![\w*])[A-Za-z]|[\d)]"),
-    Rule("*", r"\*(?=\w{3})", "times", r"[\d)]|\w{4}"),
+    Rule("*", r"\*(?=[\w(]|-\w)", _star, r"[\w)\]]"),
     Rule("*", r"\*(?=\.[a-z]|\d\d)", "star", r"(?<![^\s(])"),
     Rule("*", r"\*(?= (?i:from|key|sign|symbol|means|is)\b)", "star", r"\w "),
     Rule("*", r"\*(?![*\w])", "star", r"\b(?i:import|select) "),
     Rule("*", r"\*(?=[^\S\n][a-z\d(])", "times", r"[a-z\d)][^\S\n]"),
-    Rule("*", r"\*\*(?= ?\d)", "to the power of", f"{TERM} ?"),
-    Rule("^", r"\^(?=[-(]?\w)", "to the power of", r"[\w)]"),
+    Rule("*", r"\*\*(?= ?\d| [a-z]\b)", "to the power of", f"{TERM} ?"),
+    Rule("^", r"\^(?=[-({]?\w)", "to the power of", r"[\w)]"),
+    Rule("^", r"\^(?= [-(]?(?:\d|[A-Za-z]\b))", "to the power of", f"{TERM} "),
     Rule("/", r"/(?= \d)", "divided by", r"\d "),
     Rule("/", rf"/(?= ?{CHOICE}\b)", "or", rf"\b{CHOICE} ?"),
     Rule("/", r"/(?=or\b)", "", r"\b[Aa]nd"),
