@@ -323,10 +323,11 @@ def measure(row, texts, plain, clocks, min_seconds):
     audio = sum(p.speech.duration for p in texts)
     own_audio = sum(row.same(p).duration for p in texts) if row.same else audio
     works = [row.run, plain, *filter(None, [row.codec])]
-    for p in texts if len(texts) > 1 else ():  # a long text needs no warming up
-        row.run(p)
     for p in texts:
-        _ = p.file, row.size == "corpus" and p.corpus
+        if row.interface == "command":  # it starts cold, so only its files are made beforehand
+            _ = p.file, row.size == "corpus" and p.corpus
+        else:
+            row.run(p)
     rounds, until = [], time.perf_counter() + min_seconds
     while time.perf_counter() < until:
         rounds.append(times := [])
