@@ -40,12 +40,12 @@ def _product(x: str, weight: str, y: str) -> list[onnx.NodeProto]:
         nodes.append(make_node(kind, inputs, [f"{y}.{len(nodes)}"], **attributes))  # type: ignore[arg-type]
         return nodes[-1].output[0]
 
-    column = add("Constant", value_ints=[0])
-    top, bottom = (add(kind, weight, column, keepdims=0) for kind in ("ReduceMax", "ReduceMin"))
+    weight, row = add("Transpose", weight), add("Constant", value_ints=[1])  # rows load faster
+    top, bottom = (add(kind, weight, row, keepdims=0) for kind in ("ReduceMax", "ReduceMin"))
     peaks = add("Max", top, add("Neg", bottom), add("Constant", value_float=1e-12))
     steps = add("Div", peaks, add("Constant", value_float=MAX_WEIGHT))
     zeros = add("Cast", add("Sub", steps, steps), to=onnx.TensorProto.INT8)
-    whole = add("QuantizeLinear", weight, steps, zeros, axis=1)
+    whole = add("Transpose", add("QuantizeLinear", weight, steps, zeros, axis=0))
     rounded, step, zero = (f"{y}.{name}" for name in ("input", "step", "zero"))
     nodes.append(make_node("DynamicQuantizeLinear", [x], [rounded, step, zero]))
     sums = add("Cast", add("MatMulInteger", rounded, whole, zero), to=onnx.TensorProto.FLOAT)
