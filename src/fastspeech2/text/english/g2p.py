@@ -46,11 +46,16 @@ def sound_out(word: str, path: Path = PATH) -> tuple[str, ...]:
         history = w["sound.weight"][paths[:, -HISTORY_SOUNDS:]].reshape(len(paths), -1)
         x = np.hstack([letters, history, w["stressed.weight"][stressed]])
         for layer in ("first", "second"):
-            x = np.maximum(x @ w[f"{layer}.weight"].T + w[f"{layer}.bias"], 0)
-        logits = x @ w["out.weight"].T + w["out.bias"]
+            x = np.maximum(_linear(x, w, layer), 0)
+        logits = _linear(x, w, "out")
         total = scores[:, None] + logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
         kept, chosen = np.divmod(np.argsort(-total, axis=None)[:BEAM_WIDTH], len(sounds))
         paths = np.column_stack([paths[kept], chosen])
         scores, stressed = total[kept, chosen], stressed[kept] | is_stress[chosen]
     best = paths[np.argmax(scores + 5 * stressed), HISTORY_SOUNDS:]  # every word has a main stress
     return tuple(" ".join(sounds[index] for index in best[::-1]).split())
+
+
+def _linear(x: NDArray[np.float32], weights: Weights, layer: str) -> NDArray[np.float32]:
+    """A matrix product would wake BLAS's threads, which on a busy machine takes far longer."""
+    return np.vecdot(x[:, None], weights[f"{layer}.weight"]) + weights[f"{layer}.bias"]
