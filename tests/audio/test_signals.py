@@ -70,6 +70,17 @@ def test_flat_filters_pass_the_sources(band):
     np.testing.assert_allclose(out[HOP:-HOP], expected[HOP:-HOP], atol=1e-4 if band == 1 else 5e-3)
 
 
+def test_no_pulse_is_lost_where_unvoiced_steps_are_skipped():
+    contour = np.float32(np.random.default_rng(0).random(300) < 0.1) * 150
+    contour[100:260] = 0
+    gain = np.ones((300 * HOP // STEP, SIZE // 2 + 1), np.float32)
+    out, pulses = (
+        synthesise(contour, [gain, 0 * gain, 0 * gain]),
+        pulse_train(contour, phase_of(contour)),
+    )
+    np.testing.assert_allclose(out[HOP:-HOP], pulses[HOP:-HOP], atol=1e-4)
+
+
 @pytest.mark.parametrize("centre", [52, 110, 700])
 def test_a_speakers_range_is_found_and_followed(centre):
     true = [np.float32(centre * 2 ** np.linspace(a, a - 0.1, 80)) for a in (-0.1, 0.05, 0.2)]

@@ -92,22 +92,30 @@ def synthesise(pitch: Floats, filters: list[Floats], rate: int = RATE) -> Floats
     pulses = pulse_train(pitch, phase_of(pitch, rate, int(band * HOP)), rate, band)
     edge = np.zeros(size * (SIZE - STEP) // SIZE // 2, np.float32)
     windows = _windows(np.concatenate([edge, pulses, edge]), size)
+    # Pulses fade for three steps beyond a voiced frame, and a window reaches two steps further.
+    has_pulses = np.convolve(np.repeat(pitch > 0, HOP // STEP), [True] * 11)[5:-5]
     out = np.zeros((steps + PARTS - 1, STEP), np.float32)
     for start in range(0, steps, BLOCK_STEPS):
-        block = slice(start, start + BLOCK_STEPS)
-        # Unscaled, NumPy's forward transform would work in float64.
-        voiced = np.fft.rfft(windows[block] * hann(size), norm="forward")
-        response = np.empty_like(voiced)
-        np.multiply(gain[block], np.cos(phase[block]), out=response.real)
-        np.multiply(gain[block], np.sin(phase[block]), out=response.imag)
-        voiced *= response
-        spectrum = _noise_spectra()[start % NOISE_STEPS :][: len(voiced)] * hiss[block]
-        spectrum[:, :bins] += voiced
+        block = slice(start, min(start + BLOCK_STEPS, steps))
+        spectrum = _noise_spectra()[start % NOISE_STEPS :][: block.stop - start] * hiss[block]
+        rows = start + has_pulses[block].nonzero()[0]
+        spectrum[rows - start, :bins] += _filtered(windows[rows], gain[rows], phase[rows])
         pieces = np.fft.irfft(spectrum)
         pieces *= hann(SIZE) * (SIZE / OVERLAP)
         for i in range(PARTS):
             out[start + i :][: len(pieces)] += pieces[:, i * STEP : (i + 1) * STEP]
     return out.ravel()[(SIZE - STEP) // 2 :][: steps * STEP]
+
+
+def _filtered(windows: Floats, gain: Floats, phase: Floats) -> NDArray[np.complexfloating]:
+    """[steps, size] to [steps, bins]. The windows are overwritten."""
+    windows *= hann(windows.shape[1])
+    spectrum = np.fft.rfft(windows, norm="forward")  # unscaled, NumPy would work in float64
+    response = np.empty_like(spectrum)
+    np.multiply(gain, np.cos(phase), out=response.real)
+    np.multiply(gain, np.sin(phase), out=response.imag)
+    spectrum *= response
+    return spectrum
 
 
 def noise_loop() -> Floats:
