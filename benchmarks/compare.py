@@ -1,4 +1,4 @@
-"""Quality and speed beside Piper and Kokoro, in one run. docs/benchmarks.md gives the methods."""
+"""Quality and speed beside Piper, hibari and Kokoro. docs/benchmarks.md gives the methods."""
 
 import argparse
 import time
@@ -17,12 +17,14 @@ from threadpoolctl import threadpool_limits
 from fastspeech2.text import read
 
 STYLES = {
-    "Distill-MOS": "{:.2f}",
-    "DNSMOS P.808": "{:.2f}",
+    "Distill-MOS": "{:.3f}",
+    "DNSMOS P.808": "{:.3f}",
+    "Audiobox": "{:.3f}",
     "Word errors": "{:.1%}",
     "Recognised": "{:.0%}",
     "Seconds": "{:.2f}",
     "Times Piper's speed": "{:.3g}",
+    "Times hibari's speed": "{:.3g}",
     "Times real time": "{:.3g}",
 }
 
@@ -39,6 +41,7 @@ def speak(everyone, lines, rounds):
                 for system in everyone:
                     if turn and system.name == "Kokoro":  # one round of it takes minutes
                         continue
+                    systems.empty_caches()
                     start = time.perf_counter()
                     samples = system.speak(line)
                     seconds[system.name][turn] += time.perf_counter() - start
@@ -58,6 +61,26 @@ def _dnsmos():
 def p808(samples, rate):
     samples = soxr.resample(samples, rate, 16_000).clip(-1, 1)
     return _dnsmos()(samples, 16_000, False)["p808_mos"]
+
+
+@cache
+def _audiobox():
+    from audiobox_aesthetics.model.aes import AesMultiOutput
+
+    return AesMultiOutput.from_pretrained("facebook/audiobox-aesthetics").eval()
+
+
+def audiobox(samples, rate):
+    """The mean of production quality and content enjoyment, in its window of ten seconds."""
+    import torch
+
+    samples, size = soxr.resample(samples, rate, 16_000)[:160_000], 160_000
+    sound = np.pad(samples * 0.05 / samples.std(), (0, size - len(samples)))
+    given = {"wav": torch.tensor(sound).float(), "mask": torch.arange(size) < len(samples)}
+    with torch.inference_mode():
+        scores = _audiobox()({name: x[None, None] for name, x in given.items()})
+    scales = _audiobox().target_transform
+    return np.mean([scores[k].item() * scales[k]["std"] + scales[k]["mean"] for k in ("PQ", "CE")])
 
 
 def sounds_of(text):
@@ -80,6 +103,7 @@ def judge(lines, clips):
     return {
         "Distill-MOS": np.mean(each(judges.naturalness)),
         "DNSMOS P.808": np.mean(each(p808)),
+        "Audiobox": np.mean(each(audiobox)),
         "Word errors": judges.word_error_rate(lines, heard),
     }
 
@@ -89,7 +113,7 @@ def plot(figures, path):
 
     axes = Figure((6.4, 3.3), layout="constrained").subplots()
     for place, (name, found) in enumerate(figures.items()):
-        is_peer = name in ("Piper", "Kokoro")
+        is_peer = name in ("Piper", "hibari", "Kokoro")
         at = found["Times Piper's speed"], found["Distill-MOS"]
         axes.plot(*at, "o", color="grey" if is_peer else "tab:blue", markersize=9)
         label = name if is_peer else f"fastspeech2, {name}"
@@ -117,19 +141,22 @@ def main():
     parser.add_argument("--voice", default="en")
     parser.add_argument("--kokoro", metavar="FILE", help="add it, with this voice of kokoro-js")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--no-judges", action="store_true", help="measure only the speed")
     parser.add_argument("--plot", metavar="FILE", help="quality against speed")
     parser.add_argument("--samples", metavar="FOLDER", type=Path, help="an MP3 of each system")
     args = parser.parse_args()
 
-    lines, everyone = systems.lines_of(args.text), [*systems.ours(args.voice), systems.piper()]
+    lines = systems.lines_of(args.text)
+    everyone = [*systems.ours(args.voice), systems.piper(), systems.hibari()]
     everyone += [systems.kokoro(args.kokoro)] if args.kokoro else []
     clips, seconds = speak(everyone, lines, args.rounds)
     figures = {}
     for name, taken in seconds.items():
         length = sum(len(samples) / rate for samples, rate in clips[name])
-        figures[name] = judge(lines, clips[name]) | {
+        figures[name] = ({} if args.no_judges else judge(lines, clips[name])) | {
             "Seconds": np.median(taken),
             "Times Piper's speed": np.median(seconds["Piper"][: len(taken)] / taken),
+            "Times hibari's speed": np.median(seconds["hibari"][: len(taken)] / taken),
             "Times real time": length / np.median(taken),
         }
 

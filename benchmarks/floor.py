@@ -13,12 +13,12 @@ from fastspeech2 import Voice
 from fastspeech2.audio.source_filter import SIZE, STEP
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.inference.runtime import Runtime
-from fastspeech2.model.generator import GAINS, NOISES, PHASES
+from fastspeech2.training.quantise import LARGE_LAYERS
 from fastspeech2.voices.file import VoiceFile
 
 SIDE = 1024  # of the matrices on which the peak is measured
 BY_SYMBOL = ("encoder.", "duration_predictor.", "regulator.project.")
-UNUSED = ("mel_head.", "symbol.", "speaker.")  # not run, or only looked up
+UNUSED = ("mel_head.", "symbol.", "speaker.", "filter_head.")  # not run, or not as they are
 
 
 def peak(kind, left, right):
@@ -40,15 +40,16 @@ def peak(kind, left, right):
 
 def operations(file, symbols, frames):
     """Of the matrix products and transforms: in 8 bits, and in float32."""
-    counts = np.zeros(2)
+    counts, architecture = np.zeros(2), file.architecture
     for name, weight in file.weights.items():
         if weight.ndim > 1 and not any(part in name for part in UNUSED):
-            uses = symbols if any(part in name for part in BY_SYMBOL) else frames
-            counts[int(".blocks." not in name or weight.ndim > 2)] += 2 * weight.size * uses
-    postfilter = 2 * GAINS * (GAINS + PHASES + NOISES)
-    responses = 2 * (2 * GAINS + PHASES + NOISES) * (SIZE // 2 + 1)
-    transforms = 3 * 2.5 * SIZE * np.log2(SIZE)
-    return counts + [0, (postfilter + responses + transforms) * frames * HOP / STEP]
+            is_by_symbol = any(part in name for part in BY_SYMBOL)
+            uses = symbols if is_by_symbol else frames / architecture.frames_per_step
+            is_8_bit = weight.ndim == 2 and any(layer in name for layer in LARGE_LAYERS)
+            counts[int(not is_8_bit)] += 2 * weight.size * uses
+    sizes = np.array([architecture.voiced_band * SIZE, SIZE])  # of the two transforms
+    head = 2 * architecture.decoder_width * ((sizes // 2 + 1) @ [2, 1])
+    return counts + np.array([head, 2.5 * sizes @ np.log2(sizes)]) * frames * HOP / STEP
 
 
 def main():

@@ -28,6 +28,7 @@ print(json.dumps([time.perf_counter() - start, resource.getrusage(resource.RUSAG
 
 def first_audio(system, text):
     """Milliseconds until the first chunk, and of the silence that it starts with."""
+    systems.empty_caches()
     start = time.perf_counter()
     chunk = next(system.stream(text))
     taken, chunk = time.perf_counter() - start, np.abs(chunk)

@@ -7,16 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from huggingface_hub import hf_hub_download
-from piper import PiperVoice
 
-from fastspeech2 import Voice
+from fastspeech2 import Voice  # before any peer, so that ONNX Runtime's telemetry is off
 
 PIPER = "rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 # From espeak-ng's phonemes to Kokoro's.
 REWRITES = "eɪ:A aɪ:I aʊ:W oʊ:O ɔɪ:Y dʒ:ʤ tʃ:ʧ ɚ:əɹ ɜ:ɜɹ ɾ:T ː: ɹɹ:ɹ"
+FILLER = np.zeros(64 * 2**20 // 8)  # 64 MB
 
 
 class System(NamedTuple):
@@ -54,6 +53,14 @@ def piper():
     return System("Piper", voice.config.sample_rate, stream, hello)
 
 
+def hibari():
+    from hibari import SAMPLE_RATE, Hibari
+
+    model = Hibari(threads=1)
+    hello = [sys.executable, "-m", "hibari", "Hello.", "-o"]
+    return System("hibari", SAMPLE_RATE, lambda text: model.stream(text, seed=0), hello)
+
+
 def kokoro(style_file):
     """As published, with espeak-ng's phonemes."""
     espeak, session = _piper()[0], _session(hf_hub_download(KOKORO, "onnx/model.onnx"))
@@ -72,17 +79,26 @@ def kokoro(style_file):
     return System("Kokoro", 24_000, stream)
 
 
+def empty_caches():
+    """Or our second speaker would find the first one's model still in the processor's caches."""
+    FILLER[:] += 1
+
+
 def lines_of(path):
     return [line for line in Path(path).read_text("utf-8-sig").splitlines() if line.strip()]
 
 
 def _piper():
+    from piper import PiperVoice
+
     hf_hub_download(PIPER[0], PIPER[1] + ".json")
     path = hf_hub_download(*PIPER)
     return PiperVoice.load(path), path
 
 
 def _session(path):
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
