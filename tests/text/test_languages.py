@@ -162,6 +162,8 @@ def test_a_new_language_has_its_own_chapters(path, tmp_path, fails):
     options = ["--voice", str(path), "--split", "chapter", "-o", str(tmp_path / "a.wav")]
     text = "Kapitel 1\nGut.\n\nChapter 5\nSo.\n\nKapitel 12\nEnde."
     assert main(["say", text, *options, "--timestamps", str(tmp_path / "a.json")]) == 0
-    parts = [json.loads(file.read_text())["words"] for file in sorted(tmp_path.glob("*.json"))]
+    parts = [
+        json.loads(file.read_text("utf-8"))["words"] for file in sorted(tmp_path.glob("*.json"))
+    ]
     assert [words[1]["spoken"] for words in parts] == ["eins", "zwei und eins"]
     assert '"Kapitel 1"' in fails("say", "Chapter 1\nGut.", *options)

@@ -61,6 +61,6 @@ def test_lexicon_files(tmp_path, content, encoding):
     ],
 )
 def test_a_bad_lexicon_names_the_line(tmp_path, content, cause):
-    (tmp_path / "words").write_text(content)
+    (tmp_path / "words").write_text(content, "utf-8")
     with pytest.raises(InputError, match=cause):
         Lexicon.load(tmp_path / "words")

@@ -1,4 +1,4 @@
-"""Random variation of the prosody, to give another reading of the same words."""
+"""Random variation of the prosody, to give another delivery of the same words."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ SENTENCE_SPEED_DEVIATION, WORD_SPEED_DEVIATION = 0.03, 0.05  # of the speed's lo
 
 
 def vary(sentence: Sentence, amount: float, rng: np.random.Generator) -> None:
-    """Vary what differs between a person's readings: accents, overall pitch, slope and speed."""
+    """Vary what differs between a person's takes: accents, overall pitch, slope and speed."""
     segments = sentence.segments
     edges = starts(segments)
     middles = (edges[:-1] + edges[1:]) / 2
@@ -23,7 +23,7 @@ def vary(sentence: Sentence, amount: float, rng: np.random.Generator) -> None:
     times = np.array([0, *accents, edges[-1]])
     offset, slope = rng.normal(0, 0.3, 2)
     moves = rng.normal(size=len(times)) + offset + slope * np.linspace(-1, 1, len(times))
-    # Scale the moves, so that every seed departs equally far from the plain reading.
+    # Scale the moves, so that every seed departs equally far from the plain delivery.
     weights = [np.count_nonzero(segment.pitch) + 1e-6 for segment in segments]
     size = np.sqrt(np.average(np.interp(middles, times, moves) ** 2, weights=weights))
     moves = (amount * PITCH_RMS_SEMITONES * moves / size).clip(-3.5 * amount, 3.5 * amount)

@@ -23,7 +23,7 @@ class RequestOptions(BaseModel):
     pitch_range: float = _control("pitch_range", 1)
     energy: float = _control("energy", 0)
     variation: float = _control("variation", 0)
-    seed: int = Field(default=0, ge=0, lt=2**64, description="Which reading `variation` gives")
+    seed: int = Field(default=0, ge=0, lt=2**64, description="Which delivery `variation` gives")
     unreadable: Unreadable | None = Field(default=None, description="Default: the server's")
     input_format: InputFormat = Field(default="auto", description="auto guesses it")
 

@@ -50,7 +50,7 @@ class Planner:
         self._index(self.speaker)  # an unknown speaker fails at once
 
     def predict(self, words: list[TextWord]) -> StyledSentence:
-        """Return the model's own reading of one sentence."""
+        """Return the model's own delivery of one sentence."""
         speaker = self._choose_speaker(words[0].style.speaker)
         sentence = prosody.plan(self._backend, self._index(speaker), words)
         sentence.speaker = None if speaker == self.speaker else speaker
@@ -65,7 +65,7 @@ class Planner:
         return (StyledSentence(deepcopy(one), [Style()] * len(one.words)) for one in spoken)
 
     def edit(self, predicted: Iterable[StyledSentence], first: int = 0) -> Iterator[Sentence]:
-        """Apply `like`, variation, the markup, the controls, and last whatever fixes a length.
+        """Apply `like`, variation, the markup and the controls, and then fit any given length.
 
         first: how many sentences of the text came before these. Each one's number seeds it.
         """

@@ -10,7 +10,7 @@ from fastspeech2.text.english.pronounce import pronounce
 from fastspeech2.text.english.stems import add_s
 from fastspeech2.text.symbols import PHONEMES
 
-HETERONYMS = sorted(set(re.findall(r"^[a-z]+", heteronyms.TABLE.read_text(), re.MULTILINE)))
+HETERONYMS = sorted(set(re.findall(r"^[a-z]+", heteronyms.TABLE.read_text("utf-8"), re.MULTILINE)))
 
 
 @pytest.mark.parametrize(
