@@ -90,9 +90,11 @@ def test_a_short_line_starts_at_once(voice, speaker):
 )
 def test_no_short_line_starts_with_a_stray_vowel(voice):
     """Each line starts with an unvoiced sound, so the first half of that must have no pitch."""
-    strays = []
+    words = """Sail Salt Season Second Secret Seed Sense Side Signal Silver Simple Sister Soft Song
+    Spring Stone Story Summer Sun Farm Field Finger Forest Party Pencil Table Tiger Kitchen"""
+    lines, strays = [*SHORT_LINES, *(f"{word}." for word in words.split())], []
     for speaker in SPEAKERS:
-        for speech in voice.speak_batch(SHORT_LINES, speaker=speaker):
+        for speech in voice.speak_batch(lines, speaker=speaker):
             start, end = speech.words[0].phoneme_times[0]
             if pitch.track(speech.samples)[: round((start + end) / 2 / FRAME)].any():
                 strays.append((speaker, speech.words[0].text))

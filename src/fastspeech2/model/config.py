@@ -23,6 +23,14 @@ class Config(Architecture):
     seed: int = 0
 
 
+FAST = Config(
+    predictor_kernel=9,
+    decoder_kernel=5,
+    activation="relu",
+    stride=2,
+    speaker_norms=True,
+    voiced_band=0.75,
+)
 PAPER = Config(
     encoder_width=256,
     encoder_layers="ffff",
@@ -50,13 +58,13 @@ PAPER = Config(
     held_out=523,
 )
 PRESETS = {
-    "fast": Config(),
-    "fast-mel": Config(route="mel"),
+    "fast": FAST,
+    "fast-mel": replace(FAST, route="mel"),
     "paper": PAPER,
     "paper-2s": replace(PAPER, route="direct"),
 }
 
 
 def stored(keys: dict[str, Any]) -> Config:
-    """From a voice or a checkpoint. A key that is newer than the file has its preset's value."""
+    """From a voice or a checkpoint. A key that is newer than the file has its former value."""
     return replace(PAPER if keys.get("blocks") == "fft" else Config(), **keys)

@@ -19,13 +19,13 @@ CONTRAST_RATIO = 1.15
 
 
 @torch.no_grad()
-def calibrate(model: FastSpeech2, batches: list[Batch]) -> None:
+def calibrate(model: FastSpeech2, batches: list[Batch], ratio: float = CONTRAST_RATIO) -> None:
     model.eval()
     reached = []
     for amount in AMOUNTS:
         model.postfilter.amount.fill_(amount)
         reached.append(contrast((model(batch.inputs).samples, batch) for batch in batches))
-    wanted = CONTRAST_RATIO * contrast((batch.samples, batch) for batch in batches)
+    wanted = ratio * contrast((batch.samples, batch) for batch in batches)
     model.postfilter.amount.fill_(float(np.interp(wanted, reached, AMOUNTS)))
 
 
