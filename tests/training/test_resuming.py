@@ -3,11 +3,15 @@
 import shutil
 from dataclasses import replace
 
+import fixed
 import pytest
 
 from fastspeech2.cli import main
+from fastspeech2.model.config import stored
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.resuming import with_kept_options
+from fastspeech2.training.run import Run
+from fastspeech2.training.warm_start import blocks_of
 from fastspeech2.voices.file import VoiceFile
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shared_graphs")]
@@ -65,3 +69,17 @@ def test_no_option_is_forgotten(corpus, tmp_path, monkeypatch, fails, capsys):
     voice = VoiceFile.load(output)
     assert [voice.card[key] for key in ("steps", "about", "licence")] == [3, "Mine", "MIT"]
     assert (voice.config["cpu_batch"], voice.card["started_from"]) == (2, twin.card)
+
+
+def test_an_older_model_keeps_its_sizes_under_the_present_preset(corpus, tmp_path, monkeypatch):
+    jobs, train = [], ["train", str(corpus / "low"), "-o", str(tmp_path / "a.voice")]
+    monkeypatch.setattr("fastspeech2.training.train.train", jobs.append)
+    assert main([*train, "--preset=fast-mel", *fixed.FROM]) == main(train) == 0
+    older = stored(fixed.voice_file().config)
+    assert (jobs[0].config.route, blocks_of(jobs[0].config)) == ("mel", blocks_of(older))
+
+    jobs[1].folder.mkdir()
+    shutil.copy(fixed.DATA / "checkpoint-2.pt", jobs[1].checkpoint)
+    assert (
+        with_kept_options(jobs[1]).config == Run.load(jobs[1].checkpoint).config != jobs[1].config
+    )
