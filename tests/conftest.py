@@ -1,5 +1,6 @@
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import fixed
@@ -29,6 +30,18 @@ def voice():
 def fixed_voice():
     """Its speakers are alto and bass."""
     return Voice(fixed.voice_file())
+
+
+@pytest.fixture(scope="session")
+def voice_22k_file():
+    """The fixed voice, played at the paper's rate."""
+    file = fixed.voice_file()
+    return replace(file, config=file.config | {"sample_rate": 22_050})
+
+
+@pytest.fixture(scope="session")
+def voice_22k(voice_22k_file):
+    return Voice(voice_22k_file)
 
 
 @pytest.fixture(scope="session")

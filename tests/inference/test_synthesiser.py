@@ -1,8 +1,5 @@
 """Speaking through vocoders, and with voices that have no pitch or no energy."""
 
-from dataclasses import replace
-
-import fixed
 import numpy as np
 import pytest
 import toys
@@ -17,18 +14,6 @@ pytestmark = pytest.mark.slow
 RATE = 22_050
 TEXT = "I never said that. It costs $38.50, or so they say!"
 LINE = "We all know the long way around the yellow barn."
-
-
-@pytest.fixture(scope="module")
-def voice_22k_file():
-    """The fixed voice, played at the paper's rate."""
-    file = fixed.voice_file()
-    return replace(file, config=file.config | {"sample_rate": RATE})
-
-
-@pytest.fixture(scope="module")
-def voice_22k(voice_22k_file):
-    return Voice(voice_22k_file)
 
 
 @pytest.fixture(scope="module", params=["source-filter", "wavenet"])

@@ -1,8 +1,5 @@
 """A voice whose own rate is not the default, and output at other rates."""
 
-from dataclasses import replace
-
-import fixed
 import numpy as np
 import pytest
 import soundfile
@@ -18,18 +15,6 @@ from fastspeech2.speech import plot
 RATE = 22_050
 TEXT = "I never said that. It costs $38.50, or so they say!"
 LINE = "We all know the long way around the yellow barn."
-
-
-@pytest.fixture(scope="module")
-def voice_22k_file():
-    """The fixed voice, played at the paper's rate."""
-    file = fixed.voice_file()
-    return replace(file, config=file.config | {"sample_rate": RATE})
-
-
-@pytest.fixture(scope="module")
-def voice_22k(voice_22k_file):
-    return Voice(voice_22k_file)
 
 
 @pytest.fixture(scope="module", params=["source-filter", "wavenet"])
