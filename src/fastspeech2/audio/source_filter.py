@@ -4,12 +4,11 @@
 """
 
 from functools import cache
-from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fastspeech2.audio.spectra import HOP, RATE, Floats, hann
+from fastspeech2.audio.spectra import HOP, RATE, Floats, hann, windows
 
 SIZE, STEP = 512, 128  # of the STFT in which the sources are filtered
 OVERLAP = 1.5  # the sum of the squared windows at any sample
@@ -90,8 +89,7 @@ def synthesise(pitch: Floats, filters: list[Floats], rate: int = RATE) -> Floats
     size = 2 * (bins - 1)
     band = size / SIZE
     pulses = pulse_train(pitch, phase_of(pitch, rate, int(band * HOP)), rate, band)
-    edge = np.zeros(size * (SIZE - STEP) // SIZE // 2, np.float32)
-    windows = _windows(np.concatenate([edge, pulses, edge]), size)
+    framed = windows(pulses, size, size // PARTS)
     # Pulses fade for three steps beyond a voiced frame, and a window reaches two steps further.
     has_pulses = np.convolve(np.repeat(pitch > 0, HOP // STEP), [True] * 11)[5:-5]
     out = np.zeros((steps + PARTS - 1, STEP), np.float32)
@@ -99,7 +97,7 @@ def synthesise(pitch: Floats, filters: list[Floats], rate: int = RATE) -> Floats
         block = slice(start, min(start + BLOCK_STEPS, steps))
         spectrum = _noise_spectra()[start % NOISE_STEPS :][: block.stop - start] * hiss[block]
         rows = start + has_pulses[block].nonzero()[0]
-        spectrum[rows - start, :bins] += _filtered(windows[rows], gain[rows], phase[rows])
+        spectrum[rows - start, :bins] += _filtered(framed[rows], gain[rows], phase[rows])
         pieces = np.fft.irfft(spectrum)
         pieces *= hann(SIZE) * (SIZE / OVERLAP)
         for i in range(PARTS):
@@ -107,10 +105,10 @@ def synthesise(pitch: Floats, filters: list[Floats], rate: int = RATE) -> Floats
     return out.ravel()[(SIZE - STEP) // 2 :][: steps * STEP]
 
 
-def _filtered(windows: Floats, gain: Floats, phase: Floats) -> NDArray[np.complexfloating]:
-    """[steps, size] to [steps, bins]. The windows are overwritten."""
-    windows *= hann(windows.shape[1])
-    spectrum = np.fft.rfft(windows, norm="forward")  # unscaled, NumPy would work in float64
+def _filtered(framed: Floats, gain: Floats, phase: Floats) -> NDArray[np.complexfloating]:
+    """[steps, size] to [steps, bins]. Its first argument is overwritten."""
+    framed *= hann(framed.shape[1])
+    spectrum = np.fft.rfft(framed, norm="forward")  # unscaled, NumPy would work in float64
     response = np.empty_like(spectrum)
     np.multiply(gain, np.cos(phase), out=response.real)
     np.multiply(gain, np.sin(phase), out=response.imag)
@@ -126,15 +124,7 @@ def noise_loop() -> Floats:
 @cache
 def _noise_spectra() -> NDArray[np.complexfloating]:
     """[NOISE_STEPS, bins]: the noise's STFT, which every sentence shares."""
-    windows = _windows(np.pad(noise_loop(), (SIZE - STEP) // 2, "wrap"), SIZE)
-    return np.fft.rfft(windows * hann(SIZE), norm="forward")
-
-
-def _windows(padded: Floats, size: int) -> Floats:
-    """[steps, size], as a view. NumPy's own sliding window takes longer to make."""
-    step = size // PARTS
-    shape, strides = (len(padded) // step - PARTS + 1, size), (4 * step, 4)
-    return cast(Floats, np.ndarray(shape, np.float32, padded, strides=strides))
+    return np.fft.rfft(windows(noise_loop(), SIZE, STEP, "wrap") * hann(SIZE), norm="forward")
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-Edge = Literal["constant", "reflect"]  # what lies beyond a sound's ends
+Edge = Literal["constant", "reflect", "wrap"]  # what lies beyond a sound's ends
 
 RATE = 24_000  # Hz
 PAPER_RATE = 22_050  # of voices that take the paper's mel and energy
