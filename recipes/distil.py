@@ -16,8 +16,7 @@ import numpy as np
 import torch
 from script import script
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy, pad
-from torch.nn.utils.rnn import pad_sequence
+from torch.nn.functional import binary_cross_entropy
 
 from fastspeech2 import Voice
 from fastspeech2.audio.source_filter import fill_unvoiced, phase_of, pulse_train
@@ -26,18 +25,18 @@ from fastspeech2.model.config import PRESETS, Config, stored
 from fastspeech2.model.contours import Contours
 from fastspeech2.model.fastspeech import FastSpeech2, Inputs
 from fastspeech2.score.timing import contours, time_sentence
-from fastspeech2.training.batches import Batch
+from fastspeech2.training.batches import Batch, random_span, stack_padded
 from fastspeech2.training.device import Hardware
 from fastspeech2.training.export import export_graphs, export_weights
 from fastspeech2.training.losses import AUDIO_WEIGHTS
 from fastspeech2.training.optimiser import Optimiser
 from fastspeech2.training.postfilter_calibration import calibrate
 from fastspeech2.training.spectral_losses import banded, masked_mean
+from fastspeech2.training.warm_start import inherit
 from fastspeech2.voices.file import UNKNOWN, VoiceFile
 
 BATCH_SENTENCES, SORTED_BATCHES = 12, 40
 WINDOW_FRAMES = 80  # of each sentence, which become sound
-PADDING_UNIT = 16  # a CPU compiles kernels anew for every shape
 SAVE_STEPS = 500
 
 Example = dict[str, np.ndarray]
@@ -84,34 +83,29 @@ def batches(voice: Voice, lines: list[str], rng: np.random.Generator) -> Iterato
 def inputs_of(batch: list[Example], rng: np.random.Generator) -> Inputs:
     """With noise, but no pulses: each model has its own band of them."""
 
-    def padded(rows: list[np.ndarray], value: float = 0) -> Tensor:
-        x = pad_sequence([*map(torch.tensor, rows)], batch_first=True, padding_value=value)
-        return pad(x, (0, -x.shape[1] % PADDING_UNIT), value=value)
-
     def column(name: str, value: float = 0) -> Tensor:
-        return padded([one[name] for one in batch], value)
+        return stack_padded([one[name] for one in batch], value)
 
-    def mask(name: str) -> Tensor:
-        return padded([np.ones(len(one[name]), np.float32) for one in batch])[..., None]
+    def mask(rows: list[np.ndarray]) -> Tensor:
+        return stack_padded([np.ones((len(row), 1), np.float32) for row in rows])
 
-    lengths, frame_mask = np.array([len(one["pitch"]) for one in batch]), mask("pitch")
-    size = min(WINDOW_FRAMES, frame_mask.shape[1])
-    starts = rng.integers(-size // 2, np.maximum(lengths - size // 2, 1))
-    window = torch.tensor(starts.clip(0, np.maximum(lengths - size, 0))[:, None] + np.arange(size))
+    frames = [np.arange(len(one["pitch"])) for one in batch]
+    spans = [random_span(len(row), WINDOW_FRAMES, rng) for row in frames]
+    window = stack_padded(spans)
     return Inputs(
         symbols=column("symbols"),
-        symbol_mask=mask("symbols"),
+        symbol_mask=mask([one["symbols"] for one in batch]),
         speaker=torch.tensor([int(one["speaker"]) for one in batch]),
         durations=column("durations"),
         sentence=torch.arange(len(batch)),
-        frames=padded([*map(np.arange, lengths)]),
-        frame_mask=frame_mask,
+        frames=stack_padded(frames),
+        frame_mask=mask(frames),
         contours=Contours(column("pitch", 150), column("voicing"), column("energy", SILENCE_DB)),
         mel=torch.empty(0),
         window=window,
-        window_mask=frame_mask.gather(1, window[..., None]),
+        window_mask=mask(spans),
         pulses=torch.empty(0),
-        noise=torch.randn(len(batch), size * HOP),
+        noise=torch.randn(len(batch), window.shape[1] * HOP),
     )
 
 
@@ -160,9 +154,7 @@ def match_postfilter(student: FastSpeech2, teacher: FastSpeech2, inputs: list[In
 def model_of(file: VoiceFile, config: Config) -> FastSpeech2:
     """With each of the file's weights that fits. In training mode, the postfilter is off."""
     model = FastSpeech2(replace(config, dropout=0), file.symbols, [s.pitch for s in file.speakers])
-    for name, weight in model.state_dict().items():
-        if name in file.weights and file.weights[name].shape == weight.shape:
-            weight.copy_(torch.tensor(file.weights[name]))
+    inherit(model, file, file.symbols, file.speakers, file.language)
     return model.train()
 
 

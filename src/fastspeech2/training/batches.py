@@ -90,17 +90,17 @@ class Batches(Dataset[Batch]):
         every = SLICES_PER_WAVENET_SLICE if self.config.has_wavenet else 1
 
         def stack(name: str, padding: float = 0, unit: int = PADDING_UNIT) -> Tensor:
-            return _pad([one[name] for one in slices], padding, unit)
+            return stack_padded([one[name] for one in slices], padding, unit)
 
         def sounds(name: str, unit: int = PADDING_UNIT) -> Tensor:
             return stack(name, 0, unit)[: -(-len(slices) // every)]
 
         ids = [np.array([self.symbols.index(symbol) for symbol in u.symbols]) for u in group]
         inputs = Inputs(
-            symbols=_pad(ids),
-            symbol_mask=_pad([_real(len(row)) for row in ids]),
+            symbols=stack_padded(ids),
+            symbol_mask=stack_padded([_real(len(row)) for row in ids]),
             speaker=torch.tensor([self.speakers.index(u.clip.speaker) for u in group]),
-            durations=_pad([_trimmed(u)[1] for u in group]),
+            durations=stack_padded([_trimmed(u)[1] for u in group]),
             sentence=torch.tensor(owners),
             frames=stack("frames"),
             frame_mask=stack("frame_mask"),
@@ -127,8 +127,8 @@ class Batches(Dataset[Batch]):
         whole = features.load(utterance.features)[first : first + durations.sum()]
         band = whole["band"][:1]
         usual = self.bands[self.speakers.index(utterance.clip.speaker)] if self.bands else 0
-        frames = _span(len(whole), config.slice_frames, rng)
-        window = _span(len(frames), config.wave_frames, rng)
+        frames = random_span(len(whole), config.slice_frames, rng)
+        window = random_span(len(frames), config.wave_frames, rng)
         part, filled = np.array(whole[frames]), fill_unvoiced(whole["pitch"])
         components, moments = torch.zeros(len(whole), 0), torch.zeros(0)
         if config.pitch == "wavelet":
@@ -167,7 +167,7 @@ def _trimmed(utterance: Utterance) -> tuple[int, np.ndarray]:
     return int(utterance.durations[0] - durations[0]), durations
 
 
-def _span(frames: int, wanted: int, rng: np.random.Generator) -> np.ndarray:
+def random_span(frames: int, wanted: int, rng: np.random.Generator) -> np.ndarray:
     """So many neighbouring frames at random, or all of them if 0 are wanted."""
     size = min(wanted or frames, frames)
     # Starts are drawn from beyond both ends, or a sentence's edges would hardly ever be seen.
@@ -179,7 +179,7 @@ def _real(size: int) -> np.ndarray:
     return np.ones((size, 1), np.float32)
 
 
-def _pad(rows: list[np.ndarray], value: float = 0, unit: int = PADDING_UNIT) -> Tensor:
+def stack_padded(rows: list[np.ndarray], value: float = 0, unit: int = PADDING_UNIT) -> Tensor:
     size = -(-max(map(len, rows)) // unit) * unit
     out = np.full((len(rows), size, *rows[0].shape[1:]), value, rows[0].dtype)
     for padded, row in zip(out, rows, strict=True):
