@@ -57,10 +57,8 @@ class FramePredictor(nn.Module):
         self.dropout = nn.Dropout(config.dropout * is_light)
         self.regulator = regulator(config, width)
         self.stack = _stack(config, speakers, kernel, blocks)
-        self.head, self.stride = (
-            nn.Linear(width, config.frames_per_step * outputs),
-            config.frames_per_step,
-        )
+        self.stride = config.frames_per_step
+        self.head = nn.Linear(width, self.stride * outputs)
 
     def forward(self, states: Tensor, grid: Grid, speaker: Tensor) -> Tensor:
         x = self.regulator(self.dropout(states), grid)
