@@ -90,6 +90,16 @@ def shared_graphs(monkeypatch):
 
 
 @pytest.fixture
+def old(tmp_path):
+    """An output file that must survive, with nothing left beside it."""
+    path = tmp_path / "out" / "old.wav"
+    path.parent.mkdir()
+    path.write_text("precious", "utf-8")
+    yield path
+    assert [(p, p.read_text("utf-8")) for p in path.parent.iterdir()] == [(path, "precious")]
+
+
+@pytest.fixture
 def fails(capsys):
     """Runs a command that must fail with one line, and returns that line."""
 

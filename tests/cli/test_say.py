@@ -22,16 +22,6 @@ VOICE = ["--voice", str(fixed.VOICE)]
 
 
 @pytest.fixture
-def old(tmp_path):
-    """An output file that must survive, with nothing left beside it."""
-    path = tmp_path / "out" / "old.wav"
-    path.parent.mkdir()
-    path.write_text("precious", "utf-8")
-    yield path
-    assert [(p, p.read_text("utf-8")) for p in path.parent.iterdir()] == [(path, "precious")]
-
-
-@pytest.fixture
 def speaker(monkeypatch):
     """A stand-in for the sound device."""
     module = SimpleNamespace(OutputStream=MagicMock(), PortAudioError=LookupError)

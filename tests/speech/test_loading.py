@@ -10,16 +10,6 @@ import pytest
 from fastspeech2 import InputError, Voice
 
 
-@pytest.fixture
-def old(tmp_path):
-    """An output file that must survive, with nothing left beside it."""
-    path = tmp_path / "out" / "old.wav"
-    path.parent.mkdir()
-    path.write_text("precious", "utf-8")
-    yield path
-    assert [(p, p.read_text("utf-8")) for p in path.parent.iterdir()] == [(path, "precious")]
-
-
 @pytest.mark.parametrize("seed", range(20))
 def test_a_damaged_voice_is_refused(tmp_path, seed):
     data, rng = bytearray(fixed.VOICE.read_bytes()), random.Random(seed)
