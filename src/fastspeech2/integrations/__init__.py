@@ -1,0 +1,1 @@
+"""Thin adapters that let other programs speak with a voice."""
