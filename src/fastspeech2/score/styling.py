@@ -26,7 +26,7 @@ class StyledSentence(NamedTuple):
 
 
 def apply_styles(styled: StyledSentence) -> None:
-    if set(styled.styles) <= {Style()}:
+    if all(style.is_plain for style in set(styled.styles)):
         return
     sentence = styled.sentence
     for word, style in zip(sentence.words, styled.styles, strict=True):

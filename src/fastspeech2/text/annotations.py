@@ -58,7 +58,7 @@ class Cue(NamedTuple):
 class Style(NamedTuple):
     """How a word is to be said."""
 
-    speaker: str | None = None  # a name, "male" or "female"
+    speaker: str | None = None  # a name, a blend, "male" or "female"
     speed: float = 1.0
     pitch: Change = Change()
     pitch_range: Change = Change()
@@ -66,6 +66,18 @@ class Style(NamedTuple):
     emphasis: float = 0.0
     shapes: tuple[Shape, ...] = ()  # the outermost first
     cue: Cue | None = None
+    language: str | None = None  # a lower-case BCP 47 tag of the voice's language, such as en-gb
+    character: str | None = None  # who says it, as subtitles name them
+
+    @property
+    def turn(self) -> object:
+        """What all the words of a sentence share: where it changes, the sentence ends."""
+        return self.speaker, self.language, self.character, self.cue
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it leaves the speaker's own delivery as it is."""
+        return self == Style(self.speaker, language=self.language, character=self.character)
 
 
 @dataclass

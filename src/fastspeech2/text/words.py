@@ -36,7 +36,7 @@ def words(source: TokenisedText) -> Iterator[TextWord]:
         given = _between(breaks, span[0], next_span[0])
         asked = [one for _, one in given]
         if following:
-            is_turn = (style.speaker, style.cue) != (next_style.speaker, next_style.cue)
+            is_turn = style.turn != next_style.turn
             written = _break_between(source, token, following)
             after = reduce(merge, [CLAUSE] * is_turn + asked, written)
         else:
@@ -106,4 +106,5 @@ def _style(source: TokenisedText, span: tuple[int, int]) -> Style:
     styles = source.markup.styles
     first, last = (bisect_left(styles, at + 1, key=itemgetter(0)) for at in (span[0], span[1] - 1))
     style = styles[first - 1][1]
-    return next((inner for _, inner in styles[first:last] if inner not in (style, Style())), style)
+    inside = (inner for _, inner in styles[first:last])
+    return next((inner for inner in inside if inner != style and not inner.is_plain), style)

@@ -160,9 +160,28 @@ def test_marks_among_breaks(fixed_voice):
     assert times == pytest.approx([0, one, one + 1, two, two + 1], abs=1e-3)
 
 
-def test_a_style_on_part_of_a_word_has_the_whole():
-    (word,) = read(ssml("555-<emphasis>0142</emphasis>"))
+@pytest.mark.parametrize("body", ["555-<emphasis>0142</emphasis>", "<emphasis>555</emphasis>-0142"])
+def test_a_style_on_part_of_a_word_has_the_whole(body):
+    (word,) = read(f'<speak xml:lang="en-US">{body}</speak>')
     assert word.style.emphasis == 1
+
+
+@pytest.mark.parametrize(
+    ("tag", "speaker", "language"),
+    [
+        ('lang xml:lang="en-GB"', None, "en-gb"),
+        ('s xml:lang="en_AU"', None, "en-au"),
+        ('voice language="en-GB" gender="male"', "male", "en-gb"),
+        ('voice languages="fr-FR en-GB:pt"', None, "en-gb"),
+        ('voice name="af_heart(2)+af_bella(1)"', "af_heart(2)+af_bella(1)", "en-us"),
+        ('lang xml:lang="fr-FR"', None, "en-us"),
+    ],
+)
+def test_another_speaker_or_accent_ends_the_sentence(tag, speaker, language):
+    one, two, three = read(f'<speak xml:lang="en-US">One <{tag}>two</{tag.split()[0]}> go</speak>')
+    assert (one.style.language, three.style.language) == ("en-us", "en-us")
+    assert (two.style.speaker, two.style.language) == (speaker, language)
+    assert one.after.ends == two.after.ends == (two.style != one.style)
 
 
 def test_prosody_nests_and_touches_only_its_words(fixed_voice):

@@ -88,7 +88,7 @@ class _Parser:
         elif name == "emphasis":
             style = style._replace(emphasis=prosody.emphasis(attributes))
         elif name == "voice":
-            speaker = attributes.get("name") or attributes.get("gender", "").lower()
+            speaker = attributes.get("name", "").strip() or attributes.get("gender", "").lower()
             style = style._replace(speaker=speaker or style.speaker)
         elif name in ("mark", "bookmark"):
             self.markup.marks.append((at, _required(attributes, tag, "name", "mark")))
@@ -100,8 +100,7 @@ class _Parser:
         for key in attributes:
             if key == "role" or (":" in key and not key.startswith(("xml", "xsi"))):
                 self._ignore(f"the attribute {key}")
-        if "xml:lang" in attributes and not self.language.speaks(attributes["xml:lang"]):
-            self._ignore(f"xml:lang={attributes['xml:lang']!r}")
+        style = style._replace(language=self._language(attributes) or style.language)
         self.open.append(Element(name, attributes, at, style, len(self.runs)))
         self.markup.styles.append((at, style))
 
@@ -163,6 +162,15 @@ class _Parser:
                 self._ignore(f"interpret-as={kind!r}")
             else:
                 self.markup.fixed.append(FixedReading(start, end, said))
+
+    def _language(self, attributes: dict[str, str]) -> str | None:
+        """The first language named that the voice speaks. `languages` lists language:accent."""
+        given = " ".join(attributes.get(key, "") for key in ("language", "languages", "xml:lang"))
+        tags = [one.partition(":")[0] for one in given.split()]
+        spoken = next(filter(self.language.speaks, tags), None)
+        if tags and not spoken:
+            self._ignore(f"xml:lang={tags[0]!r}")
+        return spoken and spoken.lower().replace("_", "-")
 
     def _within(self, names: tuple[str, ...]) -> bool:
         return any(element.name in names for element in self.open)

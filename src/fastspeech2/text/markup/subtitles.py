@@ -98,5 +98,6 @@ def _speech(line: re.Match[str], markup: Markup) -> None:
         markup.edits.append(Edit(line.start() + dash.start(1), line.start() + dash.end(1), BARRIER))
         markup.breaks.append((line.start(), CLAUSE))
     for voice in re.finditer(r"<v(?:\.[\w.]+)? ([^<>]+)>", line[0]):
-        style = markup.styles[-1][1]._replace(speaker=voice[1].strip())
+        name = voice[1].strip()
+        style = markup.styles[-1][1]._replace(speaker=name, character=name)
         markup.styles.append((line.start() + voice.start(), style))
