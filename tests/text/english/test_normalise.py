@@ -13,22 +13,22 @@ from fastspeech2.text.english.characters import is_readable, plain_text
 from fastspeech2.text.english.normalise.scanner import scan
 from fastspeech2.text.english.say_as import say_as
 
-# `written => spoken`, with the punctuation that is left between tokens. A pause inside one is `_`.
-READINGS = [
-    line.split(" => ")
-    for line in (Path(__file__).parents[2] / "data" / "readings.txt")
-    .read_text("utf-8")
-    .splitlines()
-    if line and not line.startswith("# ")
-]
+
+def examples(name):
+    """`written => spoken`, with the punctuation left between tokens. A pause inside one is `_`."""
+    lines = (Path(__file__).parents[2] / "data" / name).read_text("utf-8").splitlines()
+    return [line.split(" => ") for line in lines if line and not line.startswith("# ")]
+
+
+READINGS = examples("readings.txt")
 SPOKEN = re.compile(
     r"(?:[a-z]+(?:'[a-z]+)*|[A-Z](?:'s)?)(?:(?: ,)? (?:[a-z]+(?:'[a-z]+)*|[A-Z](?:'s)?))*"
 )
 
 
-def said(text):
+def said(text, is_british=False):
     text, position, parts = plain_text(text), 0, []
-    for (start, end), spoken in [*scan(text), ((len(text), len(text)), "")]:
+    for (start, end), spoken in [*scan(text, 0, is_british), ((len(text), len(text)), "")]:
         parts += [re.sub(r"[^.,;:?!]", "", text[position:start]), " ", spoken.replace(",", "_")]
         position = end
     return "".join(parts).strip()
@@ -59,6 +59,11 @@ def check_tokens(text):
 @pytest.mark.parametrize(("written", "spoken"), READINGS)
 def test_readings(written, spoken):
     assert said(written) == spoken
+
+
+@pytest.mark.parametrize(("written", "spoken"), examples("readings-british.txt"))
+def test_british_readings(written, spoken):
+    assert said(written, is_british=True) == spoken
 
 
 @pytest.mark.parametrize("line_break", ["\n", "\r\n", " \n  "])

@@ -53,26 +53,31 @@ def _day(written: str) -> str:
     return numbers.ordinal(written.lstrip("0"))
 
 
-def _numeric(match: Match) -> str | None:
-    """The month comes first, unless it cannot or the date has dots, as in Europe."""
+def _numeric(match: Match, is_day_first: bool) -> str | None:
+    """The fields have the usual order, unless they cannot. With dots, the day comes first."""
     first, mark, second, year = match.groups()
     is_padded = len(first + second) == 4 and "0" in first[0] + second[0]
     if len(year) == 2 and mark != "/" and not is_padded:
         return None
-    if mark == ".":
+    if mark == "." or is_day_first:
         first, second = second, first
     return say_date(first, second, year) or say_date(second, first, year)
 
 
-def _month_and_day(match: Match) -> str | None:
+def _month_and_day(match: Match, is_day_first: bool) -> str | None:
     """4/18 is a date where one is expected, and so is anything written like 04/18."""
+    month, day = match.group(2, 1) if is_day_first else match.groups()
     is_expected = behind(match, rf"(?:{BEFORE_DATES}|{WEEKDAY}\.?,?) ")
-    # No fraction is written over most numbers above twelve, so a weaker hint will do.
-    if int(match[2]) > 12 and match[2] != "16":
+    # No fraction has most numbers above twelve, so a weaker hint will do.
+    if int(day) > 12 and day != "16":
         is_expected = is_expected or behind(match, rf"{AROUND_DATES} |\d/\d\d? ?[-–] ?")
     is_part = word_after(match) == "of" or is_counted(match)
     is_date = match[0][0] == "0" or (is_expected and not is_part)
-    return say_date(match[1], match[2]) if is_date else None
+    return (say_date(month, day) or say_date(day, month)) if is_date else None
+
+
+def day_after_month(match: Match) -> str | None:
+    return None if is_counted(match) else _day(match[1])
 
 
 def _day_first(match: Match) -> str:
@@ -97,7 +102,31 @@ def _short_name(match: Match) -> str | None:
     return name if is_date and not is_word else None
 
 
+def numeric_rules(is_day_first: bool) -> list[Rule]:
+    """The rules for dates in digits, whose order depends on the dialect."""
+    return [
+        Rule(
+            [DIGIT],
+            r"(\d\d?)([-/.])(\d\d?)\2((?:1[6-9]|20)?\d\d)(?!\d|\2\d)",
+            lambda m: _numeric(m, is_day_first),
+            unless=r"[\w./]",
+        ),
+        Rule(
+            [DIGIT],
+            rf"(\d\d?)/(\d\d?){WHOLE_WORD}",
+            lambda m: _month_and_day(m, is_day_first),
+            unless=JOINED,
+        ),
+    ]
+
+
 JOINED = r"[\w./-]"
+DAY_AFTER_MONTH = Rule(
+    [DIGIT],
+    rf"{DAY}{TH}(?![\w%]|[.,:/]\d| ?[ap]\.?m\b)",
+    day_after_month,
+    rf"{AFTER_MONTH}(?:\d\d?{TH}{THROUGH}(?!\d))?",
+)
 RULES = [
     Rule(
         [DIGIT],
@@ -105,12 +134,7 @@ RULES = [
         lambda m: say_date(m[3], m[4], m[1]),
     ),
     Rule("t", r"T(?=\d\d:\d\d)", "at", r"\d{4}-\d\d-\d\d"),
-    Rule(
-        [DIGIT],
-        r"(\d\d?)([-/.])(\d\d?)\2((?:1[6-9]|20)?\d\d)(?!\d|\2\d)",
-        _numeric,
-        unless=r"[\w./]",
-    ),
+    *numeric_rules(is_day_first=False),
     Rule(
         [DIGIT],
         rf"{DAY}-({MONTH})-(\d\d|\d{{4}})\b",
@@ -124,13 +148,7 @@ RULES = [
         lambda m: say_date(m[1], year=m[2]),
         unless=JOINED,
     ),
-    Rule([DIGIT], rf"(\d\d?)/(\d\d?){WHOLE_WORD}", _month_and_day, unless=JOINED),
-    Rule(
-        [DIGIT],
-        rf"{DAY}{TH}(?![\w%]|[.,:/]\d| ?[ap]\.?m\b)",
-        lambda m: None if is_counted(m) else _day(m[1]),
-        rf"{AFTER_MONTH}(?:\d\d?{TH}{THROUGH}(?!\d))?",
-    ),
+    DAY_AFTER_MONTH,
     Rule(
         [DIGIT],
         rf"{DAY}{TH}(?=(?:{THROUGH}\d\d?{TH})? {MONTH}(?!\.? \d\d?{TH}\b(?!:)))",

@@ -5,6 +5,7 @@ from functools import cache
 
 from fastspeech2.text.english.normalise import (
     abbreviations,
+    british,
     codes,
     dashes,
     dates,
@@ -41,6 +42,7 @@ RULE_SETS = [
     words.RULES,
 ]
 MAX_TOKEN_SYLLABLES = 60
+Index = dict[str, list[Rule]]  # the rules to try at each key
 
 PUNCTUATION = r"""[,.;:!?)]{1,3}["”]?(?!(?<=!) [=×÷/])"""  # 5! = 120 has none
 # Passes over spaces and plain punctuation, and takes the next word if it has nothing unusual.
@@ -51,13 +53,13 @@ ORDINARY = (
 )
 
 
-def scan(text: str, position: int = 0) -> Iterator[Reading]:
+def scan(text: str, position: int = 0, is_british: bool = False) -> Iterator[Reading]:
     """The span and the words of everything that is said in text made of `plain` characters.
 
     Nothing is remembered from one token to the next, so a scan may start at any token.
     """
     start, end, said = 0, 0, ""
-    for (next_start, next_end), next_said in _readings(text, position):
+    for (next_start, next_end), next_said in _readings(text, position, is_british):
         # Readings that touch are one written word: 5km, AT&T.
         if said and next_start == end and _syllables(said + next_said) <= MAX_TOKEN_SYLLABLES:
             end, said = next_end, f"{said} {next_said}"
@@ -69,22 +71,22 @@ def scan(text: str, position: int = 0) -> Iterator[Reading]:
         yield (start, end), said
 
 
-def _readings(text: str, position: int) -> Iterator[Reading]:
-    ordinary, index = compiled(ORDINARY).match, _index()
+def _readings(text: str, position: int, is_british: bool) -> Iterator[Reading]:
+    ordinary, index = compiled(ORDINARY).match, _index(is_british)
     while (match := ordinary(text, position)) and (match[1] or match.end() < len(text)):
         if match[1] and (word := match[1].lower()) not in index:
             yield match.span(1), word
             position = match.end()
             continue
         start = match.start(1) if match[1] else match.end()
-        position, said = _read(text, start)
+        position, said = _read(text, start, index)
         if said:
-            yield (start, position), said
+            yield (start, position), british.reword(said) if is_british else said
 
 
-def _read(text: str, position: int) -> tuple[int, str]:
+def _read(text: str, position: int, index: Index) -> tuple[int, str]:
     """Where the reading that starts here ends, and its words."""
-    for rule in (*web.rules_at(text, position), *_rules_for(key_at(text, position))):
+    for rule in (*web.rules_at(text, position), *_rules_for(key_at(text, position), index)):
         match = compiled(rule.pattern).match(text, position)
         if match and (said := rule.read(match)) is not None:
             return match.end(), said
@@ -92,17 +94,16 @@ def _read(text: str, position: int) -> tuple[int, str]:
 
 
 @cache
-def _index() -> dict[str, list[Rule]]:
-    index: dict[str, list[Rule]] = {}
-    for rules in RULE_SETS:
+def _index(is_british: bool) -> Index:
+    index: Index = {}
+    for rules in [british.RULES, *RULE_SETS] if is_british else RULE_SETS:
         for rule in rules:
             for key in rule.keys:
                 index.setdefault(key, []).append(rule)
     return index
 
 
-def _rules_for(key: str) -> list[Rule]:
-    index = _index()
+def _rules_for(key: str, index: Index) -> list[Rule]:
     general = DIGIT if key == DIGIT else WORD if "a" <= key[0] <= "z" else SIGN
     return index.get(key, []) + index[general] if key != general else index[key]
 
