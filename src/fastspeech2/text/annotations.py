@@ -68,6 +68,7 @@ class Style(NamedTuple):
     cue: Cue | None = None
     language: str | None = None  # a lower-case BCP 47 tag of the voice's language, such as en-gb
     character: str | None = None  # who says it, as subtitles name them
+    is_bleeped: bool = False
 
     @property
     def turn(self) -> object:
