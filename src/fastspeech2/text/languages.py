@@ -12,13 +12,15 @@ from pkgutil import resolve_name
 from fastspeech2.errors import InputError
 from fastspeech2.text.front_end import ENGLISH, NATIVE, FrontEnd
 
-__all__ = ["CHARACTERS", "ENGLISH", "FRONT_ENDS", "front_end"]
+__all__ = ["BRITISH", "CHARACTERS", "ENGLISH", "FRONT_ENDS", "front_end"]
 
+BRITISH = "en-gb" + NATIVE
 CHARACTERS = "characters"
 
 # Each class is imported on first use, so that a further language slows no other's start.
 FRONT_ENDS = {
     ENGLISH: "fastspeech2.text.english.front_end:English",
+    BRITISH: "fastspeech2.text.english.british:British",
 }
 _resolve = cache(resolve_name)
 

@@ -9,7 +9,7 @@ from typing import Self
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.annotations import FixedReading
-from fastspeech2.text.languages import ENGLISH, front_end
+from fastspeech2.text.languages import BRITISH, ENGLISH, front_end
 from fastspeech2.text.types import Entry
 
 MAX_ENTRY_WORDS = 12  # each sign counts as a word
@@ -28,6 +28,8 @@ class Lexicon:
         self._entries: dict[Key, Entry] = {}  # as written
         self._any_case: dict[Key, Entry] = {}
         self._prefixes: set[Key] = set()
+        self._written: list[tuple[str, str]] = []
+        self._accents: dict[str, Lexicon] = {}  # the same entries, parsed for other accents
         for word, pronunciation in (entries or {}).items():
             self.add(word, pronunciation)
 
@@ -55,14 +57,28 @@ class Lexicon:
         if not replace and self._entries.get(key, entry) != entry:
             raise InputError(f"{word!r} has another pronunciation already")
         self._entries[key] = entry
+        self._written.append((word, pronunciation))
+        self._accents.clear()
         folded = _fold(key)
         self._prefixes.update(folded[: n + 1] for n in range(len(key)))
         is_short_form = word.isupper() and len(word) <= 3  # US is not "us"
         if not is_short_form and (key == folded or folded not in self._entries):
             self._any_case[folded] = entry
 
+    def for_language(self, name: str) -> "Lexicon":
+        """The entries as a voice's language reads them. One lexicon serves both English accents."""
+        if name == self._language.name:
+            return self
+        self.check_language(name)
+        if name not in self._accents:
+            other = Lexicon(language=name)
+            for word, pronunciation in self._written:
+                other.add(word, pronunciation)
+            self._accents[name] = other
+        return self._accents[name]
+
     def check_language(self, name: str) -> None:
-        if name != self._language.name:
+        if name != self._language.name and {name, self._language.name} != {ENGLISH, BRITISH}:
             raise InputError(f"this voice needs a Lexicon that was made with language={name!r}")
 
     def find(self, text: str, position: int = 0) -> Iterator[FixedReading]:

@@ -6,24 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from fastspeech2.text.english import heteronyms
+from fastspeech2.text.english.accent import AMERICAN, Accent
 from fastspeech2.text.english.characters import GREEK, is_readable, plain_text
 from fastspeech2.text.english.keywords import KEYWORDS
 from fastspeech2.text.english.lexicon import look_up
 from fastspeech2.text.english.normalise.scanner import scan
 from fastspeech2.text.english.normalise.words import MAX_WORD_LETTERS, TOO_LONG
 from fastspeech2.text.english.phoneme_parser import parse_phonemes
-from fastspeech2.text.english.pronounce import by_accents, pronounce
+from fastspeech2.text.english.pronounce import by_accents, is_guess, pronounce
 from fastspeech2.text.english.script_names import name_scripts
 from fastspeech2.text.english.stems import add_s
 from fastspeech2.text.front_end import FrontEnd
-from fastspeech2.text.symbols import SPACE, SYMBOLS, is_vowel
+from fastspeech2.text.symbols import SPACE, SYMBOLS
 from fastspeech2.text.types import Entry, Phonemes, Reading, TextWord, Token
 from fastspeech2.text.unreadable import character_error
-
-WEAK_FORMS = {  # before a consonant, and before a vowel
-    "the": (("DH", "AH0"), ("DH", "IY0")),
-    "to": (("T", "AH0"), ("T", "UW1")),
-}
 
 
 class English(FrontEnd):
@@ -32,6 +28,7 @@ class English(FrontEnd):
     unreadable_reason = "only English can be spoken"
     symbol_letters = GREEK.keys()
     tag = "en-us"
+    accent = AMERICAN
 
     def alphabet(self, used: Iterable[str]) -> list[str]:
         return list(SYMBOLS)
@@ -55,27 +52,28 @@ class English(FrontEnd):
 
     def symbols(self, token: Token, following: Token | None, gap: str) -> Phonemes:
         if token.phonemes:
-            return (*token.phonemes, gap)
+            return (*self.accent.before(token.phonemes, self._next_phonemes([], following)), gap)
         said = token.spoken.split()
         symbols: list[str] = []
         for i, word in enumerate(said, 1):
             if word == ",":
                 symbols[-1] = ","
                 continue
-            sounds = pronounce(word)
-            if word in WEAK_FORMS and (after := _next_phonemes(said[i:], following)):
-                sounds = WEAK_FORMS[word][is_vowel(after[0])]
+            sounds = pronounce(word, self.accent)
+            if self.accent.varies(word, sounds):
+                sounds = self.accent.before(sounds, self._next_phonemes(said[i:], following), word)
             symbols += [*sounds, SPACE]
         return (*symbols[:-1], gap)
 
     def in_context(self, words: list[TextWord]) -> list[TextWord]:
         for i, word in enumerate(words):
-            if not word.is_fixed and (sounds := _disambiguate(words, i)):
-                words[i] = word._replace(symbols=(*sounds, word.gap))
+            if not word.is_fixed and (sounds := _disambiguate(words, i, self.accent)):
+                after = words[i + 1].symbols if word.gap == SPACE and words[i + 1 :] else ()
+                words[i] = word._replace(symbols=(*self.accent.before(sounds, after), word.gap))
         return words
 
     def phonemes(self, written: str, word: str, is_ipa: bool = False) -> Phonemes:
-        return parse_phonemes(written, word, is_ipa)
+        return parse_phonemes(written, word, is_ipa, self.accent)
 
     def alias(self, text: str) -> str:
         for character in text:
@@ -106,25 +104,30 @@ class English(FrontEnd):
     def knows(self, word: str) -> bool:
         return bool(look_up(word))
 
+    def is_guess(self, word: str) -> bool:
+        """Whether a spoken word's phonemes come from the letter-to-sound model."""
+        return is_guess(word.lower(), self.accent)
+
     def name_scripts(self, text: str) -> str:
         return name_scripts(text)
 
     def describe(self, text: str) -> str:
         return name_scripts(text) or ("a long word" if text.isascii() else "a symbol")
 
+    def _next_phonemes(self, said: list[str], following: Token | None) -> Phonemes:
+        """The phonemes of the next word in the phrase, if there is one."""
+        if said:
+            return () if said[0] == "," else pronounce(said[0], self.accent)
+        if not following:
+            return ()
+        return following.phonemes or self._next_phonemes(following.spoken.split(), None)
 
-def _next_phonemes(said: list[str], following: Token | None) -> Phonemes:
-    """The phonemes of the next word in the phrase, if there is one."""
-    if said:
-        return () if said[0] == "," else pronounce(said[0])
-    return following.phonemes or _next_phonemes(following.spoken.split(), None) if following else ()
 
-
-def _disambiguate(words: list[TextWord], i: int) -> Phonemes | None:
+def _disambiguate(words: list[TextWord], i: int, accent: Accent) -> Phonemes | None:
     """The phonemes of word i, if its accents or its sentence decide them."""
     word = words[i]
     if not word.text.isascii() and (sounds := by_accents(word.text)):
-        return sounds
+        return accent.convert(word.spoken, sounds)
     if not heteronyms.is_heteronym(word.spoken):
         return None
     before, own, after = map(_written, (words[:i], [word], words[i + 1 :]))
@@ -132,7 +135,7 @@ def _disambiguate(words: list[TextWord], i: int) -> Phonemes | None:
     if start < 0:  # it stands for another, as "min" does
         return None
     end = start + len(word.spoken)
-    return heteronyms.choose(before + own[:start], own[start:end], own[end:] + after)
+    return heteronyms.choose(before + own[:start], own[start:end], own[end:] + after, accent)
 
 
 def _written(words: list[TextWord]) -> str:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fastspeech2.text.english.accent import AMERICAN, Accent
 from fastspeech2.text.english.stems import add_s
 
 TABLE = Path(__file__).parent / "data" / "heteronyms.tsv"
@@ -60,16 +61,19 @@ def is_heteronym(word: str) -> bool:
     return len(readings_of(word.removesuffix("'s"))) > 1
 
 
-def choose(before: str, word: str, after: str) -> tuple[str, ...]:
+def choose(before: str, word: str, after: str, accent: Accent = AMERICAN) -> tuple[str, ...]:
     """The phonemes of a heteronym, given the rest of its sentence as written."""
     if word.lower().endswith("'s"):
-        return add_s(choose(before, word[:-2], "'s" + after))
+        return add_s(choose(before, word[:-2], "'s" + after, accent))
     model = load()
     scores = [
         sum(model.weights.get(name, 0) * value for name, value in found.items())
         for found in features(model, window(*tokenise(before, word, after)))
     ]
-    return readings_of(word.lower())[scores.index(max(scores))].phonemes
+    name = readings_of(word.lower())[scores.index(max(scores))].name
+    stem, _, index = name.partition(":")
+    phonemes = accent.reading(name, readings_of(stem)[int(index)].phonemes)
+    return phonemes if stem == word.lower() else add_s(phonemes)
 
 
 def readings_of(word: str) -> list[Pronunciation]:

@@ -8,9 +8,9 @@ PATH = Path(__file__).parent / "data" / "lexicon.tsv"
 HEADWORDS = PATH.with_name("headwords.txt")
 
 
-def look_up(word: str) -> tuple[str, ...] | None:
+def look_up(word: str, path: Path = PATH) -> tuple[str, ...] | None:
     """The phonemes of a lower-case word, if it is listed."""
-    listed, _, phonemes = _search(PATH, word).partition("\t")
+    listed, _, phonemes = _search(path, word).partition("\t")
     return tuple(phonemes.split()) if listed == word else None
 
 

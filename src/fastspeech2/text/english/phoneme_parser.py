@@ -4,7 +4,14 @@ import re
 import unicodedata
 
 from fastspeech2.errors import InputError
-from fastspeech2.text.symbols import CONSONANTS, MAX_GIVEN_PHONEMES, PHONEMES, STRESSES, VOWELS
+from fastspeech2.text.english.accent import AMERICAN, Accent
+from fastspeech2.text.symbols import (
+    BRITISH_VOWELS,
+    CONSONANTS,
+    MAX_GIVEN_PHONEMES,
+    STRESSES,
+    VOWELS,
+)
 
 # American and British sounds, and the nearest to those that borrowed names have.
 _SOUNDS = """
@@ -19,11 +26,14 @@ IPA = {sign: row.split()[0] for row in _SOUNDS.split("·") for sign in row.split
     "ɲ": "N Y",
     "ʦ": "T S",
 }
+ALL_VOWELS = (*VOWELS, *BRITISH_VOWELS)
 NO_SOUND = " .-‿ːˑ:ʰʲʷ˞()\u0303\u032a\u032c\u032f\u031a\u0325"  # breaks, length and fine detail
 REDUCED = ("ə", "ɚ", "ɐ", "ɨ", "ᵻ", "l̩", "m̩", "n̩")
 
 
-def parse_phonemes(written: str, word: str, is_ipa: bool = False) -> tuple[str, ...]:
+def parse_phonemes(
+    written: str, word: str, is_ipa: bool = False, accent: Accent = AMERICAN
+) -> tuple[str, ...]:
     """Parse a pronunciation. If no stress is marked, it goes to the first full vowel."""
     bare = written.strip().strip("/[]{}").strip()
     names = bare.upper().replace("-", " ").split()
@@ -31,23 +41,27 @@ def parse_phonemes(written: str, word: str, is_ipa: bool = False) -> tuple[str, 
         re.search(r"[A-Z\d]", bare) or all(name in (*CONSONANTS, *VOWELS) for name in names)
     )
     try:
-        symbols = _arpabet(names) if is_arpabet and not is_ipa else _ipa(bare)
+        symbols = (
+            _arpabet(names) if is_arpabet and not is_ipa else _ipa(bare, {**IPA, **accent.ipa})
+        )
         if not 0 < len(symbols) <= MAX_GIVEN_PHONEMES:
             raise InputError(f"it must have from 1 to {MAX_GIVEN_PHONEMES} phonemes")
     except InputError as error:
         raise InputError(f"in the pronunciation of {word[:40]!r}, {error}") from error
-    unmarked = [i for i, symbol in enumerate(symbols) if symbol in VOWELS]
+    unmarked = [i for i, symbol in enumerate(symbols) if symbol in ALL_VOWELS]
     if unmarked and not any(symbol.endswith("1") for symbol in symbols):
         symbols[unmarked[0]] += "1"
-    return tuple(symbol + "0" * (symbol in VOWELS) for symbol in symbols)
+    return accent.given(symbol + "0" * (symbol in ALL_VOWELS) for symbol in symbols)
 
 
 def _arpabet(names: list[str]) -> list[str]:
     symbols: list[str] = []
     for name in names:
-        if name in ("0", "1", "2") and symbols and symbols[-1] in VOWELS:  # as SAPI writes stress
+        if (
+            name in ("0", "1", "2") and symbols and symbols[-1] in ALL_VOWELS
+        ):  # as SAPI writes stress
             symbols[-1] += name
-        elif name in PHONEMES or name in VOWELS:
+        elif name in CONSONANTS or re.sub("[012]$", "", name) in ALL_VOWELS:
             symbols.append(name)
         elif name in ("AX", "AX0", "H"):
             symbols.append("HH" if name == "H" else "AH0")
@@ -56,17 +70,17 @@ def _arpabet(names: list[str]) -> list[str]:
     return symbols
 
 
-def _ipa(written: str) -> list[str]:
+def _ipa(written: str, table: dict[str, str]) -> list[str]:
     written = re.sub("[\u0361\u035c\u200d]", "", unicodedata.normalize("NFD", written))  # ties
     # Before a vowel too, CMUdict writes this as one sound: "camera" ends in ER0 AH0.
     written = re.sub("ə[ɹr˞]", "ɚ", written)
     symbols, stress = [], ""
-    for sign in re.findall("|".join([*sorted(IPA, key=len, reverse=True), "(?s:.)"]), written):
+    for sign in re.findall("|".join([*sorted(table, key=len, reverse=True), "(?s:.)"]), written):
         if sign in STRESSES:
             stress = STRESSES[sign]
-        elif sign in IPA:
-            first, *rest = IPA[sign].split()
-            if first in VOWELS:
+        elif sign in table:
+            first, *rest = table[sign].split()
+            if first in ALL_VOWELS:
                 first, stress = first + (stress or "0" * (sign in REDUCED)), ""
             symbols += [first, *rest]
         elif sign not in NO_SOUND:

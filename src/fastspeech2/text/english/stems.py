@@ -7,7 +7,8 @@ such as -y, -ize and de-, and most short parts of compounds are left out because
 import re
 from collections.abc import Container, Iterator
 
-from fastspeech2.text.english.lexicon import is_headword, look_up
+from fastspeech2.text.english.accent import AMERICAN, Accent
+from fastspeech2.text.english.lexicon import is_headword
 from fastspeech2.text.types import Phonemes
 
 MAX_WORD_LETTERS = 30  # a longer string is no word
@@ -48,7 +49,7 @@ PREFIXES = {
     "under": "AH2 N D ER0",
     "un": "AH0 N",
 }
-AMERICAN = {  # for British spellings
+AMERICAN_SPELLINGS = {
     r"(?<=\w\w)our": "or",
     r"(?<=\w{3}[iy])s(?=e[drs]?$|ers$|ing|ation|able)": "z",
     r"(?<=\w[bt])re?(?=(?<=e)s?$|ed$|ing$)": "er",
@@ -63,7 +64,9 @@ def add_s(phonemes: Phonemes) -> Phonemes:
     return (*phonemes, "S" if phonemes[-1] in VOICELESS else "Z")
 
 
-def derive(word: str, hidden: Container[str] = ()) -> tuple[str, Phonemes] | None:
+def derive(
+    word: str, accent: Accent = AMERICAN, hidden: Container[str] = ()
+) -> tuple[str, Phonemes] | None:
     """The kind of the last step in building a lower-case word, and the word's phonemes.
 
     The fewest steps win. `hidden` words count as unlisted, for measuring.
@@ -71,29 +74,40 @@ def derive(word: str, hidden: Container[str] = ()) -> tuple[str, Phonemes] | Non
     if len(word) > MAX_WORD_LETTERS:
         return None
     for steps in range(MAX_DERIVATION_STEPS):
-        if found := next(_analyses(word, steps, hidden), None):
+        if found := next(_analyses(word, steps, accent, hidden), None):
             return found
     return None
 
 
-def _analyses(word: str, steps: int, hidden: Container[str]) -> Iterator[tuple[str, Phonemes]]:
+def _analyses(
+    word: str, steps: int, accent: Accent, hidden: Container[str]
+) -> Iterator[tuple[str, Phonemes]]:
     """The ways to build a word on a stem that is itself a number of steps from listed words."""
 
     def known(stem: str, may_be_name: bool = False) -> Phonemes | None:
         if steps:
-            return next((phonemes for _, phonemes in _analyses(stem, steps - 1, hidden)), None)
-        return look_up(stem) if stem not in hidden and (may_be_name or is_headword(stem)) else None
+            return next(
+                (phonemes for _, phonemes in _analyses(stem, steps - 1, accent, hidden)), None
+            )
+        return (
+            accent.look_up(stem)
+            if stem not in hidden and (may_be_name or is_headword(stem))
+            else None
+        )
 
-    for pattern, american in AMERICAN.items():
+    for pattern, american in AMERICAN_SPELLINGS.items():
         if (respelled := re.sub(pattern, american, word)) != word and (stem := known(respelled)):
             yield "British spelling", stem
     for suffix in filter(word.endswith, ("s", "ed", *SUFFIXES)):
-        for spelled in _stems(word.removesuffix(suffix), suffix):
+        for spelled in spellings(word.removesuffix(suffix), suffix):
             if len(spelled) >= MIN_STEM_LETTERS and (stem := known(spelled, suffix in INFLECTIONS)):
-                yield "inflection" if suffix in INFLECTIONS else "suffix", _add(stem, suffix)
+                yield (
+                    "inflection" if suffix in INFLECTIONS else "suffix",
+                    add_suffix(stem, suffix, accent),
+                )
     for prefix in filter(word.startswith, PREFIXES):
         if len(rest := word.removeprefix(prefix)) >= MIN_PART_LETTERS and (stem := known(rest)):
-            yield "prefix", (*PREFIXES[prefix].split(), *stem)
+            yield "prefix", (*accent.convert(prefix, PREFIXES[prefix].split()), *stem)
     for start, end in [] if steps else _halves(word):
         if (first := known(start)) and (second := known(end)):
             yield "compound", (*first, *(phoneme.replace("1", "2") for phoneme in second))
@@ -110,7 +124,7 @@ def _halves(word: str) -> list[tuple[str, str]]:
     ]
 
 
-def _stems(base: str, suffix: str) -> list[str]:
+def spellings(base: str, suffix: str) -> list[str]:
     """How what stands before a suffix may be spelled on its own, the likeliest way first."""
     if suffix == "s":
         if base.endswith("ie"):
@@ -131,7 +145,7 @@ def _stems(base: str, suffix: str) -> list[str]:
     return [base, base + "e"]
 
 
-def _add(stem: Phonemes, suffix: str) -> Phonemes:
+def add_suffix(stem: Phonemes, suffix: str, accent: Accent = AMERICAN) -> Phonemes:
     if suffix == "s":
         return add_s(stem)
     if suffix == "ed":
@@ -144,4 +158,4 @@ def _add(stem: Phonemes, suffix: str) -> Phonemes:
         stem = stem[:-1]
     elif suffix in ("ly", "ful") and stem[-1] == "IY0":  # happily
         stem = (*stem[:-1], "AH0")
-    return (*stem, *SUFFIXES[suffix].split())
+    return (*stem, *accent.convert(suffix, SUFFIXES[suffix].split()))
