@@ -1,7 +1,5 @@
 """Reading a text as a voice does, markup and all."""
 
-import os
-from ctypes.util import find_library
 from importlib.util import find_spec
 
 import pytest
@@ -9,10 +7,7 @@ import pytest
 from fastspeech2.text import TextOptions, read_sentences
 from fastspeech2.text.symbols import GAPS
 
-LIBRARY = os.environ.get("PHONEMIZER_ESPEAK_LIBRARY") or find_library("espeak-ng")
-needs_espeak = pytest.mark.skipif(
-    not (LIBRARY and find_spec("phonemizer")), reason="it needs phonemizer and espeak-ng"
-)
+needs_espeak = pytest.mark.skipif(not find_spec("espeakng_loader"), reason="it needs espeak-ng")
 
 
 def read(text, language="en", symbols=None, **choices):

@@ -178,7 +178,7 @@ def test_a_transcript_keeps_its_signs_and_its_pronunciations():
 def test_english_and_characters_need_no_espeak():
     script = """
 import sys
-sys.modules["phonemizer"] = None
+sys.modules["espeakng_loader"] = None
 from fastspeech2.text import read
 read("Hello.")
 assert "fastspeech2.text.generic.scripts" not in sys.modules
@@ -186,7 +186,7 @@ read("Привет.", "characters")
 read("Привет.", "ru")
 """
     error = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
-    assert re.search(r"InputError: .*\[espeak\].*espeak-ng library.*characters", error)
+    assert re.search(r'InputError: .*needs espeak-ng.*pip install "\.\[espeak\]"', error)
 
 
 @pytest.mark.parametrize(
@@ -234,7 +234,7 @@ class TestEspeak:
     def test_names(self, name, code):
         assert front_end(name).name == front_end(code).name == code
 
-    @pytest.mark.parametrize(("name", "hint"), [("xx", "--voices"), ("Russian", "such as ru")])
+    @pytest.mark.parametrize(("name", "hint"), [("xx", "de or pt-br"), ("Russian", "such as ru")])
     def test_unknown_names(self, name, hint):
         with pytest.raises(InputError, match=f"no language.*{hint}"):
             front_end(name)

@@ -1,5 +1,6 @@
 """The front end for any language of espeak-ng, which also reads its numbers and signs."""
 
+import os
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -8,6 +9,7 @@ from fastspeech2.errors import InputError
 from fastspeech2.text.front_end import NATIVE
 from fastspeech2.text.generic import cyrillic, espeak, ipa, phrases
 from fastspeech2.text.generic.base import MAX_WORD_LETTERS, GenericFrontEnd
+from fastspeech2.text.generic.espeak_library import library
 from fastspeech2.text.generic.scripts import JOINER, LETTER, SIGN, composed
 from fastspeech2.text.symbols import SPACE
 from fastspeech2.text.types import Phonemes, Reading, TextWord, Token
@@ -29,14 +31,18 @@ GERMAN_MONTHS = tuple("Jan Feb Mär Apr Mai Jun Jul Aug Sep Okt Nov Dez Jahrh".s
 SPELLED = ("characters", "spell-out", "verbatim", "letters", "digits", "number_digit")
 MIN_DESCRIPTION_PHONEMES = 7  # so long a name for a letter is one like "Chinese letter"
 MAX_PHRASE_PHONEMES = 400  # matching them to words takes quadratic time
+# Names another library, for a voice that was trained with it. No voice with a NATIVE code was.
+LIBRARY_VARIABLE = "PHONEMIZER_ESPEAK_LIBRARY"
 
 
 class EspeakFrontEnd(GenericFrontEnd):
     """A subclass with a code such as de-x-native has the phonemes of espeak-ng's de."""
 
     def __init__(self, name: str, symbols: Collection[str] | None = None):
-        self._code = espeak.code_of(name.removesuffix(NATIVE))
-        super().__init__(name if name.endswith(NATIVE) else self._code, symbols)
+        is_native = name.endswith(NATIVE)
+        self._library = library(None if is_native else os.environ.get(LIBRARY_VARIABLE) or None)
+        self._code = espeak.code_of(self._library, name.removesuffix(NATIVE))
+        super().__init__(name if is_native else self._code, symbols)
 
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
         while found := WORD.search(plain, position):
@@ -97,7 +103,7 @@ class EspeakFrontEnd(GenericFrontEnd):
         return len(name) >= MIN_DESCRIPTION_PHONEMES and "".join(name) in "".join(said)
 
     def _alone(self, text: str) -> tuple[Phonemes, ...]:
-        return espeak.phonemes(self._code, cyrillic.unmarked(text))
+        return espeak.phonemes(self._library, self._code, cyrillic.unmarked(text))
 
     def _phrase(self, words: list[TextWord]) -> Iterator[TextWord]:
         """Read words as one phrase. A word keeps its own phonemes if the voice lacks the new."""
