@@ -1,6 +1,6 @@
 """The Voice class, which is the library's way to speak."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterable, Iterable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from typing import Self, Unpack
@@ -17,6 +17,7 @@ from fastspeech2.speech.prefetch import SERIAL, Prefetcher
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.session import Models, Session
 from fastspeech2.text import Excerpt, Text
+from fastspeech2.text.reader import Signal
 from fastspeech2.voices.catalog import DEFAULT
 from fastspeech2.voices.file import VoiceFile
 
@@ -88,6 +89,34 @@ class Voice:
         """The samples of `speak`, a sentence at a time. The text may arrive in fragments."""
         session = self._session(text, Options(**options), sample_rate, mel, sound)
         return session.speak(text, self._prefetcher(text))
+
+    async def astream(
+        self,
+        text: Text | Score | AsyncIterable[str | Signal | None],
+        *,
+        sample_rate: int | None = None,
+        mel: bool = False,
+        sound: bool = True,
+        **options: Unpack[Keywords],
+    ) -> AsyncGenerator[Speech, None]:
+        """`stream`, for `async for`. It never blocks the event loop, and stops if cancelled."""
+        import asyncio  # slow to import
+
+        from fastspeech2.speech import asynchronous
+
+        def stream(text: Text | Score) -> Iterator[Speech]:
+            yield from self.stream(text, sample_rate=sample_rate, mel=mel, sound=sound, **options)
+
+        asked = Options(**options)
+        if not isinstance(text, AsyncIterable):
+            chunks = asynchronous.on_thread(stream(text))
+        elif asked.like is not None or asked.duration is not None:  # these need the whole text
+            chunks = asynchronous.on_thread(stream([fragment async for fragment in text]))
+        else:  # a session may have a lexicon's file to read
+            session = await asyncio.to_thread(Session, self.models, asked, sample_rate, mel, sound)
+            chunks = asynchronous.speak(session, text)
+        async for chunk in chunks:
+            yield chunk
 
     def speak_batch(
         self,
