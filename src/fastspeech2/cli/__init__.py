@@ -3,6 +3,7 @@
 import argparse
 import io
 import logging
+import os
 import signal
 import sys
 from importlib import import_module
@@ -13,7 +14,7 @@ from fastspeech2.errors import InputError
 # Each command, and the extra that installs its optional packages. A command is a module of this
 # package, with a function of the same name and `add_options`.
 COMMANDS = {
-    "say": None,
+    "say": "books",
     "plan": "plot",
     "voices": None,
     "serve": "serve",
@@ -31,14 +32,29 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
+class Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> NoReturn:
+        from importlib.metadata import version  # slow to import
+
+        print("fastspeech2", version("fastspeech2"))
+        parser.exit()
+
+
+def add_version(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
+
+
 def main(arguments: list[str] | None = None) -> int:
     parser = Parser("fastspeech2", description="Fast text to speech on an ordinary CPU.")
+    add_version(parser)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, extra in COMMANDS.items():
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # Only the command that is asked for is imported, so that the others cost it no time.
+    for name in COMMANDS.keys() & arguments[:1] or COMMANDS:
         module = import_module(f"{__name__}.{name}")
         command = getattr(module, name)
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
-        subparser.set_defaults(command=command, extra=extra)
+        subparser.set_defaults(command=command, extra=COMMANDS[name])
         module.add_options(subparser)
 
     _interrupt_on_signals()
@@ -55,6 +71,8 @@ def main(arguments: list[str] | None = None) -> int:
     except ModuleNotFoundError as error:
         extra = f" with [{args.extra}]" if args.extra else " again"
         return _fail(f"{error.name} is missing: this needs fastspeech2 installed{extra}")
+    except BrokenPipeError:  # the reader has had enough, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
