@@ -14,7 +14,17 @@ from fastspeech2.text.types import Phonemes
 
 SIGNS = IPA | {"A": "EY", "I": "AY", "O": "OW", "Q": "OW", "W": "AW", "Y": "OY", "ᵊ": "AH"}
 BRITISH = SIGNS | {"a": "AE", "ɒ": "OH", "ɪə": "IA", "ɛː": "EA", "ʊə": "UA"}
+AMERICAN = SIGNS | {"əɹ": "ER"}
 PATTERNS = {"gb": "ɪə|ɛː|ʊə|[^ː]", "us": "[əɜ]ɹ|."}
+SYLLABIC = r"(?<=[bdfɡkpstvzðθʃʒʧʤʔɾ])(?=[lnm](?:$|[bdfɡkpstvzðθʃʒʧʤ])|[nl]m|ln|nl)"
+# Where its American habits differ from CMUdict's, on which voices are trained.
+CMU_HABITS = {
+    "(?<=[jʧʤʃʒ])əw(?=[əᵊAɪ])": "u",  # annual
+    "əw(?=[əᵊɪ])(?<!^əw)": "O",  # heroin
+    "nʧ(?=ᵊ?[nl]|ə[nls])": "nʃ",  # mention
+    "hw": "w",
+    "ll": "l",
+}
 
 
 def read(folder: Path, name: str) -> dict[str, list[Phonemes]]:
@@ -30,7 +40,10 @@ def read(folder: Path, name: str) -> dict[str, list[Phonemes]]:
 
 
 def _phonemes(written: str, dialect: str) -> Phonemes:
-    table = BRITISH if dialect == "gb" else SIGNS | {"əɹ": "ER"}
+    table = BRITISH if dialect == "gb" else AMERICAN
+    written = re.sub(SYLLABIC, "ᵊ", written)
+    for pattern, replacement in CMU_HABITS.items() if dialect == "us" else ():
+        written = re.sub(pattern, replacement, written)
     phonemes, stress = [], ""
     for sign in re.findall(PATTERNS[dialect], written):
         if sign in STRESSES:
