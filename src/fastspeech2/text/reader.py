@@ -8,7 +8,7 @@ from itertools import chain
 
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.languages import ENGLISH, front_end
-from fastspeech2.text.markup import links, lookalikes, markdown, parse_transcript
+from fastspeech2.text.markup import Parser, links, lookalikes, markdown, parse_transcript
 from fastspeech2.text.markup.formats import may_be_document, tidy
 from fastspeech2.text.options import DEFAULTS, TextOptions
 from fastspeech2.text.sentences import MAX_SENTENCE_SYMBOLS, sentences
@@ -41,6 +41,7 @@ class Excerpt:
 
     text: str
     offset: int
+    parse: Parser | None = None  # gives its annotations, in place of its format's parser
 
 
 Text = str | Excerpt | Iterable[str | Signal | None]
@@ -67,7 +68,7 @@ def read_sentences(
     if isinstance(text, str):
         text = Excerpt(text, 0)
     if isinstance(text, Excerpt):
-        yield from Reader(front, options, text.offset).finish(text.text)
+        yield from Reader(front, options, text.offset, text.parse).finish(text.text)
         return
     if isinstance(text, bytes) or not isinstance(text, Iterable):
         raise TypeError(f"expected a string, or strings, not {type(text).__name__}")
@@ -84,8 +85,10 @@ def read_sentences(
 class Reader:
     """Holds the text not yet spoken, and enough before it to read it in context."""
 
-    def __init__(self, language: FrontEnd, options: TextOptions, offset: int = 0):
-        self.language, self.options, self.offset = language, options, offset
+    def __init__(
+        self, language: FrontEnd, options: TextOptions, offset: int = 0, parse: Parser | None = None
+    ):
+        self.language, self.options, self.offset, self._parse = language, options, offset, parse
         self._pending, self.size = [""], 0  # in fragments, and their characters
         self._start = 0  # the offset in the pending text of the first word not yet yielded
         self._seen = 0  # the offset of the last word that was scanned
@@ -143,7 +146,9 @@ class Reader:
         return settled
 
     def _tokenise(self, text: str) -> TokenisedText:
-        return TokenisedText(text, self.language, self.options, self._start, labels=self._labels)
+        return TokenisedText(
+            text, self.language, self.options, self._start, self._parse, self._labels
+        )
 
     def _sentences(self, source: TokenisedText) -> Iterator[list[TextWord]]:
         found, n = words(source), self.offset
