@@ -96,3 +96,40 @@ def test_youtube_s_rolling_captions_are_spoken_once(fixed_voice, caplog):
     )
     assert [word.text for word in speech.words] == ["hello", "there", "my", "friend"]
     assert (speech.duration, caplog.records) == (pytest.approx(9, abs=1e-3), [])
+
+
+def srt(*cues):
+    return "".join(f"00:00:{a:06.3f} --> 00:00:{b:06.3f}\n{text}\n\n" for a, b, text in cues)
+
+
+@pytest.mark.parametrize(("speed", "is_reported"), [(1.1, False), (1.4, True), (1.9, True)])
+def test_a_hurried_cue_is_reported_with_its_line(fixed_voice, caplog, speed, is_reported):
+    words = fixed_voice.speak(LINE).words
+    end = 5 + (words[-1].end - words[0].start) / speed
+    speech = fixed_voice.speak(srt((1, 3, "Yes."), (5, end, LINE)))
+    assert speech.words[-1].end <= end
+    assert len(caplog.records) == is_reported
+    assert ("line 4 ('We all know the long') is hurried to 1." in caplog.text) == is_reported
+
+
+def test_a_sentence_over_several_cues_keeps_its_melody(fixed_voice, caplog):
+    text = srt(
+        (1, 2.5, "We all know"), (3, 4.5, "the long way around"), (4.5, 7, "the yellow barn.")
+    )
+    score, whole = fixed_voice.plan(text), fixed_voice.plan(LINE)
+    for word, expected in zip(score.words, whole.words, strict=True):
+        assert word.segments[:-1] == expected.segments[:-1]
+    speech = fixed_voice.speak(score)
+    assert [speech.words[i].start for i in (0, 3, 7)] == pytest.approx([1, 3, 4.5], abs=1e-3)
+    np.testing.assert_array_equal(speech.samples, fixed_voice.speak(text).samples)
+    assert not caplog.records
+
+
+def test_an_overlapping_cue_starts_on_time_or_is_reported(fixed_voice, caplog):
+    words = fixed_voice.speak(LINE).words
+    start = round(1 + (words[-1].end - words[0].start) / 1.15, 3)
+    speech = fixed_voice.speak(srt((1, 9, LINE), (start, 9, "Yes.")))
+    assert (speech.words[-1].start, caplog.records) == (pytest.approx(start, abs=1e-3), [])
+    speech = fixed_voice.speak(srt((1, 9, LINE), (1, 9, "Yes.")))
+    assert len(speech.words) == 11
+    assert "line 4 ('Yes.') starts" in caplog.text

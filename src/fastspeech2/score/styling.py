@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
@@ -13,7 +14,7 @@ from fastspeech2.score.fitting import fit_cue
 from fastspeech2.score.segment import Segment, bend, scale, starts, voiced_pitch
 from fastspeech2.score.sentence import Sentence, Word
 from fastspeech2.text.annotations import Change, Shape, Style
-from fastspeech2.text.symbols import GAPS
+from fastspeech2.text.symbols import GAPS, SPACE, START
 
 T = TypeVar("T")
 
@@ -50,12 +51,29 @@ def apply_styles(styled: StyledSentence) -> None:
 def apply_passages(text: Iterable[StyledSentence], rate: int) -> Iterator[Sentence]:
     """Apply SSML's contours and durations, and subtitles' cues, which may span sentences."""
     end = 0
-    for passage, is_last in _passages(text):
+    for passage, is_last in _passages(part for styled in text for part in _by_cue(styled)):
         sentences = [styled.sentence for styled in passage]
         _apply_shapes(passage)
         if cue := passage[0].styles[0].cue:
             end = fit_cue(sentences, cue, end, is_last, rate)
         yield from sentences
+
+
+def _by_cue(styled: StyledSentence) -> Iterator[StyledSentence]:
+    """Divide a sentence that runs over several cues. Its parts keep the melody of the whole."""
+    sentence, styles = styled
+    if styles[0].cue == styles[-1].cue:
+        yield styled
+        return
+    lead, first = sentence.lead, 0
+    for _, run in groupby(styles, lambda style: style.cue):
+        end = first + len(list(run))
+        words = sentence.words[first:end]
+        if (gap := words[-1].segments[-1]).symbol == SPACE:
+            gap.symbol = ","  # the model has never seen speech end without punctuation
+        part = replace(sentence, lead=lead, words=words, rest=replace(sentence.rest))
+        yield StyledSentence(part, styles[first:end])
+        lead, first = Segment(START, 0.0, [], []), end
 
 
 def _passages(text: Iterable[StyledSentence]) -> Iterator[tuple[list[StyledSentence], bool]]:

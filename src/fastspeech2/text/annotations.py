@@ -49,10 +49,12 @@ class Shape(NamedTuple):
 class Cue(NamedTuple):
     """The time slot of one subtitle."""
 
-    where: str  # its place, for messages
+    line: int  # of the file, for messages
     start: float  # seconds
     end: float
+    following: float  # where the next cue starts
     until: float  # where the whole track ends
+    run: int  # the same for consecutive cues that a sentence may run over
 
 
 class Style(NamedTuple):
@@ -73,7 +75,7 @@ class Style(NamedTuple):
     @property
     def turn(self) -> object:
         """What all the words of a sentence share: where it changes, the sentence ends."""
-        return self.speaker, self.language, self.character, self.cue
+        return self.speaker, self.language, self.character, self.cue and self.cue.run
 
     @property
     def is_plain(self) -> bool:

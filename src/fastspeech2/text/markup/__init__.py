@@ -22,7 +22,7 @@ def parse(text: str, language: FrontEnd, format: str, labels: Container[str] = (
         return markdown.parse(text, language, format == "auto", labels)
     from fastspeech2.text.markup import ssml, subtitles  # most texts need neither
 
-    return ssml.parse(text, language) if format == "ssml" else subtitles.parse(text)
+    return subtitles.parse(text) if format == "subtitles" else ssml.parse(text, language)
 
 
 def parse_transcript(text: str, language: FrontEnd) -> Markup:

@@ -1,0 +1,70 @@
+"""The transcripts of Whisper and its ports: lines with times in brackets, TSV, CSV and JSON."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from fastspeech2.errors import InputError
+from fastspeech2.text.annotations import Edit
+from fastspeech2.text.markup.formats import ARROW, TIME, WHISPER_LOG, WHISPER_TABLE
+from fastspeech2.text.markup.subtitles.entry import Entry, Line, lines_of, report_stray, seconds
+
+SECONDS = r"\d{1,6}(?:\.\d++)?"
+BRACKETS = re.compile(rf"\s*+\[ *+({TIME}|{SECONDS})s? *+{ARROW} *+({TIME}|{SECONDS})s? *+\]")
+ROW = re.compile(r"\s*+(\d{1,9})[\t,](\d{1,9})(?:[\t,]|\s*+$)")  # in milliseconds
+STRING = r'"((?:[^"\\]|\\.)*+)"'
+# An object's members, as far as its first inner object. A segment has its words' objects last.
+OBJECT = re.compile(rf'\{{(?:[^{{}}"]++|{STRING})*+')
+MEMBER = re.compile(rf"{STRING}(?:\s*+:\s*+(?:{STRING}|({SECONDS})))?")
+ESCAPE = r'(?:\\u[\da-fA-F]{4}){1,2}+(?<=\\u[dD][c-fC-F]..)|\\u[\da-fA-F]{4}|\\["\\/bfnrt]'
+
+
+def line_entries(text: str) -> list[Entry]:
+    found: list[Entry] = []
+    is_table = re.match(WHISPER_TABLE, text)
+    for line in list(lines_of(text))[bool(is_table) :]:
+        if times := (ROW if is_table else BRACKETS).match(line.text):
+            start, end = (
+                int(time) / 1000 if is_table else _seconds(time) for time in times.groups()
+            )
+            said = line.after(times.end())
+            if times[0].endswith(",") and (quoted := re.fullmatch(r'"(.*)"\s*', said.text)):
+                said = Line(line.number, said.start + 1, quoted[1])
+            found.append(Entry(line.number, start, end, [said]))
+        elif re.match(rf"\s*+\[\d[^\]]{{0,20}}?{ARROW}", line.text):
+            raise InputError(f"line {line.number}: times must look like [01:02.500 --> 01:04.000]")
+        elif re.match(WHISPER_LOG, line.text.lstrip()):
+            pass
+        elif found:
+            found[-1].lines.append(line)
+        else:
+            report_stray(line)
+    return found
+
+
+def json_entries(text: str) -> list[Entry]:
+    """The json module gives no offsets, so it only checks the text."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the transcript is not JSON: {error}") from error
+    found, number, position = [], 1, 0
+    for members in OBJECT.finditer(text):
+        named = {one[1]: one for one in MEMBER.finditer(text, *members.span())}
+        start, end, said = (named.get(key) for key in ("start", "end", "text"))
+        if start and end and said and start[3] and end[3] and said[2]:
+            number, position = number + text.count("\n", position, said.start()), said.start()
+            line = Line(number, said.start(2), said[2])
+            found.append(Entry(number, float(start[3]), float(end[3]), [line]))
+    return found
+
+
+def escapes(line: Line) -> Iterator[Edit]:
+    """What the escapes in a JSON string stand for."""
+    for match in re.finditer(ESCAPE, line.text):
+        meaning = json.loads(f'"{match[0]}"').replace("\n", " ")
+        yield Edit(line.start + match.start(), line.start + match.end(), meaning)
+
+
+def _seconds(time: str) -> float:
+    return float(time) if re.fullmatch(SECONDS, time) else seconds(time)
