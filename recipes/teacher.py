@@ -9,12 +9,22 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from kokoro import Array, Kokoro
 
+from fastspeech2.audio import pitch
 from fastspeech2.text import read
 from fastspeech2.text.symbols import GAPS, SPACE, is_vowel
 
 MODEL = "onnx-community/Kokoro-82M-v1.0-ONNX"
 RATE = 24_000
-SPEEDS = {"af_heart": 0.85, "am_michael": 0.92}  # at 1, short sentences pass 220 words a minute
+# The speakers, and the speed at which each says short sentences at about 195 words a minute.
+SPEEDS = {
+    name: float(speed)
+    for name, speed in re.findall(
+        r"(\w+):(\S+)",
+        """af_heart:0.85 am_michael:0.92 af_alloy:1 af_bella:0.92 af_jessica:0.88 af_nova:0.95
+        af_river:0.88 af_sarah:0.85 af_sky:0.93 am_adam:0.86 am_echo:1 am_eric:0.86 am_liam:0.9
+        am_onyx:1 bf_emma:0.86 bf_isabella:0.92 bf_lily:1 bm_daniel:0.95 bm_fable:1 bm_george:1""",
+    )
+}
 SHORT = 5  # words: slowed down, Kokoro often says a stray vowel before such a line
 
 # Kokoro is given our own phonemes, in its alphabet, so that audio and labels cannot disagree.
@@ -75,4 +85,15 @@ def say(line: str, styles: Path, speed: float, semitones: float = 0) -> Array:
         speed = max(speed, 1)
     samples = kokoro([0, *ids, 0], style, speed, semitones)
     loud = np.flatnonzero(np.abs(samples) > 0.004)
-    return samples[max(loud[0] - RATE // 25, 0) : loud[-1] + RATE // 12].clip(-1, 1)
+    samples = samples[max(loud[0] - RATE // 25, 0) : loud[-1] + RATE // 12]
+    return samples / max(1, np.abs(samples).max() / 0.99)
+
+
+def can_say(line: str, speaker: str) -> bool:
+    return True
+
+
+def has_stray_vowel(line: str, samples: Array) -> bool:
+    """Whether a line that starts with a voiceless sound has a pitch in its first 30 ms of sound."""
+    is_voiceless = read(line)[0].symbols[0] in "CH F K P S SH T TH".split()
+    return is_voiceless and bool(pitch.track(samples[: RATE // 2])[:7].any())
