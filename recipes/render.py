@@ -20,7 +20,9 @@ from teacher import RATE, SPEEDS, can_say, has_stray_vowel, say
 SHARD = 20  # lines
 PROMPTS = 3  # of them, which are everyday prompts, letters and digits
 SHIFTED = 0.15  # the share of clips whose pitch is moved
-LEADS, LEAD_SHARE = ("af_heart", "am_michael"), 2.5  # they get so many times the others' minutes
+# Times the others' minutes. A voice lists its speakers by their amount of speech, and the first of
+# each accent and sex is the one that SSML gets.
+SHARES = {"af_heart": 2.6, "am_michael": 2.4, "bf_emma": 1.3, "bm_fable": 1.2}
 
 
 def render_shard(folder: Path, styles: Path, index: int, lines: list[str]) -> None:
@@ -64,7 +66,7 @@ def main() -> None:
 
     benchmarks = list((Path(__file__).parents[1] / "benchmarks").glob("*.txt"))
     prompts, prose = script(args.transcripts, args.wordnet, benchmarks + args.hold_out, args.seed)
-    wanted = {name: args.minutes * (LEAD_SHARE if name in LEADS else 1) for name in args.speakers}
+    wanted = {name: args.minutes * SHARES.get(name, 1) for name in args.speakers}
     shards = {speaker: count() for speaker in wanted}
     for speaker in wanted:
         for name in ("wavs", "shards"):

@@ -11,6 +11,7 @@ from kokoro import Array, Kokoro
 
 from fastspeech2.audio import pitch
 from fastspeech2.text import read
+from fastspeech2.text.languages import BRITISH, ENGLISH, front_end
 from fastspeech2.text.symbols import GAPS, SPACE, is_vowel
 
 MODEL = "onnx-community/Kokoro-82M-v1.0-ONNX"
@@ -33,6 +34,11 @@ ALPHABET = dict(
     for pair in """AA:ɑ AE:æ AH:ʌ AH0:ə AO:ɔ AW:W AY:I EH:ɛ ER:ɜɹ ER0:əɹ EY:A IH:ɪ IY:i OW:O OY:Y
     UH:ʊ UW:u CH:ʧ DH:ð G:ɡ HH:h JH:ʤ NG:ŋ R:ɹ SH:ʃ TH:θ Y:j ZH:ʒ""".split()
 )
+BRITISH_ALPHABET = ALPHABET | dict(
+    pair.split(":")
+    for pair in """AA:ɑː AE:a AO:ɔː EA:ɛː ER:ɜː ER0:ɜː IA:ɪə IY:iː IY0:i OH:ɒ OW:Q UA:ʊə
+    UW:uː""".split()
+)
 # CMUdict gives these their stress when said alone. Kokoro expects what they have in a sentence.
 UNSTRESSED = """an and are as at be been by can could do for from had has have he her his if in is
 it it's its my of or our shall she should than that the their there they this to was we were will
@@ -41,17 +47,22 @@ HALF_STRESSED = """i i'm i'll i've i'd me him them us but not on which who so in
 how did he's she's we're you're they're we'll you'll""".split()
 
 
-def to_kokoro(text: str) -> str:
-    words = read(text)
+def language_of(speaker: str) -> str:
+    return BRITISH if speaker.startswith("b") else ENGLISH
+
+
+def to_kokoro(text: str, language: str) -> str:
+    words = read(text, language)
     said = [spoken for word in words for spoken in word.said]
     out, phonemes = "", []
     for symbol in (symbol for word in words for symbol in word.symbols):
         if symbol not in GAPS:
             phonemes.append(symbol)
             continue
-        word, spelled = said.pop(0), _spell(phonemes)
+        word, spelled = said.pop(0), _spell(phonemes, language == BRITISH)
         if symbol == SPACE and word in UNSTRESSED:
-            spelled = spelled.replace("ˈ", "").replace("æn", "ɐn" if word == "an" else "æn")
+            spelled = spelled.replace("ˈ", "")
+            spelled = "ɐn" if word == "an" else spelled
         elif (symbol == SPACE and word in HALF_STRESSED) or (out and word in UNSTRESSED):
             spelled = spelled.replace("ˈ", "ˌ")
         out += ("ɐ" if spelled == "ə" else spelled) + symbol.strip(SPACE) + " "
@@ -59,15 +70,16 @@ def to_kokoro(text: str) -> str:
     return out.strip()
 
 
-def _spell(phonemes: list[str]) -> str:
-    out = ""
+def _spell(phonemes: list[str], is_british: bool) -> str:
+    out, alphabet = "", BRITISH_ALPHABET if is_british else ALPHABET
     for before, this, after in zip(["#", *phonemes], phonemes, [*phonemes[1:], "#"], strict=False):
-        if this == "T" and (is_vowel(before) or before == "R") and after.endswith("0"):
+        is_weak = (is_vowel(before) or before == "R") and after.endswith("0")
+        if this == "T" and is_weak and not is_british:
             out += "T"  # a flap
             continue
         out += {"1": "ˈ", "2": "ˌ"}.get(this[-1], "")
-        out += ALPHABET.get(this) or ALPHABET.get(this.rstrip("012"), this.lower())
-    return re.sub(r"(?<=[^aeiouAIOWYɑæʌəɔɛɪʊɹlj])əl(?=[zd]?$)", "ᵊl", out.replace("Tən", "tᵊn"))
+        out += alphabet.get(this) or alphabet.get(this.rstrip("012"), this.lower())
+    return re.sub(r"(?<=[^aeiouAIOQWYɑɒæʌəɔɛɪʊːɹlj])əl(?=[zd]?$)", "ᵊl", out.replace("Tən", "tᵊn"))
 
 
 @cache
@@ -79,7 +91,7 @@ def _kokoro() -> tuple[Kokoro, dict[str, int]]:
 def say(line: str, styles: Path, speed: float, semitones: float = 0) -> Array:
     """styles: the file of one of Kokoro's voices."""
     kokoro, vocabulary = _kokoro()
-    ids = [vocabulary[symbol] for symbol in to_kokoro(line)]
+    ids = [vocabulary[symbol] for symbol in to_kokoro(line, language_of(styles.stem))]
     style = np.fromfile(styles, np.float32).reshape(-1, 256)[len(ids) - 1]
     if len(line.split()) <= SHORT:
         speed = max(speed, 1)
@@ -90,7 +102,9 @@ def say(line: str, styles: Path, speed: float, semitones: float = 0) -> Array:
 
 
 def can_say(line: str, speaker: str) -> bool:
-    return True
+    """Only words whose pronunciation is known, so that no label is a guess."""
+    front = front_end(language_of(speaker))
+    return not any(front.is_guess(said) for word in read(line, front.name) for said in word.said)
 
 
 def has_stray_vowel(line: str, samples: Array) -> bool:

@@ -10,7 +10,8 @@ from fixed import SENTENCES
 from fastspeech2 import Voice
 from fastspeech2.audio import pitch
 from fastspeech2.training.pitch_offset import tune
-from fastspeech2.voices.file import Speaker, VoiceFile
+from fastspeech2.voices.file import VoiceFile
+from fastspeech2.voices.speakers import Speaker
 
 pytestmark = pytest.mark.slow
 

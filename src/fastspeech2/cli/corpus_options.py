@@ -15,6 +15,7 @@ from fastspeech2.voices.file import VoiceFile
 
 if TYPE_CHECKING:
     from fastspeech2.corpus.prepare import Prepared
+    from fastspeech2.corpus.traits import Traits
 
 
 def add_corpus(parser: ArgumentParser) -> None:
@@ -27,6 +28,13 @@ def add_corpus_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--language",
         help="en, an espeak-ng code such as ru, or characters; default: that of --from",
+    )
+    parser.add_argument(
+        "--accent",
+        action="append",
+        default=[],
+        metavar="[NAME=]ACCENT",
+        help="en-us or en-gb, of all speakers or of those named; default: that of --from",
     )
     parser.add_argument(
         "--from",
@@ -42,6 +50,12 @@ def base_and_language(args: Namespace) -> tuple[VoiceFile | None, str]:
     return base, front_end(args.language or (base.language if base else ENGLISH)).name
 
 
+def traits_of(args: Namespace, base: VoiceFile | None) -> "Traits":
+    from fastspeech2.corpus.traits import Traits
+
+    return Traits(args.accent, getattr(args, "sex", ()), base.speakers if base else ())
+
+
 @contextmanager
 def prepared_corpus(args: Namespace) -> Iterator["Prepared"]:
     """The aligned corpus. Its features are kept in a temporary folder until the block ends."""
@@ -52,6 +66,11 @@ def prepared_corpus(args: Namespace) -> Iterator["Prepared"]:
         aligner = aligner_of(base, language)
         with on_full_disk(f"{Path(cache).parent} is full: make room, or set TMPDIR"):
             corpus = prepare(
-                args.corpus, Path(cache), language=language, aligner=aligner, encoding=args.encoding
+                args.corpus,
+                Path(cache),
+                language=language,
+                aligner=aligner,
+                encoding=args.encoding,
+                traits=traits_of(args, base),
             )
         yield corpus

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from fastspeech2.cli.corpus_options import add_corpus_options, base_and_language
+from fastspeech2.cli.corpus_options import add_corpus_options, base_and_language, traits_of
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import PRESETS, Config, stored
 from fastspeech2.voices.file import VoiceFile
@@ -34,6 +34,7 @@ def train(args: Namespace) -> None:
         base=base,
         is_base_chosen=bool(args.base),
         language=language,
+        traits=traits_of(args, base),
         alignments=args.alignments and Alignments(args.alignments, args.encoding),
         default_keys=frozenset(KEYS.keys() - changes),
         **{name: getattr(args, name) for name in JOB_OPTIONS},
@@ -71,4 +72,11 @@ def add_options(parser: ArgumentParser) -> None:
     length.add_argument("--minutes", type=float, help="for the whole run; default: 30")
     length.add_argument("--steps", type=int, help="train this many steps, however long they take")
     parser.add_argument("--about", help="a description, kept in the voice's card")
+    parser.add_argument(
+        "--sex",
+        action="append",
+        default=[],
+        metavar="[NAME=]SEX",
+        help="female or male: shown with the speaker, and used for SSML's gender",
+    )
     parser.add_argument("--licence", help="kept in the voice's card")

@@ -4,6 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from fastspeech2.voices import catalog
 from fastspeech2.voices.file import VoiceFile
+from fastspeech2.voices.speakers import Speaker
+
+ACCENT_NAMES = {"en-us": "American", "en-gb": "British"}
 
 
 def voices(args: Namespace) -> None:
@@ -12,15 +15,20 @@ def voices(args: Namespace) -> None:
         file = VoiceFile.load(name)
         print(f"{name} (default)" if name == catalog.DEFAULT else name)
         print(f"  language {file.language}")
-        for index, speaker in enumerate(file.speakers):
-            note = "" if index else ", default"
-            span = (
-                f", {speaker.low:.0f} to {speaker.high:.0f}" if speaker.low and speaker.high else ""
-            )
-            print(f"  speaker  {speaker.name} ({speaker.pitch:.0f} Hz{span}{note})")
+        default, *others = file.speakers
+        width = max(len(speaker.name) for speaker in file.speakers)
+        for speaker in [default, *sorted(others, key=lambda one: one.name)]:
+            print(f"  speaker  {speaker.name:{width}} ({_traits(speaker, speaker is default)})")
         for key in ("licence", "about"):
             if file.card.get(key):
                 print(f"  {key:8} {file.card[key]}")
+
+
+def _traits(speaker: Speaker, is_default: bool) -> str:
+    span = speaker.low and speaker.high and f"{speaker.low:.0f} to {speaker.high:.0f}"
+    accent = speaker.accent and f"{ACCENT_NAMES[speaker.accent]}, {speaker.accent}"
+    traits = f"{speaker.pitch:.0f} Hz", span, speaker.sex, accent, is_default and "default"
+    return ", ".join(trait for trait in traits if trait)
 
 
 def add_options(parser: ArgumentParser) -> None:

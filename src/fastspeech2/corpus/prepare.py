@@ -16,6 +16,7 @@ from fastspeech2.corpus.features import cache_features, load
 from fastspeech2.corpus.mismatch import mismatches
 from fastspeech2.corpus.reader import Clip, read_corpus
 from fastspeech2.corpus.skipped import SkippedClip, describe_skipped
+from fastspeech2.corpus.traits import NO_TRAITS, Traits
 from fastspeech2.errors import InputError
 from fastspeech2.text.languages import ENGLISH
 from fastspeech2.voices.file import VoiceFile
@@ -38,9 +39,10 @@ def prepare(
     aligner: Aligner | None = None,
     adapt: bool = True,
     encoding: str | None = None,
+    traits: Traits = NO_TRAITS,
 ) -> Prepared:
     """aligner: the aligner to adapt to the corpus or, without `adapt`, to use unchanged."""
-    clips, skipped = read_corpus(folder, language, encoding)
+    clips, skipped = read_corpus(folder, language, encoding, traits)
     recordings, unusable = analyse_clips(clips, cache, rate)
     skipped += unusable
     if not recordings:

@@ -12,10 +12,12 @@ from fastspeech2.corpus.layouts.entry import SEGMENT_REASON
 from fastspeech2.corpus.layouts.naming import names_of, speakers_of
 from fastspeech2.corpus.layouts.pairing import Pair, pair_up
 from fastspeech2.corpus.skipped import SkippedClip, describe_skipped
+from fastspeech2.corpus.traits import NO_TRAITS, Traits
 from fastspeech2.corpus.transcript import words_of
 from fastspeech2.errors import InputError
 from fastspeech2.text import TextWord
 from fastspeech2.text.languages import ENGLISH
+from fastspeech2.voices.speakers import ACCENTS
 
 MAX_ROUNDING_SECONDS = 0.5  # by which a table may round a clip's length
 
@@ -42,19 +44,25 @@ class Corpus(NamedTuple):
     skipped: list[SkippedClip]
 
 
-def read_corpus(folder: Path, language: str = ENGLISH, encoding: str | None = None) -> Corpus:
+def read_corpus(
+    folder: Path, language: str = ENGLISH, encoding: str | None = None, traits: Traits = NO_TRAITS
+) -> Corpus:
     if not folder.is_dir():
         raise InputError(f"the corpus {folder} is not a folder")
     root = Path(os.path.abspath(folder))
     pairs, unpaired = pair_up(root, language, encoding)
     speakers = speakers_of(pairs, root)
     names = names_of([pair.audio for pair in pairs], speakers)
+    if speakers:
+        traits.check({*speakers}, language)
+    codes = {one: ACCENTS.get(traits.accent(one, language) or "", language) for one in {*speakers}}
     clips, skipped = [], []
     for pair, speaker, name in zip(pairs, speakers, names, strict=True):
         try:
             if _is_segment(pair):
                 raise InputError(SEGMENT_REASON)
-            clips.append(Clip(name, speaker, pair.audio, words_of(pair.entry.texts, language)))
+            words = words_of(pair.entry.texts, codes[speaker])
+            clips.append(Clip(name, speaker, pair.audio, words))
         except InputError as error:
             skipped.append(SkippedClip(pair.entry.where, str(error)))
     skipped += unpaired

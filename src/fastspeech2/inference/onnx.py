@@ -13,6 +13,7 @@ from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
 from fastspeech2.inference.runtime import Runtime
 from fastspeech2.voices.file import INT8, VoiceFile
+from fastspeech2.voices.speakers import Blend, Speakers
 
 GRAPHS = ("decode", "encode", "predict", "vocode")
 CACHED_SENTENCES = 12  # for each worker: more than are ever between planning and rendering
@@ -25,7 +26,6 @@ class OnnxBackend:
         self.language, self.symbols = file.language, frozenset(file.symbols)
         self.has_vocoder = "vocode" in file.graphs
         self._ids = {symbol: i for i, symbol in enumerate(file.symbols)}
-        self._tunings = [2 ** (speaker.tuning / 12) for speaker in file.speakers]
         # A light model's steps are too short to share out, so each thread takes a sentence.
         self.workers, self.runtime = 1, runtime
         if self.architecture.is_fast or runtime.device == "cuda":
@@ -36,25 +36,26 @@ class OnnxBackend:
         self._sessions = {name: _session(file, name, self.runtime) for name in names}
         # An export drops the inputs that its model does not use.
         self._inputs = {n: [x.name for x in s.get_inputs()] for n, s in self._sessions.items()}
+        self.speakers = Speakers(file.speakers, "shares" in self._inputs["encode"])
         # A sentence is encoded to plan it, and again moments later to voice it.
         self.encode = lru_cache(maxsize=CACHED_SENTENCES * self.workers)(self._encode)
 
-    def _encode(self, symbols: tuple[str, ...], speaker: int) -> list[Floats]:
+    def _encode(self, symbols: tuple[str, ...], blend: Blend) -> list[Floats]:
         if unknown := set(symbols) - self.symbols:
             raise InputError(f"this voice has no symbol {min(unknown)!r}")
-        return self._run("encode", speaker=speaker, symbols=[self._ids[s] for s in symbols])
+        return self._run("encode", **_who(blend), symbols=[self._ids[s] for s in symbols])
 
-    def predict(self, states: Floats, speaker: int, durations: list[int]) -> list[Floats]:
+    def predict(self, states: Floats, blend: Blend, durations: list[int]) -> list[Floats]:
         """Pitch, voicing and energy."""
-        pitch, *rest = self._run_on_frames("predict", states, speaker, durations, {})
-        return [pitch * self._tunings[speaker], *rest]
+        pitch, *rest = self._run_on_frames("predict", states, blend, durations, {})
+        return [pitch * 2 ** (blend.speaker.tuning / 12), *rest]
 
     def decode(
-        self, states: Floats, speaker: int, durations: list[int], pitch: Floats, energy: Floats
+        self, states: Floats, blend: Blend, durations: list[int], pitch: Floats, energy: Floats
     ) -> list[Floats]:
         """The three filters, or if the voice has a vocoder, its features: [frames, width]."""
         contours = _melody(pitch) | {"energy": energy}
-        return self._run_on_frames("decode", states, speaker, durations, contours)
+        return self._run_on_frames("decode", states, blend, durations, contours)
 
     def filters(self, features: Floats, pitch: Floats) -> list[Floats]:
         return self._run("vocode", features=features, **_melody(pitch))
@@ -66,7 +67,7 @@ class OnnxBackend:
         self,
         graph: str,
         states: Floats,
-        speaker: int,
+        blend: Blend,
         durations: list[int],
         contours: dict[str, np.ndarray],
     ) -> list[Floats]:
@@ -76,13 +77,18 @@ class OnnxBackend:
         contours = contours | {"owners": np.arange(len(lengths)).repeat(lengths)}
         inputs = {name: x.take(frames, mode="clip") for name, x in contours.items()}
         outputs = self._run(
-            graph, states=states, speaker=speaker, durations=lengths, frames=frames, **inputs
+            graph, states=states, durations=lengths, frames=frames, **_who(blend), **inputs
         )
         return [output[: len(output) * count // len(frames)] for output in outputs]
 
     def _run(self, graph: str, **inputs: ArrayLike) -> list[Floats]:
         feed = {name: np.asarray(inputs[name])[None] for name in self._inputs[graph]}
         return [output[0] for output in self._sessions[graph].run(None, feed)]
+
+
+def _who(blend: Blend) -> dict[str, ArrayLike]:
+    """Before format 5, a graph took one speaker's index."""
+    return {"shares": blend.shares, "speaker": blend.shares.argmax()}
 
 
 def _melody(pitch: Floats) -> dict[str, np.ndarray]:

@@ -10,6 +10,7 @@ from fastspeech2.score.segment import DECIMALS, Segment, divided
 from fastspeech2.score.sentence import Sentence, Word
 from fastspeech2.text import TextWord, symbols_of
 from fastspeech2.text.symbols import GAPS, SPACE
+from fastspeech2.voices.speakers import Blend
 
 MIN_PHONEME_FRAMES = 3  # the aligner gives no phoneme or pause less
 MAX_PHONEME_FRAMES = 200
@@ -19,11 +20,11 @@ MAX_MODELLED_PAUSE_SECONDS = 0.3  # the model is told of no longer pause: the wo
 INNER_PAUSE_SECONDS = 0.12  # at a comma within a word, as in a phone number
 
 
-def plan(backend: OnnxBackend, speaker: int, words: list[TextWord]) -> Sentence:
+def plan(backend: OnnxBackend, blend: Blend, words: list[TextWord]) -> Sentence:
     symbols = symbols_of(words)
     if symbols[-1] == SPACE:  # where a very long sentence was cut
         symbols[-1] = ","
-    _, predicted = backend.encode(tuple(symbols), speaker)
+    _, predicted = backend.encode(tuple(symbols), blend)
     min_seconds = [INNER_PAUSE_SECONDS * (symbol == ",") for symbol in symbols]
     for word, gap in zip(words, accumulate(len(word.symbols) for word in words), strict=True):
         after = word.after
@@ -38,21 +39,22 @@ def plan(backend: OnnxBackend, speaker: int, words: list[TextWord]) -> Sentence:
         count if count >= MIN_PHONEME_FRAMES else 0 if symbol in GAPS else MIN_PHONEME_FRAMES
         for symbol, count in zip(symbols, np.rint(frames).astype(int).tolist(), strict=True)
     ]
-    segments = iter(predict(backend, speaker, symbols, durations))
+    segments = iter(predict(backend, blend, symbols, durations))
     return Sentence(
         next(segments),
         [_word(word, [*islice(segments, len(word.symbols))]) for word in words],
         Segment(SPACE, words[-1].after.rest, [], []),
         delay=words[0].delay,
+        accent=blend.speaker.accent,
     )
 
 
 def predict(
-    backend: OnnxBackend, speaker: int, symbols: list[str], durations: list[int]
+    backend: OnnxBackend, blend: Blend, symbols: list[str], durations: list[int]
 ) -> list[Segment]:
     """Return segments with the pitch and energy that suit `durations`, which are in frames."""
-    states, _ = backend.encode(tuple(symbols), speaker)
-    hertz, voicing, level = backend.predict(states, speaker, durations)
+    states, _ = backend.encode(tuple(symbols), blend)
+    hertz, voicing, level = backend.predict(states, blend, durations)
     pitch = (hertz.astype(float) * (voicing > VOICING_THRESHOLD)).round(DECIMALS["pitch"])
     energy = level.astype(float).round(DECIMALS["energy"])
     frame = HOP / backend.rate

@@ -15,6 +15,7 @@ from fastspeech2.inference.vocoder import Vocoder
 from fastspeech2.score.segment import DECIMALS
 from fastspeech2.score.sentence import Sentence
 from fastspeech2.score.timing import contours
+from fastspeech2.voices.speakers import Blend
 
 MAX_FFT_SENTENCE_SECONDS = 120  # the cost of attention in FFT blocks grows with its square
 MAX_DECODED_STRESS_DB = 9.0  # of a frame; `level.follow` corrects up to 12
@@ -40,19 +41,19 @@ class Synthesiser:
         has_source = not architecture.has_wavenet and vocoder is None and not mel
         self._must_warn_of_pitch = architecture.pitch == "none" and not has_source
 
-    def __call__(self, speaker: int, sentence: Sentence, durations: list[int]) -> SentenceAudio:
-        self._check(speaker, sentence, durations)
+    def __call__(self, blend: Blend, sentence: Sentence, durations: list[int]) -> SentenceAudio:
+        self._check(blend, sentence, durations)
         backend = self._backend
         pitch, energy = contours(sentence, durations)
-        states, _ = backend.encode(sentence.symbols, speaker)
+        states, _ = backend.encode(sentence.symbols, blend)
         if self._applies_level:
-            filters = backend.decode(states, speaker, durations, pitch, energy)
+            filters = backend.decode(states, blend, durations, pitch, energy)
             samples = synthesise(pitch, filters, self.rate)
             return SentenceAudio(level.limit(level.follow(samples, energy)), None)
 
-        _, _, usual = backend.predict(states, speaker, durations)
+        _, _, usual = backend.predict(states, blend, durations)
         gain = _output_gain(energy, usual, MAX_DECODED_STRESS_DB if self._has_energy else 0)
-        decoded = backend.decode(states, speaker, durations, pitch, energy - gain)
+        decoded = backend.decode(states, blend, durations, pitch, energy - gain)
         mel = mels.amplify(decoded[0], gain) if self.gives_mel else None
         if not self._gives_sound:
             return SentenceAudio(np.zeros(len(pitch) * HOP, np.float32), mel)
@@ -70,7 +71,7 @@ class Synthesiser:
             decoded = self._backend.filters(decoded[0], pitch)
         return synthesise(pitch, decoded, self.rate)
 
-    def _check(self, speaker: int, sentence: Sentence, durations: list[int]) -> None:
+    def _check(self, blend: Blend, sentence: Sentence, durations: list[int]) -> None:
         seconds = sum(durations) * HOP / self.rate
         if seconds > MAX_FFT_SENTENCE_SECONDS and not self._backend.architecture.is_light:
             raise InputError(
@@ -78,7 +79,7 @@ class Synthesiser:
                 f"and this voice says {MAX_FFT_SENTENCE_SECONDS} s at most in one go: "
                 "divide it, or speed it up"
             )
-        if self._must_warn_of_pitch and _has_edited_pitch(self._backend, speaker, sentence):
+        if self._must_warn_of_pitch and _has_edited_pitch(self._backend, blend, sentence):
             self._must_warn_of_pitch = False
             input_log.warning(
                 "this voice was trained without pitch: its decoder ignores edits of pitch"
@@ -104,15 +105,15 @@ def _output_gain(energy: Floats, usual: Floats, max_stress: float) -> Floats:
     return change - (change - overall).clip(-max_stress, max_stress)
 
 
-def _has_edited_pitch(backend: OnnxBackend, speaker: int, sentence: Sentence) -> bool:
+def _has_edited_pitch(backend: OnnxBackend, blend: Blend, sentence: Sentence) -> bool:
     """Whether the sentence's pitch differs audibly from what the model predicts."""
     # Speed leaves a contour's points alone, so their number is the frames that were planned.
     planned = [len(segment.pitch) for segment in sentence.segments]
     pitch = np.array([hertz for segment in sentence.segments for hertz in segment.pitch])
     if max(planned) > MAX_PHONEME_FRAMES or not pitch.any():
         return bool(pitch.any())
-    states, _ = backend.encode(sentence.symbols, speaker)
-    usual, _, _ = backend.predict(states, speaker, planned)
+    states, _ = backend.encode(sentence.symbols, blend)
+    usual, _, _ = backend.predict(states, blend, planned)
     return bool(
         np.abs(12 * np.log2(pitch[pitch > 0] / usual[pitch > 0])).max() > MIN_AUDIBLE_SEMITONES
     )

@@ -7,7 +7,7 @@ from fastspeech2.audio.spectra import MELS, PAPER_RATE
 from fastspeech2.model.config import Config
 from fastspeech2.model.fft_block import FFTStack
 from fastspeech2.model.generator import FilterHead
-from fastspeech2.model.layers import step_mask, to_frames
+from fastspeech2.model.layers import speaker_row, step_mask, to_frames
 from fastspeech2.model.light_blocks import LightStack
 
 
@@ -30,7 +30,9 @@ class Decoder(nn.Module):
 
     def forward(self, x: Tensor, speaker: Tensor, mask: Tensor | None) -> Tensor:
         """[batch, frames / stride, width] to the same: what both heads read."""
-        return self.stack(x + self.speaker(speaker)[:, None], step_mask(mask, self.stride), speaker)
+        return self.stack(
+            x + speaker_row(self.speaker, speaker), step_mask(mask, self.stride), speaker
+        )
 
     def mel(self, x: Tensor, level: Tensor) -> Tensor | None:
         """[batch, frames, MELS]"""

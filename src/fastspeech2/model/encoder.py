@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from fastspeech2.model.config import Config
 from fastspeech2.model.fft_block import FFTStack
+from fastspeech2.model.layers import speaker_row
 from fastspeech2.model.light_blocks import LightStack
 
 
@@ -30,14 +31,14 @@ class Encoder(nn.Module):
             self.stack = LightStack(config, speakers, width, kernel, layers)
 
     def forward(self, symbols: Tensor, speaker: Tensor, mask: Tensor | None) -> Tensor:
-        """[batch, symbols] and [batch] to [batch, symbols, width]"""
+        """[batch, symbols] and [batch, speakers] to [batch, symbols, width]"""
         x = self.symbol(self.parts[symbols]).sum(2)
         if self.position:
             real = torch.ones_like(symbols, dtype=torch.float32) if mask is None else mask[..., 0]
             done, total = real.cumsum(1), real.sum(1, keepdim=True)
             cues = [done / total, (-done / 10).exp(), ((done - total) / 10).exp()]
             x = x + self.position(torch.stack(cues, 2))
-        return self.stack(x + self.speaker(speaker)[:, None], mask, speaker)
+        return self.stack(x + speaker_row(self.speaker, speaker), mask, speaker)
 
 
 def parts_of(symbols: list[str]) -> list[str]:

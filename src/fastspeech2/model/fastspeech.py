@@ -64,14 +64,15 @@ class FastSpeech2(nn.Module):
 
     def forward(self, x: Inputs) -> Outputs:
         """For training: later stages are given the true variances, not the predicted ones."""
-        states = self.encoder(x.symbols, x.speaker, x.symbol_mask)
-        log_durations = self.adaptor.log_durations(states, x.symbol_mask, x.speaker)
+        shares = nn.functional.one_hot(x.speaker, len(self.centres)).float()
+        states = self.encoder(x.symbols, shares, x.symbol_mask)
+        log_durations = self.adaptor.log_durations(states, x.symbol_mask, shares)
 
-        states, speaker, mask = states[x.sentence], x.speaker[x.sentence], x.frame_mask
+        states, speaker, mask = states[x.sentence], shares[x.sentence], x.frame_mask
         durations, symbol_mask = x.durations[x.sentence], x.symbol_mask[x.sentence]
         grid = Grid(durations, x.frames, owners_of(durations, x.frames), symbol_mask, mask)
         variances = self.adaptor.predict(states, grid, speaker)
-        hidden, level = self.adaptor(states, grid, x.contours, self.centres[speaker])
+        hidden, level = self.adaptor(states, grid, x.contours, speaker @ self.centres)
         decoded = self.decoder(hidden, speaker, mask) if self.decoder else hidden
         mel = self.decoder.mel(decoded, level) if self.decoder else None
 
@@ -89,22 +90,22 @@ class FastSpeech2(nn.Module):
             samples = self.generator(x.pulses, x.noise, filters, self.postfilter(), x.window_mask)
         return Outputs(log_durations, variances, mel, samples)
 
-    def encode(self, symbols: Tensor, speaker: Tensor) -> tuple[Tensor, Tensor]:
+    def encode(self, symbols: Tensor, shares: Tensor) -> tuple[Tensor, Tensor]:
         """One sentence's states, and its durations in fractional frames."""
-        states = self.encoder(symbols, speaker, None)
-        return states, self.adaptor.log_durations(states, None, speaker).exp() - 1
+        states = self.encoder(symbols, shares, None)
+        return states, self.adaptor.log_durations(states, None, shares).exp() - 1
 
     def predict(
-        self, states: Tensor, speaker: Tensor, durations: Tensor, frames: Tensor, owners: Tensor
+        self, states: Tensor, shares: Tensor, durations: Tensor, frames: Tensor, owners: Tensor
     ) -> tuple[Tensor, ...]:
         """The sentence's pitch, voicing and energy."""
-        variances = self.adaptor.predict(states, Grid(durations, frames, owners), speaker)
-        return tuple(self.adaptor.contours(variances, self.centres[speaker]))
+        variances = self.adaptor.predict(states, Grid(durations, frames, owners), shares)
+        return tuple(self.adaptor.contours(variances, shares @ self.centres))
 
     def decode(
         self,
         states: Tensor,
-        speaker: Tensor,
+        shares: Tensor,
         durations: Tensor,
         frames: Tensor,
         owners: Tensor,
@@ -114,11 +115,11 @@ class FastSpeech2(nn.Module):
     ) -> tuple[Tensor | None, ...]:
         """The filters for `audio.source_filter.synthesise`, or else features for the next two."""
         grid, contours = Grid(durations, frames, owners), Contours(pitch, voicing, energy)
-        hidden, level = self.adaptor(states, grid, contours, self.centres[speaker])
+        hidden, level = self.adaptor(states, grid, contours, shares @ self.centres)
         if self.config.has_wavenet and not self.config.outputs_mel:
             return (self._for_each_frame(hidden),)
         assert self.decoder
-        decoded = self.decoder(hidden, speaker, None)
+        decoded = self.decoder(hidden, shares, None)
         if self.config.outputs_mel:
             return (self.decoder.mel(decoded, level),)
         return self._responses(decoded, level)

@@ -1,6 +1,7 @@
 """What every kind of block is built from. Tensors are [batch, time, channels].
 
 A mask is [batch, time, 1], 1 on real steps and 0 on padding, or None if there is no padding.
+A speaker is [batch, speakers]: the share that each has in a blend.
 """
 
 from contextlib import AbstractContextManager, nullcontext
@@ -12,6 +13,11 @@ from torch.nn import functional
 
 def masked(x: Tensor, mask: Tensor | None) -> Tensor:
     return x if mask is None else x * mask
+
+
+def speaker_row(table: nn.Embedding, shares: Tensor) -> Tensor:
+    """[batch, speakers] of shares to [batch, 1, width]: their mix of the table's rows."""
+    return shares[:, None] @ table.weight
 
 
 def to_steps(x: Tensor, mask: Tensor | None, stride: int) -> Tensor:

@@ -89,8 +89,8 @@ class LightStack(Mixed):
     def _affines(self, speaker: Tensor | None) -> list[Affine]:
         parts: list[Tensor] = [part for norm in self._norms for part in (norm.weight, norm.bias)]
         if self.speaker and speaker is not None:
-            # The sum comes before the look-up, so that an exported graph makes it only once.
-            rows = functional.embedding(speaker, self.speaker.weight + torch.cat(parts))
+            # The sum comes before the mix, so that an exported graph makes it only once.
+            rows = speaker @ (self.speaker.weight + torch.cat(parts))
             rows = rows.flatten() if len(rows) == 1 else rows[:, None]
             parts = [*torch.split(rows, len(parts[0]), -1)]
         return [*zip(parts[::2], parts[1::2], strict=True)]

@@ -9,6 +9,7 @@ RANGES = {
     "energy": (-40, 6, "dB"),
     "emphasis": (-1, 2, "steps"),
     "variation": (0, 2, "times the usual"),
+    "sentence_pause": (0, 60, "seconds"),
 }
 
 

@@ -14,7 +14,7 @@ from fastspeech2.score.segment import DECIMALS, Segment
 from fastspeech2.score.sentence import Sentence, check_sentence
 from fastspeech2.text.types import Mark
 
-FORMAT: Final = 1
+FORMAT: Final = 2  # format 1 had no accent
 LAST_KEYS = ("segments", "lead", "words", "rest")  # long values, so they follow the short ones
 
 
@@ -26,7 +26,7 @@ def _checked(sentence: Sentence) -> Sentence:
 
 @dataclass
 class _File:
-    format: Literal[1]
+    format: Literal[1, 2]
     speaker: str
     sentences: list[Annotated[Sentence, AfterValidator(_checked)]]
 

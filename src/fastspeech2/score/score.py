@@ -21,6 +21,11 @@ class Score(Adjustable):
     def words(self) -> tuple[Word, ...]:
         return tuple(word for sentence in self.sentences for word in sentence.words)
 
+    @property
+    def accent(self) -> str | None:
+        """That of the first sentence. A change of speaker may give another sentence its own."""
+        return self.sentences[0].accent if self.sentences else None
+
     def to_json(self) -> str:
         from fastspeech2.score import json_file  # it needs pydantic, which is slow to import
 

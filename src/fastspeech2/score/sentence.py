@@ -69,6 +69,7 @@ class Sentence(Adjustable):
     speaker: str | None = None  # if it is not the Score's
     delay: float = 0.0  # exact seconds of silence before it
     start: float | None = None  # it begins no sooner than this, in seconds from the very start
+    accent: str | None = None  # that its words were read in: en-us or en-gb, in English
 
     @property
     def segments(self) -> list[Segment]:

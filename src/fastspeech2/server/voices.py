@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from fastspeech2.text import Lexicon
 from fastspeech2.text.front_end import primary
 from fastspeech2.text.languages import front_end
 from fastspeech2.voices import catalog
+from fastspeech2.voices.speakers import Speaker, Speakers, accent_of, parse_blend, suggest
 
 # Speaking this at the start loads every lazy table, so that the first client does not wait.
 WARM_UP_TEXT = "Dr. Zorblax read the 2 NASA notes, and it's a *long* way to the mill. Is it?"
@@ -25,8 +27,12 @@ class VoiceLoader:
         self.source, self.is_bundled = source, source in catalog.names()
         self.loaded: Voice | None = None
         self._lock = Lock()
-        header = catalog.entry(source) if self.is_bundled else self.load()
-        self.language, self.speakers = header.language, header.speakers
+        if self.is_bundled:
+            self.language, speakers = catalog.entry(source)
+            self.speakers = Speakers(speakers)
+        else:
+            voice = self.load()
+            self.language, self.speakers = voice.language, voice.models.backend.speakers
 
     def load(self) -> Voice:
         with self._lock:
@@ -38,12 +44,13 @@ class VoiceLoader:
 
 
 class ServedVoice(NamedTuple):
-    """One speaker of one voice."""
+    """One speaker of one voice, or a blend of several."""
 
     name: str
     loader: VoiceLoader
     speaker: str
     lexicon: Lexicon | None
+    is_named: bool = True  # if the request named no voice, SSML's language may choose the speaker
 
     @property
     def voice(self) -> Voice:
@@ -56,9 +63,13 @@ class ServedVoice(NamedTuple):
         return self
 
     @property
+    def traits(self) -> Speaker:
+        return self.loader.speakers.find(self.speaker).speaker
+
+    @property
     def language_tags(self) -> list[str]:
         """The broadest first."""
-        tag = front_end(self.loader.language).tag
+        tag = self.traits.accent or front_end(self.loader.language).tag
         code, region, *_ = f"{tag}-".split("-")
         separators = "-_" if len(region) == 2 else ""  # automations written for Piper have en_US
         return [code, *(code + separator + region.upper() for separator in separators)]
@@ -94,15 +105,21 @@ class VoiceRegistry:
                 self._add(VoiceLoader(name))
 
     def find(self, name: str | None) -> ServedVoice:
-        served = self._named.get(name.strip().casefold()) if name else self.all[0]
-        if served is None:
-            message = f"no voice {str(name)[:60]!r}: this server has {_names(self.all)}"
-            raise ApiError(400, "voice_not_found", message, "voice")
-        return served
+        if not name:
+            return self.all[0]._replace(is_named=False)
+        try:
+            return self._named.get(name.strip().casefold()) or self._blend(name)
+        except InputError as error:
+            raise ApiError(400, "voice_not_found", str(error), "voice") from error
 
     def with_speaker(self, speaker: str) -> ServedVoice:
         """Find the voice for a Score, which names only its speaker."""
-        found = [served for served in self.all if served.speaker == speaker]
+        found = []
+        for loader, served in {served.loader: served for served in self.all}.items():
+            with suppress(InputError):
+                loader.speakers.find(speaker)
+                own = (one for one in self.all if (one.loader, one.speaker) == (loader, speaker))
+                found.append(next(own, served._replace(name=speaker, speaker=speaker)))
         if len(found) == 1:
             return found[0]
         cause = f"could be {_names(found)}: name the voice" if found else "is not on this server"
@@ -115,19 +132,42 @@ class VoiceRegistry:
         if not found:
             raise ApiError(400, "voice_not_found", f"no voice speaks {language[:60]!r}")
         preferred = [*self._files, catalog.default_for(language)]
-        return min(found, key=lambda served: served.loader.source not in preferred)
+        accent = accent_of(language)
+        return min(
+            found,
+            key=lambda one: (
+                accent not in (None, one.traits.accent),
+                one.loader.source not in preferred,
+            ),
+        )
+
+    def _blend(self, text: str) -> ServedVoice:
+        names, parts = [served.name for served in self.all], []
+        for name, weight in parse_blend(text, names).items():
+            if not (served := self._named.get(name.casefold())):
+                raise InputError(f"no voice {name[:60]!r}: {suggest(name, names, 'server')}")
+            parts.append((served, f"{served.speaker}({weight:.12f}".rstrip("0").rstrip(".") + ")"))
+        if len({served.loader for served, _ in parts}) > 1:
+            raise InputError(f"the speakers of {text[:60]!r} must all be in one voice file")
+        blend = parts[0][0]._replace(name=text, speaker="+".join(part for _, part in parts))
+        blend.loader.speakers.find(blend.speaker)  # an old voice refuses
+        return blend
 
     def _add(self, loader: VoiceLoader) -> list[str]:
         """Give each speaker its names, and return those that another voice already has."""
         stem, clashes = Path(loader.source).stem, []
         lexicon = self._lexicon if loader.language == self._language else None
-        for speaker in loader.speakers:
+        for speaker in loader.speakers.names:
             name = full_name = f"{stem}:{speaker}"
             if loader.is_bundled:
                 name = speaker
-            elif len(loader.speakers) == 1:
+            elif len(loader.speakers.names) == 1:
                 name = stem
-            names = [name, full_name, stem] if speaker == loader.speakers[0] else [name, full_name]
+            names = (
+                [name, full_name, stem]
+                if speaker == loader.speakers.names[0]
+                else [name, full_name]
+            )
             free = [one for one in names if one.casefold() not in self._named]
             clashes += [one for one in reversed(names) if one not in free]
             if free:

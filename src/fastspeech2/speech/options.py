@@ -26,6 +26,7 @@ class Keywords(TypedDict, total=False):
     seed: int
     like: File | None
     duration: float | None
+    sentence_pause: float | None
     lexicon: Lexicon | Mapping[str, str] | File | None
     unreadable: Unreadable
     input_format: InputFormat
@@ -42,12 +43,14 @@ class Options:
     seed: int = 0
     like: File | None = None  # a recording of the same words
     duration: float | None = None  # seconds
+    sentence_pause: float | None = None  # seconds
     lexicon: Lexicon | Mapping[str, str] | File | None = None
     unreadable: Unreadable = "error"
     input_format: InputFormat = "auto"
 
     def __post_init__(self) -> None:
         check_controls(**self.controls, variation=self.variation)
+        check_controls(sentence_pause=self.sentence_pause or 0)
         if self.seed < 0:
             raise InputError(f"the seed must be 0 or more, not {self.seed}")
         for name, kind in (("unreadable", Unreadable), ("input_format", InputFormat)):

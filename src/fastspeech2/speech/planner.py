@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fastspeech2.errors import InputError, input_log
 from fastspeech2.inference import prosody
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.score.fitting import fit_duration
@@ -16,9 +15,12 @@ from fastspeech2.score.sentence import Sentence, check_sentence
 from fastspeech2.score.styling import StyledSentence, apply_passages, apply_styles
 from fastspeech2.score.variation import vary
 from fastspeech2.speech.options import File, Options
+from fastspeech2.speech.speaker_choice import SpeakerChoice
 from fastspeech2.text import TextWord
 from fastspeech2.text.annotations import Style
-from fastspeech2.voices.file import Speaker, Tensors
+from fastspeech2.text.pauses import SENTENCE
+from fastspeech2.voices.file import Tensors
+from fastspeech2.voices.speakers import ACCENTS, Blend
 
 if TYPE_CHECKING:
     from fastspeech2.alignment.aligner import Aligner
@@ -40,26 +42,22 @@ class LazyAligner:
 class Planner:
     """Serves one call. Sentences pass through it one by one, unless an option needs them all."""
 
-    def __init__(
-        self, backend: OnnxBackend, aligner: LazyAligner, speakers: list[Speaker], options: Options
-    ):
+    def __init__(self, backend: OnnxBackend, aligner: LazyAligner, options: Options):
         self._backend, self._aligner, self._options = backend, aligner, options
-        self._speakers = {speaker.name: speaker for speaker in speakers}
-        self._unknown_speakers: set[str] = set()  # each is warned of once
-        self.speaker = speakers[0].name if options.speaker is None else options.speaker
-        self._index(self.speaker)  # an unknown speaker fails at once
+        self._choice = SpeakerChoice(backend.speakers, options.speaker)
+        self.speaker = self._choice.usual.name
 
     def predict(self, words: list[TextWord]) -> StyledSentence:
         """Return the model's own delivery of one sentence."""
-        speaker = self._choose_speaker(words[0].style.speaker)
-        sentence = prosody.plan(self._backend, self._index(speaker), words)
+        speaker = self._choice.of(words[0].style).name
+        sentence = prosody.plan(self._backend, self._backend.speakers.find(speaker), words)
         sentence.speaker = None if speaker == self.speaker else speaker
         return StyledSentence(sentence, [word.style for word in words])
 
     def copy(self, sentences: list[Sentence]) -> Iterator[StyledSentence]:
         """Check all of a Score's sentences now, and then yield copies, which may be edited."""
         for sentence in sentences:
-            self.speaker_of(sentence)
+            self.blend_of(sentence)
             check_sentence(sentence, self._backend.symbols)
         spoken = (sentence for sentence in sentences if sentence.words)
         return (StyledSentence(deepcopy(one), [Style()] * len(one.words)) for one in spoken)
@@ -79,38 +77,22 @@ class Planner:
             fit_duration(sentences, options.duration, rate)
         yield from sentences
 
-    def speaker_of(self, sentence: Sentence) -> int:
-        return self._index(sentence.speaker or self.speaker)
+    def blend_of(self, sentence: Sentence) -> Blend:
+        return self._backend.speakers.find(sentence.speaker or self.speaker)
 
-    def _index(self, name: str) -> int:
-        if name not in self._speakers:
-            raise InputError(f"no speaker {name!r}: this voice has {', '.join(self._speakers)}")
-        return list(self._speakers).index(name)
-
-    def _choose_speaker(self, wanted: str | None) -> str:
-        """An unknown name gets the call's speaker, so that another engine's SSML is spoken."""
-        if wanted is None or wanted in self._speakers:
-            return wanted or self.speaker
-        if wanted in ("male", "female"):
-            choose = min if wanted == "male" else max
-            return choose(self._speakers, key=lambda name: self._speakers[name].pitch)
-        if wanted not in self._unknown_speakers:
-            self._unknown_speakers.add(wanted)
-            names = ", ".join(self._speakers)
-            input_log.warning(
-                "%s speaks for %r: this voice has only %s", self.speaker, wanted, names
-            )
-        return self.speaker
+    def language_of(self, style: Style) -> str:
+        """The front end that reads words of this style: their speaker's accent decides."""
+        return ACCENTS.get(self._choice.of(style).accent or "", self._backend.language)
 
     def _transfer_prosody(self, sentences: list[Sentence], recording: File) -> None:
         from fastspeech2.speech.prosody_transfer import transfer_prosody  # slow to import
 
         def predict(sentence: Sentence, durations: list[int]) -> list[Segment]:
             symbols = list(sentence.symbols)
-            return prosody.predict(self._backend, self.speaker_of(sentence), symbols, durations)
+            return prosody.predict(self._backend, self.blend_of(sentence), symbols, durations)
 
         def median(sentence: Sentence) -> float:
-            return self._speakers[sentence.speaker or self.speaker].pitch
+            return self.blend_of(sentence).speaker.pitch
 
         aligner, rate = self._aligner.loaded, self._backend.rate
         transfer_prosody(sentences, recording, aligner, rate, predict, median)
@@ -121,6 +103,15 @@ class Planner:
             if options.variation:
                 rng = np.random.default_rng([options.seed, number])
                 vary(styled.sentence, options.variation, rng)
+            if options.sentence_pause is not None:
+                _set_pause(styled.sentence, options.sentence_pause)
             apply_styles(styled)
             styled.sentence.adjust(**options.controls)
             yield styled
+
+
+def _set_pause(sentence: Sentence, seconds: float) -> None:
+    """A paragraph stays longer by as much as before. Exact pauses and the text's end stay."""
+    last, extra = sentence.words[-1], sentence.rest.duration - SENTENCE.rest
+    if last.pause is None and extra >= 0:
+        last.pause = seconds + extra

@@ -16,6 +16,7 @@ from fastspeech2.score.timing import Clock, Timing
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.timestamps import TimedMark, TimedWord
 from fastspeech2.text.symbols import GAPS
+from fastspeech2.voices.speakers import Blend
 
 MAX_SILENT_CHUNK_SECONDS = 10  # the silence before a sentence's start comes in chunks
 
@@ -23,9 +24,9 @@ MAX_SILENT_CHUNK_SECONDS = 10  # the silence before a sentence's start comes in 
 class Renderer:
     """Serves one call, and starts each sentence where the last ended. rate: the output's."""
 
-    def __init__(self, synthesiser: Synthesiser, speaker_of: Callable[[Sentence], int], rate: int):
+    def __init__(self, synthesiser: Synthesiser, blend_of: Callable[[Sentence], Blend], rate: int):
         self.clock, self.rate = Clock(synthesiser.rate), rate
-        self._synthesiser, self._speaker_of = synthesiser, speaker_of
+        self._synthesiser, self._blend_of = synthesiser, blend_of
 
     def jobs(self, sentence: Sentence) -> Iterator[Callable[[], Speech]]:
         """Yield a function for each chunk. They can run in any order, on any thread."""
@@ -46,7 +47,7 @@ class Renderer:
         return self._resampled(chunk, start)
 
     def _speech(self, sentence: Sentence, timing: Timing, start: int) -> Speech:
-        audio = self._synthesiser(self._speaker_of(sentence), sentence, timing.durations)
+        audio = self._synthesiser(self._blend_of(sentence), sentence, timing.durations)
         return self._resampled(
             _with_silences(sentence, timing, audio, start, self.clock.rate), start
         )

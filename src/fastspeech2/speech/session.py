@@ -20,9 +20,9 @@ from fastspeech2.speech.prefetch import SERIAL, Prefetcher
 from fastspeech2.speech.renderer import Renderer
 from fastspeech2.speech.result import Speech
 from fastspeech2.text import Lexicon, Text, TextOptions, TextWord, read_sentences
+from fastspeech2.text.annotations import Style
 from fastspeech2.text.languages import front_end
 from fastspeech2.text.reader import Reader
-from fastspeech2.voices.file import Speaker
 
 MIN_SAMPLE_RATE, MAX_SAMPLE_RATE = 8000, 192_000
 NO_WORDS = "there is nothing to say: the text has no words"
@@ -33,7 +33,6 @@ class Models(NamedTuple):
 
     backend: OnnxBackend
     aligner: LazyAligner
-    speakers: list[Speaker]
     vocoder: Vocoder | None  # an outside one, in place of the voice's own
 
 
@@ -53,7 +52,7 @@ class Session:
         sound: bool = True,
     ):
         backend = self._backend = models.backend
-        self.planner = Planner(backend, models.aligner, models.speakers, options)
+        self.planner = Planner(backend, models.aligner, options)
         rate = backend.rate if sample_rate is None else sample_rate
         if rate not in range(MIN_SAMPLE_RATE, MAX_SAMPLE_RATE + 1):
             raise InputError(
@@ -65,15 +64,18 @@ class Session:
         elif not sound:
             raise InputError("sound=False leaves nothing to make: add mel=True")
         synthesiser = Synthesiser(backend, models.vocoder, sound, mel)
-        self.renderer = Renderer(synthesiser, self.planner.speaker_of, int(rate))
+        self.renderer = Renderer(synthesiser, self.planner.blend_of, int(rate))
         self.clock = self.renderer.clock
         lexicon = _lexicon(options, backend.language)
-        self.text_options = TextOptions(lexicon, options.unreadable, options.input_format)
+        self.text_options = TextOptions(
+            lexicon, options.unreadable, options.input_format, self.planner.language_of
+        )
+        self.language = self.planner.language_of(Style())
 
     @cached_property
     def reader(self) -> Reader:
         """Made on first use: a Score can be spoken without its language's front end."""
-        return Reader(front_end(self._backend.language, self._backend.symbols), self.text_options)
+        return Reader(front_end(self.language, self._backend.symbols), self.text_options)
 
     def read(self, fragment: str, is_last: bool) -> Iterator[list[TextWord]]:
         """Add to the text, and yield the words of each sentence that more text cannot change."""
@@ -92,9 +94,7 @@ class Session:
         if isinstance(text, Score):
             predicted = self.planner.copy(text.sentences)
         else:
-            read = read_sentences(
-                text, self.text_options, self._backend.language, self._backend.symbols
-            )
+            read = read_sentences(text, self.text_options, self.language, self._backend.symbols)
             predicted = prefetcher.stream(self.planner.predict, read)
         return self.planner.edit(_not_empty(predicted))
 

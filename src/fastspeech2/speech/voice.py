@@ -37,7 +37,7 @@ class Voice:
             mels.check_voice(backend, "an outside vocoder")
             outside = Vocoder(vocoder, backend.runtime)
         aligner = LazyAligner(file.aligner)
-        self.models = Models(backend, aligner, file.speakers, outside)  # to make a Session
+        self.models = Models(backend, aligner, outside)  # to make a Session
 
     @classmethod
     def load(

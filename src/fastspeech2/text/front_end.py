@@ -116,6 +116,10 @@ class FrontEnd(ABC):
         """Whether a lower-case word is listed. If so, it is rejoined after a line-end hyphen."""
         return False
 
+    def is_guess(self, word: str) -> bool:
+        """Whether the phonemes of a spoken word are only a guess."""
+        return False
+
     def name_scripts(self, text: str) -> str:
         """Words for the foreign scripts in a text, such as "Chinese text", or else nothing."""
         return ""

@@ -127,7 +127,7 @@ class TokenisedText:
         """The readings that markup and the lexicon give. Markup wins where both apply."""
         if lexicon is None:
             return self.markup.fixed
-        lexicon.check_language(self.language.name)
+        lexicon = lexicon.for_language(self.language.name)
         free = [part.strip()[:1] or " " for part in self._shown]
         for one in self.markup.fixed:
             free[one.start : one.end] = "\ufffc" * (one.end - one.start)

@@ -29,7 +29,7 @@ def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
     inputs = {
         "symbols": (torch.zeros(1, 7, dtype=torch.long), symbols),
         "states": (torch.zeros(1, 7, config.encoder_width), symbols),
-        "speaker": (torch.tensor([0]), None),
+        "shares": (torch.ones(1, len(model.centres)), None),
         "durations": (torch.full((1, 7), 5), symbols),
         "frames": (torch.arange(36)[None], frames),
         "owners": (torch.zeros(1, 36, dtype=torch.long), frames),

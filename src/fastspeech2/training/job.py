@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from fastspeech2.corpus.external_alignments import Alignments
+from fastspeech2.corpus.traits import NO_TRAITS, Traits
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import check_writable, on_full_disk
 from fastspeech2.fileio.drafts import remove_drafts
@@ -26,6 +27,7 @@ class TrainingJob:
     base: VoiceFile | None = None
     is_base_chosen: bool = True  # if not, a run resumes whatever it started from
     language: str = ENGLISH
+    traits: Traits = NO_TRAITS
     alignments: Alignments | None = None
     about: str | None = None
     licence: str | None = None

@@ -11,7 +11,8 @@ from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.inference import prosody
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.text import TextWord
-from fastspeech2.voices.file import Speaker, VoiceFile
+from fastspeech2.voices.file import VoiceFile
+from fastspeech2.voices.speakers import Speaker
 
 MAX_TEXTS = 40  # for each speaker
 TEXT_LENGTHS = (4, 8, 12, 20)  # words: what voices are asked to say
@@ -23,18 +24,19 @@ def tune(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
     for i in np.random.default_rng(0).permutation(len(utterances)):
         texts.setdefault(utterances[i].clip.speaker, []).append(utterances[i].clip.words)
 
-    def tuned(place: int, speaker: Speaker) -> Speaker:
+    def tuned(speaker: Speaker) -> Speaker:
+        blend = backend.speakers.find(speaker.name)
         cut = (
             _cut(x, TEXT_LENGTHS[i % len(TEXT_LENGTHS)])
             for i, x in enumerate(texts[speaker.name][:MAX_TEXTS])
         )
-        words = (word for text in cut for word in prosody.plan(backend, place, text).words)
+        words = (word for text in cut for word in prosody.plan(backend, blend, text).words)
         hertz = [x for word in words for segment in word.segments for x in segment.pitch if x]
         error = 12 * np.log2(np.median(hertz) / speaker.pitch) if hertz else 0
         offset = np.clip(-error, -MAX_TUNING_SEMITONES, MAX_TUNING_SEMITONES)
         return replace(speaker, tuning=round(float(offset), 2))
 
-    return replace(voice, speakers=[tuned(*one) for one in enumerate(voice.speakers)])
+    return replace(voice, speakers=[*map(tuned, voice.speakers)])
 
 
 def _cut(words: list[TextWord], length: int) -> list[TextWord]:

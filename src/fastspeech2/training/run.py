@@ -17,9 +17,10 @@ from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.text.languages import ENGLISH
 from fastspeech2.training.optimiser import Optimiser
 from fastspeech2.training.warm_start import inherit
-from fastspeech2.voices.file import UNKNOWN, Speaker, VoiceFile
+from fastspeech2.voices.file import UNKNOWN, VoiceFile
+from fastspeech2.voices.speakers import Speaker
 
-FORMAT = 4  # of checkpoints
+FORMAT = 5  # of checkpoints
 MODELS = ("model", "average", "best")
 CPU = torch.device("cpu")
 
@@ -120,12 +121,13 @@ class Run:
         state = torch.load(BytesIO(data), CPU, weights_only=True)
         if state["format"] > FORMAT:
             raise InputError("is from a newer release: upgrade fastspeech2")
+        language = state.get("language", ENGLISH)
         run = cls(
             stored(state["config"]),
             state["symbols"],
-            [Speaker(**speaker) for speaker in state["speakers"]],
+            [Speaker.of(entry, language) for entry in state["speakers"]],
             Aligner(**{name: x.numpy() for name, x in state["aligner"].items()}),
-            state.get("language", ENGLISH),
+            language,
             heard=state.get("heard", [UNKNOWN]),
             best_step=state.get("best_step"),
             base_digest=state.get("base_digest"),

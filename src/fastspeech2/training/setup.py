@@ -2,7 +2,7 @@
 
 import logging
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -17,7 +17,7 @@ from fastspeech2.training.resuming import cannot_resume, interrupted, options_of
 from fastspeech2.training.run import Run
 from fastspeech2.training.split import split_clips
 from fastspeech2.training.warm_start import misfits
-from fastspeech2.voices.file import Speaker
+from fastspeech2.voices.speakers import Speaker
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +37,9 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
         resume(job, run)
     cache = job.folder / "features"
     aligner = run.aligner if run else aligner_of(job.base, job.language)
+    traits = replace(job.traits, known=run.speakers) if run else job.traits
     corpus = prepare(
-        job.corpus, cache, config.sample_rate, job.language, aligner, not run, job.encoding
+        job.corpus, cache, config.sample_rate, job.language, aligner, not run, job.encoding, traits
     )
     speakers = {one.name: one for one in profiles(corpus.utterances)}
     log.info("%s", report := summary(corpus.skipped, [*speakers.values()]))
@@ -47,7 +48,10 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
     utterances = job.alignments.adopt(corpus.utterances) if job.alignments else corpus.utterances
     used = {symbol for utterance in utterances for symbol in utterance.symbols}
 
-    found = {name: Speaker(name, *one.pitch) for name, one in speakers.items()}
+    found = {
+        name: Speaker(name, *one.pitch, 0.0, traits.accent(name, job.language), traits.sex(name))
+        for name, one in speakers.items()
+    }
     if run:
         _update_speakers(job, run, found, used)
     else:
@@ -79,6 +83,8 @@ def _update_speakers(
     for old in run.speakers:
         if abs(12 * math.log2(speakers[old.name].pitch / old.pitch)) > MAX_PITCH_DRIFT_SEMITONES:
             raise cannot_resume(job, f"other recordings of {old.name}, at {old.pitch:.0f} Hz")
+        if speakers[old.name].accent != old.accent:
+            raise cannot_resume(job, f"a run with --accent {old.name}={old.accent}")
     if new := symbols - {*run.symbols}:
         raise cannot_resume(job, f"a corpus without the symbol {min(new)!r}")
     run.speakers = [speakers[old.name] for old in run.speakers]

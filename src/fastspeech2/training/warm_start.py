@@ -9,13 +9,15 @@ from fastspeech2.model.config import Config, stored
 from fastspeech2.model.encoder import parts_of
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.text.symbols import GAPS
-from fastspeech2.voices.file import Speaker, VoiceFile
+from fastspeech2.voices.file import VoiceFile
+from fastspeech2.voices.speakers import Speaker
 
 # With these alike, the blocks fit. The other keys add, remove or reshape only single parts.
 BLOCK_KEYS = (
     *("encoder_", "predictor_", "decoder_", "heads", "blocks", "sample_rate"),
     *("activation", "stride", "speaker_norms", "voiced_band"),
 )
+SIMILAR_VOWELS = {"OH": "AO", "IA": "IH", "EA": "EH", "UA": "UH"}  # for an American base
 
 
 def blocks_of(config: Config) -> dict[str, Any]:
@@ -46,13 +48,15 @@ def inherit(
     """Each speaker starts as their namesake in the voice, or else as the nearest in pitch."""
     own = model.state_dict()
     weights = {name: torch.tensor(value).float() for name, value in voice.weights.items()}
+    nearest = [voice.nearest(one.name, one.pitch, one.accent) for one in speakers]
     for name in [name for name in weights if name.endswith(".speaker.weight")]:
-        weights[name] = weights[name][[voice.nearest(one.name, one.pitch) for one in speakers]]
+        weights[name] = weights[name][nearest]
 
     # In another language the same letters are other sounds, but the gaps are the same gaps.
     known = dict(zip(parts_of(voice.symbols), weights["encoder.symbol.weight"], strict=True))
     if language != voice.language:
         known = {name: row for name, row in known.items() if name in (*GAPS, "", *"012")}
+    known = {new: known[old] for new, old in SIMILAR_VOWELS.items() if old in known} | known
     rows = zip(parts_of(symbols), own["encoder.symbol.weight"], strict=True)
     weights["encoder.symbol.weight"] = torch.stack([known.get(name, new) for name, new in rows])
 

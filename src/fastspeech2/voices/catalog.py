@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.front_end import primary
+from fastspeech2.voices.speakers import Speaker
 
 BUNDLED = Path(__file__).parent
 DEFAULT = "en"
@@ -23,7 +24,7 @@ ALIASES = {
 
 class Entry(NamedTuple):
     language: str
-    speakers: list[str]  # the default first
+    speakers: list[Speaker]  # the default first
 
 
 def names() -> list[str]:
@@ -40,7 +41,8 @@ def entry(name: str) -> Entry:
     try:
         with zipfile.ZipFile(path_of(name)) as archive:
             header = json.loads(archive.read("voice.json"))
-        return Entry(header["language"], [speaker["name"] for speaker in header["speakers"]])
+        language = header["language"]
+        return Entry(language, [Speaker.of(entry, language) for entry in header["speakers"]])
     except (zipfile.BadZipFile, LookupError, ValueError) as error:
         raise InputError(f"the bundled voice {name} is damaged: reinstall fastspeech2") from error
 

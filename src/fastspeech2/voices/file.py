@@ -19,28 +19,15 @@ from fastspeech2.text.languages import ENGLISH
 from fastspeech2.voices import catalog
 from fastspeech2.voices.architecture import Architecture
 from fastspeech2.voices.graph import initializer_shapes, is_finite
+from fastspeech2.voices.speakers import Speaker
 
-FORMAT = 4
+FORMAT = 5
 UNKNOWN = "?"  # in `heard`: the voice also learned from clips that it has no record of
 INT8 = "-int8"  # the suffix that names a graph's 8-bit version, for CPUs
 MAX_UNPACKED_BYTES = 2**30
-MAX_TUNING_SEMITONES = 48
 HEARD_ENTRY = re.compile(r"[0-9a-f]+|\?")
 
 Tensors = dict[str, np.ndarray]
-
-
-@dataclass(frozen=True)
-class Speaker:
-    name: str
-    pitch: float  # median, in Hz
-    low: float | None = None  # its 5th percentile, from format 3 on
-    high: float | None = None  # and its 95th
-    tuning: float = 0.0  # semitones, added to the pitch that the model predicts
-
-    def is_possible(self) -> bool:
-        hertz = [x for x in (self.pitch, self.low, self.high) if x is not None]
-        return all(0 < x < RATE / 2 for x in hertz) and abs(self.tuning) <= MAX_TUNING_SEMITONES
 
 
 @dataclass(frozen=True)
@@ -69,9 +56,12 @@ class VoiceFile:
     def sample_rate(self) -> int:
         return self.architecture.sample_rate
 
-    def nearest(self, name: str, pitch: float) -> int:
-        """Return the index of the speaker of that name, or else of the nearest in pitch."""
-        ranks = [(one.name != name, abs(math.log(one.pitch / pitch))) for one in self.speakers]
+    def nearest(self, name: str, pitch: float, accent: str | None = None) -> int:
+        """The index of the speaker of that name, or else of that accent and the nearest pitch."""
+        ranks = [
+            (one.name != name, accent not in (None, one.accent), abs(math.log(one.pitch / pitch)))
+            for one in self.speakers
+        ]
         return ranks.index(min(ranks))
 
     def damage(self) -> str | None:
@@ -138,16 +128,17 @@ class VoiceFile:
         config = dict(header["config"])
         if not header["speakers"] or Architecture.of(config).sample_rate not in (RATE, PAPER_RATE):
             raise ValueError("no speakers, or no such rate")
+        language = str(header["language"]) if header["format"] >= 3 else ENGLISH
         file = cls(
             dict(header["card"]),
             config,
             list(header["symbols"]),
-            [*map(_speaker, header["speakers"])],
+            [Speaker.of(entry, language) for entry in header["speakers"]],
             safetensors.numpy.load(archive.read("weights.safetensors")),
             safetensors.numpy.load(archive.read("aligner.safetensors")),
             {n: Graph(archive.read(f"{n}.onnx"), w) for n, w in header["graphs"].items()},
             list(header.get("heard", [UNKNOWN])),
-            str(header["language"]) if header["format"] >= 3 else ENGLISH,
+            language,
         )
         if not all(map(HEARD_ENTRY.fullmatch, file.heard)):
             raise ValueError("no record of clips")
@@ -171,10 +162,3 @@ def _is_aligner(tensors: Tensors) -> bool:
     except np.linalg.LinAlgError:
         return False
     return True
-
-
-def _speaker(entry: dict[str, Any]) -> Speaker:
-    low, high = (entry.get(end) and float(entry[end]) for end in ("low", "high"))
-    return Speaker(
-        str(entry["name"]), float(entry["pitch"]), low, high, float(entry.get("tuning", 0))
-    )
