@@ -33,6 +33,7 @@ class Word(Adjustable):
     caption: str = ""  # with its punctuation and any space after it
     pause: float | None = None  # exact seconds until the next word, in place of the gap
     marks: list[Mark] = field(default_factory=list)
+    bleep: bool = False  # whether a tone takes its place
 
     @property
     def phonemes(self) -> list[str]:

@@ -7,8 +7,9 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from fastspeech2.audio.level import LIMITER_KNEE
 from fastspeech2.audio.resampling import resample
-from fastspeech2.audio.spectra import HOP
+from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.inference import mels
 from fastspeech2.inference.synthesiser import SentenceAudio, Synthesiser
 from fastspeech2.score.sentence import Sentence, check_sentence
@@ -19,6 +20,8 @@ from fastspeech2.text.symbols import GAPS
 from fastspeech2.voices.speakers import Blend
 
 MAX_SILENT_CHUNK_SECONDS = 10  # the silence before a sentence's start comes in chunks
+BLEEP_HZ = 1000
+BLEEP_FADE_SECONDS = 0.005
 
 
 class Renderer:
@@ -72,6 +75,8 @@ def _with_silences(
 
     for word, silence in zip(sentence.words, timing.silences, strict=True):
         gap = first + len(word.segments) - 1
+        if word.bleep:
+            _bleep(audio.samples[edges[first] : edges[gap]], rate)
         seconds = [(start + shift + at) * 10_000 // rate / 10_000 for at in edges[first : gap + 1]]
         spans = zip(word.segments, pairwise(seconds), strict=False)  # all but the final gap
         times = [span for segment, span in spans if segment.symbol not in GAPS]
@@ -92,3 +97,11 @@ def _with_silences(
         first = gap + 1
     mel = mels.place(runs, start, start + len(samples)) if runs else None
     return Speech(samples, words, marks, rate, mel)
+
+
+def _bleep(samples: Floats, rate: int) -> None:
+    """Replace the samples with a tone of the same power, which fades in and out."""
+    times = np.arange(len(samples)) / rate
+    fade = np.minimum(np.minimum(times, times[::-1]) / BLEEP_FADE_SECONDS, 1)
+    peak = min(np.sqrt(2 * np.mean(samples**2)), LIMITER_KNEE)
+    samples[:] = peak * fade * np.sin(2 * np.pi * BLEEP_HZ * times)

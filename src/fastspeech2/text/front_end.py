@@ -31,6 +31,9 @@ class Keywords(NamedTuple):
     after_negative: str = NOTHING  # a pattern for a unit: "- 5 degrees" is no item of a list
     after_number_sign: str = NOTHING  # a pattern for a word: "# of days" is no Markdown heading
     ticked: str = ""  # what is said for the tick of "- [x] paid"
+    struck_out: str = ""  # what is said before ~~text that is struck out~~
+    before_index: str = NOTHING  # a pattern for a word after which [1] is no citation: "press"
+    formula_words: tuple[tuple[str, str], ...] = ()  # LaTeX, and its words: see `markup.latex`
 
 
 class FrontEnd(ABC):
@@ -101,6 +104,10 @@ class FrontEnd(ABC):
     def say_as(self, kind: str, text: str, format: str | None) -> str | None:
         """The spoken words for SSML's <say-as>, or None for an unknown kind."""
         return None
+
+    def in_role(self, word: str, role: str) -> Phonemes:
+        """A word's phonemes in the role that SSML's <w> gives it, if that decides them."""
+        return ()
 
     def inflected_entry(self, word: str, find: Callable[[str], Entry | None]) -> Entry | None:
         """The pronunciation of an inflected word, from the entry that `find` gives for its stem."""
