@@ -15,8 +15,8 @@ from fastspeech2.server import app
 from fastspeech2.server.access import Access
 from fastspeech2.speech.options import Keywords, Options
 
-OPTIONS = """speaker speed pitch pitch_range energy variation seed like duration lexicon unreadable
-    input_format"""
+OPTIONS = """speaker speed pitch pitch_range energy variation seed like duration sentence_pause
+    lexicon unreadable input_format"""
 TEXT_FLAGS = """-i --input --score --input-format --encoding --voice --speaker --lexicon
     --unreadable --speed --pitch --pitch-range --energy --variation --seed --like --duration
     -o --output"""

@@ -59,8 +59,8 @@ def test_an_edited_score_is_spoken_by_the_command(fixed_voice, tmp_path, capsys)
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"format": 1', '"format": 2', "upgrade"),
-        ('"format": 1', '"format" 1', "line 2 column"),
+        ('"format": 2', '"format": 3', "upgrade"),
+        ('"format": 2', '"format" 2', "line 2 column"),
         ('"pause"', '"pauze"', "sentences[0].words[0].pauze: unexpected key"),
         ('"pause": null', '"pause": "long"', "words[0].pause: input should be a valid number"),
         ('"pause": null', '"pause": NaN', "finite"),

@@ -23,7 +23,9 @@ def median_pitch(speech):
 
 def test_a_voice_is_tuned_to_its_speakers_median_pitch(corpus, aligned, tmp_path):
     file = fixed.voice_file()
-    file = replace(file, speakers=[Speaker("high", 200), Speaker("low", 112)])
+    file = replace(
+        file, speakers=[Speaker(*one, accent="en-us") for one in [("high", 200), ("low", 112)]]
+    )
     tuned = tune(file, aligned(corpus))
     tuned.save(tmp_path / "a.voice")
     assert VoiceFile.load(tmp_path / "a.voice").speakers == tuned.speakers

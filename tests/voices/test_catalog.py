@@ -36,16 +36,17 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_the_bundled_speakers_have_distinct_names_and_every_alias_has_one():
-    speakers = [name for voice in catalog.names() for name in catalog.entry(voice).speakers]
+    speakers = [one.name for voice in catalog.names() for one in catalog.entry(voice).speakers]
     assert len(set(speakers)) == len(speakers)
-    assert set(catalog.ALIASES) <= set(catalog.entry(catalog.DEFAULT).speakers)
+    assert set(catalog.ALIASES) <= {one.name for one in catalog.entry(catalog.DEFAULT).speakers}
 
 
 def test_the_default_comes_first_and_each_language_has_one(folder):
     add_voice(folder / "austrian.voice", "de-at", "resi")
     add_voice(folder / "marie.voice", "fr-fr", "marie")
     assert catalog.names() == ["en", "austrian", "de", "marie"]
-    assert catalog.entry("de") == ("de", ["anna", "bernd"])
+    language, speakers = catalog.entry("de")
+    assert (language, [one.name for one in speakers]) == ("de", ["anna", "bernd"])
     defaults = [*map(catalog.default_for, ["en_GB", "de-AT", "fr", "es"])]
     assert defaults == ["en", "de", "marie", None]
     assert VoiceRegistry().with_language("de_DE").name == "anna"

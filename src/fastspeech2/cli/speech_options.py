@@ -42,6 +42,7 @@ def add_options(parser: ArgumentParser) -> None:
     how.add_argument("--seed", type=int, metavar="N", help="which delivery --variation gives")
     how.add_argument("--like", metavar="RECORDING", help="copy its timing, melody and stress")
     how.add_argument("--duration", type=float, metavar="SECONDS", help="make it last this long")
+    how.add_argument("--sentence-pause", type=float, metavar="SECONDS", help="between sentences")
 
 
 def add_unreadable(parser: ArgumentParser, default: Unreadable) -> None:

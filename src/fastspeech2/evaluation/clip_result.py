@@ -98,8 +98,9 @@ def measure_clip(voice: Voice, speaker: str, utterance: Utterance, use_judges: b
 
 def _with_recorded_durations(voice: Voice, speaker: str, utterance: Utterance) -> Sentence:
     """A sentence with the recording's durations, and the voice's own pitch and energy."""
-    index, durations = voice.speakers.index(speaker), utterance.durations.tolist()
-    segments = iter(prosody.predict(voice.models.backend, index, utterance.symbols, durations))
+    backend, durations = voice.models.backend, utterance.durations.tolist()
+    blend = backend.speakers.find(speaker)
+    segments = iter(prosody.predict(backend, blend, utterance.symbols, durations))
     lead = next(segments)
     words = [
         Word(word.text, word.span, word.spoken, [*islice(segments, len(word.symbols))])

@@ -17,6 +17,7 @@ from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS, read_clip
 from fastspeech2.corpus.fingerprint import Fingerprints, fingerprint
 from fastspeech2.corpus.reader import Clip, read_corpus
 from fastspeech2.corpus.skipped import warn_skipped
+from fastspeech2.corpus.traits import Traits
 from fastspeech2.errors import InputError
 from fastspeech2.voices.file import UNKNOWN, VoiceFile
 
@@ -55,7 +56,8 @@ def held_out(
     language, *others = sorted({file.language for file in voices.values()})
     if others:
         raise InputError(f"the voices have different languages: {language} and {others[0]}")
-    clips, skipped = read_corpus(corpus, language, encoding)
+    known = [one for file in voices.values() for one in file.speakers]
+    clips, skipped = read_corpus(corpus, language, encoding, Traits(known=known))
     warn_skipped(skipped)
     readings = defaultdict(list)  # of each text
     for clip in sorted(clips, key=lambda clip: (clip.digest, clip.speaker, clip.name)):

@@ -37,7 +37,8 @@ class Speaker:
         """From a stored entry. Before format 5, every English speaker was American."""
         low, high = (entry.get(end) and float(entry[end]) for end in ("low", "high"))
         numbers = float(entry["pitch"]), low, high, float(entry.get("tuning", 0))
-        accent, sex = entry.get("accent") or default_accent(language), entry.get("sex")
+        default, sex = default_accent(language), entry.get("sex")
+        accent = default and (entry.get("accent") or default)
         if accent not in (None, *ACCENTS) or sex not in (None, *SEXES):
             raise ValueError("no such accent or sex")
         return cls(str(entry["name"]), *numbers, accent, sex)
