@@ -130,7 +130,9 @@ def test_an_allowed_site_is_answered_even_when_its_key_is_wrong(locked):
         ("--allow-origin *", "no origin"),
         ("--port 70000", "a port is"),
         ("--max-seconds 0", "limit on seconds"),
-        ("--voice absent.voice", "no voice"),
+        ("--voice absent.voice --port 0", "no voice"),
+        ("--workers 0", "number of workers"),
+        ("--threads 0", "threads"),
     ],
 )
 def test_an_unsafe_or_wrong_start_is_refused(fails, monkeypatch, arguments, cause):
@@ -149,4 +151,4 @@ def test_without_the_extra_it_is_named(fails, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     monkeypatch.delitem(sys.modules, "fastspeech2.server.lifecycle", raising=False)
     monkeypatch.delattr("fastspeech2.server.lifecycle", raising=False)
-    assert "[serve]" in fails("serve")
+    assert "[serve]" in fails("serve", "--port", 0)

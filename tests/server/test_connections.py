@@ -13,6 +13,7 @@ from wyoming.tts import Synthesize, SynthesizeChunk, SynthesizeStart, Synthesize
 
 from fastspeech2.server import lifecycle, listeners
 from fastspeech2.server.connections import Connections
+from fastspeech2.server.counters import Counters
 
 FILES = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, ({}, {}))"
 POST = (
@@ -146,7 +147,7 @@ def test_accepting_goes_on_after_it_fails(caplog):
             connection_made = accepted.put_nowait
 
         loop.sock_accept, listener = accept, listeners.bind("127.0.0.1", 0)
-        task = asyncio.create_task(Connections(8).accept(listener, Protocol))
+        task = asyncio.create_task(Connections(8, Counters()).accept(listener, Protocol))
         with socket.create_connection(listener.getsockname()):
             (await asyncio.wait_for(accepted.get(), 60)).close()
         task.cancel()

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 from websockets.sync.client import connect
 from wyoming.event import read_event, write_event
 
@@ -25,14 +26,11 @@ from fastspeech2.server import lifecycle, warnings
 
 # The command, but for how long it waits on a client, which has no flag.
 PROGRAM = """
-import dataclasses, sys
+import functools, sys
 from fastspeech2.cli import main, serve
 
-@dataclasses.dataclass(frozen=True)
-class Limits(serve.Limits):
-    timeout_seconds: float = float(sys.argv[1])
-
-serve.Limits = Limits
+limits = functools.partial(serve.Limits, timeout_seconds=float(sys.argv[1]))
+serve.Limits = functools.update_wrapper(limits, serve.Limits)
 sys.exit(main(sys.argv[2:]))
 """
 PORTS = ["--port", "0", "--wyoming-port", "0"]
@@ -220,3 +218,13 @@ class Home:
             else:
                 events.append(event)
         return audio, events
+
+
+def metrics(server, **headers):
+    """Each sample, by its name without the prefix and then the values of its labels."""
+    text = server.http.get("/metrics", headers=headers).raise_for_status().text
+    return {
+        (sample.name.removeprefix("fastspeech2_"), *sample.labels.values()): sample.value
+        for family in text_string_to_metric_families(text)
+        for sample in family.samples
+    }

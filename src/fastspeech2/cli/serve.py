@@ -3,23 +3,50 @@
 import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
+from functools import partial
+from typing import TYPE_CHECKING
 
 from fastspeech2.cli.speech_options import add_encoding, add_unreadable
 from fastspeech2.errors import InputError
 from fastspeech2.inference.runtime import check_threads
 from fastspeech2.server.limits import Limits
 
+if TYPE_CHECKING:
+    from fastspeech2.server.settings import Settings
+
 KEY_VARIABLE = "FASTSPEECH2_API_KEY"
 NO_KEY_FLAG = "--allow-unauthenticated"
+MAX_DEFAULT_THREADS = 4
 
 
 def serve(args: Namespace) -> None:
     """Serve the studio, OpenAI's speech API, our own, and Wyoming."""
-    from fastspeech2.server import lifecycle, listeners
+    from fastspeech2.server import discovery, listeners, workers
+
+    workers.check_workers(args.workers)
+    settings = _settings(args)
+    with ExitStack() as stack:
+        http = stack.enter_context(listeners.bind(args.host, args.port))
+        wyoming, zeroconf = None, False
+        if args.wyoming_port is not None:
+            host = args.wyoming_host or args.host
+            wyoming = stack.enter_context(listeners.bind(host, args.wyoming_port))
+            zeroconf = not (args.no_zeroconf or listeners.is_loopback(host))
+        sockets = listeners.Listeners(http, wyoming)
+        announce = partial(discovery.announce, sockets, zeroconf)
+        if args.workers > 1:
+            workers.Supervisor(settings, sockets, args.workers).run_until_stopped(announce)
+        else:
+            from fastspeech2.server.lifecycle import Server
+
+            Server(settings, sockets, announce).run_until_stopped()
+
+
+def _settings(args: Namespace) -> "Settings":
+    """Check the options, and refuse any that would open the server to others by accident."""
+    from fastspeech2.server import listeners
     from fastspeech2.server.access import Access
-    from fastspeech2.server.scheduler import Scheduler
-    from fastspeech2.server.service import Service
-    from fastspeech2.server.voices import VoiceRegistry
+    from fastspeech2.server.settings import Settings
 
     key = os.environ.get(KEY_VARIABLE) if args.api_key is None else args.api_key
     origins = tuple(origin.lower().rstrip("/") for origin in args.allow_origin)
@@ -36,16 +63,13 @@ def serve(args: Namespace) -> None:
             raise InputError(
                 f"others could use {wyoming_host}, as Wyoming has no keys: add {NO_KEY_FLAG}"
             )
-    check_threads(args.threads)
-
+    share = max((os.cpu_count() or 1) // args.workers, 1)
+    threads = min(share, MAX_DEFAULT_THREADS) if args.threads is None else args.threads
+    check_threads(threads)
     limits = Limits(args.max_characters, args.max_seconds, args.max_requests)
-    voices = VoiceRegistry(args.voice, args.lexicon, args.encoding)
-    with ExitStack() as stack:
-        http, wyoming = stack.enter_context(listeners.bind(args.host, args.port)), None
-        if has_wyoming:
-            wyoming = stack.enter_context(listeners.bind(wyoming_host, args.wyoming_port))
-        service = Service(voices, Scheduler(limits, args.threads), args.unreadable)
-        lifecycle.Server(service, access, http, wyoming).run_until_stopped()
+    return Settings(
+        access, limits, threads, args.voice, args.lexicon, args.encoding, args.unreadable
+    )
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -54,6 +78,14 @@ def add_options(parser: ArgumentParser) -> None:
     add("--port", type=int, default=8000, metavar="N", help="default: %(default)s")
     add("--wyoming-port", type=int, metavar="N", help="for Home Assistant; usually 10200")
     add("--wyoming-host", metavar="HOST", help="default: --host")
+    add("--no-zeroconf", action="store_true", help="do not announce Wyoming to the network")
+    add("--workers", type=int, default=1, metavar="N", help="processes; at best, one for each core")
+    add(
+        "--threads",
+        type=int,
+        metavar="N",
+        help=f"of each worker; default: its share of the cores, up to {MAX_DEFAULT_THREADS}",
+    )
     add(
         "--voice",
         action="extend",
@@ -86,6 +118,5 @@ def add_options(parser: ArgumentParser) -> None:
         ("max-characters", Limits.characters, "of one text"),
         ("max-seconds", Limits.seconds, "of audio for one text or score"),
         ("max-requests", Limits.requests, "served at once"),
-        ("threads", min(os.cpu_count() or 1, 4), "that speak"),
     ]:
         add(f"--{name}", type=int, default=default, metavar="N", help=f"{meaning}: {default:,}")

@@ -10,9 +10,10 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.staticfiles import StaticFiles
 
+from fastspeech2.server import metrics
 from fastspeech2.server.access import Access
 from fastspeech2.server.errors import ApiError, invalid
 from fastspeech2.server.middleware import RequestGuard
@@ -51,7 +52,13 @@ def build(service: Service, access: Access) -> FastAPI:
         """`requests` counts those being served."""
         if service.scheduler.is_closing:
             raise ApiError(503, "shutting_down", "the server is shutting down")
-        return {"status": "ok", "requests": len(service.scheduler.jobs)}
+        return {"status": "ok", "requests": int(service.scheduler.counters.total("jobs"))}
+
+    @app.get("/metrics", tags=["Server"], response_class=PlainTextResponse, dependencies=key)
+    async def read_metrics() -> Response:
+        """In Prometheus's text format, summed over all workers."""
+        text = metrics.Metrics(service.scheduler.counters, service.limits).text()
+        return Response(text, media_type=metrics.MEDIA_TYPE)
 
     @app.get("/", include_in_schema=False)
     async def studio() -> Response:

@@ -8,8 +8,10 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from fastspeech2.server.client import CLIENT, Client
+from fastspeech2.server.counters import REQUEST_WEIGHT, Counters
 from fastspeech2.server.log_filter import RepeatFilter
 
 log = logging.getLogger(__name__)
@@ -17,7 +19,18 @@ log.addFilter(RepeatFilter())
 
 SPARE_FILES = 64  # file descriptors that are reserved for other uses than connections
 GRACE_SECONDS = 0.25  # a client that sent bytes this recently is never closed
-REQUEST_WEIGHT = 8  # a connection in mid-request is worth this many idle ones
+
+
+class _WatchedSocket(socket.socket):
+    """Reports its closing, whichever protocol has the connection by then."""
+
+    def __init__(self, sock: socket.socket, on_close: Callable[[], None]):
+        super().__init__(sock.family, sock.type, sock.proto, sock.detach())
+        self._on_close = on_close
+
+    def close(self) -> None:
+        self._on_close()
+        super().close()
 
 
 class Connections:
@@ -26,45 +39,57 @@ class Connections:
     On Windows, they also stop listening for good if one client leaves while it is being accepted.
     """
 
-    def __init__(self, wanted: int):
-        files = _allow_files(wanted + SPARE_FILES)
-        self._max_open = max(files - SPARE_FILES, files // 2)
+    def __init__(self, wanted: int, counters: Counters):
+        self._counters, files = counters, _allow_files(wanted + SPARE_FILES)
+        self._max_open = min(max(files - SPARE_FILES, files // 2), wanted)
         self._open: dict[Client, asyncio.Transport] = {}
 
     async def accept(
         self, listener: socket.socket, protocol: Callable[[], asyncio.Protocol]
     ) -> None:
         """Accept connections until cancelled, and then close the listener."""
-        loop = asyncio.get_running_loop()
         listener.setblocking(False)
         with listener:
             while True:
                 try:
-                    sock, _ = await loop.sock_accept(listener)
-                    CLIENT.set(client := Client())
-                    self._open[client], _ = await loop.connect_accepted_socket(protocol, sock)
+                    await self._connect(await self._next(listener), protocol)
                 except OSError as error:  # the client has left, or files took the spare descriptors
                     if error.errno in (errno.EMFILE, errno.ENFILE):
-                        self._forget_closed()
                         await self._close_one()
                     await asyncio.sleep(0.001)
-                while self._is_overfull():
+                while len(self._open) > self._max_open:
                     await self._close_one()
 
-    def _is_overfull(self) -> bool:
-        if len(self._open) > self._max_open:
-            self._forget_closed()
-        return len(self._open) > self._max_open
+    async def _next(self, listener: socket.socket) -> socket.socket:
+        """Accept a connection, but leave it to another worker if that one has less to do.
 
-    def _forget_closed(self) -> None:
-        self._open = {
-            client: transport
-            for client, transport in self._open.items()
-            if not transport.is_closing() or transport.get_write_buffer_size()
-        }
+        Left to the system, the worker that wakes first would take a whole burst of connections.
+        """
+        if self._counters.workers == 1:
+            return (await asyncio.get_running_loop().sock_accept(listener))[0]
+        while True:
+            await _readable(listener)
+            if self._counters.is_least_loaded():
+                with suppress(BlockingIOError):
+                    return listener.accept()[0]
+            else:
+                await asyncio.sleep(0.001)
+
+    async def _connect(self, sock: socket.socket, protocol: Callable[[], asyncio.Protocol]) -> None:
+        CLIENT.set(client := Client())
+        sock = _WatchedSocket(sock, partial(self._forget, client))
+        transport, _ = await asyncio.get_running_loop().connect_accepted_socket(protocol, sock)
+        if sock.fileno() != -1:
+            self._open[client] = transport
+            self._counters.set("connections", len(self._open))
+
+    def _forget(self, client: Client) -> None:
+        self._open.pop(client, None)
+        self._counters.set("connections", len(self._open))
 
     async def _close_one(self) -> None:
-        log.warning("Too many connections (the limit is %d): closing idle ones", self._max_open)
+        limit = self._max_open * self._counters.workers
+        log.warning("Too many connections (the limit is %d): closing idle ones", limit)
         client = self._choose_to_close()
         if client and time.monotonic() > client.last_received + GRACE_SECONDS:
             self._open.pop(client).abort()
@@ -82,6 +107,15 @@ class Connections:
             return None
         kind = max(kinds, key=lambda kind: len(kinds[kind]) / (REQUEST_WEIGHT if kind[0] else 1))
         return min(kinds[kind], key=lambda client: client.last_received)
+
+
+async def _readable(sock: socket.socket) -> None:
+    loop, is_readable = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(sock, is_readable.set)
+    try:
+        await is_readable.wait()
+    finally:
+        loop.remove_reader(sock)
 
 
 def _allow_files(wanted: int) -> int:

@@ -6,6 +6,7 @@ import logging
 import signal
 import socket
 import sys
+from collections.abc import Awaitable, Callable
 from functools import partial
 from types import FrameType
 from typing import Any
@@ -13,13 +14,15 @@ from typing import Any
 import uvicorn
 
 from fastspeech2.server import app, uvicorn_protocols, warnings
-from fastspeech2.server.access import Access
 from fastspeech2.server.cleanup import IdleCleanup
 from fastspeech2.server.connections import Connections
-from fastspeech2.server.listeners import address
+from fastspeech2.server.counters import Counters
+from fastspeech2.server.listeners import Listeners
 from fastspeech2.server.protocols import wyoming
-from fastspeech2.server.scheduler import MAX_BUFFERED_SECONDS, first_completed
+from fastspeech2.server.scheduler import MAX_BUFFERED_SECONDS, Scheduler, first_completed
 from fastspeech2.server.service import Service
+from fastspeech2.server.settings import Settings
+from fastspeech2.server.voices import VoiceRegistry
 
 log = logging.getLogger(__name__)
 
@@ -27,15 +30,21 @@ WINDOWS_RESET = 64  # ERROR_NETNAME_DELETED: a client left while it was being ac
 
 
 class Server(uvicorn.Server):
+    """The whole server, or one of its workers."""
+
     def __init__(
         self,
-        service: Service,
-        access: Access,
-        http: socket.socket,
-        wyoming_socket: socket.socket | None,
+        settings: Settings,
+        listeners: Listeners,
+        announce: Callable[[], Awaitable[None]],
+        counters: Counters | None = None,
     ):
+        """announce: runs once the server is ready, and is cancelled when it begins to stop."""
+        voices = VoiceRegistry(settings.voices, settings.lexicon, settings.encoding)
+        scheduler = Scheduler(settings.limits, settings.threads, counters)
+        service = Service(voices, scheduler, settings.unreadable)
         config = uvicorn.Config(
-            app.build(service, access),
+            app.build(service, settings.access),
             loop="asyncio",  # on Windows the proactor, as select() takes only 512 sockets there
             http=uvicorn_protocols.Http,
             ws=uvicorn_protocols.WebSocket,
@@ -51,9 +60,9 @@ class Server(uvicorn.Server):
             server_header=False,
         )
         super().__init__(config)
-        self._service, self._http, self._wyoming = service, http, wyoming_socket
+        self._service, self._listeners, self._announce = service, listeners, announce
         self._cleanup = IdleCleanup(service.scheduler, self.server_state)
-        self._accepting: list[asyncio.Task[None]] = []
+        self._tasks: list[asyncio.Future[None]] = []  # cancelled as soon as the server is stopping
 
     def run_until_stopped(self) -> None:
         # Rendering a sentence releases the GIL hundreds of times. Beside a thread that holds
@@ -67,16 +76,14 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         asyncio.get_running_loop().set_exception_handler(_report)
-        accept = Connections(self._service.limits.connections).accept
+        counters, listeners = self._service.scheduler.counters, self._listeners
+        counters.beat()
+        accept = Connections(self._service.limits.connections // counters.workers, counters).accept
         http = partial(uvicorn_protocols.Http, self.config, self.server_state, {})
-        self._accepting.append(asyncio.create_task(accept(self._http, http)))
-        if self._wyoming is not None:
-            protocol = partial(wyoming.protocol, self._service)
-            self._accepting.append(asyncio.create_task(accept(self._wyoming, protocol)))
-            log.info("Wyoming on tcp://%s", address(self._wyoming))
-        log.info(
-            "The studio is at http://%s, and the API at /v1. Ctrl-C stops.", address(self._http)
-        )
+        tasks = [self._announce(), accept(listeners.http, http)]
+        if listeners.wyoming is not None:
+            tasks.append(accept(listeners.wyoming, partial(wyoming.protocol, self._service)))
+        self._tasks = [*map(asyncio.ensure_future, tasks)]
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Unlike uvicorn's, it does not raise the signal again, so a clean stop exits with 0."""
@@ -84,6 +91,8 @@ class Server(uvicorn.Server):
         self.should_exit = True
 
     async def on_tick(self, counter: int) -> bool:
+        self._service.scheduler.counters.beat()
+        self._service.scheduler.count_texts()
         self._cleanup.run()
         return await super().on_tick(counter)
 
@@ -91,9 +100,10 @@ class Server(uvicorn.Server):
         """Let requests finish first: uvicorn would cut WebSockets, and does not know Wyoming."""
         scheduler = self._service.scheduler
         scheduler.is_closing = True
-        for task in self._accepting:
+        scheduler.counters.set("heartbeat", 0)
+        for task in self._tasks:
             task.cancel()
-        await asyncio.wait(self._accepting)
+        await asyncio.wait(self._tasks)
         if scheduler.jobs:
             log.info("Finishing %d requests. Ctrl-C stops at once.", len(scheduler.jobs))
         await self._cleanup.run_until(lambda: scheduler.is_idle() or self.force_exit)

@@ -2,12 +2,22 @@
 
 import socket
 from ipaddress import ip_address
+from typing import NamedTuple
 
 from fastspeech2.errors import InputError
 
 # Without this limit, the system would buffer minutes of audio for a client that reads nothing.
 SEND_BUFFER_BYTES = 65_536
 BACKLOG = 2048  # connections that may wait to be accepted
+
+
+class Listeners(NamedTuple):
+    http: socket.socket
+    wyoming: socket.socket | None = None
+
+    def close(self) -> None:
+        for sock in filter(None, self):
+            sock.close()
 
 
 def is_loopback(host: str) -> bool:

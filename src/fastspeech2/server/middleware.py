@@ -36,6 +36,8 @@ class RequestGuard:
         async def guarded(message: Message) -> None:
             nonlocal has_begun
             has_begun = True
+            if message.get("status", 0) >= 400:
+                self._scheduler.counters.count_error(scope["type"], message["status"])
             if message["type"] == "http.response.start":
                 policy = CONTENT_POLICY + ALLOW_INLINE * (scope["path"] == "/docs")
                 message["headers"] = [
@@ -64,7 +66,9 @@ class RequestGuard:
             pass
         except Exception as error:
             api_error = api_error_for(error)
-            if not has_begun:  # otherwise the connection is cut, which a client sees as an error
+            if has_begun:  # the connection is cut, which a client sees as an error
+                self._scheduler.counters.count_error(scope["type"], api_error.status)
+            else:
                 await error_response(api_error)(scope, receive, guarded)
 
     async def _post(self, request: Request, send: Send) -> None:

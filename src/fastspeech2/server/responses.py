@@ -54,7 +54,6 @@ class StreamedResponse(Response):
                 await send({"type": "http.response.start"} | start)
             await send({"type": "http.response.body", "body": part.data, "more_body": True})
 
-        job.scheduler.check_room()  # the server may have filled while this request's body arrived
         await job.deliver(self._steps, write)
         await send({"type": "http.response.body"})
 

@@ -73,12 +73,17 @@ def routes(service: Service) -> APIRouter:
                     await Conversation(service, socket).run()
             except (ApiError, ValidationError) as error:
                 api_error = error if isinstance(error, ApiError) else invalid(error.errors())
-                await socket.send_text(json.dumps({"type": "error"} | api_error.body))
+                await _send_error(service, socket, api_error)
                 await socket.close(
                     CLOSE_TRY_AGAIN_LATER if api_error.status == 429 else CLOSE_POLICY_VIOLATION
                 )
 
     return router
+
+
+async def _send_error(service: Service, socket: WebSocket, api_error: ApiError) -> None:
+    service.scheduler.counters.count_error("websocket", api_error.status)
+    await socket.send_text(json.dumps({"type": "error"} | api_error.body))
 
 
 class Conversation:
@@ -127,14 +132,14 @@ class Conversation:
             with ExitStack() as stack:  # the job lasts until "flushed", so shutdown waits for it
                 try:
                     job = stack.enter_context(
-                        self._service.scheduler.job(utterance.began_before_closing)
+                        self._service.scheduler.job("websocket", utterance.began_before_closing)
                     )
                     await self._say(utterance, job)
                 except (WebSocketDisconnect, TimeoutError):
                     raise
                 except Exception as error:
                     stack.close()
-                    await self._send("error", **api_error_for(error).body)
+                    await _send_error(self._service, self._socket, api_error_for(error))
                     while not utterance.is_flushed:  # drop the rest, which makes no sense alone
                         await utterance.next()
                 self._waiting.popleft()

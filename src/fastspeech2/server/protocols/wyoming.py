@@ -108,6 +108,7 @@ class Connection:
             pass
         except Exception as error:  # some clients ignore an error, but all notice the closing
             api_error = api_error_for(error)
+            self._service.scheduler.counters.count_error("wyoming", api_error.status)
             log.warning("Wyoming: refused a request (%s)", api_error.code)
             with suppress(OSError):
                 async with asyncio.timeout(self._service.limits.timeout_seconds):
@@ -156,7 +157,7 @@ class Connection:
         served = await _choose_voice(self._service.voices, request.voice).load()
         synthesis = self._service.synthesis(served, request.options)
         self._has_started = False
-        with self._service.scheduler.job() as job:
+        with self._service.scheduler.job("wyoming") as job:
             yield job, synthesis
         if job.warnings:
             log.warning("Wyoming: a text was spoken with %d warnings", len(job.warnings))
