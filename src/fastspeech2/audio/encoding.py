@@ -34,7 +34,7 @@ class StreamEncoder(Protocol):
 
 
 def open_stream(format: Format, rate: int, length: int = 0) -> StreamEncoder:
-    """length: of the whole audio in samples, for a format whose header has it."""
+    """length: of the whole audio in samples, for a format whose header has it. 0 is unknown."""
     format.check_rate(rate)
     encoder = format.stream_encoder or format.encoder
     if isinstance(encoder, FFmpeg):
@@ -49,7 +49,7 @@ def open_stream(format: Format, rate: int, length: int = 0) -> StreamEncoder:
 
 
 def stream(chunks: Iterable[Floats], rate: int, format: Format) -> Generator[bytes, None, None]:
-    """Yield the bytes of each chunk as it comes. The format's header must not need the length."""
+    """Yield the bytes of each chunk as it comes. A header gives the length as unknown."""
     with closing(open_stream(format, rate)) as encoder:
         yield from map(encoder.add, chunks)
         yield encoder.finish()
@@ -179,8 +179,8 @@ class _FFmpegStream:
 
 
 def _wav_header(rate: int, length: int) -> bytes:
-    """For 16-bit mono. Past 4 GB, its sizes take the value that means "unknown"."""
-    riff_size, data_size = (min(2 * length + extra, 2**32 - 1) for extra in (36, 0))
+    """For 16-bit mono. With no length or past 4 GB, its sizes take the value for "unknown"."""
+    riff_size, data_size = (min(2 * (length or 2**32) + extra, 2**32 - 1) for extra in (36, 0))
     layout = struct.pack("<IHHIIHH", 16, 1, 1, rate, 2 * rate, 2, 16)
     return struct.pack("<4sI8s20s4sI", b"RIFF", riff_size, b"WAVEfmt ", layout, b"data", data_size)
 

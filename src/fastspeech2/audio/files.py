@@ -38,10 +38,16 @@ def encode(samples: Floats, rate: int, name: str) -> bytes:
     return encoding.encode(samples, rate, formats.choose(name))
 
 
-def pipe(chunks: Iterable[Floats], rate: int, out: BinaryIO, name: str) -> None:
-    """Write each chunk as it comes, unless the encoder must rewind, which a pipe cannot."""
+def pipe(
+    chunks: Iterable[Floats], rate: int, out: BinaryIO, name: str, is_live: bool = False
+) -> None:
+    """Write each chunk as it comes, unless the encoder must rewind, which a pipe cannot.
+
+    is_live: the end may be far off, so a WAV is sent at once, with no length in its header.
+    """
     format = formats.choose(name)
-    if isinstance(format.encoder, FFmpeg) or format.encoder.container == "RAW":
+    is_endless_wav = is_live and name == "wav" and not out.seekable()
+    if isinstance(format.encoder, FFmpeg) or format.encoder.container == "RAW" or is_endless_wav:
         _write_in_order(chunks, rate, out, format)
         return
     with TemporaryFile() as file:

@@ -37,7 +37,20 @@ def say(args: Namespace) -> None:
         raise InputError("--format needs -o FILE, or -o - for a pipe")
     rate = output.sample_rate_for(args.output, args.format, args.sample_rate)
     voice = Voice.load(args.voice, args.threads, device=args.device, vocoder=args.vocoder)
-    options, text = speech_options.options(args, voice.language), speech_options.text(args)
+    options = speech_options.options(args, voice.language)
+    is_heard = output.is_pipe(args.output) if args.output else not args.mel
+    if is_heard and not args.split and (fragments := speech_options.piped_text(args)):
+        from fastspeech2.speech import live
+
+        rest = live.LiveText(fragments)
+        text: str | Score = (beginning := rest.beginning())
+        if not rest.has_ended:
+            speech_options.check_apart(args, [*paths])
+            session = Session(voice.models, Options(**options), rate, args.mel is not None)
+            output.write(live.speak(session, beginning, rest), paths, args.format, is_live=True)
+            return
+    else:
+        text = speech_options.text(args)
     texts: Sequence[tuple[Text | Score, InputFormat | None]] = [(text, None)]
     outputs = [paths]
     if args.split:

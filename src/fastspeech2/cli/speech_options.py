@@ -1,15 +1,18 @@
 """The flags that `say` and `plan` share: what to say, and how. Other commands borrow two."""
 
+import io
 import os
 import re
+import stat
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, cast, get_args
 
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import identity
-from fastspeech2.fileio.text import decode, read_text, read_unicode
+from fastspeech2.fileio.text import decode, decode_blocks, read_text, read_unicode
 from fastspeech2.score.controls import RANGES
 from fastspeech2.score.score import MAX_SCORE_BYTES, Score
 from fastspeech2.speech.options import Keywords
@@ -82,6 +85,27 @@ def text(args: Namespace) -> str | Score:
         raise InputError("give the text as an argument, with -i FILE, or on standard input")
     max_bytes = 4 * MAX_TEXT_CHARACTERS + 8  # more is too long in any encoding
     return read_text(_source(args.input or "-"), max_bytes, encoding=args.encoding)
+
+
+def piped_text(args: Namespace) -> Iterator[str] | None:
+    """The text in fragments as it arrives, if it comes through a pipe."""
+    if args.text not in (None, "-") or args.score is not None:
+        return None
+    name = args.input or "-"
+    try:
+        source = sys.stdin.fileno() if name == "-" else name
+        mode = os.stat(source).st_mode
+    except (AttributeError, OSError):  # `text` reports it, or reads a stand-in for standard input
+        return None
+    if not (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
+        return None
+
+    def blocks() -> Iterator[bytes]:
+        # Unbuffered: Python cannot exit while a thread waits in a buffered read.
+        with open(source, "rb", buffering=0, closefd=name != "-") as pipe:
+            yield from iter(lambda: pipe.read(io.DEFAULT_BUFFER_SIZE), b"")
+
+    return decode_blocks(blocks(), "standard input" if name == "-" else name, args.encoding)
 
 
 def _source(name: str) -> Path | BinaryIO:

@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -42,23 +44,44 @@ def read_unicode(source: Path | BinaryIO, max_bytes: int) -> str:
 
 def decode(data: bytes, name: object, encoding: str | None = None) -> str:
     """As its byte-order mark says, or else in `encoding`, which is UTF-8 by default."""
-    marked = (codec for codec, marks in BYTE_ORDER_MARKS.items() if data.startswith(marks))
-    codec = next(marked, encoding or "utf-8")
+    return "".join(decode_blocks([data], name, encoding))
+
+
+def decode_blocks(blocks: Iterable[bytes], name: object, encoding: str | None) -> Iterator[str]:
+    """`decode`, for bytes that are still arriving. A block may end within a character."""
+    blocks = iter(blocks)
+    first = next(blocks, b"")
+    marked = (codec for codec, marks in BYTE_ORDER_MARKS.items() if first.startswith(marks))
+    codec = next(marked, None) or re.sub(
+        r"(?i)^utf[-_]?(16|32)$", r"utf-\1-le", encoding or "utf-8"
+    )
+    line, column = 1, 1  # where the next block begins
+
+    def not_text(before: str, remedy: str = "save it as UTF-8") -> InputError:
+        where = "line {}, column {}".format(*_place_after(before, line, column))
+        expected = codec.removesuffix("-sig").upper()
+        return InputError(f"{name} is not {expected} text at {where}: {remedy}{OR_NAME_IT}")
+
     try:
-        if not codecs.lookup(codec).name.startswith("utf-8") and _is_utf8_beyond_ascii(data):
-            raise InputError(
-                f"{name} is UTF-8 text, not {codec.upper()}: save all the files as UTF-8, "
-                "and leave out --encoding"
-            )
-        text = data.decode(codec)
+        b" ".decode(codec, "ignore")  # refuses a codec that is not for text, such as hex
+        decoder = codecs.getincrementaldecoder(codec)()
+        is_utf8 = codecs.lookup(codec).name.startswith("utf-8")
+        for block in chain([first], blocks, [b""]):
+            if not is_utf8 and _is_utf8_beyond_ascii(block):
+                raise InputError(
+                    f"{name} is UTF-8 text, not {codec.upper()}: save all the files as UTF-8, "
+                    "and leave out --encoding"
+                )
+            text = decoder.decode(block, final=not block)
+            if code := CONTROL_CODES.search(text):
+                remedy = f"remove the control code U+{ord(code[0][0]):04X}"
+                raise not_text(text[: code.start()], remedy)
+            line, column = _place_after(text, line, column)
+            yield text
     except UnicodeDecodeError as error:
-        raise _not_text(name, codec, error.object[: error.start].decode(codec)) from error
+        raise not_text(error.object[: error.start].decode(codec, "replace")) from error
     except (LookupError, UnicodeError) as error:
         raise InputError(f"{codec!r} is not an encoding, such as cp1252 or shift-jis") from error
-    if code := CONTROL_CODES.search(text):
-        remedy = f"remove the control code U+{ord(code[0][0]):04X}"
-        raise _not_text(name, codec, text[: code.start()], remedy)
-    return text
 
 
 def _is_utf8_beyond_ascii(data: bytes) -> bool:
@@ -69,11 +92,8 @@ def _is_utf8_beyond_ascii(data: bytes) -> bool:
         return False
 
 
-def _not_text(
-    name: object, codec: str, before: str, remedy: str = "save it as UTF-8"
-) -> InputError:
-    lines = re.split(r"\r\n?|\n", before)
-    return InputError(
-        f"{name} is not {codec.removesuffix('-sig').upper()} text at line {len(lines)}, "
-        f"column {len(lines[-1]) + 1}: {remedy}{OR_NAME_IT}"
-    )
+def _place_after(text: str, line: int, column: int) -> tuple[int, int]:
+    """The line and column after a text that begins at the given ones."""
+    breaks = text.count("\n") + text.count("\r") - text.count("\r\n")
+    last_line = len(text) - max(text.rfind("\n"), text.rfind("\r"))
+    return line + breaks, last_line if breaks else column + len(text)

@@ -95,13 +95,15 @@ def is_pipe(path: str) -> bool:
 
 
 @together()
-def write(chunks: Iterator[Chunk], paths: OutputPaths, format: str | None = None) -> None:
+def write(
+    chunks: Iterator[Chunk], paths: OutputPaths, format: str | None = None, is_live: bool = False
+) -> None:
     """Write the audio as it comes, then the mel and the timestamps, and move them in."""
     first = next(chunks)  # so that bad text is reported before anything is opened
     collector = Collector(keeps_times=paths.timestamps is not None)
     samples = map(collector.add, chain([first], chunks))
     if paths.audio is not None:
-        _write_audio(samples, first.sample_rate, paths.audio, format)
+        _write_audio(samples, first.sample_rate, paths.audio, format, is_live)
     elif paths.mel is None:
         playback.play(samples, first.sample_rate)
     else:
@@ -112,12 +114,14 @@ def write(chunks: Iterator[Chunk], paths: OutputPaths, format: str | None = None
         collector.save_timestamps(paths.timestamps)
 
 
-def _write_audio(samples: Iterator[Floats], rate: int, path: str, format: str | None) -> None:
+def _write_audio(
+    samples: Iterator[Floats], rate: int, path: str, format: str | None, is_live: bool
+) -> None:
     if path in STANDARD_OUTPUT:
-        files.pipe(samples, rate, sys.stdout.buffer, format or "wav")
+        files.pipe(samples, rate, sys.stdout.buffer, format or "wav", is_live)
     elif is_pipe(path):
         with open(path, "wb") as out:
-            files.pipe(samples, rate, out, format or "wav")
+            files.pipe(samples, rate, out, format or "wav", is_live)
     else:
         files.save(samples, rate, path, format)
 
