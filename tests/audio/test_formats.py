@@ -56,7 +56,7 @@ def test_a_format_is_chosen_by_name_or_extension(name, path, chosen):
     assert formats.choose(name, path).name == chosen
 
 
-@pytest.mark.parametrize(("name", "path"), [("ogg", "a.opus"), ("aac", "a.mp3"), (None, "a.m4a")])
+@pytest.mark.parametrize(("name", "path"), [("ogg", "a.opus"), ("aac", "a.mp3"), (None, "a.mp4")])
 def test_a_misleading_extension_is_refused(name, path):
     with pytest.raises(InputError, match="cannot write"):
         formats.choose(name, path)
@@ -101,12 +101,12 @@ def test_without_pyav_nothing_is_written(tmp_path, monkeypatch, fails, name):
     with pytest.raises(InputError, match="pip install av"):
         SPEECH.encode(name)
     assert not contents(tmp_path)
-    assert all(SPEECH.encode(other) for other in FORMATS if other not in NEED_PYAV)
+    assert all(SPEECH.encode(other) for other in FORMATS if other not in [*NEED_PYAV, "m4a", "m4b"])
 
 
 @posix
 @pytest.mark.parametrize("missing", [1, 400, 3000])
-@pytest.mark.parametrize("name", NEED_PYAV)
+@pytest.mark.parametrize("name", [*NEED_PYAV, "mp3", "m4a"])
 def test_a_disk_that_fills_near_the_end_leaves_the_old_file(
     fixed_voice, tmp_path, fails, name, missing
 ):

@@ -56,11 +56,16 @@ def test_mu_law_in_a_wav_file(voice, tmp_path):
         ("Hi -o a.mp3 --sample-rate 96000", "44100"),
         ("Hi -o a.ulaw --sample-rate 16000", "8000"),
         ("Hi -o a.wav --sample-rate 5", "sample rate"),
+        ("Hi -o a.wav --bitrate 64", "takes no bitrate"),
+        ("Hi -o a.mp3 --bitrate 65", "one of 32, 40"),
+        ("Hi -o a.mp3 --bitrate 192k --sample-rate 24000", "at most 160"),
+        ("Hi -o a.mp3 --loudness 19", "from -40 to -14"),
+        ("Hi -o a.mp3 --loudness nan", "from -40 to -14"),
         ("Hi -o a.wav --seed 3", "--variation"),
         ("Hi -o a.wav --speed 2 --duration 1", "not both"),
         ("Hi -o - --split line", "-o FILE"),
         ("Hi -o a.wav --split chapter", "no chapters"),
-        ("-i in.srt -o a.wav --split line", "line 2: cannot read '你'"),
+        ("-i in.srt --input-format text -o a.wav --split line", "line 2: cannot read '你'"),
     ],
 )
 def test_bad_options_write_nothing(fails, tmp_path, monkeypatch, arguments, cause):

@@ -9,6 +9,7 @@ from pathlib import Path
 import av
 import numpy as np
 import openai
+import pyloudnorm
 import pytest
 import soundfile
 
@@ -35,6 +36,23 @@ def decode(data):
     with av.open(io.BytesIO(data)) as file:
         frames = [out for frame in [*file.decode(), None] for out in resampler.resample(frame)]
     return np.hstack([frame.to_ndarray()[0] for frame in frames])
+
+
+@pytest.mark.parametrize(("format", "repeats"), [("wav", 1), ("mp3", 1), ("pcm", 9)])
+def test_loudness(client, voice, format, repeats):
+    text = " ".join([TEXT] * repeats)
+    data = create(client, input=text, response_format=format, extra_body={"loudness": -16}).content
+    samples = np.frombuffer(data, "<i2") / 32768 if format == "pcm" else decode(data)
+    assert 0 <= len(samples) - len(voice.speak(text).samples) <= PADDING.get(format, 0)
+    assert pyloudnorm.Meter(24_000).integrated_loudness(samples) == pytest.approx(-16, abs=0.5)
+
+
+def test_bitrate(client):
+    data = create(client, response_format="mp3", extra_body={"bitrate": 48}).content
+    assert len(data) * 8 / (len(decode(data)) / 24) == pytest.approx(48, rel=0.02)
+    with pytest.raises(openai.BadRequestError, match="takes no bitrate") as caught:
+        create(client, extra_body={"bitrate": 48})
+    assert caught.value.param == "bitrate"
 
 
 def test_pcm_is_what_the_library_speaks(client, voice):

@@ -4,17 +4,19 @@ import io
 import struct
 from collections.abc import Generator, Iterable
 from contextlib import closing
-from fractions import Fraction
-from typing import Protocol, cast
+from typing import IO, TYPE_CHECKING, Protocol
 
 import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from fastspeech2.audio.formats import FORMATS, TELEPHONE_RATE, FFmpeg, Format, Libsndfile
+from fastspeech2.audio.formats import FORMATS, NO_TAGS, FFmpeg, Format, Libsndfile, Tags
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import RATE, Floats
 from fastspeech2.errors import InputError
+
+if TYPE_CHECKING:
+    from fastspeech2.audio.container import Container
 
 MAX_WAV_SAMPLES = 24 * 3600 * RATE  # just under the 4 GB that its header can count
 MAX_WRITE_SAMPLES = RATE  # libsndfile's Vorbis encoder crashes on very long writes
@@ -38,7 +40,7 @@ def open_stream(format: Format, rate: int, length: int = 0) -> StreamEncoder:
     format.check_rate(rate)
     encoder = format.stream_encoder or format.encoder
     if isinstance(encoder, FFmpeg):
-        return _FFmpegStream(encoder, rate, length)
+        return _FFmpegStream(format, encoder, rate, length)
     if encoder.container == "OGG":
         return _OggStream(encoder, rate)
     if encoder == FORMATS["wav"].encoder:
@@ -59,28 +61,57 @@ def encode(samples: Floats, rate: int, format: Format) -> bytes:
     """Return a whole file."""
     if format.name == "pcm":
         return _pcm(samples).tobytes()
-    if isinstance(format.encoder, FFmpeg):
-        return b"".join(stream([samples], rate, format))
     write_seekable([samples], rate, format, file := io.BytesIO())
     return file.getvalue()
 
 
 def write_seekable(
-    chunks: Iterable[Floats], rate: int, format: Format, file: int | io.BytesIO
+    chunks: Iterable[Floats], rate: int, format: Format, file: IO[bytes], tags: Tags = NO_TAGS
 ) -> None:
-    """Write a format of libsndfile's, which rewinds the file to complete the header."""
+    """Write a file, which the encoder may rewind to complete its header."""
     format.check_rate(rate)
-    encoder = cast(Libsndfile, format.encoder)
-    file_rate = TELEPHONE_RATE if encoder.subtype == "ULAW" else rate
-    with _open(file, encoder, file_rate) as sound:
+    encoder, file_rate = format.encoder, format.file_rate(rate)
+    if format.name == "flac" and tags.cover and format.stream_encoder:  # libsndfile writes none
+        encoder = format.stream_encoder
+    if isinstance(encoder, FFmpeg):
+        with closing(_container(file, format, encoder, rate, tags)) as container:
+            container.start()
+            for chunk in chunks:
+                container.encode(_pcm(chunk), rate)
+            container.finish()
+        return
+    settings = _constant_bitrate(format, rate) if format.name == "mp3" else {}
+    target = file if isinstance(file, io.BytesIO) else file.fileno()
+    with _open(target, encoder, file_rate, **settings) as sound:
+        for key, text in tags._asdict().items():
+            if text and key != "cover" and encoder.container != "RAW":
+                setattr(sound, "tracknumber" if key == "track" else key, text)
         for chunk in chunks:
             _append(sound, resample(chunk, rate, file_rate))
 
 
-def _open(file: int | io.BytesIO, encoder: Libsndfile, rate: int) -> soundfile.SoundFile:
+def _container(
+    file: IO[bytes], format: Format, encoder: FFmpeg, rate: int, tags: Tags = NO_TAGS
+) -> "Container":
+    from fastspeech2.audio.container import Container  # PyAV is optional, and slow to import
+
+    return Container(file, encoder, format.file_rate(rate), format.file_bitrate(rate), tags)
+
+
+def _constant_bitrate(format: Format, rate: int) -> dict[str, object]:
+    """libsndfile takes an MP3's bitrate as a share of the way from the highest to the lowest."""
+    highest = format.max_bitrate(format.file_rate(rate))
+    lowest = 32 if highest == max(format.bitrates) else 8
+    level = min((highest - format.file_bitrate(rate)) / (highest - lowest), 0.99)
+    return {"bitrate_mode": "CONSTANT", "compression_level": level}
+
+
+def _open(
+    file: int | io.BytesIO, encoder: Libsndfile, rate: int, **settings: object
+) -> soundfile.SoundFile:
     endian = "LITTLE" if encoder.container == "RAW" else None
     return soundfile.SoundFile(
-        file, "w", rate, 1, encoder.subtype, endian, encoder.container, closefd=False
+        file, "w", rate, 1, encoder.subtype, endian, encoder.container, closefd=False, **settings
     )
 
 
@@ -145,37 +176,23 @@ class _OggStream:
 
 
 class _FFmpegStream:
-    def __init__(self, encoder: FFmpeg, rate: int, length: int):
-        import av  # optional, and slow to import
-
-        self._buffer, self._rate, self._position = _Buffer(), rate, 0
+    def __init__(self, format: Format, encoder: FFmpeg, rate: int, length: int):
+        self._buffer, self._rate = _Buffer(), rate
         self._flac_length = length if encoder.container == "flac" else 0  # until it is written
-        options = encoder.container_options | {"flush_packets": "1", "fflags": "bitexact"}
-        self._file = av.open(self._buffer, "w", encoder.container, container_options=options)
-        rates = av.Codec(encoder.codec, "w").audio_rates or [rate]
-        codec_rate = rate if rate in rates else max(rates)  # FFmpeg resamples to it
-        track = self._file.add_stream(encoder.codec, codec_rate, encoder.options, layout="mono")
-        self._track = cast(av.AudioStream, track)
-        self._file.start_encoding()
+        self._container = _container(self._buffer, format, encoder, rate)
+        self._container.start()
 
     def add(self, samples: Floats) -> bytes:
-        import av
-
-        if len(samples):
-            frame = av.AudioFrame.from_ndarray(_pcm(samples)[None], "s16", "mono")
-            frame.sample_rate, frame.time_base = self._rate, Fraction(1, self._rate)
-            frame.pts, self._position = self._position, self._position + len(samples)
-            self._file.mux(self._track.encode(frame))
+        self._container.encode(_pcm(samples), self._rate)
         data, length, self._flac_length = self._buffer.drain(), self._flac_length, 0
         return _with_flac_length(data, length) if length else data
 
     def finish(self) -> bytes:
-        self._file.mux(self._track.encode(None))
-        self.close()
+        self._container.finish()
         return self._buffer.drain()
 
     def close(self) -> None:
-        self._file.close()
+        self._container.close()
 
 
 def _wav_header(rate: int, length: int) -> bytes:

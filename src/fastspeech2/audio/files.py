@@ -12,6 +12,12 @@ import soundfile
 from fastspeech2.audio import encoding, formats
 from fastspeech2.audio.decoding import decode
 from fastspeech2.audio.formats import FFmpeg, Format
+from fastspeech2.audio.mastering import (
+    AS_SPOKEN,
+    MAX_SECTION_SECONDS,
+    MAX_STREAM_SECTION_SECONDS,
+    Mastering,
+)
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import RATE, Floats
 from fastspeech2.errors import InputError
@@ -25,56 +31,80 @@ def read(path: str | os.PathLike[str], max_seconds: int, rate: int = RATE) -> Fl
 
 
 def save(
-    chunks: Iterable[Floats], rate: int, path: str | os.PathLike[str], name: str | None = None
+    chunks: Iterable[Floats],
+    rate: int,
+    path: str | os.PathLike[str],
+    name: str | None = None,
+    mastering: Mastering = AS_SPOKEN,
 ) -> None:
     """Write the named format, or else the extension's. An older file survives any failure."""
-    format = formats.choose(name, path)
+    format = mastering.check(formats.choose(name, path))
     with replacing(path) as file:
-        _write(chunks, rate, file, format, path)
+        write(chunks, rate, file, format, mastering, path)
 
 
-def encode(samples: Floats, rate: int, name: str) -> bytes:
+def encode(samples: Floats, rate: int, name: str, mastering: Mastering = AS_SPOKEN) -> bytes:
     """Return the bytes that `save` would write."""
-    return encoding.encode(samples, rate, formats.choose(name))
+    format = mastering.check(formats.choose(name))
+    (samples,), rate = _mastered([samples], rate, format, mastering, MAX_SECTION_SECONDS)
+    return encoding.encode(samples, rate, format)
 
 
 def pipe(
-    chunks: Iterable[Floats], rate: int, out: BinaryIO, name: str, is_live: bool = False
+    chunks: Iterable[Floats],
+    rate: int,
+    out: BinaryIO,
+    name: str,
+    mastering: Mastering = AS_SPOKEN,
+    is_live: bool = False,
 ) -> None:
     """Write each chunk as it comes, unless the encoder must rewind, which a pipe cannot.
 
-    is_live: the end may be far off, so a WAV is sent at once, with no length in its header.
+    is_live: the end may be far off. So no chunk waits for the next to set its loudness, and a WAV
+    is sent at once, with no length in its header.
     """
-    format = formats.choose(name)
+    format = mastering.check(formats.choose(name))
     is_endless_wav = is_live and name == "wav" and not out.seekable()
     if isinstance(format.encoder, FFmpeg) or format.encoder.container == "RAW" or is_endless_wav:
-        _write_in_order(chunks, rate, out, format)
+        section = 0 if is_live else MAX_STREAM_SECTION_SECONDS
+        chunks, rate = _mastered(chunks, rate, format, mastering, section)
+        with closing(encoding.stream(chunks, rate, format)) as pieces:
+            for data in pieces:
+                out.write(data)
+                out.flush()
         return
     with TemporaryFile() as file:
-        _write(chunks, rate, file, format, "the sound")
+        write(chunks, rate, file, format, mastering, "the sound")
         file.seek(0)
         shutil.copyfileobj(file, out)
     out.flush()
 
 
-def _write(
-    chunks: Iterable[Floats], rate: int, file: IO[bytes], format: Format, name: object
+def write(
+    chunks: Iterable[Floats],
+    rate: int,
+    file: IO[bytes],
+    format: Format,
+    mastering: Mastering,
+    name: object,
 ) -> None:
-    if isinstance(format.encoder, FFmpeg):
-        _write_in_order(chunks, rate, file, format)
-        return
+    """Write to an open file on a disk. `name` is for errors."""
+    chunks, rate = _mastered(chunks, rate, format, mastering, MAX_SECTION_SECONDS)
     try:
-        encoding.write_seekable(chunks, rate, format, file.fileno())
+        encoding.write_seekable(chunks, rate, format, file, mastering.tags)
     except soundfile.LibsndfileError as error:
         raise InputError(f"cannot write {name}: {error.error_string} Is the disk full?") from error
+    file.flush()
     # libsndfile hides a failure of its last write. What stopped that write also stops this one.
     size = os.lseek(file.fileno(), 0, os.SEEK_END)
     os.write(file.fileno(), b"\0")
     os.ftruncate(file.fileno(), size)
 
 
-def _write_in_order(chunks: Iterable[Floats], rate: int, out: IO[bytes], format: Format) -> None:
-    with closing(encoding.stream(chunks, rate, format)) as pieces:
-        for data in pieces:
-            out.write(data)
-            out.flush()
+def _mastered(
+    chunks: Iterable[Floats], rate: int, format: Format, mastering: Mastering, section: float
+) -> tuple[Iterable[Floats], int]:
+    """A lower rate comes first, because it changes the loudness."""
+    lower = min(rate, format.file_rate(rate))
+    chunks = (resample(chunk, rate, lower) for chunk in chunks)
+    return mastering.apply(chunks, lower, format, section), lower

@@ -1,6 +1,7 @@
 """The command that speaks."""
 
 import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from fastspeech2.audio import formats
+from fastspeech2.audio.mastering import MAX_LUFS, MIN_LUFS, Mastering
 from fastspeech2.books import chapters, parts
 from fastspeech2.cli import speech_options
 from fastspeech2.errors import InputError
@@ -35,7 +37,9 @@ def say(args: Namespace) -> None:
     output.check(paths)
     if args.output is None and args.format:
         raise InputError("--format needs -o FILE, or -o - for a pipe")
-    rate = output.sample_rate_for(args.output, args.format, args.sample_rate)
+    mastering = Mastering(args.loudness, args.bitrate)
+    format = output.format_for(args.output, args.format, mastering)
+    rate = output.sample_rate_for(format, args.sample_rate)
     voice = Voice.load(args.voice, args.threads, device=args.device, vocoder=args.vocoder)
     options = speech_options.options(args, voice.language)
     is_heard = output.is_pipe(args.output) if args.output else not args.mel
@@ -47,7 +51,9 @@ def say(args: Namespace) -> None:
         if not rest.has_ended:
             speech_options.check_apart(args, [*paths])
             session = Session(voice.models, Options(**options), rate, args.mel is not None)
-            output.write(live.speak(session, beginning, rest), paths, args.format, is_live=True)
+            output.write(
+                live.speak(session, beginning, rest), paths, args.format, mastering, is_live=True
+            )
             return
     else:
         text = speech_options.text(args)
@@ -69,7 +75,7 @@ def say(args: Namespace) -> None:
             if input_format:
                 options["input_format"] = input_format
             chunks = voice.stream(part, sample_rate=rate, mel=mel, sound=sound, **options)
-            output.write(_reporting(chunks, reached), paths, args.format)
+            output.write(_reporting(chunks, reached), paths, args.format, mastering)
             if not is_rerun:  # with no old parts to mix with, each can be heard at once
                 drafts.move_in()
         reached(size)
@@ -86,6 +92,8 @@ def add_options(parser: ArgumentParser) -> None:
     )
     out.add_argument("--format", choices=formats.FORMATS, help="default: the extension's, or wav")
     out.add_argument("--sample-rate", type=int, metavar="HZ", help="default: the voice's own")
+    out.add_argument("--loudness", type=float, metavar="LUFS", help=f"{MIN_LUFS} to {MAX_LUFS}")
+    out.add_argument("--bitrate", type=bitrate, metavar="N", help="in kbit/s, such as 64")
     out.add_argument("--timestamps", metavar="FILE", help=".json, .srt, .vtt or .TextGrid")
     out.add_argument("--mel", metavar="FILE", help="the log mel as .npy; without -o, only that")
     out.add_argument("--vocoder", metavar="FILE", help="speak through this ONNX mel vocoder")
@@ -93,6 +101,12 @@ def add_options(parser: ArgumentParser) -> None:
     where = parser.add_argument_group("hardware")
     where.add_argument("--threads", type=int, default=1, metavar="N", help="default: 1")
     where.add_argument("--device", choices=DEVICES, default="cpu", help="default: cpu")
+
+
+def bitrate(written: str) -> int:
+    """Takes 64, 64k and 64000 alike."""
+    number = int(re.sub(r"(?i) ?k(?:bps|bit/s)?$", "", written))
+    return number // 1000 if number % 1000 == 0 else number
 
 
 def _split(

@@ -22,12 +22,15 @@ from fastspeech2.text.tokens import MAX_TEXT_CHARACTERS
 from fastspeech2.voices.catalog import DEFAULT
 
 STDIN, STDOUT = 0, 1  # descriptors
+FORMATS_BY_EXTENSION = dict.fromkeys(["srt", "vtt", "ass", "ssa", "sbv"], "subtitles") | {
+    "ssml": "ssml"
+}
 
 
 def add_options(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
-    source.add_argument("-i", "--input", metavar="FILE", help="text, Markdown, SSML, SRT or VTT")
+    source.add_argument("-i", "--input", metavar="FILE", help="text, Markdown, SSML or subtitles")
     source.add_argument("--score", metavar="FILE", help="a score that `plan` wrote")
     parser.add_argument(
         "--input-format", choices=get_args(InputFormat), help="default: auto, which guesses"
@@ -42,6 +45,9 @@ def add_options(parser: ArgumentParser) -> None:
         low, high, unit = RANGES[name]
         flag = "--" + name.replace("_", "-")
         how.add_argument(flag, type=float, metavar="X", help=f"{low} to {high} {unit}")
+    how.add_argument(
+        "--sentence-pause", type=float, metavar="SECONDS", help="the silence between sentences"
+    )
     how.add_argument("--seed", type=int, metavar="N", help="which delivery --variation gives")
     how.add_argument("--like", metavar="RECORDING", help="copy its timing, melody and stress")
     how.add_argument("--duration", type=float, metavar="SECONDS", help="make it last this long")
@@ -68,6 +74,8 @@ def options(args: Namespace, language: str) -> Keywords:
     if args.seed is not None and args.variation is None:
         raise InputError("--seed chooses among variations: add --variation 1")
     given = {name: getattr(args, name) for name in Keywords.__annotations__}
+    if args.input_format in (None, "auto") and args.input:
+        given["input_format"] = FORMATS_BY_EXTENSION.get(Path(args.input).suffix.lower()[1:])
     if args.lexicon is not None:
         given["lexicon"] = Lexicon.load(args.lexicon, language, args.encoding)
     return cast(Keywords, {name: value for name, value in given.items() if value is not None})

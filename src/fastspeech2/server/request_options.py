@@ -4,7 +4,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from fastspeech2.audio.formats import FORMATS
+from fastspeech2.audio.mastering import MAX_LUFS, MIN_LUFS, Mastering
+from fastspeech2.errors import InputError
 from fastspeech2.score.controls import RANGES
+from fastspeech2.server.errors import ApiError
 from fastspeech2.text.options import InputFormat, Unreadable
 
 
@@ -33,3 +37,18 @@ class RequestOptions(BaseModel):
         if not isinstance(data, dict):
             raise ValueError("it must be a JSON object")
         return {key: value for key, value in data.items() if value is not None}
+
+
+class AudioOptions(RequestOptions):
+    """The options of a request that is answered with audio."""
+
+    loudness: float | None = Field(default=None, ge=MIN_LUFS, le=MAX_LUFS, description="LUFS")
+    bitrate: int | None = Field(default=None, description="kbit/s, for a lossy format")
+
+    def mastering(self, format: str) -> Mastering:
+        """Raise if the format has no such bitrate."""
+        try:
+            FORMATS[format].at(self.bitrate)
+        except InputError as error:
+            raise ApiError(400, "invalid_value", str(error), "bitrate") from error
+        return Mastering(self.loudness, self.bitrate)

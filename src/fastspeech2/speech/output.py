@@ -3,14 +3,16 @@
 import sys
 from collections import deque
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from fastspeech2.audio import files, formats, playback
+from fastspeech2.audio.mastering import AS_SPOKEN, MAX_STREAM_SECTION_SECONDS, Mastering
 from fastspeech2.audio.spectra import RATE, Floats
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import check_writable, replacing, together
@@ -80,14 +82,25 @@ def check(paths: OutputPaths) -> None:
         check_writable(paths.mel)
 
 
-def sample_rate_for(audio: str | None, format: str | None, wanted: int | None) -> int | None:
-    """Check the audio's format, and return the rate to speak at. None is the voice's own."""
-    path = None if audio is None or is_pipe(audio) else audio
-    if formats.choose(format, path).name != "ulaw":
-        return wanted
-    if wanted not in (None, formats.TELEPHONE_RATE):
-        raise InputError(f"µ-law is for telephones, and always {formats.TELEPHONE_RATE} Hz")
-    return formats.TELEPHONE_RATE
+def format_for(
+    audio: str | None, name: str | None, mastering: Mastering = AS_SPOKEN
+) -> formats.Format:
+    """The format of a file or a pipe. Raise if it cannot be written so."""
+    return mastering.check(formats.choose(name, None if audio is None or is_pipe(audio) else audio))
+
+
+def sample_rate_for(format: formats.Format, wanted: int | None) -> int | None:
+    """Return the rate to speak at. None is the voice's own."""
+    if format.name == "ulaw":
+        if wanted not in (None, formats.TELEPHONE_RATE):
+            raise InputError(f"µ-law is for telephones, and always {formats.TELEPHONE_RATE} Hz")
+        return formats.TELEPHONE_RATE
+    if wanted is not None:
+        format.check_rate(wanted)
+        if format.file_rate(wanted) != wanted:
+            most = format.max_bitrate(wanted)
+            raise InputError(f"at {wanted} Hz, {format.name} has at most {most} kbit/s")
+    return wanted
 
 
 def is_pipe(path: str) -> bool:
@@ -96,34 +109,37 @@ def is_pipe(path: str) -> bool:
 
 @together()
 def write(
-    chunks: Iterator[Chunk], paths: OutputPaths, format: str | None = None, is_live: bool = False
+    chunks: Iterator[Chunk],
+    paths: OutputPaths,
+    format: str | None = None,
+    mastering: Mastering = AS_SPOKEN,
+    is_live: bool = False,
 ) -> None:
-    """Write the audio as it comes, then the mel and the timestamps, and move them in."""
+    """Write the audio as it comes, then the mel and the timestamps, and move them in.
+
+    is_live: the text is still being written, so nothing may wait for its end.
+    """
     first = next(chunks)  # so that bad text is reported before anything is opened
     collector = Collector(keeps_times=paths.timestamps is not None)
-    samples = map(collector.add, chain([first], chunks))
-    if paths.audio is not None:
-        _write_audio(samples, first.sample_rate, paths.audio, format, is_live)
-    elif paths.mel is None:
-        playback.play(samples, first.sample_rate)
-    else:
+    samples, rate = map(collector.add, chain([first], chunks)), first.sample_rate
+    if paths.audio is None and paths.mel is None:
+        section = 0 if is_live else MAX_STREAM_SECTION_SECONDS
+        playback.play(mastering.apply(samples, rate, formats.FORMATS["pcm"], section), rate)
+    elif paths.audio is None:
         deque(samples, 0)  # only the mel is wanted
+    elif is_pipe(paths.audio):
+        with _open_pipe(paths.audio) as out:
+            files.pipe(samples, rate, out, format or "wav", mastering, is_live)
+    else:
+        files.save(samples, rate, paths.audio, format, mastering)
     if paths.mel is not None:
         collector.save_mel(paths.mel)
     if paths.timestamps is not None:
         collector.save_timestamps(paths.timestamps)
 
 
-def _write_audio(
-    samples: Iterator[Floats], rate: int, path: str, format: str | None, is_live: bool
-) -> None:
-    if path in STANDARD_OUTPUT:
-        files.pipe(samples, rate, sys.stdout.buffer, format or "wav", is_live)
-    elif is_pipe(path):
-        with open(path, "wb") as out:
-            files.pipe(samples, rate, out, format or "wav", is_live)
-    else:
-        files.save(samples, rate, path, format)
+def _open_pipe(path: str) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdout.buffer) if path in STANDARD_OUTPUT else open(path, "wb")
 
 
 def _check_timestamps(path: File) -> None:

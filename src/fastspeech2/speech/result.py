@@ -1,13 +1,16 @@
 """What speaking returns."""
 
+import math
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from fastspeech2.audio import files
+from fastspeech2.audio.formats import FORMATS
+from fastspeech2.audio.mastering import Mastering
 from fastspeech2.speech.output import Chunk, Collector
 
 
@@ -15,13 +18,29 @@ from fastspeech2.speech.output import Chunk, Collector
 class Speech(Chunk):
     """A whole text, or one chunk of a stream. Times count from the start of the whole."""
 
-    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """Write the audio in the named format, or else in the extension's."""
-        files.save([self.samples], self.sample_rate, path, format)
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        format: str | None = None,
+        *,
+        loudness: float | None = None,
+        bitrate: int | None = None,
+    ) -> None:
+        """Write the named format, or else the extension's. loudness: LUFS. bitrate: kbit/s."""
+        files.save([self.samples], self.sample_rate, path, format, Mastering(loudness, bitrate))
 
-    def encode(self, format: str) -> bytes:
+    def encode(
+        self, format: str, *, loudness: float | None = None, bitrate: int | None = None
+    ) -> bytes:
         """Return the bytes that `save` would write."""
-        return files.encode(self.samples, self.sample_rate, format)
+        return files.encode(self.samples, self.sample_rate, format, Mastering(loudness, bitrate))
+
+    def with_loudness(self, loudness: float | None) -> Self:
+        """A copy whose samples have this loudness in LUFS. None leaves them as they are."""
+        mastering = Mastering(loudness)
+        format = mastering.check(FORMATS["pcm"])
+        (samples,) = mastering.apply([self.samples], self.sample_rate, format, math.inf)
+        return replace(self, samples=samples)
 
     def save_timestamps(self, path: str | os.PathLike[str]) -> None:
         """Write the words' times as JSON, SRT, VTT or TextGrid, by the extension."""

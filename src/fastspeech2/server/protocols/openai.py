@@ -12,7 +12,7 @@ from fastspeech2.audio.formats import FORMATS
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import api_error_for
-from fastspeech2.server.request_options import RequestOptions
+from fastspeech2.server.request_options import AudioOptions
 from fastspeech2.server.responses import ERROR_RESPONSES, StreamedResponse
 from fastspeech2.server.scheduler import Part, Steps, YieldPoint
 from fastspeech2.server.service import Service
@@ -28,7 +28,7 @@ class VoiceId(BaseModel):
     id: str
 
 
-class SpeechRequest(RequestOptions):
+class SpeechRequest(AudioOptions):
     """OpenAI's fields, and our options. Others are ignored: clients add their own."""
 
     model_config = ConfigDict(extra="ignore", json_schema_extra={"examples": [EXAMPLE]})
@@ -86,13 +86,14 @@ def _model(name: str) -> dict[str, object]:
 
 
 def _audio(synthesis: SynthesisRequest, request: SpeechRequest) -> Steps:
+    mastering = request.mastering(request.response_format)
     planned = yield from synthesis.read(request.input)
     chunks, length = synthesis.speak(planned), 0
     if silence := synthesis.silence_if_empty():
         chunks, length = iter([silence]), len(silence.samples)
     elif FORMATS[request.response_format].header_has_length or not planned.is_safe:
         length = yield from synthesis.measure(planned)
-    yield from encode(chunks, request.response_format, synthesis.rate, length)
+    yield from encode(chunks, request.response_format, synthesis.rate, length, mastering)
 
 
 def _events(steps: Steps, characters: int) -> Steps:

@@ -20,12 +20,13 @@ from pydantic import (
 )
 from starlette.responses import Response
 
+from fastspeech2.audio.formats import FORMATS
 from fastspeech2.errors import InputError
 from fastspeech2.score import json_file
 from fastspeech2.score.score import Score
 from fastspeech2.server.encoding import Format, encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
-from fastspeech2.server.request_options import RequestOptions
+from fastspeech2.server.request_options import AudioOptions, RequestOptions
 from fastspeech2.server.responses import ERROR_RESPONSES, StreamedResponse
 from fastspeech2.server.scheduler import (
     LARGE_BODY_BYTES,
@@ -73,7 +74,7 @@ class PlanRequest(RequestOptions):
     pronunciations: list[Pronunciation] = Field([], max_length=1000)
 
 
-class SpeakRequest(RequestOptions):
+class SpeakRequest(AudioOptions):
     """Has a text or a Score."""
 
     model_config = ConfigDict(json_schema_extra=EXAMPLES)
@@ -192,16 +193,17 @@ def _plan(synthesis: SynthesisRequest, speaker: str, request: PlanRequest) -> St
 
 
 def _speak(synthesis: SynthesisRequest, request: SpeakRequest, job: ScheduledJob) -> Steps:
+    mastering = request.mastering(request.format)
     if request.score:
         planned = yield from synthesis.read_score(request.score)
     else:
         planned = yield from synthesis.read_whole(request.text or "")
     length = yield from synthesis.measure(planned)
+    file_rate = mastering.check(FORMATS[request.format]).file_rate(synthesis.rate)
     collector, remainder = Collector(), b""  # Base64 takes three bytes at a time
-    yield Part(
-        f'{{"format": "{request.format}", "sample_rate": {synthesis.rate}, "audio": "'.encode()
-    )
-    for step in encode(synthesis.speak(planned), request.format, synthesis.rate, length):
+    yield Part(f'{{"format": "{request.format}", "sample_rate": {file_rate}, "audio": "'.encode())
+    chunks = synthesis.speak(planned)
+    for step in encode(chunks, request.format, synthesis.rate, length, mastering):
         if isinstance(step, Part):
             if step.chunk is not None:
                 collector.add(step.chunk)
