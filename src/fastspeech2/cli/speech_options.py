@@ -45,9 +45,6 @@ def add_options(parser: ArgumentParser) -> None:
         low, high, unit = RANGES[name]
         flag = "--" + name.replace("_", "-")
         how.add_argument(flag, type=float, metavar="X", help=f"{low} to {high} {unit}")
-    how.add_argument(
-        "--sentence-pause", type=float, metavar="SECONDS", help="the silence between sentences"
-    )
     how.add_argument("--seed", type=int, metavar="N", help="which delivery --variation gives")
     how.add_argument("--like", metavar="RECORDING", help="copy its timing, melody and stress")
     how.add_argument("--duration", type=float, metavar="SECONDS", help="make it last this long")

@@ -119,8 +119,8 @@ def _can_finish(recent: str, given: list[str], end: str, reader: Reader) -> bool
     if not (is_ssml_closed or ends_sentence(recent, reader.language)):
         return False
     text = "".join(given) + end
-    is_open = may_be_document(text, reader.options.input_format) or text.count("```") % 2
-    return is_ssml_closed or not is_open
+    is_document = may_be_document(text + NEXT_WORD, reader.options.input_format)
+    return is_ssml_closed or not (is_document or text.count("```") % 2)
 
 
 def _with_rest(sentences: list[list[TextWord]]) -> list[list[TextWord]]:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from pathlib import Path
 from typing import Any, Literal, get_args
 
 from fastapi import APIRouter
@@ -17,6 +18,7 @@ from fastspeech2.server.responses import ERROR_RESPONSES, StreamedResponse
 from fastspeech2.server.scheduler import Part, Steps, YieldPoint
 from fastspeech2.server.service import Service
 from fastspeech2.server.synthesis import SynthesisRequest
+from fastspeech2.server.voices import ServedVoice
 
 ResponseFormat = Literal["mp3", "opus", "aac", "flac", "wav", "pcm"]
 
@@ -57,13 +59,9 @@ def routes(service: Service) -> APIRouter:
         return StreamedResponse(steps, FORMATS[request.response_format].media_type)
 
     @router.get("/audio/voices")
-    async def list_voices() -> dict[str, list[dict[str, str]]]:
+    async def list_voices() -> dict[str, list[dict[str, object]]]:
         """The default comes first."""
-        voices = [
-            {"id": served.name, "name": served.name, "language": served.loader.language}
-            for served in service.voices.all
-        ]
-        return {"voices": voices}
+        return {"voices": [*map(_voice, service.voices.all)]}
 
     @router.get("/models")
     async def list_models() -> dict[str, object]:
@@ -79,6 +77,19 @@ def routes(service: Service) -> APIRouter:
         return {"models": [*map(_model, MODELS)]}
 
     return router
+
+
+def _voice(served: ServedVoice) -> dict[str, object]:
+    return {
+        "id": served.name,
+        "name": served.name,
+        "language": served.loader.language,
+        "model": Path(served.loader.source).stem,
+        "speaker": served.speaker,
+        "accent": served.traits.accent,
+        "sex": served.traits.sex,
+        "pitch": served.traits.pitch,
+    }
 
 
 def _model(name: str) -> dict[str, object]:
