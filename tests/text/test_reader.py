@@ -5,6 +5,7 @@ from operator import length_hint
 import pytest
 
 from fastspeech2.text import TextOptions, read_sentences
+from fastspeech2.text.languages import BRITISH, ENGLISH
 from fastspeech2.text.reader import Reader
 
 CHOICES = TextOptions(unreadable="describe")
@@ -68,3 +69,16 @@ def test_what_may_be_markup_holds_a_stream_back_only_briefly(first, repeated):
     fragments = iter([first, *[repeated] * 200])
     next(read_sentences(fragments))
     assert length_hint(fragments) > 120
+
+
+def test_each_speaker_is_read_in_their_own_accent(caplog):
+    text = """<speak>It is 105 <voice name="b">or 105, <x>a car</x></voice> now.</speak>"""
+    choices = TextOptions(language_of=lambda style: BRITISH if style.speaker else ENGLISH)
+    parts = list(read_sentences(text, choices))
+    assert [" ".join(word.spoken for word in part) for part in parts] == [
+        "it is one hundred five",
+        "or one hundred and five a car",
+        "now",
+    ]
+    assert "R" not in parts[1][-1].symbols
+    assert len(caplog.records) == 1

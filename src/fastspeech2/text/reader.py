@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from itertools import chain
 
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.languages import ENGLISH, front_end
-from fastspeech2.text.markup import Parser, links, lookalikes, markdown, parse_transcript
+from fastspeech2.text.markup import Parser, hidden, links, lookalikes, markdown, parse_transcript
 from fastspeech2.text.markup.formats import may_be_document, tidy
 from fastspeech2.text.options import DEFAULTS, TextOptions
 from fastspeech2.text.sentences import MAX_SENTENCE_SYMBOLS, sentences
@@ -95,6 +96,9 @@ class Reader:
         self._scan_budget = 0  # characters that may still be scanned
         self._labels: set[str] = set()  # that links have used, for their definitions to come
         self._is_due = False  # whether a word has ended since the last scan
+        self._awaited = ""  # what would close a hidden block that is open
+        self._tail = ""  # the last few characters, in which that may have begun
+        self._hidden_size = 0  # characters in hidden blocks, which cost little to scan
 
     def add(self, fragment: str) -> Iterator[list[TextWord]]:
         if not fragment:
@@ -104,17 +108,42 @@ class Reader:
         self.size += len(fragment)
         check_length(self.size)
         self._scan_budget += SCANS_PER_CHARACTER * len(fragment)
-        cost = self.size if self.size > MAX_EAGER_SCAN_CHARACTERS else 0
+        tail, self._tail = (
+            self._tail + fragment,
+            (self._tail + fragment)[-hidden.MAX_CLOSER_CHARACTERS :],
+        )
+        if self._awaited:
+            if self._awaited not in tail.lower():
+                return
+            self._awaited, self._hidden_size = "", self.size
+        is_long = self.size - self._hidden_size > MAX_EAGER_SCAN_CHARACTERS
+        cost = self.size if is_long else 0
         if self._is_due and cost <= self._scan_budget:
             self._is_due, self._scan_budget = False, self._scan_budget - cost
             self._pending = ["".join(self._pending)]
             yield from map(self.language.in_context, self._settle(self._pending[0]))
+            self._note_hidden(tidy(self._pending[0]))
+
+    def _note_hidden(self, pending: str) -> None:
+        """A model may reason at length, and that must not use up its answer's budget."""
+        is_prose = self.options.input_format in ("auto", "markdown")
+        blocks = [*hidden.blocks(pending)] if is_prose else []
+        self._hidden_size = sum(block.end - block.start for block in blocks[-1:])
+        self._awaited = blocks[-1].closer if blocks and not blocks[-1].is_closed else ""
 
     def finish(self, rest: str = "") -> Iterator[list[TextWord]]:
         self.size += len(rest)
-        source = self._tokenise("".join([*self._pending, rest]))
+        text = "".join([*self._pending, rest])
+        source = self._tokenise(text, self.language)
         source.report(self.offset)
-        return map(self.language.in_context, self._sentences(source))
+        language_of, styles = self.options.language_of, {style for _, style in source.markup.styles}
+        if language_of and any(language_of(style) != self.language.name for style in styles):
+            from fastspeech2.text.accents import sentences_by_accent  # few texts have two
+
+            parts = sentences_by_accent(source, language_of, partial(self._tokenise, text))
+            return self._placed(parts, source)
+        parts = self._placed(sentences(words(source), self.language), source)
+        return map(self.language.in_context, parts)
 
     def _settle(self, pending: str) -> list[list[TextWord]]:
         """Return the sentences that more text cannot change, and drop the text that they used."""
@@ -129,8 +158,8 @@ class Reader:
             return []  # no sentence can have ended, which spares most fragments a reading
         if lookalikes.is_undecided(tidy(complete), self.language.keywords):
             return []
-        source = self._tokenise(complete)
-        *settled, last = [*self._sentences(source)] or [[]]
+        source = self._tokenise(complete, self.language)
+        *settled, last = [*self._placed(sentences(words(source), self.language), source)] or [[]]
         newest = last[-1].span[0] - self.offset if last else 0
         self._seen = max(newest, len(complete) - MAX_SENTENCE_SYMBOLS // 2)
         if settled and not settled[-1][-1].after.ends:
@@ -145,16 +174,18 @@ class Reader:
             self._start, self._seen = start - gone, self._seen - gone
         return settled
 
-    def _tokenise(self, text: str) -> TokenisedText:
-        return TokenisedText(
-            text, self.language, self.options, self._start, self._parse, self._labels
-        )
+    def _tokenise(self, text: str, language: FrontEnd) -> TokenisedText:
+        source = TokenisedText(text, language, self.options, self._start, self._parse, self._labels)
+        if self._start:  # the breaks before it have been spoken, and must not delay its first word
+            source.markup.breaks = [one for one in source.markup.breaks if one[0] >= self._start]
+        return source
 
-    def _sentences(self, source: TokenisedText) -> Iterator[list[TextWord]]:
-        found, n = words(source), self.offset
-        if n:
-            found = (w._replace(span=(w.span[0] + n, w.span[1] + n)) for w in found)
-        parts = sentences(found, self.language)
+    def _placed(
+        self, parts: Iterator[list[TextWord]], source: TokenisedText
+    ) -> Iterator[list[TextWord]]:
+        """The sentences in the order of their times, with offsets from the whole text's start."""
+        if n := self.offset:
+            parts = ([w._replace(span=(w.span[0] + n, w.span[1] + n)) for w in p] for p in parts)
         if source.markup.styles[-1][1].cue:  # files do not always list their cues in order
             return iter(sorted(parts, key=lambda part: (part[0].style.cue or (0, 0))[1]))
         return parts

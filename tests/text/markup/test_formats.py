@@ -35,7 +35,7 @@ SIGNS = {
     "2*3, 2 *3, 2* 3": "two times three two times three two times three",
     "(x+y)*c*(2)": "x plus y times c times two",
     "x**2": "x to the power of two",
-    "dial *69": "dial star sixty nine",
+    "dial *69": "dial star six nine",
     "[ERROR]: https://a.com timed out": "error h t t p s colon slash slash a dot com timed out",
     "[7]: http://a.com": "seven h t t p colon slash slash a dot com",
     "Sum: $100\n- $50\n= $50": "sum one hundred dollars minus fifty dollars equals fifty dollars",

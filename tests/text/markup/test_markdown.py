@@ -28,7 +28,7 @@ TOMATO = "T AH0 M AA1 T OW0"
         ("> quoted\n> text\n>\n> more", "quoted text | more"),
         ("| a | 5 |\n|:--|--:|\n| km | 7 |", "a five | kilometers seven"),
         ("Run:\n```python\nprint it\n```\nDone", "run | print it | done"),
-        ("_very_ ~~old~~ `code`, **$5** million", "very old code five million dollars"),
+        ("_very_ ~~old~~ `code`, **$5** million", "very crossed out old code five million dollars"),
         ("2 * 3, my_file", "two times three my underscore file"),
         ('<b>R&amp;D</b><br>caf&eacute; <a href="x">here</a>', "r and d | cafe here"),
         ("Mail <help@example.com> now", "mail help at example dot com now"),

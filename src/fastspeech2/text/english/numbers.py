@@ -3,7 +3,10 @@
 ONES = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen""".split()
 TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-SCALES = {"trillion": 10**12, "billion": 10**9, "million": 10**6, "thousand": 1000, "hundred": 100}
+ILLIONS = "m b tr quadr quint sext sept oct non dec".split()
+SCALES = {f"{stem}illion": 1000**n for n, stem in reversed([*enumerate(ILLIONS, 2)])}
+SCALES |= {"thousand": 1000, "hundred": 100}
+MAX_CARDINAL_DIGITS = 36
 ORDINALS = {
     "one": "first",
     "two": "second",
@@ -35,7 +38,8 @@ def digits(written: str) -> str:
 def number(written: str) -> str:
     """Digits with optional thousands commas and decimal points."""
     whole, *fractions = written.replace(",", "").split(".")
-    is_code = len(whole) > 15 or whole.startswith("0")
+    limit = MAX_CARDINAL_DIGITS if "," in written or len(whole.rstrip("0")) < 7 else 15
+    is_code = len(whole) > limit or whole.startswith("0")
     head = digits(whole) if is_code or not whole else cardinal(int(whole))
     return " point ".join([head, *map(digits, fractions)]).strip()
 

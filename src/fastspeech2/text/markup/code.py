@@ -2,13 +2,23 @@
 
 import re
 
-FENCED = r"(?ms)^[ \t]{0,12}+(```|~~~)[\w+#-]{0,20} *+\n(.*?)(?:^[ \t]{0,12}+\1 *+$|\Z)"
+# After backticks, the name of a language may have options: ```python title="a.py"
+FENCE_LABEL = (
+    r"""(?:(?<=`) ?[\w+#.{}-]{0,20}+(?: [\w{,}-]++(?:=[^`\n]{1,200}+|(?<=}))|:\S{1,80})?"""
+    r"""|[\w+#-]{0,20})"""
+)
+FENCED = (
+    rf"^[ \t]{{0,12}}+(?P<fence>`{{3,6}}+|~~~){FENCE_LABEL} *+\n"
+    r"(?P<code>(?s:.*?))(?:^[ \t]{0,12}+(?P=fence)`{0,3} *+$|\Z)"
+)
 OPENING = r"(?<![\w`])`([^`\s][^`\n]{0,300}+)"
-SIGNS = str.maketrans(dict.fromkeys("<>[]*_#&\\|`", "\ufffc"))
+INLINE = rf"{OPENING}(?<!\s)`(?:(?!\w)|(?=s\b))"
+ANY = f"{FENCED}|{INLINE}"
+SIGNS = str.maketrans(dict.fromkeys("<>[]*_#&\\|`$~", "\ufffc"))
 
 
 def blocks(text: str) -> list[re.Match[str]]:
-    return [*re.finditer(FENCED, text)] if "```" in text or "~~~" in text else []
+    return [*re.finditer(FENCED, text, re.M)] if "```" in text or "~~~" in text else []
 
 
 def mask(text: str) -> str:
@@ -21,4 +31,4 @@ def mask(text: str) -> str:
 
     if "`" not in text and "~~~" not in text:
         return text
-    return re.sub(rf"{OPENING}(?<!\s)`(?!\w)", neutral, re.sub(FENCED, neutral, text))
+    return re.sub(ANY, neutral, text, flags=re.M)

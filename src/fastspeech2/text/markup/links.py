@@ -25,8 +25,10 @@ SURE_ADDRESS = (
     r"""|(?:LICEN[CS]E|NOTICE|README|COPYING|CHANGELOG|CONTRIBUTING)\b|\S+ ["']))"""
 )
 # A label of digits or of one letter is a citation or an index: [1][2], [i][j].
-REFERENCE = rf"(?<![\w\]])(?=\[[^\[\]]{{0,300}}?[A-Za-z]{{2}}){LABEL}\]\[([\w.-]{{0,30}}+)\]"
-NAME = r"\[([\w.-]{1,30})\]"
+REFERENCE = rf"(?<![\w\]])(?=\[[^\[\]]{{0,300}}?[A-Za-z]{{2}}){LABEL}\]\[([\w .-]{{0,40}}+)\]"
+# The link around an image, as a badge has it: [![Build](build.svg)](https://ci.example.com)
+AROUND_IMAGE = r"\[(?=!\[)|(?<=[)\]])\](?:\([^\s()]{1,2000}+\)|\[[\w.-]{1,40}+\])"
+NAME = r"\[([\w.-][\w .-]{0,39})\]"
 DEFINITION = (
     rf"(?m)^ {{0,3}}{NAME}: (?:(https?://\S{{1,2000}}+)|\S{{1,2000}}+)"
     r"""(?= *+$| ["'(].{0,200}["')] *+$)"""
@@ -52,6 +54,9 @@ def find(
         elif not re.fullmatch(ADDRESS, link[2]) or (is_guess and _may_be_remark(link)):
             continue
         _keep_label(link, markup)
+    for part in re.finditer(AROUND_IMAGE, text) if "[![" in text else ():
+        if part[0] == "[" or "[![" in text[max(part.start() - 900, 0) : part.start()]:
+            markup.edits.append(Edit(*part.span()))
     doubtful = dict(unpaired(text, labels)) if is_guess else {}
     for link in re.finditer(REFERENCE, text):
         if link.start() not in doubtful:
@@ -63,7 +68,7 @@ def find(
 
 def uses(text: str) -> dict[str, int]:
     """Each label that a link may be using, and the offset of its first use."""
-    found = [*re.finditer(rf"(?:(?<=\])|(?!\[[\w.-]{{1,30}}\]:)){NAME}", text)]
+    found = [*re.finditer(rf"(?:(?<=\])|(?!\[[\w .-]{{1,40}}\]:)){NAME}", text)]
     return {one[1].lower(): one.start() for one in reversed(found)}
 
 

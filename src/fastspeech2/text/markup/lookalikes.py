@@ -22,7 +22,14 @@ BEFORE_TOTAL = rf"(?:[-–+] (?={TERM}){SHORT_LINE}[ \t]{{0,9}}+){{1,8}}+= "
 BEFORE_PLUS = rf"[-–] (?={OPERAND}){SHORT_LINE}\+ {OPERAND}"  # a list keeps to one bullet
 LONE_TERM = rf"(?:(?<=[ \t])|(?=. {TERM}))[-–+] [^\s?!]{{1,30}}+(?<!\.) ?(?m:$)"
 FORMULA = r"(?m)^[ \t]*+\w[\w ()]{0,30} = .*[\w)] ?\n(?:[ \t]*+[-–+] \S+ ?\n)*[ \t]*\Z"
+STARRED = "dial|press|call|card|visa|mastercard|amex|account"  # before *67 or **1234
 FORMULA_CHARACTERS = 190
+ABSOLUTE_VALUE = r"\|(?=[-−\w])(?![A-Za-z]{3})[^|\n.?!]{1,16}(?<!\s)\|(?![^\s.,;:)=<>≤≥+*/^²?])"
+PIPE = (
+    r"\| (?:awk|base64|bash|cat|cut|e?grep|head|jq|less|python3?|sed|sh|sort|sudo|tail|tee|tr|uniq"
+    r"|wc"
+    r"|xargs|None|null|undefined|key|character|operator|sign|symbol)(?![\w-])"
+)
 
 
 def continues_sum(text: str, at: int) -> bool:
@@ -79,6 +86,21 @@ def _patterns(keywords: Keywords) -> list[tuple[str, str, str]]:
         ),
         ("*", r"(?<=\d )(\*)(?=\d++(?!\*))", ""),
         ("*", r"(?<!\S)(\*)(?=\d|\.[a-z])(?![^*\n?!]{0,20}\*|[^*\n.?!]{0,60}\*)", ""),
+        ("*", r"(?<=\b[A-Z])(\*)(?![\w*])", r"(?<![\w*])\*+[^\s*][^*]*"),  # A* search
+        # Keys of a telephone, and the hidden digits of a card: *123#, ****6139, ***-**-1234.
+        ("*", r"(?<![^\s(])((?=[\d#]*+\*)[*#][\d*#]{0,20}#)(?![\w*])", ""),
+        (
+            "*",
+            rf"\b(?i:{STARRED}):? (\*(?=\d)|\*{{2,3}}(?=\d{{4}}[.,]?(?!\S)))(?=\d++(?![\w*]"
+            r"|[-.,:]\d|.?\*))",
+            "",
+        ),
+        (
+            "*",
+            r"""(?<![^\s("“'])(\*)(?=[.,;:?!)"”']{1,2}(?!\S))""",
+            r"\*[^\s*][^*\n]*\S",
+        ),  # Press *.
+        ("***", r"(?<![^\s(\d-])((?:\*{4,16}[ -]?){1,4}|\*\*\*-\*+-)(?=\d{2,4}+(?![\w*]))", ""),
         ("\\", r"\b[A-Z]:(\\[\w.$~\\-]{0,260}+)", ""),  # C:\.config
         ("<", DOUBTFUL, ""),
         ("~~~", rf"{LINE}~~~([A-Z])[a-z]++ *$", ""),  # a title, not the language of some code

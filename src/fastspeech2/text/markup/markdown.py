@@ -5,25 +5,38 @@ No pattern spans more than CONTEXT_CHARACTERS of words, so that a stream can dro
 
 import html
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 
-from fastspeech2.text.annotations import BARRIER, Edit, Markup
+from fastspeech2.text.annotations import BARRIER, Edit, FixedReading, Markup
 from fastspeech2.text.front_end import FrontEnd
-from fastspeech2.text.markup import code, links, lookalikes, tags
+from fastspeech2.text.markup import (
+    citations,
+    code,
+    emphasis,
+    hidden,
+    latex,
+    links,
+    lookalikes,
+    tables,
+    tags,
+)
 from fastspeech2.text.markup.formats import tidy
 from fastspeech2.text.markup.tags import ATTRIBUTES, BLOCK_TAGS, IMAGE_START, INLINE_TAGS
 from fastspeech2.text.pauses import HEADING, ITEM, PARAGRAPH, Break
 
 CONTEXT_CHARACTERS = 1000
+HIDDEN = " \ufffc\n"  # replaces a hidden block: what follows it begins a line
 
 INDENT = r"(?m)^[ \t>]{0,40}+"
-BULLET = r"[-*+•◦▪▫‣●○■□–✓✔➤►]"
+BULLET = r"[-*+•◦▪▫‣●○■□–➤►]"
+PICTURE = "[\u2190-\u21ff\u2600-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]"
 NUMBERED = r"(?:\d{1,2}(?=[.)] )|[a-z](?=\) ))"
 TITLE = r"[A-Z\d][\w'’]*+"
 SSML_TAGS = (
     r"break|prosody|emphasis|say-as|phoneme|voice|bookmark|lang|(?:amazon|google|mstts):[\w-]+"
 )
-TICK = INDENT + rf"{BULLET} (\[[xX]\]) "
+BEFORE_BOX = INDENT + rf"(?:(?:{BULLET}|\d\d?[.)]) )?"
+TICK = BEFORE_BOX + r"(\[[xX✓✔]\]) "
 # Most sentences have no sign that could be markup, and do not begin like an item of a list.
 MAY_HAVE_MARKUP = re.compile(r"""[^A-Za-z\d ,.;:?!'"’“”](?<![a-z]-)|^ *+\d\d?\.""")
 
@@ -47,16 +60,20 @@ SYNTAX: Syntax = [
     ("#", INDENT + r"#{1,6}[ \t].{1,500}?((?: #{1,6})? ?\n)", BARRIER, HEADING),
     ("\n", INDENT + r"(?>(?:[-=*_~+|:][ \t]{0,40}+){3,})$", BARRIER, ITEM),  # rules and underlines
     ("\n", r"(?m)\S[ \t]{0,40}+(\n)(?=(?:-{3,}+|={3,}+) *+$)", BARRIER, HEADING),
-    ("\n", INDENT + r"(?:```|~~~)[\w+#-]{0,20} *+$", BARRIER, PARAGRAPH),
+    ("\n", INDENT + rf"(?:`{{3,6}}+|~~~){code.FENCE_LABEL} *+$", BARRIER, PARAGRAPH),
     (" ", INDENT + rf"({BULLET}[ \t])", BARRIER, ITEM),
-    ("[ ]", INDENT + rf"{BULLET} (\[ \] )", "", None),
+    ("[ ]", BEFORE_BOX + r"(\[ \] )", "", None),
+    ("\n[", r"(\n)\[[ xX✓✔]\] ", "\n", ITEM),
     ("\n", rf"(\n)[ \t>]{{0,40}}+{NUMBERED}", BARRIER, ITEM),
     (" ", INDENT + rf"{NUMBERED}([.)])", ":", None),
     # An unindented capital begins something new after a list.
     ("\n", INDENT + rf"(?:{BULLET}|{NUMBERED}.) .{{1,500}}+(\n)(?=[A-Z])", BARRIER, ITEM),
     *LAYOUT,
-    ("|", r"\| *+(\n)", BARRIER, ITEM),
-    ("<", r"<!--[^<>\n]{0,500}?-->", "", None),
+    ("\n", rf"(\n)[ \t>]{{0,40}}+{PICTURE}", "\n", ITEM),  # an emoji as a bullet
+    ("[!", r"(?<=\[)!(?=[A-Za-z]{3,9}\])", "", None),  # > [!NOTE]
+    ("[^", r"(?m)(?<=^\[)\^(?=[\w-]{1,30}\]:)", "", None),  # a footnote's text
+    ("<", tags.COMMENT, "", None),
+    ("", tags.SPECIAL_TOKEN, BARRIER, ITEM),
     ("<", r"(?i)(?:(?<=\d)|(?<=\b\w))<sup>(?=[-−]?\d)", "^", None),
     ("<", r"(?i)(?<=[^\W\d]{2})<sup>", " ", None),
     ("<", r"(?i)(?<=\d)<sup>(?=[a-z])|(?<!\w)<sup>|</sup>", "", None),
@@ -66,12 +83,20 @@ SYNTAX: Syntax = [
     ("<", rf"(?i)</?(?:{BLOCK_TAGS}){ATTRIBUTES}>", BARRIER, ITEM),
     ("<", r"(<)(?=https?://[^\s<>]{1,2000}+>|[\w.+-]{1,64}+@[\w.-]{1,255}+>)", "", None),
     ("<", r"<(?:https?://[^\s<>]{1,2000}+|[\w.+-]{1,64}+@[\w.-]{1,255}+)(>)", "", None),
+    ("<", r"(?i)</?spell>", " ", None),
     ("*", r"(?<![\w*])\*++(?=\S)|(?<=[^\s*])\*++(?!\w)", "", None),
     ("*", r"(?<![\w*])\*[A-Za-z]{2,30}+(\*)(?=[a-z])", "", None),  # *sub*sets
     ("_", r"(?<!\w)_++(?=\S)|(?<=[^\s_])_++(?!\w)", "", None),
-    ("`", r"(?<![\w`])`++|(?<!`)`++(?!\w)", "", None),
+    ("`", r"(?<![\w`])`++|(?<!`)`++(?:(?!\w)|(?=s\b))", "", None),
     ("~~", r"~~++", "", None),
     ("\\", r"\\(?=[*_#\[\]()`.!$~|-])", "", None),
+]
+# Signs of which one must be there, and a pattern for markup that has begun and may go on.
+OPENINGS = [
+    ("[", f"{links.OPENING}|{links.OPEN_DEFINITION}"),
+    ("`", code.OPENING),
+    ("$\\", latex.OPENING),
+    ("*_<", emphasis.OPENING),
 ]
 
 
@@ -84,10 +109,23 @@ def parse(text: str, language: FrontEnd, is_guess: bool, labels: Container[str] 
     """Parse Markdown. With `is_guess` the text may be plain, so doubtful signs are kept."""
     if not MAY_HAVE_MARKUP.search(text):
         return Markup()
+    text, unspoken = _without_hidden(text)
     blocks, text = code.blocks(text), code.mask(text)
+    formulas = latex.spans(text)
+    text = _mask(text, (formula.span() for formula in formulas))
     kept = set(lookalikes.find(text, language.keywords) if is_guess else ())
     markup = _find([*SYNTAX, ("]", TICK, language.keywords.ticked, None)], text, language, kept)
     markup.edits[:0] = entities(text)
+    markup.edits += [Edit(one.start, one.end, HIDDEN) for one in unspoken if one.is_closed]
+    markup.edits += citations.find(text, language.keywords)
+    emphasis.find(text, markup, language, kept)
+    for formula in formulas:
+        latex.annotate(formula, markup, language)
+    if "|" in text:
+        tables.find(text, markup)
+    for spelled in re.finditer(tags.SPELLED, text) if "</" in text else ():
+        if said := language.say_as("characters", spelled[1], None):
+            markup.fixed.append(FixedReading(*spelled.span(1), said))
     ssml = rf"(?i)</speak>|<(?:{SSML_TAGS})(?: \w[\w:-]*=|/>)"
     for tag in re.finditer(ssml, text) if "<" in text else ():
         cause = f"{tag[0]!r} is SSML, which must begin with <speak> and end with </speak>"
@@ -95,9 +133,24 @@ def parse(text: str, language: FrontEnd, is_guess: bool, labels: Container[str] 
     if "]" in text:
         links.find(text, markup, language, is_guess, labels)
     for block in blocks:  # no line of code goes on in the next
-        ends = re.compile("\n").finditer(text, *block.span(2))
+        ends = re.compile("\n").finditer(text, *block.span("code"))
         markup.breaks += [(end.start(), ITEM) for end in ends]
+    markup.fixed.sort()
     return markup
+
+
+def _without_hidden(text: str) -> tuple[str, list[hidden.Block]]:
+    blocks = [*hidden.blocks(text)]
+    return _mask(text, (block[:2] for block in blocks if block.is_closed), HIDDEN), blocks
+
+
+def _mask(text: str, spans: Iterable[tuple[int, int]], ending: str = "") -> str:
+    """Replace some spans with neutral characters, so that no syntax matches in them."""
+    parts, position = [], 0
+    for start, end in spans:
+        parts += [text[position:start], ending.rjust(end - start, "\ufffc")]
+        position = end
+    return "".join([*parts, text[position:]])
 
 
 def _find(syntax: Syntax, text: str, language: FrontEnd, kept: set[int]) -> Markup:
@@ -115,14 +168,21 @@ def _find(syntax: Syntax, text: str, language: FrontEnd, kept: set[int]) -> Mark
 
 
 def settled(text: str, is_plain: bool) -> int:
-    """How much of a text is outside any link, code or tag that is still open.
+    """How much of a text is outside any link, code, formula or tag that is still open.
 
     Tags matter even in plain text, where their brackets are silent but "less than" is not.
     """
-    others = [] if is_plain else [links.OPENING, links.OPEN_DEFINITION, code.OPENING]
-    opened = re.compile(rf"(?:{'|'.join([*others, tags.OPENING])})\Z")
-    found = opened.search(tidy(text), max(len(text) - 3 * CONTEXT_CHARACTERS, 0))
-    return found.start() if found else len(text)
+    text, openings = tidy(text), [tags.OPENING]
+    if not is_plain:
+        text, blocks = _without_hidden(text)
+        if blocks and not blocks[-1].is_closed:
+            return blocks[-1].start
+        if formulas := latex.spans(code.mask(text)):
+            text = _mask(text, (formula.span() for formula in formulas))
+        openings += [one[1] for one in OPENINGS if any(sign in text for sign in one[0])]
+    start = max(len(text) - 3 * CONTEXT_CHARACTERS, 0)
+    found = (re.compile(rf"(?:{opening})\Z").search(text, start) for opening in openings)
+    return min((one.start() for one in found if one), default=len(text))
 
 
 def unpaired(text: str, labels: Container[str]) -> dict[int, int]:
@@ -132,7 +192,7 @@ def unpaired(text: str, labels: Container[str]) -> dict[int, int]:
     """
     if "<" not in text and "]" not in text:
         return {}
-    text = code.mask(tidy(text))
+    text = code.mask(_without_hidden(tidy(text))[0])
     reach = tags.CLOSED_WITHIN_CHARACTERS + len("<blockquote></blockquote>")
     found = {tag.start(): tag.start() + reach for tag in re.finditer(tags.DOUBTFUL, text)}
     return found | dict(links.unpaired(text, labels))
@@ -141,11 +201,19 @@ def unpaired(text: str, labels: Container[str]) -> dict[int, int]:
 def context(text: str, start: int) -> tuple[int, str]:
     """Where the context begins that parsing from `start` needs, and any code fence open there."""
     past = max(start - CONTEXT_CHARACTERS, 0)
-    while past and text[past] in " \t`~":  # or what follows could pass for a fence
+    while past and text[past] in " \t\n`~-+":  # or it could pass for a fence or front matter
         past -= 1
+    text, unspoken = _without_hidden(text)
+    for one in unspoken:
+        if one.start < past < one.end and one.is_closed:
+            return one.end, HIDDEN
     for block in code.blocks(text):
         if block.start() < past < block.end():
-            return (past, f"{block[1]}\n") if past >= block.start(2) else (block.start(), "")
+            return (
+                (past, block["fence"] + "\n")
+                if past >= block.start("code")
+                else (block.start(), "")
+            )
     return past, ""
 
 

@@ -75,7 +75,7 @@ def is_spelled(match: Match, word: str) -> bool:
     """Whether `word`, the capitals of the match, is said letter by letter."""
     if len(word) < 4 and (ahead(match, "&[A-Z]") or behind(match, "[A-Z]&")):
         return True
-    if len(word) == 2 and ahead(match, r"\d"):
+    if len(word) == 2 and ahead(match, r"-?\d"):
         return True
     if word in EITHER:
         return _is_initialism_here(match, word)

@@ -13,15 +13,28 @@ CALL = (
     r"|(?:reach|contact) (?:us|me) (?:at|on)|(?:my|your|his|her|our|phone) number is)[.:]? "
 )
 CODE = (
-    r"\b(?i:(?:pass|post)?code|pin|otp|zip|cvv|id|box|ext\.?|extension|ending(?: in| with)?"
+    r"\b(?i:(?:pass|post)?code|pin|otp|zip|cvv|id|box|ext\.?|extension"
     r"|(?:account|booking|card|case|confirmation|invoice|order|phone|policy|reference|serial"
     r"|ticket|tracking)(?: (?:number|no\.)|(?= ?#))|(?:four|4) digits)(?: is| are)?:? ?#?"
 )
 RECORD = r"\b(?i:account|booking|confirmation|invoice|order|reference|ticket):? "
 LABEL = (
-    r"\b(?i:room|suite|apartment|apt\.?|unit|flight|route|highway|hwy\.?|interstate|gate|bus"
-    r"|boeing|error|http|form|channel|exhibit(?: no\.)?|rtx|gtx|flight [a-z]{2}) #?"
+    r"\b(?i:rte\.?|rt\.|ste\.?|rm\.?|room|suite|apartment|apt\.?|unit|flight|route|highway|hwy\.?|interstate|gate|bus"
+    r"|boeing|error|http|form|channel|exhibit(?: no\.)?|rtx|gtx|sr|cr|flight [a-z]{2}) #?"
     r"|(?<![A-Za-z])[A-Z]{1,3}-?"
+)
+NUMBERED = (
+    r"\b(?i:act|book|chapters?|chap\.|ch\.?|day|disc|episodes?|ep\.?|exercise|figure|issue|lecture|lesson"
+    r"|level|module|page|part|phase|question|round|scene|season|section|session|slide|stage|step|tip"
+    r"|track|unit|vol\.?|volume|week) #?(?:\d\d?(?:[-–]| (?:and|to) ))?"
+)
+SOFTWARE = (
+    r"(?:\b(?:[vV]|(?i:versions?|python|ios|macos|android|ubuntu|release|sections?|node(?:\.js)?|ruby|php|perl"
+    r"|go|rust|java|django|numpy|pandas|torch|cuda|linux|kernel|debian|alpine|kubernetes|cmake|gcc|git|lua"
+    r"|kotlin|swift|scala|dart|flutter|react|vue|angular|windows|glibc|figure|table|exercise"
+    r"|chapter) ?v?"
+    r"|[A-Z][a-z]+[A-Z][A-Za-z]+ )(?:[<>=~≥]{1,2} ?)?|[a-z][<>=~]=)"
+    r"(?:\d+\.[\d.x]+\+?(?:,? (?:or|and|to|through) |, | ?[-–/] ?))*"
 )
 DONE = r"(?![\d%]|[.,-]\d)"
 
@@ -101,16 +114,24 @@ RULES = [
         unless=r"[\w.]",
     ),
     Rule([DIGIT], r"911(?= (?:call|operator|dispatch|emergency|system|service))", _groups),
-    Rule([DIGIT], rf"\d{{3,15}}{DONE}", _label, LABEL),
+    Rule([DIGIT], rf"\d{{3,15}}{DONE}(?!s\b)", _label, LABEL),
+    Rule([DIGIT], r"0{1,2}([1-9]\d?)(?!\d|[,:/]\d)", lambda m: numbers.number(m[1]), NUMBERED),
+    Rule(
+        "s",
+        r"[Ss](\d\d?) ?[Ee](\d{1,3})\b",
+        lambda m: "season {} episode {}".format(*(numbers.cardinal(int(n)) for n in m.groups())),
+        unless=r"\w",
+    ),
+    Rule([DIGIT], r"([1-9]\d{3})(?=[x×]\d{3,4}\b)", lambda m: numbers.label(m[0])),  # a screen
     Rule([DIGIT], rf"\d{{3,5}}(?=[A-Z]? {STREET_NAME})", lambda m: numbers.label(m[0])),
     Rule([DIGIT], r"401(?=\(?k\b)|(?:360|480|720|1080|1440|2160)(?=p\b)", _label),
     Rule([DIGIT], r"\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)", _network_address, unless=r"[vV.]"),
     Rule([DIGIT], r"\d{1,4}(?:\.\d{1,4}){2,3}(?!\d)", _version),
     Rule(
         [DIGIT],
-        r"\d{1,3}\.[1-9]\d(?!\d)",
-        _version,
-        r"\b(?:[vV]|(?i:version|python|ios|macos|android|ubuntu|release|section) )",
+        r"\d{1,3}\.[1-9]\d(?![\d%])",
+        lambda m: None if is_counted(m) else _version(m),
+        SOFTWARE,
     ),
     Rule("v", r"[vV](?=\d{1,4}\.\d)", "version", unless=r"\w|[Vv]ersion "),
     Rule(".", rf"\.(?=\d|x{END})", "point", r"\d"),

@@ -3,10 +3,12 @@
 from fastspeech2.text.english.keywords import KEYWORDS
 from fastspeech2.text.english.normalise.dates import MONTH, WEEKDAY
 from fastspeech2.text.english.normalise.rule import Match, Rule, ahead, any_of, behind
-from fastspeech2.text.english.normalise.units import UNITS
+from fastspeech2.text.english.normalise.unit_names import UNITS
 from fastspeech2.text.markup.lookalikes import CURRENCY, continues_sum, negative_number
 
-SUFFIX = rf"(?:[%€sKkMB]|st|nd|rd|th|bn| ?(?:(?i:[ap]\.?m\.?)|BCE?|AD|(?!in){any_of(UNITS)}))"
+SUFFIX = (
+    rf"(?:[%€¢sKkMBap]|st|nd|rd|th|bn| ?(?:(?i:[ap]\.?m\.?)|BCE?|AD|UTC|GMT|(?!in){any_of(UNITS)}))"
+)
 NAME = rf"(?:{MONTH}|{WEEKDAY})"
 SIGNED = negative_number(KEYWORDS)
 VARIABLE = r"\b[nxyz]\b"
@@ -42,12 +44,14 @@ RULES = [
     Rule("-", rf"-(?= (?:{VARIABLE}|\d))", "minus", rf"(?<![\w'.]){VARIABLE} ", r"\d [a-z] "),
     Rule("-–", r"[-–](?= ?\d)", "to", r"\d⁄\d\d? "),  # `plain` puts a space after ½
     Rule("-–", r"[-–](?= \d⁄)", "to", r"\d"),
+    Rule("-", r"-(?=[2-6]0\b)", "", r"\b\d\d?W"),  # motor oil
     Rule("-–", r"[-–](?= ?(?:Q|[^\w\s])?\d)", _range),
     Rule("—", r"—(?=(?:1\d|20)\d\d\b)", "to", r"\b(?:1\d|20)\d\d"),
     Rule("-–", rf"[-–](?= ?{NAME})", "to", rf"\b{NAME}\.?(?: \d\d?(?:st|nd|rd|th)?)? ?"),
     Rule("-–", r"[-–](?= ?(?i:present|now|noon|midnight)\b)", "to", r"\b(?:\d{4}|\d+ ?[ap]m) ?"),
     Rule("-–", r"[-–](?= ?\d)", "to", r"\b(?i:noon|midnight) ?"),
     Rule("m", r"M[-–]F\b(?=[,:]? (?:\d|from))", "monday to friday"),
+    Rule("-–", rf"[-–](?={CURRENCY}?\.\d)", "to", r"\.\d\d"),
     Rule("-–", r"[-–](?=[Zz]\b)", "to", r"\b[Aa]"),
     Rule("-–", rf"[-–](?={CURRENCY}?\.?\d)", "minus", r"""(?<![^\s(\[=,:;"'“~≈<>^/*×])|UTC|GMT"""),
     Rule(

@@ -1,5 +1,7 @@
 """Dates, and the names of months and weekdays."""
 
+import re
+
 from fastspeech2.text.english import numbers
 from fastspeech2.text.english.normalise.context import word_after, word_before
 from fastspeech2.text.english.normalise.rule import (
@@ -22,9 +24,16 @@ SHORT_DAYS = {name[:3]: name for name in WEEKDAYS}
 SHORT_DAYS |= {"tues": "tuesday", "thur": "thursday", "thurs": "thursday"}
 ALSO_WORDS = "jan mar jun sep dec mon wed thu sat sun".split()
 
-MONTH = rf"(?:(?=[A-Z])(?i:{any_of([*MONTHS, *SHORT_MONTHS])})\b)"
-WEEKDAY = rf"(?:(?=[A-Z])(?i:{any_of([*WEEKDAYS, *SHORT_DAYS])})\b)"
-AFTER_MONTH = rf"\b(?:(?=[A-Z])(?i:{any_of(SHORT_MONTHS)})\.|{MONTH}) "
+VERB = r"(?:may|march|mar)\b"  # in lower case, these are months only beside other parts of a date
+MONTH = (
+    rf"(?:(?!{VERB}(?! \d{{4}}| at \d|[.,;?!)]|(?! )\s|\s*+\Z))"
+    rf"(?i:{any_of([*MONTHS, *SHORT_MONTHS])})\b)"
+)
+WEEKDAY = rf"(?:(?i:{any_of([*WEEKDAYS, *SHORT_DAYS])})\b)"
+AFTER_MONTH = (
+    rf"\b(?:(?i:{any_of(SHORT_MONTHS)})\.|(?!{VERB}){MONTH}"
+    rf"|(?:(?i:on|due|by|until|till|from|since|for|before|after|is|of)|{WEEKDAY},?) {VERB}) "
+)
 DAY = r"(3[01]|[12]\d|0?[1-9])"
 TH = r"(?i:st|nd|rd|th)?"
 WHOLE_WORD = r"(?![\w%]|[.,:/-]\d)"
@@ -85,16 +94,46 @@ def _day_first(match: Match) -> str:
     return article + _day(match[1]) + (" of" if ahead(match, f" {MONTH}") else "")
 
 
+def _joined(match: Match) -> str | None:
+    """05-Jan-2031 and 5jan31."""
+    month = SHORT_MONTHS.get(match[3].lower(), match[3].lower())
+    return f"the {_day(match[1])} of {month} {say_year(match[4])}" if month in MONTHS else None
+
+
+def _format(match: Match) -> str | None:
+    """The pattern in which a date or a time is to be written: dd/mm/yyyy."""
+    fields = re.findall("D+|M+|Y+|H+|S+", match[0].upper())
+    is_format = (
+        len(fields) > 1 and len(match[0]) > 3 and not match[0].isalpha() or len(match[0]) > 5
+    ) or match[0].upper() in (
+        "YYYY",
+        "MMYY",
+        "HHMM",
+    )
+    return " , ".join(" ".join(field) for field in fields) if is_format else None
+
+
 def _short_name(match: Match) -> str | None:
     short = match[1].lower()
     if short in SHORT_MONTHS:
-        name, right, left = SHORT_MONTHS[short], r" '?\d", rf"\d{TH} (?:of )?"
+        name, right, left = (
+            SHORT_MONTHS[short],
+            r" '?\d",
+            rf"\d{TH} (?:of )?|\b(?:in|early|late|mid)(?: |-)",
+        )
     else:
         name, left = SHORT_DAYS[short], r"\b(?:on|next|every) "
         right = rf",? (?:\d\d?(?:[/:st]|[nr]d| ?[ap]m| {MONTH})|{MONTH})"
     listed = r"(?: ?[-–/&] ?|, | (?:to|and|through) )"
+    if match[1].islower() and short in ("mar", "sat", "sun", "wed"):
+        right, left = (
+            (rf" {DAY}{TH}\b(?! [a-z]{{3}})", left)
+            if short == "mar"
+            else (right, r"\b(?:next|every) ")
+        )
     is_date = (
-        (short not in ALSO_WORDS and match[1] != "APR")
+        (short not in ALSO_WORDS and match[1] != "APR" and not match[1].islower())
+        or short in ("feb", "nov", "sept", "tues", "thurs")
         or ahead(match, rf"{right}|\.?{listed}(?:{MONTH}|{WEEKDAY})")
         or behind(match, rf"{left}|\b(?:{MONTH}|{WEEKDAY})\.?{listed}")
     )
@@ -120,6 +159,9 @@ def numeric_rules(is_day_first: bool) -> list[Rule]:
     ]
 
 
+FORMAT_KEYS = """d dd m mm mmm yy yyyy h hh ddmmyy ddmmyyyy mmddyy mmddyyyy yyyymmdd yymmdd mmyy
+hhmm""".split()
+FIELD = "(?:dd?|m{1,3}|yy(?:yy)?|hh?|ss)"
 JOINED = r"[\w./-]"
 DAY_AFTER_MONTH = Rule(
     [DIGIT],
@@ -137,10 +179,8 @@ RULES = [
     *numeric_rules(is_day_first=False),
     Rule(
         [DIGIT],
-        rf"{DAY}-({MONTH})-(\d\d|\d{{4}})\b",
-        lambda m: (
-            f"the {_day(m[1])} of {SHORT_MONTHS.get(m[2][:3].lower(), 'may')} {say_year(m[3])}"
-        ),
+        rf"{DAY}([-/]?)([A-Za-z]{{3,9}})\2(\d\d|\d{{4}})\b",
+        _joined,
     ),
     Rule(
         [DIGIT],
@@ -149,6 +189,13 @@ RULES = [
         unless=JOINED,
     ),
     DAY_AFTER_MONTH,
+    Rule([DIGIT], rf"{DAY}(?=, (?:19|20)\d\d\b| at (?:\d|noon))", day_after_month, rf"\b{VERB} "),
+    Rule(
+        FORMAT_KEYS,
+        rf"(?i:{FIELD}(?:[-/.:]?{FIELD}){{0,2}})(?!\w)",
+        _format,
+        unless=r"\d ?|[\w/]",
+    ),
     Rule(
         [DIGIT],
         rf"{DAY}{TH}(?=(?:{THROUGH}\d\d?{TH})? {MONTH}(?!\.? \d\d?{TH}\b(?!:)))",
@@ -157,7 +204,7 @@ RULES = [
     ),
     Rule(
         [*SHORT_MONTHS, *SHORT_DAYS],
-        rf"([A-Z][A-Za-z]+){END}{STOP}(?:\.(?= {MONTH}))?",
+        rf"([A-Za-z]+){END}{STOP}(?:\.(?= {MONTH}))?",
         _short_name,
     ),
 ]

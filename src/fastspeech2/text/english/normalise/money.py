@@ -32,8 +32,10 @@ MAGNITUDES = table(
 
 SYMBOL = any_of(NAMES)
 AMOUNT = rf"(?:\d{{1,3}}(?:\.\d{{3}})?,\d\d(?![\d,]\d|\d)|{NUMBER})"  # 1,50 as in Europe
-SHORT_SUM = r"\d{1,4}(?:,\d{3})?(?:\.\d\d?)?"
-SCALE = rf"(?i:(?: |-)?(?:thousand|[mb]illion|trillion|lakh|crore|[mbt]n)|{any_of(MAGNITUDES)})\b"
+SHORT_SUM = r"(?:\d{1,4}(?:,\d{3})?(?:\.\d\d?)?|\.\d\d)"
+SCALE = (
+    rf"(?i:(?: |-)?(?:thousand|(?:[mb]|tr|quadr)illion|lakh|crore|[mbt]n)|{any_of(MAGNITUDES)})\b"
+)
 
 
 def plural(name: str) -> str:
@@ -65,7 +67,8 @@ def _sum(match: Match) -> str:
     name = NAMES[parts.get("code") or parts["symbol"]]
     said = say_sum(parts["amount"], name, parts["scale"], is_modifier(match))
     if low := parts.get("low"):
-        return f"{numbers.number(low)} to {said}"
+        has_cents = not parts["scale"] and {low[-3:-2], parts["amount"][-3:-2]} & {".", ","}
+        return f"{say_sum(low, name) if has_cents else numbers.number(low)} to {said}"
     return f"minus {said}" if parts.get("minus") else said
 
 
@@ -81,7 +84,7 @@ RULES = [
     ),
     Rule(
         [DIGIT],
-        rf"(?P<amount>{AMOUNT})(?P<scale>{SCALE})? ?"
+        rf"(?:(?P<low>\d{{1,4}}[.,]\d\d)[-–])?(?P<amount>{AMOUNT})(?P<scale>{SCALE})? ?"
         rf"(?P<symbol>{SYMBOL})(?<!\.)(?!\w|\.? ?[\d$]|\.\d)",
         _sum,
     ),

@@ -17,7 +17,12 @@ from fastspeech2.text.english.normalise.units import COMPASS
 
 STREETS = table(
     """st street, dr drive, ave avenue, blvd boulevard, rd road, ln lane, ct court, pl place,
-    sq square, hwy highway, pkwy parkway, cir circle, ter terrace"""
+    sq square, hwy highway, pkwy parkway, cir circle, ter terrace, fwy freeway, expy expressway,
+    tpke turnpike, trl trail, cres crescent, xing crossing, jct junction, plz plaza, hts heights,
+    gdns gardens"""
+)
+PARTS = table(
+    "apt apartment, ste suite, rte route, rt route, fl floor, flr floor, bldg building, rm room"
 )
 TITLES = {"st": "saint", "dr": "doctor"}
 SAINTS = frozenset(
@@ -73,10 +78,19 @@ def _street(match: Match) -> str | None:
     short = match[1].lower()
     if short in TITLES and not _is_street(match):
         return None if match[1].isupper() else "doctor" if short == "dr" else "street"
-    is_sure = short in ("ave", "blvd", "hwy", "pkwy", "rd") and word_after(match) != "Maria"
+    is_sure = (
+        short in ("ave", "blvd", "hwy", "pkwy", "rd", "fwy", "expy", "tpke")
+        and word_after(match) != "Maria"
+    )
     is_named = behind(match, rf"\b{NAME} ") and (match[1].istitle() or short in TITLES)
     is_street = is_named or (is_sure and not match[1].isupper()) or short in TITLES
     return STREETS[short] if is_street else None
+
+
+def _part(match: Match) -> str | None:
+    """In lower case "apt" is a word, and FL is a state."""
+    is_other = match[1] in ("apt", "fl", "FL", "RT", "rt") and not behind(match, ", ")
+    return None if is_other or match[1] == "FL" else PARTS[match[1].lower()]
 
 
 def _state(match: Match) -> str | None:
@@ -89,9 +103,22 @@ def _state(match: Match) -> str | None:
     return None if word_after(match).isupper() else " ".join(match[0])
 
 
+ROAD = (
+    r"\b(?:(?:I|US|SR|[A-Z]{2})-|[AM]|US |SR |(?i:route|rte\.?|rt\.?|highway|hwy\.?"
+    r"|interstate) )\d{1,3} ?"
+)
 RULES = [
+    Rule(
+        keys_of(COMPASS),
+        rf"[NSEW]{END}(?!\.[A-Z])",
+        lambda m: COMPASS[m[0]],
+        rf"{ROAD}(?<![AM]\d)(?<![AM]\d\d)|\b{NAME} {STREET}\.? ",
+    ),
+    Rule(["nb", "sb", "eb", "wb"], rf"[NSEW]B{END}", lambda m: f"{COMPASS[m[0][0]]} bound", ROAD),
+    Rule(keys_of(PARTS), r"([A-Za-z]++)\.?(?= #?(?:\d|[A-Z]\d{0,3}\b(?<!\bI)(?!')))", _part),
+    Rule(["fl", "flr"], rf"[Ff]lr?{END}{STOP}", "floor", r"\d(?:st|nd|rd|th) "),
     Rule(TITLES, rf"([Ss]t|[Dd]r|ST(?=\.)|DR(?=\.)){END}\.?", _title, unless=r"\d"),
-    Rule(STREETS, rf"([A-Za-z]+){END}{STOP}{ADDRESS_GOES_ON}", _street, unless=r"\d"),
+    Rule(STREETS, rf"([A-Za-z]+){END}(?!-(?i:\1)){STOP}{ADDRESS_GOES_ON}", _street, unless=r"\d"),
     Rule(
         keys_of(COMPASS),
         rf"([NSEW]{{1,2}}){END}(?:\.(?= {NAME}))?(?= {NAME})",

@@ -10,10 +10,12 @@ from fastspeech2.text.english.normalise.rule import (
     WHOLE,
     Match,
     Rule,
+    ahead,
     behind,
     table,
 )
-from fastspeech2.text.english.normalise.years import is_counted
+from fastspeech2.text.english.normalise.unit_names import UNITS
+from fastspeech2.text.english.normalise.years import MEASURES, TIMINGS, is_counted
 
 IDIOMS = table(
     """24/7/365 twenty four seven three sixty five,
@@ -21,8 +23,17 @@ IDIOMS = table(
     50-50 fifty fifty, 20/20 twenty twenty, 9/11 nine eleven, 7/11 seven eleven"""
 )
 POWERS = {"2": "squared", "3": "cubed"}
+SQUARED = "sin cos tan chi radius side length height speed time metre metres kilometres".split()
 LOWERED = str.maketrans(SUPERSCRIPTS + "⁻", "0123456789-")
 RATING = r"\b(?i:rat(?:ed|ing)|scored?|g[ai]ve (?:it|this)|got|solid)(?: an?| of| is|:)? "
+SEVERAL = (
+    r"\b(?i:two|three|four|five|six|(?:pair|couple|fleet|row|lots?) of|all|the|its|their|his|her"
+    r"|our|your|my"
+    r"|these|those|both|many|several|some|sizes?|straight|perfect|pocket|double|rolled|old|new"
+    r"|count(?:ing)? (?:by|in)"
+    r"|\ds (?:and|or)|boeing|levi'?s) |[A-Z]-?|#|\d ?x ?"
+)
+TIMED = r"\b(?i:after|every|took|takes?|wait|within|lasts?|lasted|timeout|than) "
 POSITION = r"\b(?i:page|step|part|slide|question|episode|day|round) "
 
 
@@ -59,6 +70,24 @@ def _number(match: Match) -> str:
     return numbers.digits(written) if is_code and not is_counted(match) else numbers.number(written)
 
 
+def _plural(match: Match) -> str | None:
+    """Its 747s and straight 10s, but a wait of 30s and the 30s timeout."""
+    if behind(match, r"[\d.,]|\b(?:iPhone|Galaxy) ") or behind(match, TIMED):
+        return None
+    is_model = (
+        len(match[1]) > 2
+        and match[1][-1] != "0"
+        and not behind(match, r"\b(?:of|in|for|is|was) |[(:=] ?")
+    )
+    is_timing = ahead(match, rf" {TIMINGS}")
+    is_plural = (
+        is_model
+        or behind(match, SEVERAL)
+        or ahead(match, r" (?:and|or) \d\d?s\b(?! \w+ly)| (?:are|were)\b")
+    )
+    return numbers.plural(numbers.label(match[1])) if is_plural and not is_timing else None
+
+
 def _power(exponent: str) -> str:
     size = "minus " * (exponent[0] in "-−") + numbers.number(exponent.lstrip("-−+"))
     return POWERS.get(exponent, f"to the power of {size}")
@@ -68,7 +97,10 @@ def _superscript(match: Match) -> str:
     """A power after a number or a variable, and otherwise the number of a footnote."""
     written = match[0].translate(LOWERED)
     is_power = behind(match, r"[\d)]|(?<![A-Za-z])[A-Za-z]{1,2}")
-    return _power(written) if is_power else numbers.number(written.lstrip("-"))
+    word = behind(match, r"\b[A-Za-z]+")
+    if is_power or (word and word[0] in {*MEASURES, *UNITS.values(), *SQUARED}):
+        return _power(written)
+    return "footnote " + numbers.number(written.lstrip("-"))
 
 
 RULES = [
@@ -87,8 +119,7 @@ RULES = [
     Rule(
         [DIGIT],
         r"(\d{1,4})s\b",
-        lambda m: numbers.plural(numbers.label(m[1])),
-        r"\b(?:two|three|four|pair of|all|the|[01]s and|Boeing) |[A-Z]-?|#|\d ?x ?",
+        _plural,
     ),
     Rule(
         [DIGIT],
@@ -99,7 +130,7 @@ RULES = [
     Rule([DIGIT], r"(\d\d)ers\b", lambda m: numbers.number(m[1]).removesuffix("e") + "ers"),
     Rule(  # grouped by spaces, which is sure only where a group could not stand alone
         [DIGIT],
-        r"[1-9]\d{0,2}(?: \d{3})?(?: 0\d\d){1,2}(?!\d)",
+        r"[1-9]\d{0,2}(?: \d{3})?(?: 0\d\d){1,5}(?!\d)",
         lambda m: numbers.number("".join(m[0].split())),
     ),
     Rule([DIGIT, "."], NUMBER, _number),

@@ -15,8 +15,11 @@ NUMERAL = "(?=[MDCLXVI])M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0
 SERIES = frozenset(
     """act acts amendment annex appendix article book books bowl canto category chapter chapters
     class division episode figure grade level mark part parts phase plate psalm round scene
-    schedule section stage table tier title type vatican vol volume volumes war""".split()
+    schedule section sonnet stage table tier title type vatican vol volume volumes war""".split()
 )
+# These run so far that a numeral that begins with one of these letters is no size or initialism.
+LONG_SERIES = dict.fromkeys("chapter chapters canto psalm sonnet".split(), "XLC")
+LONG_SERIES |= dict.fromkeys("article book bowl episode part vol volume".split(), "X")
 LETTERED = "annex appendix category class grade level mark schedule table type".split()
 RULERS = frozenset(
     """Albert Alexander Alfonso Amenhotep Benedict Boniface Carlos Catherine Charles Christian
@@ -39,8 +42,10 @@ AFTER_PRONOUN = frozenset(
 
 
 def _in_series(match: Match, numeral: str, before: str) -> bool:
+    if numeral[0] in LONG_SERIES.get(before.lower(), "") or numeral in ("LI", "LIV", "LV"):
+        return True
     if len(numeral) > 1:
-        return numeral not in LOOKALIKES or before == "Bowl"
+        return numeral not in LOOKALIKES
     if numeral != "I":
         return numeral == "V" or (numeral == "X" and before.lower() not in LETTERED)
     following = word_after(match).lower()
@@ -91,7 +96,12 @@ def _numeral(match: Match) -> str | None:
         is_sure = numeral == "V" and before in ("Rocky", "Saturn", "Auto", "GTA")
     elif numeral in UNSURE:
         is_named = is_name(before) and before.istitle() and before != "President"
-        is_sure = is_named or match[1] == "iv"
+        is_heading = (
+            not before
+            and ahead(match, r"\.? ?(?:\n\s*\n|\s*\Z)|\. [A-Z]")
+            and behind(match, r"(?:\A|\n\s*\n|\ufffc)\s*")
+        )
+        is_sure = is_named or match[1] == "iv" or bool(is_heading and numeral != "XXX")
     else:
         is_sure = numeral not in LOOKALIKES and (n < 40 or len(numeral) > 3)
     said = numbers.year(n) if n > 1000 else numbers.cardinal(n)
@@ -105,5 +115,6 @@ RULES = [
     Rule(["wwi", "wwii"], r"WW(II?)\b", lambda m: f"world war {numbers.cardinal(len(m[1]))}"),
     Rule(["ww"], r"WW(?= ?(?:[12]|II?)\b)", "world war"),
     Rule(SMALL, rf"([ivx]+){TAIL}", _numeral, unless=r"\w"),
+    Rule([WORD], rf"(?=[clxvi]+\b)(?i:({NUMERAL})){TAIL}", _numeral, r"\b(?i:chapter) "),
     Rule([WORD], rf"(?=[MDCLXVI]+\b)({NUMERAL}){TAIL}", _numeral, unless=r"[\w&]"),
 ]

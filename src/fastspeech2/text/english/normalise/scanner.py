@@ -1,20 +1,27 @@
 """Walks through a text and applies, at each place, the first rule that reads what is there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from fastspeech2.text.english.normalise import (
     abbreviations,
     british,
     codes,
+    commands,
     dashes,
     dates,
+    keypad,
+    kitchen,
+    legal,
     letters,
+    marks,
     money,
     places,
     quantities,
     roman,
     signs,
+    sports,
+    stutters,
     times,
     units,
     web,
@@ -26,16 +33,23 @@ from fastspeech2.text.types import Reading
 
 # The more particular kinds come first. The last two read any letter and any sign.
 RULE_SETS = [
+    marks.RULES,
     dates.RULES,
     money.RULES,
+    sports.RULES,
     times.RULES,
+    keypad.RULES,
+    legal.RULES,
     codes.RULES,
     dashes.RULES,
+    commands.RULES,
+    kitchen.RULES,
     places.RULES,
     abbreviations.RULES,
     units.RULES,
     years.RULES,
     quantities.RULES,
+    stutters.RULES,
     roman.RULES,
     signs.RULES,
     letters.RULES,
@@ -44,11 +58,13 @@ RULE_SETS = [
 MAX_TOKEN_SYLLABLES = 60
 Index = dict[str, list[Rule]]  # the rules to try at each key
 
-PUNCTUATION = r"""[,.;:!?)]{1,3}["”]?(?!(?<=!) [=×÷/])"""  # 5! = 120 has none
+# There is none in "5! = 120", "n! ways" or "cd ..".
+PUNCTUATION = r"""(?!(?<=\s)\.|(?<=\sn)!)[,.;:!?)]{1,3}["”]?(?!(?<=!) [=×÷/])"""
 # Passes over spaces and plain punctuation, and takes the next word if it has nothing unusual.
 ORDINARY = (
     rf"""(?>(?:\s++|{PUNCTUATION}(?!\S))*)(?:(?<!\S)["“]?"""
-    r"((?=[A-Za-z]{0,5}?[aeiouyAEIOU])[A-Za-z][a-z]{1,30}+(?>(?:'[a-z]{1,2})?))"
+    r"((?=[A-Za-z]{0,5}?[aeiouyAEIOU])[A-Za-z][a-z]{1,30}+(?>(?:'[a-z]{1,2})?)"
+    r"|(?<=[a-z][\s])a(?=\s(?!and|equals)[a-z]{3}))"
     rf"""(?=(?:{PUNCTUATION})?(?!\S)))?"""
 )
 
@@ -74,23 +90,28 @@ def scan(text: str, position: int = 0, is_british: bool = False) -> Iterator[Rea
 def _readings(text: str, position: int, is_british: bool) -> Iterator[Reading]:
     ordinary, index = compiled(ORDINARY).match, _index(is_british)
     while (match := ordinary(text, position)) and (match[1] or match.end() < len(text)):
-        if match[1] and (word := match[1].lower()) not in index:
-            yield match.span(1), word
-            position = match.end()
+        start, position = match.start(1) if match[1] else match.end(), match.end()
+        if not match[1]:
+            rules = (*web.rules_at(text, start), *_rules_for(key_at(text, start), index))
+            found = _read(text, start, rules)
+            assert found, "the last rules read anything"
+            position, said = found
+        elif (word := match[1].lower()) in index and (found := _read(text, start, index[word])):
+            position, said = found
+        else:
+            yield (start, position), word
             continue
-        start = match.start(1) if match[1] else match.end()
-        position, said = _read(text, start, index)
         if said:
             yield (start, position), british.reword(said) if is_british else said
 
 
-def _read(text: str, position: int, index: Index) -> tuple[int, str]:
-    """Where the reading that starts here ends, and its words."""
-    for rule in (*web.rules_at(text, position), *_rules_for(key_at(text, position), index)):
+def _read(text: str, position: int, rules: Iterable[Rule]) -> tuple[int, str] | None:
+    """Where the first rule that reads what starts here ends, and its words."""
+    for rule in rules:
         match = compiled(rule.pattern).match(text, position)
         if match and (said := rule.read(match)) is not None:
             return match.end(), said
-    raise AssertionError("the last rules read anything")
+    return None
 
 
 @cache

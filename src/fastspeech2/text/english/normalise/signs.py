@@ -15,7 +15,7 @@ from fastspeech2.text.english.normalise.rule import (
     compiled,
     table,
 )
-from fastspeech2.text.markup.lookalikes import CURRENCY
+from fastspeech2.text.markup.lookalikes import ABSOLUTE_VALUE, CURRENCY
 
 SIGNS = (
     {sign: money.plural(name) for sign, name in money.NAMES.items() if len(sign) == 1}
@@ -25,12 +25,13 @@ SIGNS = (
         ± plus or minus, ≈ approximately, ≠ not equal to, ≤ less than or equal to, ∞ infinity,
         ≥ greater than or equal to, √ square root of, ∑ sum of, ⁄ over, / slash, \ backslash,
         ¢ cents, ° degrees, § section, ¶ paragraph, © copyright, ♯ sharp, ♭ flat,
-        ⩽ less than or equal to, ⩾ greater than or equal to, ∈ in, ∉ not in, ∓ minus or plus"""
+        ⩽ less than or equal to, ⩾ greater than or equal to, ∈ in, ∉ not in, ∓ minus or plus,
+        ⨯ times"""
     )
 )
 # These may be decoration, and so are said only between operands.
 OPERATORS = table(
-    """⋅ times, ∙ times, ∗ times, ⋆ star, ⨯ times, ⨉ times, ↑ up, ↓ down, ← left arrow, ↦ maps to,
+    """⋅ times, ∙ times, ∗ times, ⋆ star, ⨉ times, ↑ up, ↓ down, ← left arrow, ↦ maps to,
     ↔ to and from, ⇔ if and only if, ⟺ if and only if, ⟹ implies, ¬ not"""
 )
 EMOJI = "↔⤴⤵"  # which Unicode also counts as mathematical
@@ -107,6 +108,7 @@ RULES = [
     Rule("|", r"\|\|(?= ?[\w(!])", "or", r"[\w)\]] ?", TABLE_ROW),
     Rule("|", r"\|(?= ?[\w\x20,=]{1,30}\))", "given", r"\b(?:P|Pr|p|E)\([^()|]{1,30}"),
     Rule("!", r"!(?= [=×÷/]|/[\w(])", "factorial", r"\b(?:\d{1,3}|[nkr])|[\dnkr]\)"),
+    Rule("!", r"!(?= [a-z]{2})", "factorial", r"(?<![\w'-])n"),
     Rule("!", r"!(?=[a-z(])", "not", r"(?:&&|\|\||\bif|=) ?\(?"),
     Rule("*/", r"[*/](?== )", lambda m: "times" if m[0] == "*" else "divided by", r"[\w\])] "),
     Rule("%", r"%(?= (?:\d++|[a-z]) [=!]?=)", "modulo", f"{TERM} "),
@@ -136,13 +138,9 @@ RULES = [
     Rule("#", r"#(?= ?\d| of\b)", "number", unless=r"[#A-G]"),
     Rule("#", "#", "sharp", r"\b[A-G]"),
     Rule("#", r"#(?=[A-Za-z])", "hashtag", unless=r"[\w#]"),
-    Rule("#", r"#(?= key| sign| symbol)", "pound"),
-    Rule(
-        "#*",
-        r"[#*](?![#*A-Za-z])",
-        lambda m: "pound" if m[0] == "#" else "star",
-        r"\b(?i:press(?:ing)?|dial|hit|followed by) (?:[\d#*],? (?:or|and|then) )?",
-    ),
+    Rule("*", r"\*(?![\w*(]| [A-Za-z\d]\b)", "star", r"(?<![\w*])[A-Z]"),  # A* search
+    Rule("|", f"(?={ABSOLUTE_VALUE}).", "the absolute value of", r"(?<![^\s(=<>≤≥+*/−-])"),
+    Rule("|", r"\|(?= [a-z]\b)", "such that", r"\{ ?[a-z](?: ∈ \w)? "),
     Rule("*", r"\*(?= [a-z]{3})", "star", r"(?<![^\s(])[1-5]"),
     Rule("~∼", rf"[~∼](?= ?{OPERAND})", "about", unless=r"[\d~]"),
     Rule("~", r"~(?=\d)", "to", r"\d"),

@@ -2,7 +2,16 @@
 
 from fastspeech2.text.english import numbers
 from fastspeech2.text.english.normalise.dates import MONTH, WEEKDAY
-from fastspeech2.text.english.normalise.rule import DIGIT, END, STOP, Match, Rule, ahead, behind
+from fastspeech2.text.english.normalise.rule import (
+    DIGIT,
+    END,
+    IN_SENTENCE,
+    STOP,
+    Match,
+    Rule,
+    ahead,
+    behind,
+)
 
 ZONE = r"(?:[ECMP][SD]?T|UTC|GMT|BST|CES?T|IST|JST|Eastern|Central|Mountain|Pacific)\b"
 HALF_DAY = rf" ?(?P<half>[apAP])(?:\. ?)?[mM]{END}{STOP}(?:\.(?= (?:{ZONE}|{WEEKDAY}|{MONTH})))?"
@@ -62,7 +71,56 @@ def _pair(match: Match) -> str:
     return f"{first} to {second}"
 
 
+def _offset(match: Match) -> str:
+    hours, minutes = int(match[1]), int(match[2] or 0)
+    return numbers.pair(hours, minutes) if minutes else numbers.cardinal(hours)
+
+
+def _short_time(match: Match) -> str | None:
+    """2:30p and 9a-5p, but 7p is as often a price and 9a a label."""
+    is_range = ahead(match, rf"{UNTIL}\d\d?(?::\d\d)?(?!{match['half']}\b)[ap]m?\b") or behind(
+        match, rf"\d(?::\d\d ?[ap]?|(?!{match['half']})[ap]| ?[ap]m){UNTIL}"
+    )
+    is_expected = behind(match, rf"(?:\b(?i:at|by|until|till|before|after|around)|@|{WEEKDAY},?) ")
+    is_price = ahead(match, r" (?:an?|each|per|to \d\d?p)\b|/") or behind(
+        match, rf"{PRICED}{IN_SENTENCE}|[£$€]\S+ \w+ "
+    )
+    is_expected = is_expected or ahead(
+        match, rf" (?:{ZONE}|(?:on )?{WEEKDAY}|tonight|tomorrow|sharp)"
+    )
+    start = behind(match, r"\b(\d\d?)[-–]")
+    is_past_noon = start and int(start[1]) > int(match["hour"])  # 9-5p
+    is_time = match["minute"] or is_range or is_past_noon or (is_expected and not is_price)
+    return _time(match) if is_time else None
+
+
+UNTIL = r"(?: ?[-–] ?| (?:to|until|till) )"
+PRICED = (
+    r"\b(?i:cost\w*|price\w*|sold|sells?|shares?|tax\w*|duty|rose|rises?|fell|cut|up|down|valued)\b"
+)
+OFFSET = r"(?:\b(?:UTC|GMT|utc|gmt) ?|T\d\d:\d\d(?::[\d.]+)?|\d:\d\d:\d\d(?:\.\d+)? )"
 RULES = [
+    Rule(
+        [DIGIT],
+        r"([01]?\d):?([034][05])?(?![\d:]|\.\d)",
+        _offset,
+        rf"{OFFSET}[-−–+±] ?",
+        r"\d [-–] |\d ?\w* \w+ [-–] ",
+    ),
+    Rule("-–", r"[-–](?=[01]\d:?[034][05](?![\d:]))", "minus", OFFSET),
+    Rule(
+        "-–",
+        r"[-–](?= ?[01]?\d(?::[034][05])?(?![\d:]| ?[ap]m))",
+        "minus",
+        r"\b(?i:UTC|GMT) ?",
+        r"\d ?\w* \w+ ",
+    ),
+    Rule(
+        [DIGIT],
+        rf"(?P<hour>1[0-2]|0?[1-9])(?::(?P<minute>[0-5]\d))?(?P<half>[ap]){END}(?!\.m)",
+        _short_time,
+        unless=r"[\w.:]",
+    ),
     Rule([DIGIT], r"(\d{1,3}):([0-5]\d):([0-5]\d)(?!:?\d)", _duration),
     Rule(
         [DIGIT],

@@ -1,4 +1,4 @@
-"""Units of measure."""
+"""Units of measure, told from the letters and words that their symbols may also be."""
 
 from fastspeech2.text.english import numbers
 from fastspeech2.text.english.lexicon import is_headword
@@ -13,6 +13,7 @@ from fastspeech2.text.english.normalise.context import (
 from fastspeech2.text.english.normalise.rule import (
     DIGIT,
     END,
+    IN_SENTENCE,
     STOP,
     Match,
     Rule,
@@ -22,45 +23,25 @@ from fastspeech2.text.english.normalise.rule import (
     keys_of,
     table,
 )
+from fastspeech2.text.english.normalise.unit_names import CERTAIN, UNITS, plural
+from fastspeech2.text.markup.lookalikes import CURRENCY
 
-# These mean nothing else, so they need no number.
-CERTAIN = table(
-    """km kilometer, kms kilometer, cm centimeter, μm micrometer, kg kilogram, kgs kilogram,
-    mg milligram, mcg microgram, μg microgram, lb pound, lbs pound, oz ounce, ml milliliter,
-    mL milliliter, dL deciliter, μL microliter, tsp teaspoon, tbsp tablespoon, Tbsp tablespoon,
-    mph mile per hour, kph kilometer per hour, kmh kilometer per hour, mpg mile per gallon,
-    Hz hertz, kHz kilohertz, MHz megahertz, GHz gigahertz, kW kilowatt, kWh kilowatt hour,
-    MWh megawatt hour, GWh gigawatt hour, TWh terawatt hour, mAh milliamp hour, kcal kilocalorie,
-    kbps kilobit per second, Kbps kilobit per second, Mbps megabit per second, hrs hour, yrs year,
-    Gbps gigabit per second, mins minute, secs second, μs microsecond, dB decibel, kPa kilopascal,
-    hPa hectopascal, mmHg millimeter of mercury, mmol millimole, kJ kilojoule, sqft square foot,
-    °C degree celsius, °F degree fahrenheit, °c degree celsius, °f degree fahrenheit, ° degree"""
-)
-UNITS = CERTAIN | table(
-    """m meter, mm millimeter, nm nanometer, mi mile, yd yard, yds yard, ft foot, in inch, g gram,
-    l liter, L liter, cl centiliter, dl deciliter, gal gallon, qt quart, pt point, pts point,
-    ha hectare, ns nanosecond, ms millisecond, s second, sec second, min minute, h hour, hr hour,
-    wk week, wks week, mo month, mos month, yr year, W watt, mW milliwatt, MW megawatt,
-    GW gigawatt, Wh watt hour, V volt, mV millivolt, kV kilovolt, mA milliamp, Ω ohm, kΩ kilo ohm,
-    μF microfarad, kB kilobyte, KB kilobyte, kb kilobyte, MB megabyte, mb megabyte, GB gigabyte,
-    gb gigabyte, TB terabyte, PB petabyte, KiB kibibyte, MiB mebibyte, GiB gibibyte, Mb megabit,
-    Gb gigabit, px pixel, MP megapixel, fps frame per second, bpm beat per minute, cal calorie,
-    rpm revolution per minute, psi pound per square inch, ppm part per million, hp horsepower,
-    wpm word per minute, mbar millibar, MPa megapascal, Nm newton meter, mol mole,
-    lm lumen, lx lux, kt knot, kts knot, deg degree, KM kilometer, Km kilometer, KG kilogram,
-    Kg kilogram, MPH mile per hour, ghz gigahertz, kwh kilowatt hour, mbps megabit per second,
-    ¢ cent, pcs piece, tbs tablespoon, Tbs tablespoon, TBSP tablespoon, tbsps tablespoon,
-    Tsp teaspoon, TSP teaspoon, tsps teaspoon, OZ ounce, LB pound, LBS pound, doz dozen,
-    bps basis point, bp basis point, pct percent"""
-)
 # These rate a thing, where a weight or a volume is as often an amount of it: 200g flour.
 RATINGS = "W kW V Hz kHz MHz GHz mAh MB GB TB MP mm hp".split()
 PACKS = (
-    r"\)? (?:bag|bottle|box|can|capsule|carton|dose|jar|pack|package|packet|tablet|tin)(?:e?s)?\b"
+    r"\)? (?:bag|bottle|box|can|capsule|carton|dose|jar|pack|package|packet|tablet|tin|font)"
+    r"(?:e?s)?\b"
 )
-PLURALS = table(
-    "foot feet, inch inches, horsepower horsepower, lux lux, dozen dozen, percent percent"
-)
+# Each symbol's name, and words of the field in which it is a unit.
+SCIENTIFIC = {
+    "A": (
+        "amp",
+        r"current|draw|fuse|breaker|charg|circuit|socket|outlet|rated|supply|load|\d+ ?V\b",
+    ),
+    "K": ("kelvin", "temperature|bulb|warm|cool|daylight|boil|melt|freez|absolute"),
+    "N": ("newton", "force|thrust|weight|tension|load"),
+    "J": ("joule", "energy|work|heat"),
+}
 SHAPES = table("sq square, cu cubic, fl fluid, ² square, ³ cubic, 2 square, 3 cubic")
 COMPASS = table("N north, S south, E east, W west, NE northeast, NW northwest, SE southeast")
 COMPASS["SW"] = "southwest"
@@ -73,17 +54,18 @@ SHAPE = r"(?:(?P<shape>sq|cu|fl)\.? ?)?"
 POWER = r"(?P<power>[²³]|(?:(?<=m)|(?<=ft))[23](?![\w.]\w|\w))?"
 UNIT = rf"{SHAPE}(?P<unit>{any_of(UNITS)}){POWER}(?![A-Za-z&]|'[a-z]|\.[A-Za-z]\.)"
 AMOUNT = r"(?:\d[\d,./⁄–-]*+(?: \d+[/⁄]\d+)?)(?: |-)?"
-PLACE = r"\b(?i:seat|gate|room|row|unit|suite|apartment|apt\.?) "
+PLACE = (
+    r"\b(?i:seats?|gate|room|row|unit|suite|apartment|apt\.?|flat|class|form|grade|year|section|figures?"
+    r"|fig\.|table|exhibit|platform|pier|terminal|block|ward|bus|route|highway|exit|size|model|item"
+    r"|question|step|rule|schedule|level|floor|cell|lot|zone|iphone|pixel|galaxy) #?"
+)
+LABELLED = rf"{PLACE}\d{{1,3}}|[A-Z]{{2}}\d+|\b(?![xX])[A-Za-z]\d+|\b[A-Z]{{1,2}}-\d+|802\.11"
+BEFORE_NETWORK = r"\b(?i:on|over|via|no|[2-6]g,? (?:and|or)|(?:switch|connect)\w* to|supports?)"
+NETWORK = (
+    r" (?i:networks?|data|signal|coverage|phones?|service|connection|towers?|masts?|plan|speeds?"
+    r"|lte|internet|modem|router|wi-?fi|band|rollout|(?:and|or|to) [2-6]g\b(?! of))"
+)
 KEYS = keys_of([*UNITS, "sq", "cu", "fl"]) - {"in"}
-
-
-def plural(name: str) -> str:
-    """The noun that is counted comes last, or else before "per", "of" or a scale's name."""
-    for tail in (" per ", " of ", " celsius", " fahrenheit"):
-        if tail in name:
-            head, _, rest = name.partition(tail)
-            return plural(head) + tail + rest
-    return name if name.endswith("hertz") else PLURALS.get(name, name + "s")
 
 
 def _name(match: Match, singular: bool) -> str:
@@ -95,14 +77,22 @@ def _is_something_else(match: Match) -> bool:
     """The short symbols that are also words and letters."""
     symbol = match["unit"]
     if behind(match, r"\d"):
-        return len(symbol) == 1 and bool(behind(match, r"[A-Z]{2}\d+|802\.11"))
+        is_other = behind(match, LABELLED) or (symbol == "W" and ahead(match, r"-?[2-6]0\b"))
+        return len(symbol) == 1 and bool(is_other or _is_network(match))
     if symbol in ("W", "V", "L"):
         name = ahead(match, r"\.? ([A-Z][a-z]+|[A-Z]\.)")
         return bool(name and is_name(name[1]))
     return len(symbol) == 1 and bool(ahead(match, "-[A-Za-z]"))
 
 
-def _is_singular(match: Match) -> bool:
+def _is_network(match: Match) -> bool:
+    if match["unit"] != "g" or not behind(match, r"(?<![\d.])(?:[2-6]|2\.4)"):
+        return False
+    is_joined = behind(match, rf"{BEFORE_NETWORK} \d") and not ahead(match, " (?:of|per)")
+    return bool(is_joined or ahead(match, NETWORK))
+
+
+def is_singular(match: Match) -> bool:
     amount = behind(match, r"(?<![\d.,/⁄])(\d+(?: |[-–]))?(1|\d[/⁄]\d+) ?")
     is_one = amount and (not amount[1] or (amount[2] == "1" and amount[1][-1].isspace()))
     return bool(is_one or behind(match, r"\d-")) or is_modifier(match, AMOUNT)
@@ -113,7 +103,7 @@ def _counted(match: Match) -> str | None:
         return None
     is_joined = bool(behind(match, r"\d"))
     is_rating = is_joined and match["unit"] in RATINGS and may_be_noun(word_after(match).lower())
-    return _name(match, is_rating or bool(ahead(match, PACKS)) or _is_singular(match))
+    return _name(match, is_rating or bool(ahead(match, PACKS)) or is_singular(match))
 
 
 def _ingredient(match: Match) -> str | None:
@@ -129,7 +119,7 @@ def _inches(match: Match) -> str | None:
     is_size = behind(match, size) and (ends_phrase(match) or ahead(match, " (?:long|tall|wide)"))
     is_marked = match[0].endswith(".") and word_after(match)
     if is_size or is_marked or behind(match, r"\d") or ahead(match, " [x×] "):
-        return "inch" if _is_singular(match) else "inches"
+        return "inch" if is_singular(match) else "inches"
     return None
 
 
@@ -166,6 +156,23 @@ def _minutes(match: Match) -> str | None:
     return None
 
 
+def _per_hundred(match: Match) -> str:
+    return f"per {numbers.number(match[1]).removeprefix('one ')} {_name(match, singular=False)}"
+
+
+def _in_science(match: Match) -> str | None:
+    """A letter that is a unit only after a decimal, or beside a word of its field: a 13 A fuse."""
+    name, field = SCIENTIFIC[match[0]]
+    is_near = behind(match, rf"\b(?i:{field}){IN_SENTENCE}") or ahead(
+        match, rf" (?:of )?(?i:{field})"
+    )
+    is_decimal = behind(match, r"\d\.\d+ ?") and match[0] != "K" and not is_name(word_after(match))
+    if not (is_near or is_decimal) or behind(match, rf"{PLACE}[\d.]+ ?|°[^.]{{0,12}}"):
+        return None
+    is_rating = ahead(match, rf" (?i:{field})")
+    return name if is_rating or name == "kelvin" or is_singular(match) else plural(name)
+
+
 def _height(match: Match) -> str:
     feet, inches = numbers.number(match[1]), numbers.number(match[2])
     return f"{feet} foot {inches}"
@@ -178,10 +185,13 @@ def _mark(match: Match) -> str | None:
         return "minutes" if name == "foot" else "seconds"
     if behind(match, rf"(?<!\w)[{marks}]\w(?:[^{marks}\s]| )*"):
         return None
-    return name if _is_singular(match) else plural(name)
+    return name if is_singular(match) else plural(name)
 
 
-PER = rf"(?:\d[\w%°]{{0,8}}(?: [A-Za-z]+[.²³]?)?|\bft|\b{any_of(CERTAIN)}|[a-z]{{3}}s) ?"
+PER = (
+    rf"(?:\d[\w%°¢]{{0,8}}(?: [A-Za-zμ¢]+[.²³23]?| ?{CURRENCY})?|°[CF]|/[A-Za-z]{{1,3}}[²³]?|\bft"
+    rf"|\b{any_of(CERTAIN)}|[a-z]{{3}}s) ?"
+)
 # An oven's heat, or a smaller number where a temperature is expected. 14C alone may be a seat.
 CELSIUS = (
     r"(?<![\w.])(?:[12]\d[05] ?|\d\d?\.\d ?|(?<!\w)-\d\d?)"
@@ -209,9 +219,18 @@ RULES = [
         rf"{PLACE}\d+",
     ),
     Rule("c", rf"C{END}", "degrees celsius", CELSIUS, rf"{PLACE}\d+"),
-    Rule("c", r"[cC]\.(?= [a-z]{3})", lambda m: "cup" if _is_singular(m) else "cups", r"\d "),
+    Rule("c", r"[cC]\.(?= [a-z]{3})", lambda m: "cup" if is_singular(m) else "cups", r"\d "),
+    Rule("aknj", rf"[AKNJ]{END}(?![-/]\w|\.[A-Za-z])", _in_science, r"(?<![A-Za-z\d])[\d.,]*\d ?"),
+    Rule(["in"], r"in(?=/(?:hr?|s|day|min)\b)", "inches", r"\d ?"),
+    Rule(["us"], r"us\b", "microseconds", r"\d"),
+    Rule(["rh"], r"RH\b", "relative humidity", r"% ?"),
     Rule("k", rf"[kK]{END}", _thousand, r"\d"),
-    Rule("p", rf"p{END}", "pence", r"(?<![\w.])\d\d?"),
+    Rule(
+        "p",
+        rf"p{END}",
+        lambda m: "penny" if behind(m, r"(?<![\d.])1") else "pence",
+        r"(?<![\w.])\d\d?(?:\.\d\d?)?|(?<![\w.])\d{3}\.\d",
+    ),
     Rule("s", r"s\b\.?(?= \d\d?d\b)", "shillings", r"\d"),
     Rule("d", rf"d\b{STOP}", "pence", r"\ds\.? \d\d?"),
     Rule(["in"], rf"in(?![A-Za-z]){STOP}", _inches, r"\d(?: |-)?"),
@@ -219,6 +238,8 @@ RULES = [
     Rule(KEYS, UNIT + STOP, _counted, r"\d(?: |-)?|\d [mb]illion "),
     Rule(KEYS, UNIT + STOP, _alone, unless=r"[A-Za-z]"),
     Rule("/", rf"/ ?({any_of(PERIODS + RATES)}){END}", lambda m: f"per {m[1]}", PER),
-    Rule("/", r"/s(?:²|\^2)", "per second squared", PER),
+    Rule("/", rf"/ ?(100|1000) ?{UNIT}{STOP}", _per_hundred, rf"{PER}(?<!\d)"),
+    Rule("/", rf"/d{END}", "per day", PER),
+    Rule("/", r"/s(?:²|\^?2\b)", "per second squared", PER),
     Rule("/", rf"/{UNIT}{STOP}", lambda m: f"per {_name(m, singular=True)}", PER),
 ]

@@ -22,7 +22,7 @@ ADDRESS = (
 )
 # Letters and digits that take turns too often to be words and numbers.
 HASH = (
-    r"(?:^|[#:=])(?:0x[\da-fA-F]{2}|(?=[\da-f-]{6,}\W*$|[A-Z\d-]{6,}\W*$|\w{16})(?!\d+-\d+-\d+T)"
+    r"(?:^|[#:=])(?![Ss]\d\d?[Ee]\d)(?:0x[\da-fA-F]{2}|(?=[\da-f-]{6,}\W*$|[A-Z\d-]{6,}\W*$|\w{16})(?!\d+-\d+-\d+T)"
     r"[A-Za-z\d-]*?(?:\d[A-Za-z]+\d+[A-Za-z]|[A-Za-z]\d+[A-Za-z]+\d|\d[A-Za-z]+\d{3}))"
 )
 

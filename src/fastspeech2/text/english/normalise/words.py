@@ -22,7 +22,8 @@ IRREGULAR = table(
     JPEG jay peg, jpeg jay peg, MPEG em peg, ASCII ascii, OAuth oh auth, PhD P H D, DoS D O S,
     DDoS dee doss, IEEE I triple E, NAACP N double A C P, NCAA N C double A, ai A I,
     WiFi wifi, SQLite S Q lite, LaTeX lay tech, DoD D O D, QoS Q O S, YoY year over year,
-    QoQ quarter over quarter, OLED oh led"""
+    QoQ quarter over quarter, OLED oh led, arXiv archive, PyPI pie P I, PyTorch pie torch,
+    NumPy num pie, SciPy sigh pie, PyPy pie pie, ARGS args, TL;DR T L D R, tl;dr T L D R"""
 )
 HUMS = table("hm hmm, m mmm, mhm mhm, sh shh, pst psst, br brr, gr grr, pft pfft, tsk tsk, z zzz")
 

@@ -9,7 +9,7 @@ from fastspeech2.text.english.normalise.context import (
     word_before,
 )
 from fastspeech2.text.english.normalise.rule import DIGIT, END, Match, Rule, ahead, behind
-from fastspeech2.text.english.normalise.units import UNITS, plural
+from fastspeech2.text.english.normalise.unit_names import UNITS, plural
 
 COUNTED = IRREGULAR_PLURALS | frozenset(
     """acres bytes calories characters copies days degrees dollars euros items kilometres metres
@@ -28,6 +28,9 @@ BEFORE_EITHER = frozenset("another are contains had has have holds only over tha
 TOTAL = (
     r"\b(?i:(?:total|sum|balance|count|score|population|capacity)(?: of| is| was|:)"
     r"|there (?:was|were|are)) "
+)
+TIMINGS = (
+    r"(?:timeout|delay|timer|limit|wait|interval|window|clip|mark|pause|rest|break|ago|later)\b"
 )
 YEAR = r"(?:1\d|20)\d\d"
 
@@ -75,7 +78,7 @@ def _decade(match: Match) -> str | None:
     said = numbers.plural(numbers.year(int(match[1])))
     if match[1] in ("100", "1000"):
         return said.removeprefix("one ")
-    return said if is_decade else None
+    return said if is_decade and not (len(match[0]) == 3 and ahead(match, f" {TIMINGS}")) else None
 
 
 RULES = [
@@ -93,5 +96,5 @@ RULES = [
         rf"({YEAR})/(\d\d|{YEAR})\b(?!/)",
         lambda m: f"{numbers.year(int(m[1]))} {numbers.year(int(m[2]))}",
     ),
-    Rule([DIGIT], rf"{YEAR}(?![\d%]|[.,]\d)", _year, r"(?<![\d.−])(?<!\s-)"),
+    Rule([DIGIT], rf"{YEAR}(?![\d%]|[.,]\d|s\b)", _year, r"(?<![\d.−])(?<!\s-)"),
 ]

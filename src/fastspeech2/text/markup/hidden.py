@@ -1,0 +1,53 @@
+"""Blocks that are not speech: a language model's reasoning, scripts, and front matter."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fastspeech2.text.markup import code
+
+TAGS = """think thinking thought thoughts reasoning reflection scratchpad inner_monologue
+internal_monologue tool_call function_call function_calls script style""".split()
+# What opens a block, and what closes it.
+DELIMITERS = {f"<{tag}>": f"</{tag}>" for tag in TAGS} | {
+    "[think]": "[/think]",
+    "◁think▷": "◁/think▷",
+    "<|begin_of_thought|>": "<|end_of_thought|>",
+    "<|start_thinking|>": "<|end_thinking|>",
+    "<|channel|>analysis": "<|end|>",
+}
+ATTRIBUTES = r""" [\w-]{1,30}=["'][^<>\n]{0,500}+(?=>)"""
+OPENER = "|".join(re.escape(one).replace(">", f"(?:{ATTRIBUTES})?>") for one in DELIMITERS)
+MENTION = r"(?<=[\w,] )<\w+>[ .,;:)]|(?<=[\"'“‘])<\w+>[\"'”’]"  # "the <think> tag"
+MAX_CLOSER_CHARACTERS = 30
+# The first key is a usual one or in lower case, so "Warning: hot" between two rules is spoken.
+FRONT_MATTER = (
+    r"\s{0,9}(---|\+\+\+) *+\n(?=[a-z_][\w-]*+ ?[:=]|(?:Title|Tags|Aliases|Author|Date):|[a-z]*\Z)"
+    r"(?>(?:(?!\1 *+$|\.\.\. *+$)(?:[\w.-]++(?: \w++){0,2} ?[:=]|[ \t#\[\]]|- "
+    r"|(?=\n)).*+\n){0,500})"
+    r"(?:(?P<closer>\1|\.\.\.) *+$|.*+\Z)"
+)
+
+
+class Block(NamedTuple):
+    start: int
+    end: int
+    is_closed: bool  # one that never closes is spoken
+    closer: str = ""
+
+
+def blocks(text: str) -> Iterator[Block]:
+    position = 0
+    if text[:12].lstrip()[:3] in ("---", "+++") and (found := re.match(FRONT_MATTER, text, re.M)):
+        is_closed = bool(found["closer"])
+        yield Block(0, position := found.end(), is_closed)
+    if not any(sign in text for sign in ("<", "[T", "[t", "◁")):
+        return
+    search = re.compile(rf"(?m){code.ANY}|(?!{MENTION})(?P<opener>(?ai:{OPENER}))").search
+    while found := search(text, position):
+        position = found.end()
+        if found["opener"]:
+            closer = DELIMITERS[re.sub(ATTRIBUTES, "", found["opener"].lower())]
+            closed = re.compile(re.escape(closer), re.I).search(text, position)
+            position = closed.end() if closed else len(text)
+            yield Block(found.start(), position, bool(closed), closer)
