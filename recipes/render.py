@@ -19,7 +19,7 @@ from teacher import RATE, SPEEDS, can_say, has_stray_vowel, say
 
 SHARD = 20  # lines
 PROMPTS = 3  # of them, which are everyday prompts, letters and digits
-SHIFTED = 0.15  # the share of clips whose pitch is moved
+HURRIED, SHIFTED = 0.15, 0.15  # shares of the clips, which show how directed speech sounds
 # Times the others' minutes. A voice lists its speakers by their amount of speech, and the first of
 # each accent and sex is the one that SSML gets.
 SHARES = {"af_heart": 2.6, "am_michael": 2.4, "bf_emma": 1.3, "bm_fable": 1.2}
@@ -31,9 +31,10 @@ def render_shard(folder: Path, styles: Path, index: int, lines: list[str]) -> No
     for number, line in enumerate(lines):
         # As many are raised as lowered, so the pitch that is learned as usual stays where it is.
         shift = rng.uniform(2.5, 5.5) * rng.choice([-1, 1]) if rng.random() < SHIFTED else 0
+        haste = rng.uniform(1.3, 1.7) if rng.random() < HURRIED else 1
         if not can_say(line, folder.name):
             continue
-        samples = say(line, styles, SPEEDS[folder.name], shift)
+        samples = say(line, styles, SPEEDS[folder.name] * haste, shift)
         if not has_stray_vowel(line, samples):
             name = f"{index:04}-{number:02}"
             soundfile.write(folder / "wavs" / f"{name}.flac", samples, RATE)
