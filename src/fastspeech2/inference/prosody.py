@@ -6,6 +6,7 @@ import numpy as np
 
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.inference.onnx import OnnxBackend
+from fastspeech2.score.intonation import rise
 from fastspeech2.score.segment import DECIMALS, Segment, divided
 from fastspeech2.score.sentence import Sentence, Word
 from fastspeech2.text import TextWord, symbols_of
@@ -17,7 +18,8 @@ MAX_PHONEME_FRAMES = 200
 # Creak is tracked as unvoiced, and as noise it sounds hoarse. So a frame in doubt is voiced.
 VOICING_THRESHOLD = 0.15
 MAX_MODELLED_PAUSE_SECONDS = 0.3  # the model is told of no longer pause: the words would not change
-INNER_PAUSE_SECONDS = 0.12  # at a comma within a word, as in a phone number
+MIN_COMMA_SECONDS = 0.12  # also within a word, as in a phone number
+MAX_SPACE_FRAMES = 6  # where no punctuation asks for a pause
 
 
 def plan(backend: OnnxBackend, blend: Blend, words: list[TextWord]) -> Sentence:
@@ -25,28 +27,31 @@ def plan(backend: OnnxBackend, blend: Blend, words: list[TextWord]) -> Sentence:
     if symbols[-1] == SPACE:  # where a very long sentence was cut
         symbols[-1] = ","
     _, predicted = backend.encode(tuple(symbols), blend)
-    min_seconds = [INNER_PAUSE_SECONDS * (symbol == ",") for symbol in symbols]
+    min_seconds = [MIN_COMMA_SECONDS * (symbol == ",") for symbol in symbols]
     for word, gap in zip(words, accumulate(len(word.symbols) for word in words), strict=True):
         after = word.after
         silence = (
             after.rest if after.pause is None else min(after.pause, MAX_MODELLED_PAUSE_SECONDS)
         )
-        min_seconds[gap] = 0 if word is words[-1] else silence
-    frames = np.maximum(
-        np.minimum(predicted, MAX_PHONEME_FRAMES), np.array(min_seconds) / (HOP / backend.rate)
-    )
+        min_seconds[gap] = silence if after.pause is not None else max(min_seconds[gap], silence)
+    min_seconds[-1] = 0
+    limits = [MAX_SPACE_FRAMES if symbol == SPACE else MAX_PHONEME_FRAMES for symbol in symbols]
+    frames = np.maximum(np.minimum(predicted, limits), np.array(min_seconds) / (HOP / backend.rate))
     durations = [
         count if count >= MIN_PHONEME_FRAMES else 0 if symbol in GAPS else MIN_PHONEME_FRAMES
         for symbol, count in zip(symbols, np.rint(frames).astype(int).tolist(), strict=True)
     ]
     segments = iter(predict(backend, blend, symbols, durations))
-    return Sentence(
+    sentence = Sentence(
         next(segments),
         [_word(word, [*islice(segments, len(word.symbols))]) for word in words],
         Segment(SPACE, words[-1].after.rest, [], []),
         delay=words[0].delay,
         accent=blend.speaker.accent,
     )
+    if words[-1].after.rises:
+        rise(sentence)
+    return sentence
 
 
 def predict(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastspeech2.audio import level
-from fastspeech2.audio.source_filter import synthesise, to_samples
+from fastspeech2.audio.source_filter import STEP, synthesise, to_samples
 from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError, input_log
 from fastspeech2.inference import mels, wavenet
@@ -14,7 +14,7 @@ from fastspeech2.inference.prosody import MAX_PHONEME_FRAMES
 from fastspeech2.inference.vocoder import Vocoder
 from fastspeech2.score.segment import DECIMALS
 from fastspeech2.score.sentence import Sentence
-from fastspeech2.score.timing import contours
+from fastspeech2.score.timing import contours, unhurried
 from fastspeech2.voices.speakers import Blend
 
 MAX_FFT_SENTENCE_SECONDS = 120  # the cost of attention in FFT blocks grows with its square
@@ -47,7 +47,11 @@ class Synthesiser:
         pitch, energy = contours(sentence, durations)
         states, _ = backend.encode(sentence.symbols, blend)
         if self._applies_level:
-            filters = backend.decode(states, blend, durations, pitch, energy)
+            if (slower := unhurried(sentence, durations)) == durations:
+                filters = backend.decode(states, blend, durations, pitch, energy)
+            else:
+                filters = backend.decode(states, blend, slower, *contours(sentence, slower))
+                filters = _squeezed(filters, slower, durations)
             samples = synthesise(pitch, filters, self.rate)
             return SentenceAudio(level.limit(level.follow(samples, energy)), None)
 
@@ -84,6 +88,17 @@ class Synthesiser:
             input_log.warning(
                 "this voice was trained without pitch: its decoder ignores edits of pitch"
             )
+
+
+def _squeezed(filters: list[Floats], old: list[int], new: list[int]) -> list[Floats]:
+    """Take the filters from each segment's `old` frames to its fewer `new` ones.
+
+    The pulses are made afterwards, so the pitch stays whole, as it would not in squeezed audio.
+    """
+    old_edges, new_edges = (HOP // STEP * np.cumsum([0, *frames]) for frames in (old, new))
+    edges = np.interp(np.arange(new_edges[-1] + 1), new_edges, old_edges).astype(int)
+    counts = np.diff(edges).astype(np.float32)[:, None]
+    return [np.add.reduceat(rows, edges[:-1]) / counts for rows in filters]
 
 
 def _at_level(samples: Floats, energy: Floats) -> Floats:

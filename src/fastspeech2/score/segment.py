@@ -4,16 +4,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.score.controls import check_controls
+from fastspeech2.text.symbols import GAPS, is_vowel
 
 MIN_PITCH_HZ, MAX_PITCH_HZ = 20, 2400
 # Speaking rounds to these, as the JSON does, so a saved Score gives the same samples.
 DECIMALS = {"duration": 5, "pitch": 1, "energy": 1}
+MAX_NATURAL_SPEED = 1.5  # the fastest that a model says well
+# Beyond that speed, vowels and pauses give up more time than consonants, which tell words apart.
+VOWEL_EXPONENT, PAUSE_EXPONENT = 0.35, 1.3
 
 Values = NDArray[np.float64]
 
@@ -69,6 +74,19 @@ def voiced_pitch(segments: Sequence[Segment]) -> Values:
     return hertz[hertz > 0]
 
 
+def durations_at(segments: Sequence[Segment], speed: float) -> list[float]:
+    """The segments' seconds at a speed. Together they last exactly 1 / speed as long."""
+    seconds = [segment.duration / speed for segment in segments]
+    if speed <= MAX_NATURAL_SPEED or not any(seconds):
+        return seconds
+    exponents = [
+        PAUSE_EXPONENT if s.symbol in GAPS else VOWEL_EXPONENT * is_vowel(s.symbol)
+        for s in segments
+    ]
+    weights = np.multiply(seconds, (MAX_NATURAL_SPEED / speed) ** np.array(exponents))
+    return (weights * (sum(seconds) / weights.sum())).tolist()
+
+
 def scale(
     segments: Sequence[Segment],
     speed: float = 1.0,
@@ -81,8 +99,8 @@ def scale(
         return
     voiced = voiced_pitch(segments) if pitch or pitch_range != 1 else ()
     median = float(np.median(voiced)) if len(voiced) else None
-    for segment in segments:
-        segment.duration /= speed
+    for segment, seconds in zip(segments, durations_at(segments, speed), strict=True):
+        segment.duration = seconds
         if median:
             moved = median * 2 ** (pitch / 12)
             segment.pitch = [
@@ -101,9 +119,9 @@ def bend(
     """Add semitones and dB, interpolated between `times`, in seconds from the start."""
     at, semitones, decibels = np.broadcast_arrays(times, pitch, energy)
     pitches, energies = [s.pitch for s in segments], [s.energy for s in segments]
-    hertz = _joined(pitches) * 2 ** (np.interp(_point_times(segments, pitches), at, semitones) / 12)
+    hertz = _joined(pitches) * 2 ** (np.interp(point_times(segments, "pitch"), at, semitones) / 12)
     hertz = np.where(hertz > 0, hertz.clip(MIN_PITCH_HZ, MAX_PITCH_HZ), hertz)
-    levels = _joined(energies) + np.interp(_point_times(segments, energies), at, decibels)
+    levels = _joined(energies) + np.interp(point_times(segments, "energy"), at, decibels)
     new_pitch, new_energy = divided(hertz, map(len, pitches)), divided(levels, map(len, energies))
     for segment, *contours in zip(segments, new_pitch, new_energy, strict=True):
         segment.pitch, segment.energy = contours
@@ -127,9 +145,9 @@ def _joined(contours: list[list[float]]) -> Values:
     return np.fromiter(points, float, len(points))
 
 
-def _point_times(segments: Sequence[Segment], contours: list[list[float]]) -> Values:
+def point_times(segments: Sequence[Segment], contour: Literal["pitch", "energy"]) -> Values:
     """[points], in seconds. Each contour's points are spread evenly over its segment."""
-    counts = np.array([len(contour) for contour in contours], int)
+    counts = np.array([len(getattr(segment, contour)) for segment in segments], int)
     rows = starts(segments)[:-1], [s.duration for s in segments], counts, counts.cumsum() - counts
     start, duration, count, first = np.array(rows).repeat(counts, 1)
     return start + duration * (np.arange(len(first)) - first + 0.5) / count

@@ -1,5 +1,6 @@
 """Rounding a Score's sentences to frames and samples, and stretching their contours to fit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, chain
 
@@ -7,7 +8,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fastspeech2.audio.spectra import HOP, RATE, Floats
-from fastspeech2.score.segment import DECIMALS, Segment, rounded_contours
+from fastspeech2.score.segment import (
+    DECIMALS,
+    MAX_NATURAL_SPEED,
+    Segment,
+    durations_at,
+    rounded_contours,
+)
 from fastspeech2.score.sentence import Sentence, Word
 from fastspeech2.score.stretching import Stretch
 from fastspeech2.text.symbols import GAPS
@@ -17,6 +24,7 @@ PAUSE_ENERGY_DB = [-58.0, -68.0, -76.0, -80.0, -78.0, -70.0]
 PAUSE_EDGE_DB = [-11.0, -5.0, -1.5]  # added to the frames beside such a pause, going outwards
 SMOOTHING_FRAMES = 1.1  # the deviation of the Gaussian that smooths energy, at a very high speed
 MAX_SMOOTHING_RISE_DB = 12  # so that a frame that was made quiet stays quiet
+MAX_SQUEEZE = 4  # frames that are decoded for each one that is heard
 TICKS_PER_SECOND = 10 ** DECIMALS["duration"]
 
 
@@ -62,17 +70,31 @@ def time_sentence(
     frame = HOP / rate
     is_timed = sentence.delay or sentence.start is not None
     is_exact = is_timed or (previous is not None and previous.words[-1].pause is not None)
-    durations = [0] if is_exact else _frames([sentence.lead], frame, speed)
+    at_speed = durations_at([*sentence.segments, sentence.rest], speed)
+    seconds = (round(one * TICKS_PER_SECOND) / TICKS_PER_SECOND for one in at_speed)
+    lead = _frames([sentence.lead], seconds, frame)
+    durations = [0] if is_exact else lead
     silences = []
     for word in sentence.words:
-        durations += _frames(word.segments, frame, speed)
+        durations += _frames(word.segments, seconds, frame)
         silences.append(0)
         if word.pause is not None:
             durations[-1] = min(int(word.pause / frame), len(PAUSE_ENERGY_DB))
             silences[-1] = round(word.pause * rate) - HOP * durations[-1]
     if sentence.words[-1].pause is None:
-        silences[-1] = round(_seconds(sentence.rest, speed) * rate)
+        silences[-1] = round(next(seconds) * rate)
     return Timing(durations, silences)
+
+
+def unhurried(sentence: Sentence, durations: list[int]) -> list[int]:
+    """Frames for each segment that are no faster than a model speaks well.
+
+    A change of speed leaves a contour's points alone, so they tell how long it was planned to be.
+    """
+    return [
+        min(max(frames, int(len(segment.energy) / MAX_NATURAL_SPEED)), MAX_SQUEEZE * frames)
+        for segment, frames in zip(sentence.segments, durations, strict=True)
+    ]
 
 
 def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
@@ -114,22 +136,17 @@ def _smooth(energy: Floats, density: np.ndarray) -> Floats:
     ).astype(np.float32)
 
 
-def _frames(segments: list[Segment], frame: float, speed: float) -> list[int]:
+def _frames(segments: list[Segment], seconds: Iterator[float], frame: float) -> list[int]:
     """Round to frames. The error is carried within one word, so an edit leaves others alone."""
     durations, remainder = [], 0.0
-    for segment in segments:
-        seconds = _seconds(segment, speed)
-        remainder += seconds / frame
-        frames = round(remainder) if seconds else 0
+    for segment, duration in zip(segments, seconds, strict=False):
+        remainder += duration / frame
+        frames = round(remainder) if duration else 0
         if frames < 1:
             frames = 0 if segment.symbol in GAPS else 1
         durations.append(frames)
         remainder -= frames
     return durations
-
-
-def _seconds(segment: Segment, speed: float) -> float:
-    return round(segment.duration / speed * TICKS_PER_SECOND) / TICKS_PER_SECOND
 
 
 def _with_pause(word: Word) -> list[Segment]:

@@ -30,6 +30,9 @@ class Keywords(NamedTuple):
     chapter_example: str = ""  # a heading to show in messages
     after_negative: str = NOTHING  # a pattern for a unit: "- 5 degrees" is no item of a list
     after_number_sign: str = NOTHING  # a pattern for a word: "# of days" is no Markdown heading
+    # Patterns for the start of a clause's spoken words. Without the first, no question rises.
+    open_question: str | None = None  # "and where is"
+    yes_no_question: str = NOTHING  # "can you"
     ticked: str = ""  # what is said for the tick of "- [x] paid"
     struck_out: str = ""  # what is said before ~~text that is struck out~~
     before_index: str = NOTHING  # a pattern for a word after which [1] is no citation: "press"

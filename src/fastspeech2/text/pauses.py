@@ -13,6 +13,7 @@ class Break(NamedTuple):
     rest: float = 0.0  # seconds of silence at least, at normal speed
     pause: float | None = None  # seconds of silence exactly, at any speed
     ends: bool = False  # whether it ends the sentence
+    rises: bool = False  # whether the pitch rises before it, as in a yes-or-no question
 
 
 CLAUSE = Break(",", 0.1, ends=True)

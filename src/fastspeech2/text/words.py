@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from fastspeech2.text.annotations import Style
 from fastspeech2.text.pauses import CLAUSE, Break, break_for, merge
+from fastspeech2.text.questions import rises
 from fastspeech2.text.symbols import SPACE, START
 from fastspeech2.text.tokens import TokenisedText
 from fastspeech2.text.types import Mark, TextWord, Token
@@ -30,6 +31,7 @@ def words(source: TokenisedText) -> Iterator[TextWord]:
     leading = _between(breaks, 0, span[0])
     delay = sum((b.pause or b.rest * (not b.ends) for _, b in leading), 0.0)
 
+    clauses: list[list[str]] = [[]]  # the spoken words of the sentence so far
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         next_span = source.span(following) if following else (len(source.text) + 1,) * 2
         next_style = _style(source, next_span)
@@ -41,6 +43,15 @@ def words(source: TokenisedText) -> Iterator[TextWord]:
             after = reduce(merge, [CLAUSE] * is_turn + asked, written)
         else:
             after = _final_break(source.plain[token.end :], asked)
+
+        clauses[-1].append(token.spoken)
+        if after.gap == "?":
+            spoken = [" ".join(clause).lower() for clause in clauses]
+            after = after._replace(rises=rises(spoken, source.language.keywords))
+        if after.ends or after.gap in (";", ":"):
+            clauses.clear()
+        if after.ends or after.gap != SPACE:
+            clauses.append([])
 
         # A mark belongs to the next word, unless a pause comes first.
         last = max((at for at, _ in given), default=-1) if following else next_span[0]

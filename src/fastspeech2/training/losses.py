@@ -11,6 +11,7 @@ from fastspeech2.training.spectral_losses import banded, below, masked_mean, mul
 
 # Any other loss has the weight 1.
 AUDIO_WEIGHTS = {"bands": 1.5, "bins": 1.5, "peaks": 3.0, "buzz": 3.0, "adversarial": 4.0}
+TEMPO_WEIGHT = 0.15
 LIGHT_WEIGHTS = {
     "duration": 0.5,
     "pitch": 0.3,
@@ -63,7 +64,13 @@ class Objective(nn.Module):
         # A NaN would crash this loss, so the step could not be skipped.
         probability = predicted.voicing.nan_to_num()
         voicing = functional.binary_cross_entropy(probability, true.voicing, reduction="none")
-        duration = (out.log_durations - given.durations.log1p()).square()
+        duration = out.log_durations - given.durations.log1p()
+        tempo = torch.zeros_like(duration[:, :1])
+        if model.config.is_light:  # L1 for a clip's tempo, so that a few hurried ones pull little
+            sounded = given.durations > 0
+            tempo = (duration * sounded).sum(1, keepdim=True) / sounded.sum(1, keepdim=True)
+            duration = duration - tempo * sounded
+        duration = duration.square() + TEMPO_WEIGHT * tempo.abs()
         parts = {
             "duration": masked_mean(duration, given.symbol_mask[..., 0]),
             "pitch": masked_mean(pitch, frames if has_wavelets else frames * true.voicing),

@@ -48,6 +48,9 @@ FORMULA_WORDS = (
     (r"'", " prime "),
     *((rf"\\{short}(?![A-Za-z])", f" {name} ") for short, name in FUNCTIONS.items()),
 )
+OPENERS = r"(?:(?:and|but|or|so|then|now|well|oh|ok|okay|hey|just|exactly|anyway|yet) )*"
+PREPOSITIONS = """about|after|at|by|during|for|from|in|into|of|on|since|through|to|towards?|under\
+|until|with"""
 
 KEYWORDS = Keywords(
     clause_openers=frozenset(
@@ -62,6 +65,13 @@ KEYWORDS = Keywords(
     chapter_example="Chapter 1",
     after_negative=r"degrees\b",
     after_number_sign="of",
+    open_question=(
+        rf"{OPENERS}(?:(?:{PREPOSITIONS}) )?(?:wh(?:at|en|ere|ich|om?|ose|y)(?:ever)?|how)\b"
+    ),
+    yes_no_question=(
+        rf"{OPENERS}(?:am|is|are|was|were|do|does|did|have|has|had|can|could|will|would|shall"
+        r"|should|may|might|must|ca|wo|sha|ai)(?:n't)? (?!be\b|have\b)\w"
+    ),
     ticked="done:",
     struck_out="crossed out",
     before_index=BEFORE_INDEX,
