@@ -1,6 +1,8 @@
 """Through the `wyoming` package's own events."""
 
 import asyncio
+import json
+from dataclasses import replace
 
 import fixed
 import pytest
@@ -17,12 +19,29 @@ from wyoming.tts import (
     SynthesizeVoice,
 )
 
-TEXT = "The door is locked. It is 21°C inside."
+from fastspeech2 import Voice
+
+# The fixed voice lacks the vowels that only British English has, so no text here needs them.
+TEXT = "The gate is shut. It is 21% lit inside."
 
 
 @pytest.fixture(scope="module")
-def server():
-    with serve_in_process("--voice", fixed.VOICE) as running:
+def voice_path(tmp_path_factory):
+    """The fixed voice, with bass made British."""
+    file, path = fixed.voice_file(), tmp_path_factory.mktemp("voice") / "fixed.voice"
+    alto, bass = file.speakers
+    replace(file, speakers=[alto, replace(bass, accent="en-gb")]).save(path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def fixed_voice(voice_path):
+    return Voice.load(voice_path)
+
+
+@pytest.fixture(scope="module")
+def server(voice_path):
+    with serve_in_process("--voice", voice_path) as running:
         yield running
 
 
@@ -35,8 +54,10 @@ def test_the_packages_client_is_told_of_the_voices(server, voice):
     (program,) = asyncio.run(describe()).tts
     assert (program.installed, program.supports_synthesize_streaming) == (True, True)
     names = ["fixed:alto", "fixed:bass", *voice.speakers]
-    listed = [(one.name, one.installed, one.languages) for one in program.voices]
-    assert listed[: len(names)] == [(name, True, ["en", "en-US", "en_US"]) for name in names]
+    listed = [(one.name, one.installed) for one in program.voices]
+    assert listed[: len(names)] == [(name, True) for name in names]
+    languages = [one.languages for one in program.voices[:2]]
+    assert languages == [["en", "en-US", "en_US"], ["en", "en-GB", "en_GB"]]
 
 
 @pytest.mark.parametrize(
@@ -46,7 +67,10 @@ def test_the_packages_client_is_told_of_the_voices(server, voice):
         (SynthesizeVoice("fixed:bass"), "bass"),
         (SynthesizeVoice("fixed:bass", speaker="bass"), "bass"),
         (SynthesizeVoice("fixed", speaker="bass"), "bass"),
-        (SynthesizeVoice(language="en_GB"), "alto"),
+        (SynthesizeVoice(language="en"), "alto"),
+        (SynthesizeVoice(language="en-US"), "alto"),
+        (SynthesizeVoice(language="en-GB"), "bass"),
+        (SynthesizeVoice(language="en_GB"), "bass"),
     ],
 )
 def test_a_plain_request_has_one_start_and_one_stop(server, fixed_voice, wanted, speaker):
@@ -58,6 +82,26 @@ def test_a_plain_request_has_one_start_and_one_stop(server, fixed_voice, wanted,
             assert audio == fixed_voice.speak(TEXT, speaker=speaker).encode("pcm")
         wyoming.send(Ping("x"))
         assert wyoming.next().type == "pong"
+
+
+def test_a_blend_is_a_voices_name_or_its_speaker(server, voice):
+    blend = "af_heart(2)+am_michael(1)"
+    expected = voice.speak(TEXT, speaker=blend).encode("pcm")
+    with Home(server) as wyoming:
+        for name, speaker in [(blend, None), (blend, blend), ("en", blend), ("af_heart", blend)]:
+            wyoming.send(Synthesize(TEXT, SynthesizeVoice(name, speaker=speaker)))
+            assert wyoming.read_to("audio-stop", "error")[0] == expected
+
+
+def test_ssmls_language_chooses_the_speaker_unless_the_request_names_one(server, fixed_voice):
+    text = '<speak xml:lang="en-GB">A tomato.</speak>'
+    with Home(server) as wyoming:
+        for wanted, speaker in [(None, "bass"), (SynthesizeVoice("fixed:alto"), "alto")]:
+            wyoming.send(Synthesize(text, wanted))
+            expected = fixed_voice.speak(text, speaker=speaker).encode("pcm")
+            assert wyoming.read_to("audio-stop")[0] == expected
+    score = server.http.post("/v1/plan", json={"text": text}).json()
+    assert score == json.loads(fixed_voice.plan(text).to_json())
 
 
 def test_a_stream_is_spoken_once_and_as_its_sentences_complete(server, fixed_voice):

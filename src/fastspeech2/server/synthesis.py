@@ -56,7 +56,8 @@ class SynthesisRequest:
     def __init__(
         self, served: ServedVoice, options: Options, limits: Limits, rate: int | None = None
     ):
-        options = replace(options, speaker=served.speaker, lexicon=served.lexicon)
+        speaker = served.speaker if served.is_named else None  # so that SSML's language may choose
+        options = replace(options, speaker=speaker, lexicon=served.lexicon)
         self._session = Session(served.voice.models, options, rate)
         self._limits, self._speed = limits, options.speed
         self.rate = self._session.renderer.rate

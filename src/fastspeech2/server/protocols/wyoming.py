@@ -22,6 +22,7 @@ from wyoming.tts import (
     SynthesizeStopped,
 )
 
+from fastspeech2.errors import InputError
 from fastspeech2.server.client import CLIENT
 from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
@@ -212,8 +213,10 @@ def _choose_voice(voices: VoiceRegistry, wanted: RequestedVoice | None) -> Serve
         return voices.find(None)
     if wanted.name and wanted.speaker:
         served = voices.find(wanted.name)
-        is_match = served.speaker == wanted.speaker
-        return served if is_match else voices.find(f"{wanted.name}:{wanted.speaker}")
+        with suppress(InputError):  # any speaker or blend of the same voice file
+            served.loader.speakers.find(wanted.speaker)
+            return served._replace(speaker=wanted.speaker)
+        return voices.find(f"{wanted.name}:{wanted.speaker}")
     if wanted.name or wanted.speaker or not wanted.language:
         return voices.find(wanted.name or wanted.speaker)
     return voices.with_language(wanted.language)
