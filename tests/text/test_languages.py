@@ -15,7 +15,14 @@ from fastspeech2.cli import main
 from fastspeech2.text import symbols_of
 from fastspeech2.text.front_end import ENGLISH, NATIVE, FrontEnd, Keywords
 from fastspeech2.text.generic.espeak_front_end import EspeakFrontEnd
-from fastspeech2.text.languages import FRONT_ENDS, front_end
+from fastspeech2.text.languages import (
+    BRITISH,
+    FRONT_ENDS,
+    code_for_training,
+    front_end,
+    shares_lexicon,
+    shares_symbols,
+)
 from fastspeech2.text.symbols import GAPS, SPACE, SYMBOLS
 
 CHARS = "characters"
@@ -103,8 +110,47 @@ def test_a_language_can_keep_espeaks_phonemes_and_replace_its_numbers(monkeypatc
 
 
 def test_a_front_end_that_this_version_lacks_is_not_replaced_by_espeak():
-    with pytest.raises(InputError, match="no language 'fr-x-native' in this version"):
-        front_end("fr" + NATIVE)
+    with pytest.raises(InputError, match="no language 'sv-x-native' in this version"):
+        front_end("sv" + NATIVE)
+
+
+@needs_espeak
+@pytest.mark.parametrize(
+    ("given", "stored", "tag"),
+    [
+        ("de", "de-x-native", "de"),
+        ("nl_BE.UTF-8", "nl-x-native", "nl"),
+        ("FR", "fr-x-native", "fr-fr"),
+        ("fr-be", "fr-be-x-native", "fr-be"),
+        ("es-MX", "es-419-x-native", "es-419"),
+        ("pt", "pt-x-native", "pt-br"),
+        ("pt_BR", "pt-x-native", "pt-br"),
+        ("pt-PT", "pt", "pt"),
+        ("hi-x-native", "hi-x-native", "hi"),
+        ("ru", "ru", "ru"),
+        ("en", "en", "en-us"),
+        ("en-gb", "en-gb", "en-gb"),
+        ("chars", CHARS, "und"),
+    ],
+)
+def test_a_new_voice_gets_the_readings_of_its_language(given, stored, tag, monkeypatch):
+    monkeypatch.delitem(FRONT_ENDS, CODE)
+    assert (code_for_training(given), front_end(stored).tag) == (stored, tag)
+
+
+@needs_espeak
+def test_a_voice_from_portugal_stays_so_in_further_training():
+    assert code_for_training("pt", earlier="pt") == "pt"
+
+
+@needs_espeak
+def test_the_codes_that_share_symbols_and_lexicons():
+    assert shares_symbols("fr-fr", "fr-x-native")
+    assert not shares_symbols("pt", "pt-x-native")
+    assert not shares_symbols("en-gb", BRITISH)
+    assert shares_lexicon("pt", "pt-x-native")
+    assert shares_lexicon(ENGLISH, BRITISH)
+    assert not shares_lexicon(ENGLISH, "en-gb")
 
 
 def test_tags():

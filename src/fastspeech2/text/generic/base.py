@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterable
+from itertools import islice
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.english.keywords import KEYWORDS
@@ -14,6 +15,11 @@ from fastspeech2.text.symbols import GAPS, SPACE
 from fastspeech2.text.types import Entry, Phonemes, Token
 
 MAX_WORD_LETTERS = 40  # a script without spaces is cut there
+INNER_PAUSE = " , "  # among a token's spoken words, as between the groups of a telephone number
+
+
+def words_of(spoken: str) -> list[str]:
+    return spoken.replace(INNER_PAUSE, " ").split()
 
 
 class GenericFrontEnd(FrontEnd):
@@ -49,7 +55,7 @@ class GenericFrontEnd(FrontEnd):
             raise InputError("this voice has no sound for it")
         return sounds
 
-    def plain(self, shown: str) -> str:
+    def plain(self, shown: str) -> str | None:
         return "".join(map(scripts.plain, shown))
 
     def why_unsayable(self, token: Token) -> str | None:
@@ -62,12 +68,18 @@ class GenericFrontEnd(FrontEnd):
         return None
 
     def symbols(self, token: Token, following: Token | None, gap: str) -> Phonemes:
-        runs = [token.phonemes] if token.phonemes else map(self.sounds, token.spoken.split())
-        return self.with_gaps(runs, gap)
+        if token.phonemes:
+            return (*self.fit(token.phonemes), gap)
+        runs = map(self.sounds, words_of(token.spoken))
+        return self.with_gaps(runs, gap, token.spoken)
 
-    def with_gaps(self, runs: Iterable[Phonemes], gap: str) -> Phonemes:
-        """Each word's symbols as this voice says them, with SPACE between and `gap` at the end."""
-        symbols = [symbol for run in runs for symbol in (*self.fit(run), SPACE)]
+    def with_gaps(self, runs: Iterable[Phonemes], gap: str, spoken: str) -> Phonemes:
+        """The symbols of each spoken word as this voice says them, with `gap` after the last."""
+        symbols, remaining = list[str](), iter(runs)
+        for group in spoken.split(INNER_PAUSE):
+            for run in islice(remaining, len(group.split())):
+                symbols += (*self.fit(run), SPACE)
+            symbols[-1:] = [","]
         return (*symbols[:-1], gap)
 
     def entry(self, written: str, word: str) -> Entry:

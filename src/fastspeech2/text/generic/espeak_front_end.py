@@ -8,7 +8,7 @@ from contextlib import suppress
 from fastspeech2.errors import InputError
 from fastspeech2.text.front_end import NATIVE
 from fastspeech2.text.generic import cyrillic, espeak, ipa, phrases
-from fastspeech2.text.generic.base import MAX_WORD_LETTERS, GenericFrontEnd
+from fastspeech2.text.generic.base import MAX_WORD_LETTERS, GenericFrontEnd, words_of
 from fastspeech2.text.generic.espeak_library import library
 from fastspeech2.text.generic.scripts import JOINER, LETTER, SIGN, composed
 from fastspeech2.text.symbols import SPACE
@@ -49,7 +49,7 @@ class EspeakFrontEnd(GenericFrontEnd):
             word = found[0][: _length(found[0])]
             position = found.start() + len(word)
             after = plain[position : position + 7]
-            if after.startswith(". ") and _is_abbreviation(word, after[2:]):
+            if after.startswith(". ") and is_abbreviation(word, after[2:]):
                 word, position = word + ".", position + 1
             word = composed(re.sub("^-", "−", word).replace(" ", ""))  # espeak-ng may miss a hyphen
             if word.strip("<>#") or self._alone(word):  # these may be brackets or ornaments
@@ -108,7 +108,7 @@ class EspeakFrontEnd(GenericFrontEnd):
     def _phrase(self, words: list[TextWord]) -> Iterator[TextWord]:
         """Read words as one phrase. A word keeps its own phonemes if the voice lacks the new."""
         # A word whose phonemes are given is still context for its neighbours.
-        parts = [(self.alias(w.cased) if w.is_fixed else w.cased).split() for w in words]
+        parts = [words_of(self.alias(w.cased) if w.is_fixed else w.cased) for w in words]
         written = [part for own in parts for part in own]
         alone = [self._alone(part) for part in written]
         if sum(len(word) for own in alone for word in own) > MAX_PHRASE_PHONEMES or not any(alone):
@@ -123,7 +123,7 @@ class EspeakFrontEnd(GenericFrontEnd):
             sounds = [cyrillic.stressed(part, next(runs), self._code) for part in own]
             if not word.is_fixed:
                 with suppress(InputError):
-                    word = word._replace(symbols=self.with_gaps(sounds, word.gap))
+                    word = word._replace(symbols=self.with_gaps(sounds, word.gap, word.cased))
             yield word
 
 
@@ -135,7 +135,7 @@ def _length(word: str) -> int:
     return next((at for at in stops if word[at + 1].isupper()), len(word))
 
 
-def _is_abbreviation(word: str, following: str) -> bool:
+def is_abbreviation(word: str, following: str) -> bool:
     """Whether the point after it ends no sentence: "z.B. so", "Dr. Roux", "J. Bach", "3. Mai"."""
     first = following[:1]
     if len(word) <= 4 and first != first.title():  # a small letter, in a script that has capitals

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from fastspeech2.errors import InputError
 
-INSTALL = 'in a clone of fastspeech2, run: pip install ".[espeak]"'
+MISSING = 'this language needs espeak-ng: in a clone of fastspeech2, run pip install ".[espeak]"'
 MAX_DATA_PATH_BYTES = 159  # the size of the library's buffer for it
 PATH_ENCODING = "mbcs" if os.name == "nt" else "utf-8"
 # From speak_lib.h.
@@ -79,6 +79,6 @@ def _load(path: str | None) -> Library:
 
         return Library(espeakng_loader.get_library_path(), espeakng_loader.get_data_path())
     except ImportError as error:
-        raise InputError(f"this language needs espeak-ng: {INSTALL}") from error
+        raise InputError(MISSING) from error
     except (OSError, AttributeError, RuntimeError, UnicodeError) as error:
         raise InputError(f"cannot load espeak-ng from {path or 'its package'}: {error}") from error

@@ -1,0 +1,151 @@
+"""Numbers with what belongs to them: a sign, a range, a scale, a unit or a currency."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from fastspeech2.text.cldr.numbers import Number, Numbers
+from fastspeech2.text.cldr.rule import (
+    DASH,
+    END,
+    IN_WORD,
+    Match,
+    after,
+    any_of,
+    before,
+    joined,
+    rule,
+)
+from fastspeech2.text.cldr.units import Units
+
+SIGN = r"(?<![\w)%°€$£.])[-−–+±]"
+VULGAR = "[¼-¾⅐-⅞]"
+FRACTION = (
+    rf"(?:\d{{1,4}} ?)?{VULGAR}|(?:\d{{1,2}} )?[1-9]\d?[/⁄](?:1000?|1[026]|[2-9])(?![/.,]?\d)"
+)
+MAX_ROUND_DIGITS = 7  # a longer number without groups, a unit or three final zeros is a code
+MANY = 2  # a count that takes the plural
+
+
+class Amounts:
+    def __init__(self, numbers: Numbers, units: Units):
+        self.numbers, self.units, self.table = numbers, units, numbers.table
+        number, currency, scales = numbers.pattern, units.currency_pattern, self.table.scales
+        words = {word: word for names in scales.values() for word in names.split("/")}
+        letters = [symbol for symbol in scales if len(symbol) <= 2]  # M and k scale only money
+        longer = {symbol: "" for symbol in scales if symbol not in letters}
+        scale = (
+            rf"{units.pattern_for(words | longer)}"
+            rf"|{any_of(letters)}(?(currency){END}|(?= ?{currency}))"
+        )
+        of = re.escape(self.table.joiners.get("of", ""))
+        self.rule = rule(
+            rf"(?P<sign>{SIGN})?(?:(?P<currency>{currency}) ?(?P<inner_sign>[-−])?)?"
+            rf"(?(currency)|(?<![A-Z\d])(?<!\d[.,]))"
+            rf"(?:(?P<fraction>{FRACTION})|"
+            rf"(?:(?P<low>{number}) ?{DASH} ?(?!\d\d?(?::|\.\d\d?\.)\d))?(?P<number>{number}))"
+            rf"(?:[,.][-–]{{1,2}}(?!\w)|/-)?"  # 5,- €
+            rf"(?: ?(?P<scale>{scale})(?: {of}(?= {currency}))?)?"
+            rf"(?:[ -]?(?P<unit>{units.pattern})(?!(?<=\bA) \d))?"
+            rf"(?: ?/ ?(?:(?P<divisor>{units.pattern})|(?=[^\W\d])(?P<noun>[{IN_WORD}]{{2,20}})))?",
+            self._read,
+        )
+        # These can be nothing else, even without a number: "in km/h", "CO2 in ppm".
+        clear = (s for s in units.symbols if re.search(r"[^\w.]|[²³]|^[kcm][gml]$|Wh|Hz", s))
+        self.lone_unit = rule(
+            rf"(?!º){any_of(clear)}(?:(?<!\w)|{END})",
+            lambda match: units.name(units.unit_of(match[0]), MANY),
+        )
+
+    def count(self, value: int, unit: str) -> str:
+        """Such as "una hora"."""
+        name = self.units.name(unit, value)
+        return joined(self.numbers.cardinal(Number(str(value)), unit=name), name)
+
+    def _read(self, match: Match) -> str | None:
+        symbol = match["unit"] or match["currency"]
+        divisor = match["divisor"] and self.units.name(self.units.unit_of(match["divisor"]), 1)
+        if match["currency"] and not self.units.is_currency(symbol):  # 5 € kg
+            symbol, divisor = match["currency"], self.units.name(self.units.unit_of(symbol), 1)
+        said = (self._fraction if match["fraction"] else self._number)(match, symbol)
+        sign = match["sign"] or match["inner_sign"]
+        divisor = divisor or match["noun"]
+        return said and joined(
+            sign and self.table.signs["−" if sign in "-–" else sign],
+            said,
+            divisor and joined(self.table.joiners["per"], divisor),
+        )
+
+    def _name(self, symbol: str | None, count: Decimal | int) -> str:
+        if not symbol or symbol.rstrip(".") in self.units.currency_words:
+            return (symbol or "").rstrip(".")
+        return self.units.name(self.units.unit_of(symbol), count)
+
+    def _scale(self, match: Match, count: Decimal | int) -> str:
+        scales, written = self.table.scales, (match["scale"] or "").rstrip(".")
+        return self.units.inflected(
+            scales.get(written) or scales.get(written + ".", written), count
+        )
+
+    def _fraction(self, match: Match, symbol: str | None) -> str | None:
+        spaced = re.sub(
+            VULGAR, lambda c: " " + unicodedata.normalize("NFKC", c[0]), match["fraction"]
+        )
+        whole, top, bottom = ["", *re.findall(r"\d+", spaced)][-3:]
+        if int(top) >= int(bottom):
+            return None
+        count = Decimal(f"{whole}.5") if whole else 1
+        scale = self._scale(match, count)
+        noun = joined(scale, self._name(symbol, MANY if scale else count))
+        said = self.numbers.fraction(whole, top, bottom, before(match), joined(noun, after(match)))
+        is_part_of = noun and not whole and bottom != "2"
+        return joined(said, self.table.joiners.get("of") if is_part_of else "", noun)
+
+    def _number(self, match: Match, symbol: str | None) -> str:
+        number, context = self.numbers.parse(match["number"]), (before(match), after(match))
+        scale = self._scale(match, number.value)
+        name = self._name(symbol, MANY if scale else number.value)
+        unit = joined(scale, name)
+        low = match["low"] and self._low(match, number, unit)
+        if symbol and not scale and (money := self._money(number, symbol, context[0])):
+            return joined(low, money)
+        is_long = len(number.whole) > MAX_ROUND_DIGITS and not number.whole.endswith("000")
+        is_padded = number.whole[0] == "0" and not self._is_day(number, context[1])
+        if (is_long or is_padded) and not (unit or number.is_grouped or number.decimals):
+            return joined(low, self.numbers.digits(number.whole))
+        said = joined(self.numbers.cardinal(number, *context, unit), scale)
+        is_millions = name and re.search(rf"(?:{self.table.millions})$", said)
+        is_percent = symbol in ("%", "‰")
+        return joined(
+            low, said, is_millions and not is_percent and self.table.joiners["of"] or "", name
+        )
+
+    def _is_day(self, number: Number, following: str) -> bool:
+        """A number such as 05 loses its zero before a word, as in "05 de maio" and "08 horas"."""
+        return len(number.whole) == 2 and following[:1].isalpha()
+
+    def _low(self, match: Match, high: Number, unit: str) -> str:
+        """The start of a range, and the word for its dash."""
+        low, preceding, following = self.numbers.parse(match["low"]), before(match), after(match)
+        said = self.numbers.cardinal(low, preceding, following, unit)
+        if following.startswith("="):
+            return joined(said, self.table.signs["−"])
+        is_years = len(low.whole) == 4 and len(high.whole) == 2  # 1914-18
+        is_range = unit or is_years or match["sign"] or 0 < low.value < high.value
+        kind = "range" if is_range else "score"
+        return joined(said, self.table.range.say(kind=kind, before=preceding))
+
+    def _money(self, number: Number, symbol: str, preceding: str) -> str | None:
+        """A sum with hundredths, if its currency has a name for them."""
+        code = self.units.unit_of(symbol)
+        if not self.units.subunits.get(code) or not 0 < len(number.decimals) <= 2:
+            return None
+        whole, cents = int(number.whole), int(number.decimals.ljust(2, "0"))
+        name = self.units.name(code, whole)
+        units = joined(self.numbers.cardinal(Number(number.whole), preceding, "", name), name)
+        name = self.units.inflected(self.units.subunits[code], cents)
+        subunits = joined(self.numbers.cardinal(Number(str(cents)), unit=name), name)
+        if not (whole and cents):
+            return subunits if cents else units
+        field = self.numbers.field(cents)
+        return self.table.money.format(units=units, cents=field, subunits=subunits)
