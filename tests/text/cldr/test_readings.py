@@ -13,6 +13,7 @@ from fastspeech2.books import chapters
 from fastspeech2.text import TextOptions, read_sentences, symbols_of
 from fastspeech2.text.front_end import NATIVE
 from fastspeech2.text.languages import front_end
+from fastspeech2.text.questions import rises
 from fastspeech2.text.symbols import GAPS
 
 pytestmark = needs_espeak
@@ -185,3 +186,22 @@ def test_text_in_another_script_is_described_in_the_voices_language():
 
 def test_a_word_that_is_hyphenated_at_the_end_of_a_line_is_rejoined():
     assert said("die Ver-\nwaltung", "de") == "die verwaltung"
+
+
+@pytest.mark.parametrize(
+    ("language", "rising", "falling"),
+    [
+        ("de", "Wohnst du hier?", "Und seit wann wohnst du hier?"),
+        ("nl", "Woon je hier?", "Waarom woon je hier?"),
+        ("es", "¿Vives aquí?", "¿Desde cuándo vives aquí?"),
+        ("fr", "Est-ce que tu viens ?", "Qu'est-ce que tu fais ?"),
+        ("it", "Chiami tu?", "Dov'è la stazione?"),
+        ("pt", "Você quer café?", "O que você quer?"),
+        ("hi", "क्या आप ठीक हैं?", "आपका नाम क्या है?"),
+    ],
+)
+def test_only_a_question_for_yes_or_no_rises(language, rising, falling):
+    keywords = front_end(language + NATIVE).keywords
+    assert rises([said(rising, language)], keywords)
+    assert not rises([said(falling, language)], keywords)
+    assert not rises([said(rising, language)], front_end(language).keywords)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 
 from fastspeech2.text.cldr import say_as, table
-from fastspeech2.text.cldr.rule import any_of
+from fastspeech2.text.cldr.rule import END, any_of
 from fastspeech2.text.cldr.scanner import Scanner
 from fastspeech2.text.front_end import NATIVE, Keywords, primary
 from fastspeech2.text.generic import scripts
@@ -14,7 +14,7 @@ from fastspeech2.text.generic.espeak_front_end import EspeakFrontEnd
 from fastspeech2.text.types import Phonemes, Reading
 
 SYMBOL_LETTERS = "αβγδλμπσφωΔΣΩ"
-REPLACEMENTS = {"॰": ".", "º": "º", "ª": "ª", "˚": "°", "‒": "–"}
+REPLACEMENTS = {"॰": ".", "º": "º", "ª": "ª", "˚": "°", "‒": "–", "⨯": "×"}
 MAX_HEADING_NUMBER = 60  # of a chapter whose number is written in words
 
 
@@ -110,5 +110,8 @@ def _keywords(scanner: Scanner) -> Keywords:
         part_heading=rf"(?i:(?:{number} )?(?:{own.parts}))|{borrowed.part_heading}",
         chapter_example=own.chapter_example,
         after_negative=re.escape(degrees),
+        open_question=rf"(?:{own.open_question}){END}",
         ticked=own.ticked,
+        struck_out=own.struck_out,
+        formula_words=((r"\^(?!\{?\\circ)", f" {own.signs['^']} "),),
     )

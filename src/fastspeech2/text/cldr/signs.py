@@ -7,12 +7,12 @@ from fastspeech2.text.cldr.table import Table
 
 MAX_ADDRESS_CHARACTERS = 300
 ADDRESS = re.compile(r"(?:://|www\.|\w@\w|\w\.[a-z]{2,4}/)\S*\Z|https?:/?\Z")
-ALWAYS = "&+=×÷§@±−≈"
+ALWAYS = "&+=×÷§@±−≈≠√∞"
 # Where each other sign is said.
 CONDITIONAL = (
     rf"(?<=\w)\.(?={SMALL}|\d)"  # index.html
     r"|[#~<>≤≥](?= ?[-−€$£]?\d)|(?<= )[<>≤≥](?= )"
-    r"|(?:(?<=\d)|(?<=\d ))[*/](?= ?\d)"
+    r"|(?:(?<=\d)|(?<=\d ))[*/^](?= ?\d)"
 )
 
 
@@ -28,5 +28,6 @@ def rules(table: Table) -> list[Rule]:
     return [
         rule(rf"{any_of(ALWAYS)}|{CONDITIONAL}", lambda match: signs[match[0]]),
         rule(r"(?:(?<=\d)|(?<=\d ))[xX](?= ?\d)", lambda match: signs["×"]),
+        rule("⁄", lambda match: signs["÷"]),
         rule(r"(?<=\S)[-_/:.#?](?=[\w/])", in_address),
     ]

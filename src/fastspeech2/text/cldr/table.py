@@ -46,12 +46,14 @@ class Table:
     script: str  # the first word of its letters' Unicode names
     foreign: str
     ticked: str
+    struck_out: str
     chapters: str
     parts: str
     unnumbered_chapters: str
     chapter_example: str
     heading_numbers: list[str]
     conjunctions: str
+    open_question: str
     openers: str
     suffixes: str
     time_suffixes: str

@@ -89,8 +89,20 @@ CURRENCY_CODES = (
     "ARS AUD BRL CAD CHF CLP CNY COP CZK DKK EUR GBP INR JPY KRW MXN NOK PLN RUB SEK USD"
 )
 CURRENCIES = {code: code for code in CURRENCY_CODES.split()} | {
-    "€": "EUR", "$": "USD", "US$": "USD", "U$S": "USD", "£": "GBP", "¥": "JPY", "R$": "BRL",
-    "₹": "INR", "Rs": "INR", "Rs.": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₴": "UAH",
+    "€": "EUR",
+    "$": "USD",
+    "US$": "USD",
+    "U$S": "USD",
+    "£": "GBP",
+    "¥": "JPY",
+    "R$": "BRL",
+    "₹": "INR",
+    "Rs": "INR",
+    "Rs.": "INR",
+    "₩": "KRW",
+    "₽": "RUB",
+    "₺": "TRY",
+    "₴": "UAH",
 }
 
 

@@ -8,7 +8,7 @@ from fastspeech2.errors import InputError
 from fastspeech2.text.english.keywords import KEYWORDS
 from fastspeech2.text.english.lexicon import look_up
 from fastspeech2.text.english.script_names import name_scripts
-from fastspeech2.text.front_end import FrontEnd
+from fastspeech2.text.front_end import NOTHING, FrontEnd
 from fastspeech2.text.generic import scripts
 from fastspeech2.text.generic.scripts import LETTER, TRAILING, UNKNOWN, UNSPACED
 from fastspeech2.text.symbols import GAPS, SPACE
@@ -28,7 +28,12 @@ class GenericFrontEnd(FrontEnd):
     So a heading such as "Chapter 3" works in a text of any language.
     """
 
-    keywords = KEYWORDS._replace(ticked="")  # the voice may be unable to say an English word
+    keywords = KEYWORDS._replace(
+        ticked="",  # the voice may be unable to say an English word
+        struck_out="",
+        open_question=None,  # English words do not show which questions rise
+        yes_no_question=NOTHING,
+    )
     word_pattern = rf"{UNSPACED}{TRAILING}*|(?:(?!{UNSPACED}){LETTER}|\d)+|\S"
 
     def __init__(self, name: str, symbols: Collection[str] | None = None):
