@@ -28,8 +28,13 @@ def hann(size: int) -> Floats:
 
 def windows(samples: Floats, size: int, hop: int = HOP, edge: Edge = "constant") -> Floats:
     """[frames, size]: the samples around the middle of each frame."""
-    padded = np.pad(samples, (size - hop) // 2, edge)
-    return np.lib.stride_tricks.sliding_window_view(padded, size)[::hop]
+    margin = (size - hop) // 2
+    if edge == "constant":  # np.pad and sliding_window_view would add 2% to a short sentence
+        padded = np.concatenate([zeros := np.zeros(margin, samples.dtype), samples, zeros])
+    else:
+        padded = np.pad(samples, margin, edge)
+    shape, item = ((len(padded) - size) // hop + 1, size), padded.itemsize
+    return np.ndarray(shape, padded.dtype, padded, strides=(hop * item, item))
 
 
 def stft(

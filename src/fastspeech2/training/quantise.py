@@ -4,6 +4,8 @@ The weights are rounded by nodes of the graph, and ONNX Runtime runs those once,
 So a voice file still holds one copy of them, and that one can be trained further.
 """
 
+import re
+
 import onnx
 from onnx.helper import make_node
 
@@ -11,13 +13,13 @@ from fastspeech2.voices.file import Graph
 
 # Without VNNI, x86 adds two products in 16 bits, and 2 * 255 * 64 is the most that fits.
 MAX_WEIGHT = 64.0
-LARGE_LAYERS = (".blocks.", ".filter_head.", ".project.")  # the others take little time
+LARGE_LAYERS = r"\.(blocks\.\d+\.(?!norm)|filter_head|project)"  # the others take little time
 
 
 def quantise(graph: Graph) -> Graph:
     model = onnx.load_model_from_string(graph.onnx)
     nodes, variable = [*model.graph.node], {value.name for value in model.graph.input}
-    large = {name for name in graph.weights if any(layer in name for layer in LARGE_LAYERS)}
+    large = {name for name in graph.weights if re.search(LARGE_LAYERS, name)}
     del model.graph.node[:]
     for node in nodes:
         is_variable = not variable.isdisjoint(node.input)
