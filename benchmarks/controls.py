@@ -123,7 +123,7 @@ def main():
     parser.add_argument("--measure", choices=MEASURES, default="accuracy")
     args = parser.parse_args()
     voice, lines = Voice.load(args.voice), args.text.read_text("utf-8").splitlines()
-    for speaker in voice.speakers:
+    for speaker in voice.speakers[:2]:
         MEASURES[args.measure](voice, lines, speaker)
 
 

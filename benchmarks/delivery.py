@@ -52,13 +52,13 @@ def figures(sounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="with a folder for each of the voice's speakers")
+    parser.add_argument("corpus", type=Path, help="with a folder for each speaker to compare")
     parser.add_argument("--voice", default="en")
     args = parser.parse_args()
     voice, clips = Voice.load(args.voice), read_corpus(args.corpus).clips
 
     print("| | Pitch σ |", " | ".join(f"{a} to {b} Hz" for a, b in pairwise(EDGES)), "|")
-    for speaker in voice.speakers:
+    for speaker in sorted({clip.speaker for clip in clips}):
         own = [clip for clip in clips if clip.speaker == speaker]
         texts = ("".join(word.caption for word in clip.words) for clip in own)
         spoken = [(x.samples, x.sample_rate) for x in voice.speak_batch(texts, speaker=speaker)]

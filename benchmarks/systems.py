@@ -29,7 +29,7 @@ class System(NamedTuple):
 
 
 def ours(name):
-    """One for each speaker."""
+    """One for each of the voice's first two speakers."""
     voice = Voice.load(name)
 
     def system(speaker):
@@ -39,7 +39,7 @@ def ours(name):
         say = ["fastspeech2", "say", "Hello.", "--voice", name, "--speaker", speaker, "-o"]
         return System(speaker, voice.sample_rate, stream, [sys.executable, "-m", *say])
 
-    return [*map(system, voice.speakers)]
+    return [*map(system, voice.speakers[:2])]
 
 
 def piper():

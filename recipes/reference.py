@@ -1,4 +1,4 @@
-"""Have Kokoro read a text in the corpus's usual manner, for `benchmarks/delivery.py`."""
+"""Have Kokoro read a text in the corpus's usual manner, for the benchmarks to compare with."""
 
 import argparse
 from pathlib import Path

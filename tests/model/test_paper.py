@@ -177,7 +177,7 @@ def test_phoneme_level_variances_are_one_value_for_each_phoneme(preset):
     model = build(replace(preset, pitch="phoneme", energy="phoneme")).eval()
     states, centre = torch.randn(1, 2, preset.encoder_width), torch.tensor([200.0])
     grid = Grid(torch.tensor([[2, 3]]), torch.arange(5)[None], torch.tensor([[0, 0, 1, 1, 1]]))
-    guess = model.adaptor.predict(states, grid, torch.tensor([0]))
+    guess = model.adaptor.predict(states, grid, torch.ones(1, 1))
     for contour in (guess.pitch, guess.energy):
         assert contour.unique_consecutive(return_counts=True)[1].tolist() == [2, 3]
 

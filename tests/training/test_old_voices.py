@@ -17,18 +17,22 @@ from fastspeech2.voices.file import VoiceFile
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("old", [1, 2])
+@pytest.mark.parametrize("old", [1, 2, 3, 4])
 def test_older_formats_open_as_english(old, fixed_voice, tmp_path):
     fixed.voice_file().save(tmp_path / "new.voice")
     path = tmp_path / "old.voice"
     with zipfile.ZipFile(tmp_path / "new.voice") as new, zipfile.ZipFile(path, "w") as archive:
         header = json.loads(new.read("voice.json"))
-        assert (header["format"], header.pop("language")) == (4, "en")
+        assert (header["format"], header["language"]) == (5, "en")
+        if old < 3:
+            del header["language"]
+        for speaker in header["speakers"]:
+            del speaker["accent"], speaker["sex"]
         archive.writestr("voice.json", json.dumps(header | {"format": old}))
         for name in set(new.namelist()) - {"voice.json"}:
             archive.writestr(name, new.read(name))
     opened = Voice.load(path)
-    assert opened.language == "en"
+    assert (opened.language, opened.plan("Hi.").accent) == ("en", "en-us")
     np.testing.assert_array_equal(opened.speak("Hi.").samples, fixed_voice.speak("Hi.").samples)
 
 

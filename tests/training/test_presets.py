@@ -68,13 +68,14 @@ def test_its_graphs_match_pytorch(trained, fixed_voice):
     durations, (pitch, voicing, energy) = given.durations[0].tolist(), given.contours
     pitch, close = (pitch * voicing)[0].numpy(), {"atol": 2e-3, "rtol": 1e-3}
 
-    states, wanted = network.encode(sentence.symbols, 0)
+    blend = network.speakers.find(file.speakers[0].name)
+    states, wanted = network.encode(sentence.symbols, blend)
     out = model(given)
     np.testing.assert_allclose(wanted, out.log_durations[0].expm1(), **close)
     contours = torch.cat(model.adaptor.contours(out.variances, model.centres))
     contours[0] *= 2 ** (file.speakers[0].tuning / 12)
-    np.testing.assert_allclose(network.predict(states, 0, durations), contours, **close)
-    (features,) = network.decode(states, 0, durations, pitch, energy[0].numpy())
+    np.testing.assert_allclose(network.predict(states, blend, durations), contours, **close)
+    (features,) = network.decode(states, blend, durations, pitch, energy[0].numpy())
     if config.route == "mel":
         np.testing.assert_allclose(features, out.mel[0], **close)
     if config.generator == "wavenet":

@@ -49,6 +49,7 @@ def test_no_option_is_forgotten(corpus, tmp_path, monkeypatch, fails, capsys):
         (same[:-1], "with seed = 1"),
         ([*same, "--preset=fast-mel"], "with route = direct"),
         ([*same, "--language=characters"], "with --language en"),
+        ([*same, "--accent=en-gb"], "with --accent low=en-us"),
         ([*same, "--from=scratch"], "another --from"),
         ([*same, "--from", tmp_path / "twin.voice"], "another --from"),
     ]:

@@ -112,7 +112,7 @@ def test_the_bundled_model_is_the_start_wherever_it_fits(
     run, _ = set_up(*jobs)
     assert (run.base == base.card) == is_inherited
     weights = run.model.state_dict()
-    nearest = [base.nearest(speaker.name, speaker.pitch) for speaker in run.speakers]
+    nearest = [base.nearest(speaker.name, speaker.pitch, "en-us") for speaker in run.speakers]
     for name, rows in [("encoder.symbol.weight", ...), ("decoder.speaker.weight", nearest)]:
         assert np.array_equal(weights[name], base.weights[name][rows]) == is_inherited
 

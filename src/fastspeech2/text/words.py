@@ -115,6 +115,8 @@ def _pause_seconds(breaks: list[tuple[int, Break]], start: int, end: int) -> flo
 def _style(source: TokenisedText, span: tuple[int, int]) -> Style:
     """A style that covers only part of a word, such as a phone number, applies to all of it."""
     styles = source.markup.styles
+    if len(styles) == 1:
+        return styles[0][1]
     first, last = (bisect_left(styles, at + 1, key=itemgetter(0)) for at in (span[0], span[1] - 1))
     style = styles[first - 1][1]
     inside = (inner for _, inner in styles[first:last])
