@@ -2,7 +2,15 @@
 
 import re
 
-from fastspeech2.text.cldr.rule import END, INNER_POINT, Match, Rule, any_of, open_point, rule
+from fastspeech2.text.cldr.rule import (
+    END_IF_WORD,
+    INNER_POINT,
+    Match,
+    Rule,
+    any_of,
+    open_point,
+    rule,
+)
 from fastspeech2.text.cldr.table import Pairs, Table
 
 INITIALS = r"(?:[^\W\d_]\.){1,7}[^\W\d_](?!\w)"  # U.S.A., S.p.A.
@@ -45,8 +53,9 @@ def _rule(listed: Pairs, point: str, following: str = "") -> Rule:
         "|".join(pattern for pattern, has_point in patterns if has_point == wanted) or "(?!)"
         for wanted in (True, False)
     )
-    end = rf"(?:(?<![^\W\dºª])|{END})"
-    return rule(rf"(?:(?:{bare}){end}|(?:{dotted}){end}(?:{point})?){following}", read)
+    return rule(
+        rf"(?:(?:{bare}){END_IF_WORD}|(?:{dotted}){END_IF_WORD}(?:{point})?){following}", read
+    )
 
 
 def _normal(written: str) -> str:

@@ -8,6 +8,7 @@ from fastspeech2.text.cldr.numbers import Number, Numbers
 from fastspeech2.text.cldr.rule import (
     DASH,
     END,
+    END_IF_WORD,
     IN_WORD,
     Match,
     after,
@@ -51,9 +52,13 @@ class Amounts:
             self._read,
         )
         # These can be nothing else, even without a number: "in km/h", "CO2 in ppm".
-        clear = (s for s in units.symbols if re.search(r"[^\w.]|[²³]|^[kcm][gml]$|Wh|Hz", s))
+        clear = (
+            s
+            for s in units.symbols
+            if re.search(rf"[^{IN_WORD}./]|[a-z]/|[²³]|^[kcm][gml]$|Wh|Hz", s)
+        )
         self.lone_unit = rule(
-            rf"(?!º){any_of(clear)}(?:(?<!\w)|{END})",
+            rf"(?!º){any_of(clear)}{END_IF_WORD}",
             lambda match: units.name(units.unit_of(match[0]), MANY),
         )
 

@@ -10,6 +10,7 @@ Match = re.Match[str]
 
 IN_WORD = r"\w\u0300-\u036f\u0900-\u0dff"  # \w lacks accents and the vowel signs of Indic scripts
 END = rf"(?![{IN_WORD}])"
+END_IF_WORD = rf"(?:(?<![{IN_WORD}])|(?<=[ºª])|{END})"  # a letter may follow a sign
 SMALL = r"[^\W\d_A-ZÀ-Þ]"  # any letter but a Latin capital
 DASH = "[-–−—]"
 # A point that the next word shows to end no sentence.

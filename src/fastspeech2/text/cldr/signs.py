@@ -2,7 +2,7 @@
 
 import re
 
-from fastspeech2.text.cldr.rule import SMALL, Match, Rule, any_of, rule
+from fastspeech2.text.cldr.rule import Match, Rule, any_of, rule
 from fastspeech2.text.cldr.table import Table
 
 MAX_ADDRESS_CHARACTERS = 300
@@ -10,7 +10,7 @@ ADDRESS = re.compile(r"(?:://|www\.|\w@\w|\w\.[a-z]{2,4}/)\S*\Z|https?:/?\Z")
 ALWAYS = "&+=×÷§@±−≈≠√∞"
 # Where each other sign is said.
 CONDITIONAL = (
-    rf"(?<=\w)\.(?={SMALL}|\d)"  # index.html
+    r"(?<=\w)\.(?=[a-z\d])"  # index.html
     r"|[#~<>≤≥](?= ?[-−€$£]?\d)|(?<= )[<>≤≥](?= )"
     r"|(?:(?<=\d)|(?<=\d ))[*/^](?= ?\d)"
 )
