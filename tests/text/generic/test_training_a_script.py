@@ -46,7 +46,7 @@ def test_read_as_english_it_says_what_to_do(folder, fails):
 @pytest.mark.parametrize("language", ["characters", "hi"])
 def test_it_is_checked_and_aligned(folder, tmp_path, language):
     if language == "hi":
-        pytest.importorskip("phonemizer")
+        pytest.importorskip("espeakng_loader")
     assert main(["check", str(folder), *fixed.FROM, "--language", language]) == 0
     assert (
         main(["align", str(folder), *fixed.FROM, "--language", language, "-o", str(tmp_path)]) == 0
