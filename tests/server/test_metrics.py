@@ -56,7 +56,7 @@ def test_errors_are_counted_and_nothing_of_a_request_appears(server):
     server.http.get("/studio/main.js", headers={"Range": "bytes=9999999-"})
     with Socket(server, "voice=zebra") as ws, Home(server) as wyoming:
         assert ws.next()["type"] == "error"
-        wyoming.send(Synthesize("<speak>zebra"))
+        wyoming.send(Synthesize("<speak>zebra</p>"))
         assert wyoming.next().type == "error"
     errors = {key[1:]: n for key, n in changes(server, before).items() if key[0] == "errors_total"}
     assert errors == {

@@ -165,7 +165,7 @@ def test_fields_of_other_servers_and_nulls_are_ignored(client, voice, tmp_path):
             None,
             "cannot read '你'",
         ),
-        ({"input": "<speak>Hi", "stream_format": "sse"}, None, "ends too soon"),
+        ({"input": "<speak>Hi</p>", "stream_format": "sse"}, None, "mismatched tag"),
     ],
 )
 def test_errors_have_openais_shape(client, fields, param, cause):

@@ -141,7 +141,7 @@ def test_an_error_reaches_a_client_that_is_still_writing(server):
 @pytest.mark.parametrize(
     ("sent", "code"),
     [
-        (Synthesize("<speak>Hello."), "invalid_input"),
+        (Synthesize("<speak>Hello.</p>"), "invalid_input"),
         (Synthesize("Hi", SynthesizeVoice("/etc/hostname")), "voice_not_found"),
         (Synthesize("Hi", SynthesizeVoice(language="xx")), "voice_not_found"),
         (Synthesize(5), "invalid_value"),

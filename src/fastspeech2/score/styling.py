@@ -13,12 +13,13 @@ from fastspeech2.score.controls import clamp
 from fastspeech2.score.fitting import fit_cue
 from fastspeech2.score.segment import Segment, bend, scale, starts, voiced_pitch
 from fastspeech2.score.sentence import Sentence, Word
-from fastspeech2.text.annotations import Change, Shape, Style
+from fastspeech2.text.annotations import Change, Shape, Silence, Style
 from fastspeech2.text.symbols import GAPS, SPACE, START
 
 T = TypeVar("T")
 
 EXACT_PAUSE = "="  # the symbol of an exact pause, which no speed changes
+WHISPER_DB = -8.0
 
 
 class StyledSentence(NamedTuple):
@@ -33,6 +34,9 @@ def apply_styles(styled: StyledSentence) -> None:
     for word, style in zip(sentence.words, styled.styles, strict=True):
         if style.emphasis:
             word.emphasize(style.emphasis)
+        if style.is_whispered:
+            _whisper(word)
+        word.bleep = style.is_bleeped
     for change, segments in _runs(styled, lambda style: style.pitch_range):
         if change != Change() and len(hertz := voiced_pitch(segments)):
             width = max(float(np.ptp(np.percentile(hertz, [5, 95]))), 1)
@@ -46,6 +50,13 @@ def apply_styles(styled: StyledSentence) -> None:
         if energy == -math.inf:
             for segment in segments:
                 segment.pitch, segment.energy = [], []
+
+
+def _whisper(word: Word) -> None:
+    """Take the voice out of a word, so that the generator makes it from noise alone."""
+    scale(word.segments, energy=WHISPER_DB)
+    for segment in word.segments:
+        segment.pitch = [0.0] * len(segment.pitch)
 
 
 def apply_passages(text: Iterable[StyledSentence], rate: int) -> Iterator[Sentence]:
@@ -96,13 +107,25 @@ def _passage(style: Style) -> object:
 
 
 def _apply_shapes(passage: list[StyledSentence]) -> None:
-    shapes: dict[Shape, list[Segment]] = {}
+    shapes: dict[Shape, list[tuple[Sentence, Word]]] = {}
     for sentence, styles in passage:
         for word, style in zip(sentence.words, styles, strict=True):
             for shape in reversed(style.shapes):
-                shapes.setdefault(shape, []).extend(_with_pause(sentence, word))
-    for shape in sorted(shapes, key=lambda shape: len(shapes[shape])):  # the inner ones first
-        _apply_shape(shape, shapes[shape])
+                shapes.setdefault(shape, []).append((sentence, word))
+    # Pauses come first, since a duration includes them, and then the inner shapes.
+    for shape in sorted(shapes, key=lambda shape: (not shape.silence, len(shapes[shape]))):
+        if shape.silence:
+            for sentence, word in shapes[shape][:-1]:
+                _apply_silence(shape.silence, sentence, word)
+        else:
+            _apply_shape(shape, [one for pair in shapes[shape] for one in _with_pause(*pair)])
+
+
+def _apply_silence(silence: Silence, sentence: Sentence, word: Word) -> None:
+    gap = word.segments[-1]
+    if gap.symbol in silence.gaps and word.pause is None:
+        own = gap.duration + sentence.rest.duration * (word is sentence.words[-1])
+        word.pause = silence.seconds + own * silence.is_extra
 
 
 def _with_pause(sentence: Sentence, word: Word) -> list[Segment]:
@@ -126,6 +149,8 @@ def _apply_shape(shape: Shape, segments: list[Segment]) -> None:
     if shape.duration is not None:
         fixed = sum(segment.duration for segment in segments if segment.symbol == EXACT_PAUSE)
         speed = (length - fixed) / max(shape.duration - fixed, 1e-6)
+        if shape.is_limit:
+            speed = max(speed, 1)
         if speed != clamp("speed", speed):
             speed = clamp("speed", speed)
             lasts = fixed + (length - fixed) / speed

@@ -38,12 +38,22 @@ class Change(NamedTuple):
         return Change(other.factor * self.factor, self.of(other.hertz))
 
 
+class Silence(NamedTuple):
+    """A pause for each gap of some kinds."""
+
+    gaps: tuple[str, ...]
+    seconds: float
+    is_extra: bool  # whether it adds to the gap's own pause, or else replaces it
+
+
 class Shape(NamedTuple):
-    """A duration or a pitch contour for several words together."""
+    """A duration, a pitch contour or pauses for several words together."""
 
     where: str  # its place, for messages and to tell two equal shapes apart
-    duration: float | None  # seconds
-    contour: tuple[tuple[float, Change], ...]  # at fractions of the duration
+    duration: float | None = None  # seconds
+    contour: tuple[tuple[float, Change], ...] = ()  # at fractions of the duration
+    is_limit: bool = False  # whether the words may take less than the duration
+    silence: Silence | None = None
 
 
 class Cue(NamedTuple):
@@ -71,6 +81,7 @@ class Style(NamedTuple):
     language: str | None = None  # a lower-case BCP 47 tag of the voice's language, such as en-gb
     character: str | None = None  # who says it, as subtitles name them
     is_bleeped: bool = False
+    is_whispered: bool = False
 
     @property
     def turn(self) -> object:

@@ -66,26 +66,59 @@ def test_layout_changes_nothing(fixed_voice):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("<speak>\né <s>Hi</p></speak>", "line 2, column 10: mismatched tag"),
-        ("<speak>Hi", "line 1, column 10: it ends too soon"),
-        (ssml("this & that"), "column 14.*&amp;"),
-        (ssml("&secret;"), "column 8: undefined entity"),
-        ('<!DOCTYPE speak [<!ENTITY a "b">]><speak>&a;</speak>', "DOCTYPE"),
+        ("<speak>\né <s>Hi</p></speak>", "2, column 10: mismatched.*line 2, column 3 with </s>"),
+        (ssml('Hi <break time="1s"> you'), "close the <break> of line 1, column 11 with />"),
+        (ssml("this & that"), "column 14.*write & as &amp;"),
+        (ssml("AT&T is"), "write & as &amp;"),
+        (ssml("1 < 2"), "column 11.*write < as &lt;"),
+        (ssml("if a<b, stop"), "other < as &lt;"),
+        (ssml("<break time=1s/>"), "column 20.*in straight quotes"),
+        (ssml("<break time=“1s”/>"), "column 20.*in straight quotes"),
+        (ssml('<break time="1s/>Hi'), "end a value with its quote"),
+        (ssml('<mark name="a" name="b"/>'), "give each attribute once"),
+        (ssml("a\x01"), "column 9.*remove the character"),
+        (ssml("&secret;"), "column 8: undefined entity; write the character itself"),
+        (ssml("Hi") + " there", "column 19.*all the text in one <speak>"),
+        ('<!DOCTYPE speak [<!ENTITY a "b">]><speak>&a;</speak>', "remove the DOCTYPE"),
         ('<?xml version="1.0"?><!DOCTYPE speak SYSTEM "x.dtd"><speak>Hi</speak>', "DOCTYPE"),
-        (ssml('Hi <audio src="x.wav">x</audio>'), "column 11: <audio> is refused"),
+        (ssml('<phoneme alphabet="pinyin" ph="a">x</phoneme>'), "must be ipa, x-sampa"),
+        (ssml('<phoneme alphabet="ups" ph="QQ">x</phoneme>'), "'QQ' is not a UPS phone"),
+        (ssml('<mstts:silence type="x" value="1s"/>'), "must be one of leading"),
+        (ssml('<mstts:silence type="leading" value="999s"/>'), "300 s at most"),
         (ssml('\n<break time="soon"/>'), "line 2, column 1: 'soon'"),
         (ssml('Hi<break time="999s"/>'), "300 s at most"),
         (ssml('<prosody rate="-100%">Hi</prosody>'), "never end"),
-        (ssml('<prosody speed="2">Hi</prosody>'), "no attribute speed"),
+        (ssml('<prosody speed="2">Hi</prosody>'), "no attribute speed: it has rate"),
         (ssml('<prosody contour="up">Hi</prosody>'), "'up'"),
         (ssml('<phoneme ph="ʘa">x</phoneme>'), "column 8.*ʘ"),
-        (ssml("<sub>x</sub>"), "alias"),
+        (ssml("<sub>x</sub>"), "alias, as in <sub alias="),
         (ssml("<s>" * 99), "within each other"),
     ],
 )
 def test_mistakes_are_placed(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "is_reported"),
+    [
+        ("<speak> opens a document.", "speak opens a document", False),
+        ("<speak>, the root, comes first.", "speak the root comes first", False),
+        ("<speak>**Tom** & Jerry, if 1 < 2.", "tom and jerry if one less than two", True),
+        ('<speak xml:lang="en">Hi <break time="1s"/><emphasis>you', "hi you", True),
+        ('<speak> hi <break time="1s"/> you <prosody ra', "hi you", True),
+    ],
+)
+def test_an_unclosed_speak_loses_no_word(text, expected, is_reported, caplog):
+    assert " ".join(word.spoken for word in read(text)) == expected
+    assert ("no </speak>" in caplog.text) == is_reported
+    assert read(iter(text)) == read(text)
+
+
+def test_what_is_declared_as_ssml_must_be_closed():
+    with pytest.raises(InputError, match="column 10: it ends too soon; close.*with </speak>"):
+        read("<speak>Hi", input_format="ssml")
 
 
 @pytest.mark.parametrize("speed", [1, 2])
@@ -172,7 +205,7 @@ def test_a_style_on_part_of_a_word_has_the_whole(body):
         ('lang xml:lang="en-GB"', None, "en-gb"),
         ('s xml:lang="en_AU"', None, "en-au"),
         ('voice language="en-GB" gender="male"', "male", "en-gb"),
-        ('voice languages="fr-FR en-GB:pt"', None, "en-gb"),
+        ('voice languages="fr-FR en-GB:pt"', "neutral", "en-gb"),
         ('voice name="af_heart(2)+af_bella(1)"', "af_heart(2)+af_bella(1)", "en-us"),
         ('lang xml:lang="fr-FR"', None, "en-us"),
     ],

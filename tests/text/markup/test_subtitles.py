@@ -56,6 +56,7 @@ DIALECTS = [
     "[00:01.000 -> 00:02.000] Hello.\n[00:03.500 -> 00:04.000] Go.",
     "[1.00s -> 2.00s] Hello.\n[3.50s -> 4.00s] Go.",
     "start\tend\ttext\n1000\t2000\tHello.\n3500\t4000\tGo.\n",
+    '"Start"; "End"; "Text"\n"1000.0";2000;"Hello."\n3500;4000;Go.',
     'start,end,text\n1000,2000," Hello."\n3500,4000," Go."\n',
     json.dumps({"text": " Hello. Go." * 999, "segments": SEGMENTS, "language": "en"}),
     json.dumps({"segments": SEGMENTS}, indent=2),
@@ -169,6 +170,7 @@ def test_a_line_out_of_place_is_reported(text, warning, caplog):
         (f"[{VTT_ONE}] Hi.\n[00:0x.000 --> 00:04.000] Go.", "line 2: times must"),
         (f"{EVENTS}Dialogue: 0,soon,later,Hi", "line 3: a Dialogue must have the fields layer"),
         (json.dumps({"segments": SEGMENTS})[:-9], "not JSON"),
+        ("start\tend\ttext\n0\t900\tHi.\nn/a\t2000\tGo.", "line 3: times must be milliseconds"),
         ("WEBVTT\nKind: captions\n", "found no subtitles"),
     ],
 )

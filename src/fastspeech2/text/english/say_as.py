@@ -4,7 +4,16 @@ import re
 from collections.abc import Callable
 
 from fastspeech2.text.english import numbers
-from fastspeech2.text.english.normalise import codes, dates, places, roman, times, web
+from fastspeech2.text.english.normalise import (
+    british,
+    codes,
+    dates,
+    places,
+    roman,
+    times,
+    units,
+    web,
+)
 from fastspeech2.text.english.normalise.rule import table
 from fastspeech2.text.english.normalise.scanner import scan
 
@@ -20,22 +29,30 @@ CHARACTERS = (
 )
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d+)"
 SIGNS = {"": "", "+": "plus ", "-": "minus ", "−": "minus "}
+UNIT_NAMES = {
+    form: name
+    for name in (*units.UNITS.values(), *units.PERIODS, "cup", "pint", "metre", "litre", "ton")
+    for form in (name, units.plural(name))
+}
 MONTH_NUMBERS = {name[:3]: str(n) for n, name in enumerate(dates.MONTHS, 1)}
 
 
-def say_as(kind: str, text: str, format: str | None = None) -> str:
+def say_as(kind: str, text: str, format: str | None = None, is_british: bool = False) -> str:
     """The words for `plain` text, as `scan` writes them.
 
     Text that does not fit the kind, and any text of an unknown kind, is read the ordinary way.
     """
-    read = KINDS.get(kind.lower())
-    return (read and read(text.strip(), (format or "").lower())) or _ordinary(text)
+    read, text, format = KINDS.get(kind.lower()), text.strip(), (format or "").lower()
+    if is_british and read is _date and not format and re.fullmatch(r"\d\d?\W\d\d?(\W\d+)?", text):
+        format = "dmy"[: len(re.findall(r"\d+", text))]
+    said = (read and read(text, format)) or _ordinary(text, is_british)
+    return british.reword(said) if is_british else said
 
 
-def _ordinary(text: str) -> str:
+def _ordinary(text: str, is_british: bool = False) -> str:
     said: list[str] = []
     position = 0
-    for (start, end), spoken in scan(text):
+    for (start, end), spoken in scan(text, 0, is_british):
         if said and re.search(r"[,.;:!?()—…]", text[position:start]):
             said.append(",")
         said.append(spoken)
@@ -132,6 +149,10 @@ def _duration(text: str, format: str) -> str | None:
     )
     if marked and any(marked.groups()):
         return times.say_duration(*(int(field or 0) for field in marked.groups()))
+    if format.endswith(":ms") and (match := re.fullmatch(r"(.+):(\d{1,3})", text)):
+        rest, n = _duration(match[1], format.removesuffix(":ms")), int(match[2])
+        last = f"and {numbers.cardinal(n)} millisecond{'s' * (n != 1)}"
+        return rest and f"{rest.replace(' and ', ' ')} {last}"
     fields = text.split(":")
     order = "".join(dict.fromkeys(re.findall("[hms]", format))) or "hms"[-max(len(fields), 2) :]
     if len(fields) != len(order) or not all(re.fullmatch(r"\d{1,6}", field) for field in fields):
@@ -156,21 +177,37 @@ def _telephone(text: str, format: str) -> str | None:
 
 
 def _unit(text: str, format: str) -> str | None:
-    """Written against its number, even "in" is a unit, and the number is no year."""
-    match = re.fullmatch(r"([-+−]?[\d,.]+)\s*([^\d\s]\D*)", text)
-    amount = match and _cardinal(match[1], "")
-    if not match or not amount or match[2] == "s":
-        return match and amount and f"{amount} second{'s' * (match[1] != '1')}"
-    placeholder = "1" if match[1] == "1" else "2"
-    gap = "" if match[2] == "in" else " "
-    return " ".join([amount, *_ordinary(placeholder + gap + match[2]).split()[1:]])
+    """Written against its number, even "in" is a unit. The number decides its plural."""
+    if not (match := re.fullmatch(r"([-+−]?[\d,.]+(?:[\s+]\d+)?(?:/\d+)?)\s*([^\d\s]\D*)", text)):
+        return None
+    number, unit = match.groups()
+    if not (amount := _cardinal(number, "") or _fraction(number, "")):
+        return None
+    is_one = bool(re.fullmatch(r"1|\d+/\d+", number))
+    if name := UNIT_NAMES.get("second" if unit == "s" else unit.lower()):
+        return f"{amount} {name if is_one else units.plural(name)}"
+    placeholder, gap = "1" if is_one else "2", "" if unit == "in" else " "
+    return " ".join([amount, *_ordinary(placeholder + gap + unit).split()[1:]])
+
+
+def _currency(text: str, format: str) -> str | None:
+    """An amount such as 99.9 has ninety cents."""
+    padded = re.sub(r"(?<=\d\.\d)(?= ?(?:[A-Z]{3}|\W)?$)", "0", text)
+    return None if padded == text else _ordinary(padded)
 
 
 def _address(text: str, format: str) -> str:
-    """The house number, the state and the ZIP code are known by their places."""
+    """The house number, the street, the state and the ZIP code are known by their places."""
     text = re.sub(r"^\d{3,5}\b", lambda house: numbers.label(house[0]), text)
     text = re.sub(r"\b\d{5}(?:-\d{4})?$", lambda code: codes.say_groups(code[0]), text)
+    street = rf"^([^,]*\w )({'|'.join(places.STREETS).upper()})(?: ([NS]?[EW]|[NS]))?(?=,)"
+    text = re.sub(street, _street, text)
     return _ordinary(re.sub(r"\b[A-Z]{2}\b(?=,?(?:\s+[a-z]|$))", _state, text))
+
+
+def _street(match: re.Match[str]) -> str:
+    kind = places.STREETS[match[2].lower()]
+    return f"{match[1]}{kind} {units.COMPASS.get(match[3], '')}".rstrip()
 
 
 def _state(match: re.Match[str]) -> str:
@@ -178,7 +215,9 @@ def _state(match: re.Match[str]) -> str:
 
 
 KINDS: dict[str, Callable[[str, str], str | None]] = {
-    **dict.fromkeys(["characters", "spell-out", "verbatim", "letters"], _characters),
+    **dict.fromkeys(
+        ["characters", "spell-out", "verbatim", "letters", "alphanumeric"], _characters
+    ),
     **dict.fromkeys(["digits", "number_digit"], _digits),
     "cardinal": _cardinal,
     "number": _number,
@@ -188,7 +227,10 @@ KINDS: dict[str, Callable[[str, str], str | None]] = {
     "time": _time,
     "duration": _duration,
     "telephone": _telephone,
-    "currency": lambda text, format: _ordinary(text),  # sums need no declaring
+    "currency": _currency,
+    "interjection": lambda text, format: None,
+    "name": lambda text, format: _ordinary(text.title() if text.isupper() else text),
+    **dict.fromkeys(["expletive", "bleep"], lambda text, format: "bleep"),  # a tone covers it
     "unit": _unit,
     "address": _address,
 }

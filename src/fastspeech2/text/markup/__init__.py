@@ -22,7 +22,9 @@ def parse(text: str, language: FrontEnd, format: str, labels: Container[str] = (
         return markdown.parse(text, language, format == "auto", labels)
     from fastspeech2.text.markup import ssml, subtitles  # most texts need neither
 
-    return subtitles.parse(text) if format == "subtitles" else ssml.parse(text, language)
+    if format == "subtitles":
+        return subtitles.parse(text)
+    return (ssml.parse if format == "ssml" else ssml.parse_unclosed)(text, language)
 
 
 def parse_transcript(text: str, language: FrontEnd) -> Markup:

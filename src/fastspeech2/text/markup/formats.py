@@ -57,7 +57,12 @@ SUBSTATION = (
     r"|(?:\[Events\]\s++)?Dialogue: *+(?:Marked=)?\d++, *+\d++:\d\d:\d\d[.:]\d)"
 )
 WHISPER_LOG = r"(?:Detect(?:ing|ed) language|whisper_\w++:|(?:main|system_info|output_\w++):).*+"
-WHISPER_TABLE = r'\s*+start(?:\tend\ttext\s++\d++\t\d++\t|,end,text\s++\d++,\d++,")'
+MILLISECONDS = r' *+"?(\d{1,9})(?:\.0++)?"? *+'
+# With commas, the text must be quoted, as whisper.cpp has it. Other tables have such columns too.
+WHISPER_TABLE = (
+    r'\s*+(?i:"?start"? *+[\t;,] *+"?end"? *+[\t;,] *+"?text"?) *+(?=\n\s*+'
+    rf'(?:{MILLISECONDS}[\t;]{MILLISECONDS}[\t;]|{MILLISECONDS},{MILLISECONDS},"))'
+)
 WHISPER_JSON = (
     r'\s*+\{\s*+(?:"\w++":\s*+"(?:[^"\\]|\\.)*+",\s*+){0,3}"segments":\s*+\[\s*+\{'
     r'(?=[^{}]*?"start":)(?=[^{}]*?"text":)'
@@ -69,7 +74,8 @@ WHISPER = (
 SUBTITLES = rf"\s*+(?:{VTT}|{SRT}|{SUBSTATION}|{WHISPER})|{WHISPER_TABLE}"
 # All subtitles have one of these signs, so that prose is spared the compiling of their patterns.
 MAY_BE_SUBTITLES = re.compile(
-    r"(?i)\d[:：.] ?\d\d?[,.:;，] ?\d|\ds ?->|\A\s*+(?:webvtt|start[\t,]|\[(?:script|v4|events))"
+    r"(?i)\d[:：.] ?\d\d?[,.:;，] ?\d|\ds ?->"
+    r"|\A\s*+(?:webvtt|\W?start\W+end|\[(?:script|v4|events))"
 )
 
 UNDECIDED = (
@@ -78,7 +84,7 @@ UNDECIDED = (
     rf"|(?:{TITLE})?(?:[-\d\s:：,，.;#)–—=>→⟶&]*+"
     rf"|(?:{COUNTER})?(?:{ROUGH}|{EXACT})[ \t]*+(?:{ARROW}|{DASH})[ \t]*+\d(?s:.{{0,600}}+))"
     r"|\[(?:[\d ].{0,40}+|(?i:Script|V4|Events)(?s:.{0,100}+))|(?i:Dialogue:).{0,30}+"
-    r"|start[\t,](?s:.{0,40}+))\Z"
+    r"|\W?(?i:start)\W? *+[\t;,](?s:.{0,60}+))\Z"
 )
 OPENS_JSON = r'\s*+\{\s*+(?:"(?:text|segments|language|task)"|"?\w*+\Z)'
 

@@ -49,8 +49,7 @@ class CueText:
         for tag in self._tags(line):
             markup.edits.append(Edit(at + tag.start(), at + tag.end(), " " * bool(tag["space"])))
             if name := unescape(tag["voice"] or tag["label"] or "").strip():
-                voiced = style._replace(character=name, speaker=name if tag["voice"] else None)
-                markup.styles.append((at + tag.start(), voiced))
+                markup.styles.append((at + tag.start(), style._replace(character=name)))
             elif tag[0].lower() == "</v>":
                 markup.styles.append((at + tag.start(), style))
             is_leading = starts[-1] == position and not line.text[position : tag.start()].strip()

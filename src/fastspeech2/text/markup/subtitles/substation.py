@@ -9,7 +9,7 @@ from fastspeech2.text.markup.subtitles.entry import Entry, Line, lines_of, repor
 FIELDS = "layer start end style name marginl marginr marginv effect text".split()
 NOT_SPEECH = ("comment", "picture", "sound", "movie", "command")
 # Braces hold overrides or a comment. From \p1 until \p0, the text is a drawing's coordinates.
-OVERRIDES = r"\{[^{}]*?\\p[1-9][^{}]*+\}(?:[^{]++|\{(?![^{}]*?\\p0)[^{}]*+\})*+|\{[^{}]*+\}"
+OVERRIDES = r"\{(?=[^{}]*?\\p[1-9])[^{}]*+\}(?:[^{]++|\{(?![^{}]*?\\p0)[^{}]*+\})*+|\{[^{}]*+\}"
 
 
 def entries(text: str) -> list[Entry]:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.annotations import Edit
-from fastspeech2.text.markup.formats import ARROW, TIME, WHISPER_LOG, WHISPER_TABLE
+from fastspeech2.text.markup.formats import ARROW, MILLISECONDS, TIME, WHISPER_LOG, WHISPER_TABLE
 from fastspeech2.text.markup.subtitles.entry import Entry, Line, lines_of, report_stray, seconds
 
 SECONDS = r"\d{1,6}(?:\.\d++)?"
 BRACKETS = re.compile(rf"\s*+\[ *+({TIME}|{SECONDS})s? *+{ARROW} *+({TIME}|{SECONDS})s? *+\]")
-ROW = re.compile(r"\s*+(\d{1,9})[\t,](\d{1,9})(?:[\t,]|\s*+$)")  # in milliseconds
+ROW = re.compile(rf"{MILLISECONDS}[\t;,]{MILLISECONDS}(?:[\t;,]|$)")
 STRING = r'"((?:[^"\\]|\\.)*+)"'
 # An object's members, as far as its first inner object. A segment has its words' objects last.
 OBJECT = re.compile(rf'\{{(?:[^{{}}"]++|{STRING})*+')
@@ -28,11 +28,13 @@ def line_entries(text: str) -> list[Entry]:
                 int(time) / 1000 if is_table else _seconds(time) for time in times.groups()
             )
             said = line.after(times.end())
-            if times[0].endswith(",") and (quoted := re.fullmatch(r'"(.*)"\s*', said.text)):
+            if is_table and (quoted := re.fullmatch(r'"(.*)"\s*', said.text)):
                 said = Line(line.number, said.start + 1, quoted[1])
             found.append(Entry(line.number, start, end, [said]))
         elif re.match(rf"\s*+\[\d[^\]]{{0,20}}?{ARROW}", line.text):
             raise InputError(f"line {line.number}: times must look like [01:02.500 --> 01:04.000]")
+        elif is_table and re.match(r"[^\t]*+\t[^\t]*+\t|[^,;]{0,20}[,;]\d*+[,;]", line.text):
+            raise InputError(f"line {line.number}: times must be milliseconds, such as 62500")
         elif re.match(WHISPER_LOG, line.text.lstrip()):
             pass
         elif found:
