@@ -42,7 +42,6 @@ DIALECTS = [
     ),
     f"1\n{ONE}\nHello.\n\n2\n{TWO.replace('-->', '-- >')}\nGo.",
     f"1\n{ONE}\nHello.\n{TWO.replace('-->', '-')}\nGo.\n\n\x1a",
-    f"1\n{ONE}\nHello.\n\n2\n{TWO}\nGo.\n\n3\n",
     f"{ONE} Hello.\n{TWO} Go.",
     f"WEBVTT of a film.\nany\n\nWho?\n{VTT_ONE} a:1 x\nHello.\n\nNOTE\nb\n\n{VTT_TWO}\nGo.",
     f"WEBVTT\n\nNOTE\n{'long ' * 3000}\n\n{VTT_ONE}\nHello.\n\nSTYLE\n::cue {{}}\n\n{VTT_TWO}\nGo.",
@@ -149,6 +148,7 @@ def test_sentences_and_repeats_across_cues(text, expected):
     ("text", "warning"),
     [
         (f"My film (2020)\n\n1\n{ONE}\nHello.\n\n2\n{TWO}\nGo.", "line 1 is in no cue"),
+        (f"1\n{ONE}\nHello.\n\n2\n{TWO}\nGo.\n\n3\n", "line 9 is in no cue"),
         (f"1\n{ONE}\nHello.\n\n2\nGo.", "line 5 has no times"),
         (f"{EVENTS}{DIALOGUE}Hello. Go.\nwrapped", "line 4 is in no cue"),
     ],

@@ -96,6 +96,8 @@ def _counter(lines: list[Line], i: int, last: int) -> int:
                 "the cue at line %d has no times, so it is spoken with the cue before",
                 lines[i].number,
             )
+        elif i + 1 == len(lines):  # the file was cut short
+            report_stray(lines[i])
         return number * (is_attached or i + 1 == len(lines))
     if is_first and (is_attached or i == 0):
         return number
