@@ -27,9 +27,11 @@ _UPS = """
 UPS = dict(zip(map(str.upper, _UPS[::2]), _UPS[1::2], strict=True)) | {"+": ""}
 
 
-def converted(written: str, alphabet: str) -> tuple[str, bool]:
+def converted(written: str, alphabet: str, is_english: bool) -> tuple[str, bool]:
     """A pronunciation as a front end takes it, and whether it is known to be IPA."""
     if re.fullmatch(r"(?:x-)?sampa", alphabet):
+        if is_english:  # Azure writes two of its diphthongs loosely
+            written = written.replace("ou", "oU").replace("ei", "eI")
         signs = "|".join(map(re.escape, sorted(X_SAMPA, key=len, reverse=True)))
         return re.sub(signs, lambda sign: X_SAMPA[sign[0]], written), True
     if alphabet.removeprefix("x-microsoft-") == "ups":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from fastspeech2.text.front_end import FrontEnd
+from fastspeech2.text.front_end import ENGLISH, FrontEnd
 from fastspeech2.text.markup.ssml import alphabets
 from fastspeech2.text.markup.ssml.mistakes import required
 from fastspeech2.text.types import Entry
@@ -30,7 +30,8 @@ def reading(
         return next((("", one) for role in roles if (one := language.in_role(written, role))), None)
     if name == "phoneme":
         alphabet = attributes.get("alphabet", "").strip().lower()
-        given, is_ipa = alphabets.converted(required(attributes, name, "ph"), alphabet)
+        given = required(attributes, name, "ph")
+        given, is_ipa = alphabets.converted(given, alphabet, language.speaks(ENGLISH))
         return "", language.phonemes(given, written, is_ipa)
     if name == "sub":
         alias = required(attributes, name, "alias")
