@@ -24,7 +24,7 @@ parquet = pytest.importorskip("pyarrow.parquet")
 stage = pytest.importorskip("fastspeech2.integrations.ray")
 
 ROWS, ROWS_PER_TASK, KILLED_AT = 40, 5, 22
-BAD = {3: "<speak>Unclosed", 17: ""} | dict.fromkeys(range(30, 35), "你好")  # one whole task
+BAD = {3: "<speak>A</p>", 17: ""} | dict.fromkeys(range(30, 35), "你好")  # one whole task
 LEXICON = {"row": "R AW1"}
 
 
