@@ -71,11 +71,16 @@ class Voice:
         sample_rate: int | None = None,
         mel: bool = False,
         sound: bool = True,
+        loudness: float | None = None,
         **options: Unpack[Keywords],
     ) -> Speech:
-        """mel: also give the log mel. Without `sound`, no vocoder runs: the samples are silence."""
+        """mel: also give the log mel. Without `sound`, no vocoder runs: the samples are silence.
+
+        loudness: in LUFS, to which the whole is brought.
+        """
         chunks = self.stream(text, sample_rate=sample_rate, mel=mel, sound=sound, **options)
-        return Speech.join(chunks)
+        speech = Speech.join(chunks)
+        return speech if loudness is None else speech.with_loudness(loudness)
 
     def stream(
         self,
