@@ -18,6 +18,8 @@ COMMANDS = {
     "plan": "plot",
     "voices": None,
     "serve": "serve",
+    "piper": None,
+    "speechd": None,
     "train": "train",
     "check": "train",
     "align": "train",

@@ -1,0 +1,1 @@
+"""What `fastspeech2 piper` does to stand in for Piper."""
