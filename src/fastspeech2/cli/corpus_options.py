@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from fastspeech2.cli.speech_options import add_encoding
 from fastspeech2.fileio.atomic import on_full_disk
-from fastspeech2.text.languages import ENGLISH, front_end
+from fastspeech2.text.languages import ENGLISH, code_for_training
 from fastspeech2.voices.catalog import DEFAULT
 from fastspeech2.voices.file import VoiceFile
 
@@ -27,7 +27,7 @@ def add_corpus_options(parser: ArgumentParser) -> None:
     add_corpus(parser)
     parser.add_argument(
         "--language",
-        help="en, an espeak-ng code such as ru, or characters; default: that of --from",
+        help="en, an espeak-ng code such as de, or characters; default: that of --from",
     )
     parser.add_argument(
         "--accent",
@@ -47,7 +47,8 @@ def add_corpus_options(parser: ArgumentParser) -> None:
 def base_and_language(args: Namespace) -> tuple[VoiceFile | None, str]:
     """The voice to start from, and the corpus's language."""
     base = None if args.base == "scratch" else VoiceFile.load(args.base or DEFAULT)
-    return base, front_end(args.language or (base.language if base else ENGLISH)).name
+    earlier = base.language if base else ENGLISH
+    return base, code_for_training(args.language, earlier) if args.language else earlier
 
 
 def traits_of(args: Namespace, base: VoiceFile | None) -> "Traits":

@@ -18,7 +18,7 @@ from fastspeech2.corpus.reader import Clip, read_corpus
 from fastspeech2.corpus.skipped import SkippedClip, describe_skipped
 from fastspeech2.corpus.traits import NO_TRAITS, Traits
 from fastspeech2.errors import InputError
-from fastspeech2.text.languages import ENGLISH
+from fastspeech2.text.languages import ENGLISH, shares_symbols
 from fastspeech2.voices.file import VoiceFile
 
 MISMATCH_REASON = "its transcript does not match what is said"
@@ -58,7 +58,7 @@ def prepare(
 
 def aligner_of(voice: VoiceFile | None, language: str) -> Aligner | None:
     """The voice's aligner, if it has the corpus's language."""
-    return Aligner(**voice.aligner) if voice and voice.language == language else None
+    return Aligner(**voice.aligner) if voice and shares_symbols(voice.language, language) else None
 
 
 def analyse_clips(

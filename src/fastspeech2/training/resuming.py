@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from fastspeech2.errors import InputError
+from fastspeech2.text.languages import code_for_training
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.run import Run
 from fastspeech2.training.settings import differences
@@ -44,6 +45,8 @@ def with_kept_options(job: TrainingJob) -> TrainingJob:
     sizes = blocks_of(run.config) if run.config.blocks == job.config.blocks else {}
     keys = {key: getattr(run.config, key) for key in job.default_keys & {*HARDWARE_KEYS, *sizes}}
     kept: dict[str, Any] = {name: run.options.get(name) for name in names}
+    if code_for_training(run.language) == job.language:  # it has gained readings since
+        kept["language"] = run.language
     return replace(job, config=replace(job.config, **keys), **kept)
 
 

@@ -11,7 +11,7 @@ from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.prepare import aligner_of, prepare
 from fastspeech2.corpus.summary import profiles, summary
 from fastspeech2.fileio.atomic import unless_open
-from fastspeech2.text.languages import front_end
+from fastspeech2.text.languages import front_end, shares_symbols
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.resuming import cannot_resume, interrupted, options_of, resume
 from fastspeech2.training.run import Run
@@ -64,7 +64,7 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
 
 def _new_run(job: TrainingJob, speakers: list[Speaker], used: set[str], aligner: Aligner) -> Run:
     base = job.base if job.base and not misfits(job.base, job.config) else None
-    if base and base.language == job.language:
+    if base and shares_symbols(base.language, job.language):
         used = used | {*base.symbols}
     torch.manual_seed(job.config.seed)
     symbols = front_end(job.language).alphabet(used)

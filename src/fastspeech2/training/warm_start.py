@@ -8,6 +8,7 @@ import torch
 from fastspeech2.model.config import Config, stored
 from fastspeech2.model.encoder import parts_of
 from fastspeech2.model.fastspeech import FastSpeech2
+from fastspeech2.text.languages import shares_symbols
 from fastspeech2.text.symbols import GAPS
 from fastspeech2.voices.file import VoiceFile
 from fastspeech2.voices.speakers import Speaker
@@ -54,7 +55,7 @@ def inherit(
 
     # In another language the same letters are other sounds, but the gaps are the same gaps.
     known = dict(zip(parts_of(voice.symbols), weights["encoder.symbol.weight"], strict=True))
-    if language != voice.language:
+    if not shares_symbols(language, voice.language):
         known = {name: row for name, row in known.items() if name in (*GAPS, "", *"012")}
     known = {new: known[old] for new, old in SIMILAR_VOWELS.items() if old in known} | known
     rows = zip(parts_of(symbols), own["encoder.symbol.weight"], strict=True)

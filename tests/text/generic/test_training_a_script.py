@@ -1,10 +1,12 @@
 """A corpus in Devanagari, from its folder to speech."""
 
 import unicodedata
+from dataclasses import replace
 
 import fixed
 import numpy as np
 import pytest
+from reading import needs_espeak
 
 from fastspeech2 import InputError, Voice
 from fastspeech2.cli import main
@@ -84,3 +86,19 @@ def test_it_becomes_a_voice_that_speaks(fixed_voice, folder, tmp_path):
     found = evaluate(output, folder)
     assert found.voice["mcd"].value > 0
     assert found.voice["word_errors"].value is None  # the recogniser is English
+
+
+@needs_espeak
+def test_a_new_voice_reads_numbers_and_an_older_one_learns_to(folder, tmp_path):
+    new, old, again = (tmp_path / f"{name}.voice" for name in ("new", "old", "again"))
+    options = ["train", str(folder), "--language", "hi", "--steps", "1", "--set", "cpu_batch=4"]
+    assert main([*options, "-o", str(new), *fixed.FROM]) == 0
+    assert Voice.load(new).plan("9 मी.").words[0].spoken == "नौ मीटर"
+
+    replace(VoiceFile.load(new), language="hi").save(old)
+    assert Voice.load(old).plan("9").words[0].spoken == "9"
+    assert main([*options, "-o", str(again), "--from", str(old)]) == 0
+    before, after = VoiceFile.load(old), VoiceFile.load(again)
+    assert after.language == "hi-x-native"
+    embeddings = (file.weights["encoder.symbol.weight"] for file in (before, after))
+    np.testing.assert_allclose(*embeddings, atol=0.05)
