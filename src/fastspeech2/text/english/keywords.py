@@ -9,8 +9,8 @@ BEFORE_INDEX = (
     "(?i:and|or|are|as|at|be|by|from|in|is|like|of|on|to|was|with|an?|the|choose|click|dial|enter"
     "|equals|gives?|hit|press|prints?|returns?|see|select|tap|type|yields?|args?|argv|arr|array"
     "|button|column|data|element|index|input|interval|items?|key|lines?|lists?|match|matrix|names?"
-    "|numbers?|nums|option|output|parts|range|refs?\\.?|references?|results?|rows?|set|shape|step"
-    "|tuple|values?|vector|words)"
+    "|numbers?|nums|option|output|parts|range|refs?\\.?|references?|result|rows?|set|shape|step"
+    "|tuple|age|cost|count|page|price|score|size|total|values?|vector|words)"
 )
 FUNCTIONS = {"sin": "sine", "cos": "cosine", "tan": "tangent", "ln": "natural log", "lim": "limit"}
 # LaTeX that has words of its own. The rows are explained in `markup.latex`.
@@ -30,6 +30,8 @@ FORMULA_WORDS = (
     ),
     (r"\\log_", " log base "),
     (r"\\sqrt\[3\]", " the cube root of "),
+    (r"\\sqrt\[(\d\d?|n)\]", " the root {} of "),
+    (r"\\[lc]?dots\b", " and so on "),
     (r"\\sqrt(?![\[A-Za-z])", " the square root of "),
     (r"\\binom<argument><argument>", " {} choose {} "),
     (
@@ -41,7 +43,7 @@ FORMULA_WORDS = (
     (r"\\vec\b", " vector "),
     (r"(?:\||\\lvert)([^|]{1,40}?)(?:\\right)?(?:\||\\rvert)", " the absolute value of {} "),
     (r"\||\\mid\b", " given "),
-    (r"(?<=\b[fghPFO])\(([^()]{1,40})\)", " of {} "),
+    (r"(?:(?<=\b[fghPFO])|(?<=\b[fg]'))\(([^()]{1,40})\)", " of {} "),
     (r"(?:(?<=[\d)])|(?<=\b[a-z]))\(", " times ("),
     (r"_(?=\{?[a-z]\b)", " sub "),
     (r"!(?!=)", " factorial "),

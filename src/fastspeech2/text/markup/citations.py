@@ -55,13 +55,13 @@ def _is_citation(mark: re.Match[str], keywords: Keywords) -> bool:
     word, gap, marks = mark.group("word", "gap", "marks")
     if gap == "\n" or word[-1] == ":" or not marks[1:].lstrip("[")[0].isdecimal():
         return False
+    if re.fullmatch(keywords.before_index, word):
+        return False
+    numbers = [*map(int, re.findall(r"\d+", marks.partition("]")[0]))]
     if gap:
         is_key = re.compile(r" (?:for|to)\b").match(mark.string, mark.end())
-        numbers = [*map(int, re.findall(r"\d+", marks.partition("]")[0]))]
         is_list = numbers != sorted(set(numbers)) or numbers[:3] == [1, 2, 3]
-        return not (is_key or is_list or re.fullmatch(keywords.before_index, word))
-    is_code = re.search(r"\.\w|[a-z][A-Z]|[A-Za-z]\d", word) or (len(word) < 4 and word.islower())
-    is_large = re.match(r"\[\d\d", marks) and len(word) > 1
-    return bool(
-        is_large or not (is_code or len(word) < 2 or re.fullmatch(keywords.before_index, word))
-    )
+        return not (is_key or is_list or numbers[0] > 99)
+    is_code = word[0].islower() and re.search(r"\.\w|[A-Z\d]", word)
+    is_short = len(word) < 2 or (len(word) < 4 and word.islower() and numbers[0] < 10)
+    return not (is_code or is_short)

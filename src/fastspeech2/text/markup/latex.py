@@ -40,7 +40,9 @@ SIGNS = dict(
 # A pattern, and what replaces it. Each {} stands for one of its groups, which is read in turn.
 # A language's `formula_words` are rows of the same kind, and are tried first.
 ROWS = (
+    *((rf"\^\{{?\\circ\}}? ?(?:{scale}|\\\w+\{{{scale}\}})", f"°{scale}") for scale in "CF"),
     (r"\^\{?\\circ\}?", "°"),
+    (r"\\[dt]?frac12", " ½ "),
     (r"(?<=\d)\{,\}", ","),
     (r"\\([%$])", "{}"),
     (r"\\[dt]?frac\{(\d{1,4})\}\{(\d{1,4})\}", " {}⁄{} "),

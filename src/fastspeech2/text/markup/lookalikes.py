@@ -65,11 +65,11 @@ def _patterns(keywords: Keywords) -> list[tuple[str, str, str]]:
             "",
         ),
         ("+", rf"{LINE}(\+) (?=[\d.,]++ ?$)", ""),
-        ("+", rf"{LINE}(\+) (?={OPERAND})(?!{SHORT_LINE}\s{{0,9}}\+ )", r"^ *\+ .*\s+"),
+        ("+", rf"{LINE}(\+) (?={OPERAND})(?!{SHORT_LINE}\s{{0,9}}\+ )", r"^[ \t]*\+ .*\s+"),
         (
             " ",
             rf"{LINE}([-–*]) (?={negative_number(keywords)})(?!{SHORT_LINE}\s{{0,9}}\1 )",
-            r"(?:^ *[-–*] .*|:|^#.*) *\n\s*",
+            r"(?:^[ \t]*[-–*] .*|:|^#.*) *\n\s*",
         ),
         # Temperatures are often negative one after another, and straight after a heading.
         (
@@ -85,7 +85,7 @@ def _patterns(keywords: Keywords) -> list[tuple[str, str, str]]:
             r"(?<![\w*)])(?!(?<=\d )\*\d)\*+[^\s*][^*]*",
         ),
         ("*", r"(?<=\d )(\*)(?=\d++(?!\*))", ""),
-        ("*", r"(?<!\S)(\*)(?=\d|\.[a-z])(?![^*\n?!]{0,20}\*|[^*\n.?!]{0,60}\*)", ""),
+        ("*", r"(?<!\S)(\*)(?=\d|\.[a-z])(?![^*\n?!]{0,20}\*|(?:[^*\n.?!]|\.\d){0,80}\*)", ""),
         ("*", r"(?<=\b[A-Z])(\*)(?![\w*])", r"(?<![\w*])\*+[^\s*][^*]*"),  # A* search
         # Keys of a telephone, and the hidden digits of a card: *123#, ****6139, ***-**-1234.
         ("*", r"(?<![^\s(])((?=[\d#]*+\*)[*#][\d*#]{0,20}#)(?![\w*])", ""),

@@ -31,6 +31,7 @@ INDENT = r"(?m)^[ \t>]{0,40}+"
 BULLET = r"[-*+•◦▪▫‣●○■□–➤►]"
 PICTURE = "[\u2190-\u21ff\u2600-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]"
 NUMBERED = r"(?:\d{1,2}(?=[.)] )|[a-z](?=\) ))"
+EMOJI_NAMES = "books?|bug|bulb|fire|gear|heart|memo|rocket|smile|sparkles|star|tada|wave|wrench|zap"
 TITLE = r"[A-Z\d][\w'’]*+"
 SSML_TAGS = (
     r"break|prosody|emphasis|say-as|phoneme|voice|bookmark|lang|(?:amazon|google|mstts):[\w-]+"
@@ -50,6 +51,7 @@ LAYOUT: Syntax = [
         BARRIER,
         ITEM,
     ),
+    ("\n", r"(?m)^(?=.{1,50}$)[A-Z][\w ]{0,25}: \S.*+(\n)(?=[A-Z])", BARRIER, ITEM),  # Age: 30
     # Nobody wraps prose at this width, so the line is a paragraph.
     ("\n", r"\n(?<=.{150}\n)(?:(?<=[.?!\"”]\n)|(?<=[.?!\"”] \n))", "\n", PARAGRAPH),
 ]
@@ -68,6 +70,8 @@ SYNTAX: Syntax = [
     (" ", INDENT + rf"{NUMBERED}([.)])", ":", None),
     # An unindented capital begins something new after a list.
     ("\n", INDENT + rf"(?:{BULLET}|{NUMBERED}.) .{{1,500}}+(\n)(?=[A-Z])", BARRIER, ITEM),
+    ("\n**", r"(\n)\*\*[A-Z]", BARRIER, ITEM),  # a label in bold, and then a heading in bold
+    ("**", INDENT + r"\*\*[^*\n]{1,100}+\*\*:? *+(\n)(?=[A-Z\d])", BARRIER, ITEM),
     *LAYOUT,
     ("\n", rf"(\n)[ \t>]{{0,40}}+{PICTURE}", "\n", ITEM),  # an emoji as a bullet
     ("[!", r"(?<=\[)!(?=[A-Za-z]{3,9}\])", "", None),  # > [!NOTE]
@@ -88,6 +92,10 @@ SYNTAX: Syntax = [
     ("*", r"(?<![\w*])\*[A-Za-z]{2,30}+(\*)(?=[a-z])", "", None),  # *sub*sets
     ("_", r"(?<!\w)_++(?=\S)|(?<=[^\s_])_++(?!\w)", "", None),
     ("`", r"(?<![\w`])`++|(?<!`)`++(?:(?!\w)|(?=s\b))", "", None),
+    ("\\\n", r"(?<=[ .:,])\\(?=\n)", "", None),  # a line break, or a command that goes on
+    (":", r"(?<![^\s|]):(?:white_check_mark|heavy_check_mark|check):(?![^\s|])", "✓", None),
+    (":", r"(?<![^\s|]):(?:x|heavy_multiplication_x|no_entry_sign):(?![^\s|])", "✗", None),
+    (":", rf"(?<![^\s|]):(?:{EMOJI_NAMES}):(?![^\s|])", "", None),
     ("~~", r"~~++", "", None),
     ("\\", r"\\(?=[*_#\[\]()`.!$~|-])", "", None),
 ]

@@ -6,8 +6,8 @@ INLINE_TAGS = (
 )
 BLOCK_TAGS = (
     "blockquote|br|center|d[dlt]|details|div|figcaption|figure|h[1-6]|hr|li|ol|p|picture|pre|summary"
-    "|table|tbody|td|th|thead|tr|ul|answer|assistant|final|final_answer|output|reply|response"
-    "|result|solution"
+    "|table|tbody|td|th|thead|tr|ul|analysis|answer|assistant|final|final_answer|output|reply|response"
+    "|message|result|solution"
 )
 ATTRIBUTE = r"""\s{1,20}+(?:[\w-]{1,30}=(?:"[^"<>]{0,500}"|'[^'<>]{0,500}'|[\w%#]{1,20}+)|open\b)"""
 ATTRIBUTES = rf"(?:{ATTRIBUTE}){{0,9}}\s{{0,20}}/?"

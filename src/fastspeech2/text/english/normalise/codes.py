@@ -33,7 +33,7 @@ SOFTWARE = (
     r"|go|rust|java|django|numpy|pandas|torch|cuda|linux|kernel|debian|alpine|kubernetes|cmake|gcc|git|lua"
     r"|kotlin|swift|scala|dart|flutter|react|vue|angular|windows|glibc|figure|table|exercise"
     r"|chapter) ?v?"
-    r"|[A-Z][a-z]+[A-Z][A-Za-z]+ )(?:[<>=~≥]{1,2} ?)?|[a-z][<>=~]=)"
+    r"|[A-Z][a-z]+[A-Z][A-Za-z]{2,} )(?:(?:[<>=~]=|≥) ?)?|[a-z][<>=~]=)"
     r"(?:\d+\.[\d.x]+\+?(?:,? (?:or|and|to|through) |, | ?[-–/] ?))*"
 )
 DONE = r"(?![\d%]|[.,-]\d)"
@@ -133,6 +133,12 @@ RULES = [
         lambda m: None if is_counted(m) else _version(m),
         SOFTWARE,
     ),
+    Rule(
+        [DIGIT],
+        r"\d\d?\.[1-9]\d(?= (?:release|onwards?|(?:and|or) (?:later|newer|earlier))\b)",
+        _version,
+    ),
+    Rule(".", r"\.(?=\d)", "point", r"\b[A-Z]{2,3}"),
     Rule("v", r"[vV](?=\d{1,4}\.\d)", "version", unless=r"\w|[Vv]ersion "),
     Rule(".", rf"\.(?=\d|x{END})", "point", r"\d"),
 ]

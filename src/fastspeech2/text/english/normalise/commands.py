@@ -11,7 +11,8 @@ NUMERONYMS = table(
     p2p P two P, b2b B two B"""
 )
 TAKES_PATH = (
-    r"(?:\b(?:cd|ls|git add|install|cmake|code|find|build|check|format|grep \S+)|\s-[A-Za-z]{1,3}) "
+    r"(?:\b(?:cd|ls|git add|install|cmake|find|(?:docker|npm|ruff|uv) \w+|grep \S+)"
+    r"|\s-[A-Za-z]{1,3}) "
 )
 STATUS = (
     r"(?i:errors?|status|responses?|page|redirect|ok|not found|forbidden|unauthori[sz]ed|bad"
@@ -54,7 +55,9 @@ RULES = [
     Rule(".", r"\.(?=[/\\][\w.])", "dot", unless=r"[\w.)]"),
     # An attribute or a method: r.text, load().speak, pd.DataFrame.
     Rule(".", r"\.(?=[a-z]{2}|[a-z_]\w{0,30}\()", "dot", r"(?<![\w.])[A-Za-z]|[\w(][)\]]"),
-    Rule(".", r"\.(?=[A-Z][a-z]{1,20}(?:[A-Z][a-z]|\())", "dot", r"[a-z]"),
+    Rule(".", r"\.(?=[a-z_](?![\w'])(?!\.[a-z]\b))", "dot", r"[a-z]{3}"),
+    Rule(".", r"\.(?=[A-Z]{3}|[A-Z][a-z]{0,20}(?:[A-Z][a-z]|\(|\.\w\w))", "dot", r"[a-z]{2}\d?"),
+    Rule(".", r"\.(?=[A-Z][a-z])", "dot", r"[a-z][A-Z][a-z]+|\w\.\w{2,}"),
     Rule("~", r"~(?![\w~])", "tilde", r"\bcd "),
     Rule("$", r"\$(?= (?:[a-z][\w-]{1,20} |\./))", "", r"(?:\A|\n|[\ufffc:.] )\s*"),  # a prompt
     Rule("$", r"\$(?= (?:signs?|symbols?)\b)", "dollar"),

@@ -6,12 +6,13 @@ from fastspeech2.text.english.normalise.context import is_plural, word_after
 from fastspeech2.text.english.normalise.rule import DIGIT, IN_SENTENCE, Match, Rule, ahead, behind
 from fastspeech2.text.english.normalise.years import is_counted
 
-SECRET = r"(?i:(?:pass)?code|pin|otp|password|passkey|token|2fa|mfa|verification|combination)"
+SECRET = r"(?i:(?:pass)?code|pin|otp|password|passkey|2fa|mfa|verification)"
 CARD = r"\b(?i:card|account|acct|visa|mastercard|amex|number|phone|checking|savings|ssn|iban)\b"
 WORD = r"[A-Za-z\d'-]{1,20}"
 # Your code for Acme is 123456. Use 123456 as your code. Enter 123456 to sign in.
 NAMED_BEFORE = (
-    rf"\b{SECRET}(?: {WORD}){{0,5}}?(?: is| was| will be| to|:| is:) [\"“']?|\b{SECRET} [\"“']?"
+    rf"\b{SECRET}(?: (?:for|to|from|has|you|we|number|that|on)(?: {WORD}){{0,4}}?)?(?: is| was"
+    rf"| will be| to|:| is:) [\"“']?|\b{SECRET} [\"“']?"
 )
 NAMED_AFTER = rf"[\"”']? (?:is|as|for)(?: {WORD}){{1,4}}? {SECRET}\b"
 TYPED = r"\b(?i:use|enter|type|input|key in|reply(?: with)?|quote) [\"“']?"
@@ -27,7 +28,10 @@ def _code(match: Match) -> str | None:
         return None
     is_year = len(match[0]) == 4 and match[0][:2] in ("19", "20")
     is_named = behind(match, NAMED_BEFORE) and not (is_year and behind(match, r"(?:was|to) "))
-    is_likely = "00" not in match[0][-2:] and (len(match[0]) > 4 or not is_year)
+    is_likely = "00" not in match[0][-2:] and (
+        len(match[0]) > 4 or not (is_year or behind(match, r"(?i:use) "))
+    )
+    is_likely = is_likely and not ahead(match, " (?:as|for) (?:an?|the) ")
     is_typed = behind(match, TYPED) and (is_likely or ahead(match, PURPOSE))
     is_ending = len(match[0]) == 4 and behind(
         match, r"\b(?i:end(?:s|ed|ing)(?: in| with)?|last (?:4|four)(?: is|:)?) "

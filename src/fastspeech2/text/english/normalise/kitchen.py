@@ -25,10 +25,11 @@ INGREDIENTS = frozenset(
     """ale almond baking basil bean beer berry blueberries breadcrumb broth butter buttermilk caper
     carrot cayenne celery cheddar cheese cherry chili chocolate cider cilantro cinnamon clove cocoa
     coconut coffee cornmeal cornstarch cream cumin dill flour garlic ginger half herb honey ice jam
-    juice ketchup lemon lime margarine mayo mayonnaise milk molasses mushroom mustard nut nutmeg oat
-    oil onion oregano paprika parmesan parsley pasta pea pecan pepper powder raisin raspberries rice
-    rosemary rum salt sauce seed shortening soda soy spinach stock strawberries sugar syrup thyme
-    tomatoes vanilla vinegar walnut water wine yeast yoghurt yogurt zest""".split()
+    juice ketchup lemon lentil lime margarine mayo mayonnaise milk molasses mushroom mustard nut
+    nutmeg oat oil onion oregano paprika parmesan parsley pasta pea pecan pepper powder raisin
+    raspberries rice rosemary rum salt sauce seed shortening soda soy spinach stock strawberries
+    sugar syrup thyme tomatoes vanilla vinegar walnut water wine yeast yoghurt yogurt
+    zest""".split()
 )
 PREPARED = r"(?:chopped|diced|dried|fresh|grated|ground|melted|minced|packed|shredded|sliced)\b"
 COOKING = r"\b(?i:add|beat|blend|combine|fold|melt|mix|pour|sift|sprinkle|stir|whisk)(?: in)? "
@@ -49,7 +50,10 @@ def _measure(match: Match) -> str | None:
     is_food = any(
         word in INGREDIENTS or (is_plural(word) and word[:-1] in INGREDIENTS) for word in words
     )
-    is_small = behind(match, r"\d[/⁄]\d ?" + r"|(?<![\d.])[1-4] ?" * (match[1] in "Tc"))
+    is_small = behind(
+        match,
+        r"\d[/⁄]\d ?" + r"|(?<![\d.])[1-4] ?" * (match[1] in "Tc" and not is_plural(words[0])),
+    )
     is_amount = is_food or (is_small and following[1].islower() and may_be_noun(following[1]))
     if is_amount or ahead(match, f" {PREPARED}") or behind(match, rf"{COOKING}{AMOUNT}"):
         is_heat = match[1] == "C" and behind(match, r"\d\d ?")

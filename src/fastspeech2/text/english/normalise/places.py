@@ -118,7 +118,12 @@ RULES = [
     Rule(keys_of(PARTS), r"([A-Za-z]++)\.?(?= #?(?:\d|[A-Z]\d{0,3}\b(?<!\bI)(?!')))", _part),
     Rule(["fl", "flr"], rf"[Ff]lr?{END}{STOP}", "floor", r"\d(?:st|nd|rd|th) "),
     Rule(TITLES, rf"([Ss]t|[Dd]r|ST(?=\.)|DR(?=\.)){END}\.?", _title, unless=r"\d"),
-    Rule(STREETS, rf"([A-Za-z]+){END}(?!-(?i:\1)){STOP}{ADDRESS_GOES_ON}", _street, unless=r"\d"),
+    Rule(
+        STREETS,
+        rf"([A-Za-z]+){END}(?!-(?i:\1)|\.[a-z]){STOP}{ADDRESS_GOES_ON}",
+        _street,
+        unless=r"\d|import \S+ as ",
+    ),
     Rule(
         keys_of(COMPASS),
         rf"([NSEW]{{1,2}}){END}(?:\.(?= {NAME}))?(?= {NAME})",

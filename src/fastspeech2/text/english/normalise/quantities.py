@@ -46,6 +46,8 @@ def _fraction(match: Match) -> str:
     first, second = numbers.number(top), numbers.number(bottom)
     if behind(match, POSITION):
         return f"{first} of {second}"
+    if mark == "⁄" and float(top) >= int(bottom):
+        return f"{first} over {second}"
     if top.isdecimal() and (mark == "⁄" or not match[0][-1].isdecimal()):
         return numbers.fraction(top, bottom)
     is_scale = bottom in ("5", "10", "100") and float(top) <= int(bottom)

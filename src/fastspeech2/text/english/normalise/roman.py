@@ -22,11 +22,13 @@ LONG_SERIES = dict.fromkeys("chapter chapters canto psalm sonnet".split(), "XLC"
 LONG_SERIES |= dict.fromkeys("article book bowl episode part vol volume".split(), "X")
 LETTERED = "annex appendix category class grade level mark schedule table type".split()
 RULERS = frozenset(
-    """Albert Alexander Alfonso Amenhotep Benedict Boniface Carlos Catherine Charles Christian
-    Clement Constantine Darius David Edward Elizabeth Felipe Ferdinand Francis Frederick George
-    Gregory Gustav Harald Henri Henry Innocent Isabella Ivan James John Joseph Julius Leo Leopold
-    Louis Mary Mehmed Michael Napoleon Nicholas Otto Paul Peter Philip Pius Rameses Ramesses
-    Ramses Richard Robert Thomas Thutmose Urban Victor Wilhelm William""".split()
+    """Afonso Albert Alexander Alexios Alfonso Amadeus Amenhotep Antiochus Baldwin Basil Benedict
+    Boniface Carlos Casimir Catherine Charles Christian Clement Cleopatra Conrad Constantine Cyrus
+    Darius David Edward Elizabeth Eric Felipe Ferdinand Francis Frederick George Gregory Gustav
+    Haakon Harald Harold Henri Henry Innocent Isabella Ivan James John Joseph Julius Justinian Leo
+    Leopold Louis Manuel Mary Maximilian Mehmed Michael Murad Napoleon Nicholas Olaf Otto Paul Pedro
+    Peter Philip Pius Ptolemy Rameses Ramesses Ramses Richard Robert Rudolf Selim Seti Sixtus
+    Suleiman Thomas Thutmose Urban Victor Wilhelm William Xerxes""".split()
 )
 CROWNED = (
     r"\b(?:King|Queen|Pope|Emperor|Empress|[TC][sz]ar|Kaiser|Sultan|Prince) (?:[A-Z][a-z]+ ){1,2}"

@@ -53,14 +53,18 @@ TABLE_ROW = r"(?<!\S)\|(?!\|).*"
 # A slash between two of these offers a choice.
 CHOICE = (
     r"(?i:s?he|they|hi[sm]|hers?|them|theirs?|(?:him|her)self|sir|madam|mrs?|ms|yes|no|maybe"
-    r"|on|off|true|false|pass|fail|up|down|left|right|buy|sell)"
+    r"|on|off|true|false|pass|fail|up|down|left|right|buy|sell|to|from)"
 )
 
 
 def _times(match: Match) -> str:
     """A product, or the sides of something: 3 x 4 = 12, but 1920x1080."""
     is_product = ahead(match, r" ?[\d.,]{1,20}(?: ?[=?⁰¹²³⁴⁵⁶⁷⁸⁹⁻^]| (?:is|equals)\b)")
-    return "times" if is_product else "by"
+    return (
+        "times"
+        if is_product or ahead(match, f" ?{CURRENCY}") or behind(match, r"= [\d.,]+ ?")
+        else "by"
+    )
 
 
 def _comparison(match: Match) -> str | None:
@@ -162,6 +166,8 @@ RULES = [
     Rule("^", r"\^(?=[-({]?\w)", "to the power of", r"[\w)]"),
     Rule("^", r"\^(?= [-(]?(?:\d|[A-Za-z]\b))", "to the power of", f"{TERM} "),
     Rule("/", r"/(?= \d)", "divided by", r"\d "),
+    Rule("/", r"/(?= [\w(])", "divided by", r"= \(?(?:[\w.,%$)]+ ){1,4}"),
+    Rule("/", r"/(?=[A-Za-z]\b(?!/)|\()", "over", r"(?<![\w/])\d{1,3}|= [A-Za-z]|[\w)]\)"),
     Rule("/", rf"/(?= ?{CHOICE}\b)", "or", rf"\b{CHOICE} ?"),
     Rule("/", r"/(?=or\b)", "", r"\b[Aa]nd"),
     Rule("/", r"/(?=[A-Z]{1,4}\b)", "", r"\b[A-Z]{1,4}"),  # I/O, TCP/IP

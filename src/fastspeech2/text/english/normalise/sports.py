@@ -13,7 +13,8 @@ BATTING = (
     r"|figures of) "
 )
 CRICKET = (
-    r"(?i:overs?|stumps|lunch|tea|innings|wickets?|declared|test|runs|bowl\w+|batt\w+|cricket)\b"
+    r"(?:(?i:overs|stumps|at lunch|at tea|innings|wickets?|declared|bowl(?:ed|er|ing)|batt(?:ed"
+    r"|ing)|batsm[ae]n|cricket)|Test|ODI|T20)\b"
 )
 FOOTBALL = (
     rf"\b(?i:scored?|goals?|minutes?|equali[sz]\w+|booked|penalty|sent off|header)\b{IN_SENTENCE}"
@@ -22,7 +23,7 @@ FOOTBALL = (
 
 def _odds(match: Match) -> str | None:
     is_price = ahead(match, PRICED) or (behind(match, BETTING) and not ahead(match, " of"))
-    if is_price or (match[2] == "1" and behind(match, r"\b(?:at|was) ")):
+    if is_price or (match[2] == "1" and behind(match, r"\bat ") and not ahead(match, " [A-Z]")):
         return f"{numbers.number(match[1])} to {numbers.number(match[2])}"
     return None
 
@@ -49,7 +50,9 @@ def _minute(match: Match) -> str | None:
     is_added = "+" in match[0]
     if ahead(match, " min"):
         return said if is_added else numbers.ordinal(match[1])
-    is_time = is_added or (behind(match, FOOTBALL) and not ahead(match, " (?:from|away|long|wide)"))
+    is_time = is_added or (
+        behind(match, FOOTBALL) and not ahead(match, " (?:from|away|long|out|wide)")
+    )
     return f"{said} minutes" if is_time else None
 
 

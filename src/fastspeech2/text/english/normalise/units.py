@@ -222,6 +222,11 @@ RULES = [
     Rule("c", r"[cC]\.(?= [a-z]{3})", lambda m: "cup" if is_singular(m) else "cups", r"\d "),
     Rule("aknj", rf"[AKNJ]{END}(?![-/]\w|\.[A-Za-z])", _in_science, r"(?<![A-Za-z\d])[\d.,]*\d ?"),
     Rule(["in"], r"in(?=/(?:hr?|s|day|min)\b)", "inches", r"\d ?"),
+    Rule(
+        ["lb", "ft"],
+        r"lbs?[-.·]ft\b|ft[-.·]lbs?\b",
+        lambda m: "pound feet" if m[0][0] == "l" else "foot pounds",
+    ),
     Rule(["us"], r"us\b", "microseconds", r"\d"),
     Rule(["rh"], r"RH\b", "relative humidity", r"% ?"),
     Rule("k", rf"[kK]{END}", _thousand, r"\d"),

@@ -17,14 +17,16 @@ MAX_WORD_LETTERS = 100
 TOO_LONG = rf"[A-Za-z]{{{MAX_WORD_LETTERS + 1},}}"  # kept whole, for the front end to refuse
 MAX_SPELLED_LETTERS = 16  # in one token
 IRREGULAR = table(
-    """OK okay, OK'd okayed, OKs okays, Ok okay, ok okay, iOS I O S, IoT I O T,
-    SaaS sass, JSON jason, json jason, NaN nan,
-    JPEG jay peg, jpeg jay peg, MPEG em peg, ASCII ascii, OAuth oh auth, PhD P H D, DoS D O S,
-    DDoS dee doss, IEEE I triple E, NAACP N double A C P, NCAA N C double A, ai A I,
-    WiFi wifi, SQLite S Q lite, LaTeX lay tech, DoD D O D, QoS Q O S, YoY year over year,
-    QoQ quarter over quarter, OLED oh led, arXiv archive, PyPI pie P I, PyTorch pie torch,
-    NumPy num pie, SciPy sigh pie, PyPy pie pie, ARGS args, TL;DR T L D R, tl;dr T L D R"""
+    """OK okay, OK'd okayed, OKs okays, Ok okay, ok okay, iOS I O S, IoT I O T, SaaS sass,
+    JSON jason, json jason, NaN nan, JPEG jay peg, jpeg jay peg, MPEG em peg, ASCII ascii,
+    OAuth oh auth, PhD P H D, DoS D O S, DDoS dee doss, IEEE I triple E, NAACP N double A C P,
+    NCAA N C double A, ai A I, WiFi wifi, SQLite S Q lite, LaTeX lay tech, DoD D O D, QoS Q O S,
+    YoY year over year, QoQ quarter over quarter, OLED oh led, arXiv archive, PyPI pie P I,
+    PyTorch pie torch, NumPy num pie, SciPy sigh pie, PyPy pie pie, PyPi pie P I, FFmpeg F F em peg,
+    ffmpeg F F em peg, ONNX onyx, NaNs nans, BibTeX bib tech, TeX tech, ARGS args, TL;DR T L D R,
+    tl;dr T L D R"""
 )
+ELEMENT = "Ag|Al|Ba|Br|Ca|Cl|Cu|Fe|Hg|Li|Mg|Mn|Na|Pb|Si|Ti|Zn|[CFHKNOPS]"
 HUMS = table("hm hmm, m mmm, mhm mhm, sh shh, pst psst, br brr, gr grr, pft pfft, tsk tsk, z zzz")
 
 
@@ -34,7 +36,12 @@ def say_word(word: str) -> str:
     if len(word) > 1 and (compiled("[aeiouy]").search(word) or word == "nth"):
         return word
     sound = compiled(r"(.)\1+").sub(r"\1", word)
-    if len(word) > 1 and sound in HUMS and (sound != word or word in ("hm", "mhm", "tsk")):
+    if (
+        len(word) > 1
+        and sound in HUMS
+        and word != "ssh"
+        and (sound != word or word in ("hm", "mhm", "tsk"))
+    ):
         return HUMS[sound]
     return spell(word[:-2]) + "'s" if word.endswith("'s") else spell(word)
 
@@ -63,6 +70,18 @@ def _optional_plural(match: Match) -> str | None:
     return word if is_headword(match[1].lower()) and look_up(word) else None
 
 
+def _compound(match: Match) -> str | None:
+    """Capitals and then an ending, whose first letter is no part of it: RESTful, DECnet."""
+    is_ending = match[2] in ("ful", "less") or is_headword(match[2])
+    if not is_ending or look_up((match[1][-1] + match[2]).lower()):
+        return None
+    return f"{spell(match[1]) if is_spelled(match, match[1]) else match[1].lower()} {match[2]}"
+
+
+def _chemical(match: Match) -> str | None:
+    return None if look_up(match[0].lower()) else spell(match[0])
+
+
 def _word(match: Match) -> str | None:
     return _sized(say_word(match[0]))
 
@@ -79,6 +98,13 @@ RULES = [
     Rule([WORD], r"([A-Z]{2,40})('?s|'S)?(?![a-z]|'?[A-Z]|'[a-z])", _capitals),
     Rule([WORD], r"[A-Z]{1,30}(?:'[A-Za-z]{1,30}){1,2}(?![A-Za-z])", _word),
     Rule([WORD], r"[A-Z]?[a-z]{1,20}(?:[A-Z][a-z]{2,20}){1,2}(?:'s)?(?![A-Za-z])", _listed),
+    Rule(
+        [WORD],
+        rf"(?=[A-Z][a-z]?[A-Z])(?:{ELEMENT}){{2,6}}(?![A-Za-z])",
+        _chemical,
+        unless=r"[A-Za-z]",
+    ),
+    Rule([WORD], r"([A-Z]{3,9})([a-z]{3,9})(?![A-Za-z])", _compound),
     Rule([WORD], r"Mc(?=[A-Z])", "mc"),
     Rule([WORD], r"([A-Z]{2,40})()(?=[A-Z][a-z]{2}|[a-z])(?![a-z]{2})", _capitals),
     Rule(
