@@ -3,6 +3,8 @@
 import pytest
 from reading import needs_espeak, read
 
+from fastspeech2 import InputError
+
 
 def described(text, *options):
     words = read(text, *options, unreadable="describe")
@@ -67,3 +69,9 @@ def test_a_voice_of_characters_says_the_name_if_it_can(letters, expected, caplog
 @needs_espeak
 def test_a_voice_of_phonemes_says_the_name():
     assert [word.spoken for word in described("Ja你好 gut", "de")] == ["ja", "chinese text", "gut"]
+
+
+@pytest.mark.parametrize(("word", "code"), [("नमस्ते", "hi"), ("привет", "ru")])
+def test_the_error_for_another_script_names_the_voice_to_use(word, code):
+    with pytest.raises(InputError, match=f"use a voice that was trained with --language {code}$"):
+        read(f"Say {word}.")

@@ -7,10 +7,19 @@ from collections.abc import Collection, Iterator
 from fastspeech2.errors import InputError, input_log
 
 SPOKEN_PUNCTUATION = "%&@#/\\§¶‰"
+# The commonest language of each script, by the first word of its letters' Unicode names.
+SCRIPT_LANGUAGES = dict(
+    pair.split()
+    for pair in """ARABIC ar, ARMENIAN hy, BENGALI bn, CJK cmn, CYRILLIC ru, DEVANAGARI hi,
+    GEORGIAN ka, GREEK el, GUJARATI gu, GURMUKHI pa, HANGUL ko, HEBREW he, HIRAGANA ja, KANNADA kn,
+    KATAKANA ja, MALAYALAM ml, TAMIL ta, TELUGU te, THAI th""".split(",")
+)
 
 
 def character_error(character: str, where: str, reason: str) -> InputError:
     where = where and f" at {where}"
+    if code := SCRIPT_LANGUAGES.get(unicodedata.name(character[0], "").partition(" ")[0]):
+        reason += f"; for this script, use a voice that was trained with --language {code}"
     return InputError(f"cannot read {named(character)}{where}: {reason}")
 
 
