@@ -55,7 +55,7 @@ def _keys(match: Match) -> str:
     return " ".join(KEY_NAMES.get(key) or numbers.digits(key) for key in match[0])
 
 
-MASK = r"(?:[*xX•●·]{2,16}(?:-| )?){1,4}"
+MASK = r"(?>(?:[*xX•●·]{2,16}+(?:-| )?){1,4})"
 RULES = [
     Rule(
         [DIGIT],
