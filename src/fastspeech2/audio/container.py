@@ -1,25 +1,19 @@
 """Writing a file through FFmpeg: its track of audio, its tags, its cover and its chapters."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, cast
 
 import av
 import numpy as np
 from numpy.typing import NDArray
 
-from fastspeech2.audio.formats import FFmpeg, Tags
+from fastspeech2.audio.formats import ChapterMark, FFmpeg, Tags
 
 WITH_COVER = ("mp3", "mp4", "flac")  # containers
 PNG_SIGNATURE = b"\x89PNG"
-
-
-class ChapterMark(NamedTuple):
-    title: str
-    start: int  # samples
-    end: int
 
 
 class Container:
@@ -28,7 +22,7 @@ class Container:
     def __init__(self, file: IO[bytes], encoder: FFmpeg, rate: int, bitrate: int, tags: Tags):
         """rate: of the file. bitrate: in kbit/s, or 0 for a lossless codec."""
         self._sink, self._position = _Sink(file), 0
-        options = {"fflags": "bitexact"} | encoder.container_options
+        options = {"fflags": "+bitexact"} | encoder.container_options
         if not file.seekable():
             options["flush_packets"] = "1"
         if encoder.container == "adts" and any(tags):
@@ -39,26 +33,17 @@ class Container:
         settings = encoder.options | ({"b": f"{bitrate}k"} if bitrate else {})
         track = self._file.add_stream(encoder.codec, codec_rate, settings, layout="mono")
         self._track = cast(av.AudioStream, track)
-        texts = {key: text for key, text in tags._asdict().items() if text and key != "cover"}
+        texts = tags.texts()
         if options.get("brand") == "M4B ":
             texts["media_type"] = "2"  # by which Apple's players know to keep the listener's place
         self._file.metadata.update(texts)
-        self._cover = self._add_cover(tags.cover) if encoder.container in WITH_COVER else []
-
-    def set_chapters(self, marks: Sequence[ChapterMark]) -> None:
-        """Before `start`."""
-        time_base = Fraction(1, self._track.rate)
-        self._file.set_chapters(
-            [
-                {"id": i, "start": start, "end": end, "time_base": time_base}  # type: ignore[misc]
-                | {"metadata": {"title": title}}
-                for i, (title, start, end) in enumerate(marks)
-            ]
-        )
-
-    def start(self) -> None:
+        cover = self._add_cover(tags.cover) if encoder.container in WITH_COVER else []
+        if encoder.container == "ogg":
+            self._file.metadata.update(_chapter_comments(tags.chapters))
+        elif tags.chapters:
+            self._file.set_chapters([_chapter(*one) for one in enumerate(tags.chapters)])
         self._file.start_encoding()
-        self._mux(self._cover)
+        self._mux(cover)
 
     def encode(self, pcm: NDArray[np.int16], rate: int) -> None:
         if len(pcm):
@@ -110,6 +95,22 @@ def stored_samples(path: Path) -> int:
     with av.open(path) as file:
         size = file.streams.audio[0].frame_size
     return size * sum(1 for _ in _packets(path))
+
+
+def _chapter(number: int, mark: ChapterMark) -> Any:
+    times = {"start": round(mark.start * 1000), "end": round(mark.end * 1000)}
+    return {"id": number, "time_base": Fraction(1, 1000), "metadata": {"title": mark.title}} | times
+
+
+def _chapter_comments(marks: Iterable[ChapterMark]) -> Iterator[tuple[str, str]]:
+    """FFmpeg would write these itself, but it rounds their seconds up."""
+    for number, (title, start, _) in enumerate(marks):
+        minutes, milliseconds = divmod(round(start * 1000), 60_000)
+        yield (
+            f"CHAPTER{number:03}",
+            f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}",
+        )
+        yield f"CHAPTER{number:03}NAME", title
 
 
 def _packets(path: Path) -> Iterator[Any]:

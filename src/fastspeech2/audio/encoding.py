@@ -4,7 +4,8 @@ import io
 import struct
 from collections.abc import Generator, Iterable
 from contextlib import closing
-from typing import IO, TYPE_CHECKING, Protocol
+from dataclasses import replace
+from typing import IO, TYPE_CHECKING, Protocol, cast
 
 import numpy as np
 import soundfile
@@ -74,8 +75,9 @@ def write_seekable(
     if format.name == "flac" and tags.cover and format.stream_encoder:  # libsndfile writes none
         encoder = format.stream_encoder
     if isinstance(encoder, FFmpeg):
-        with closing(_container(file, format, encoder, rate, tags)) as container:
-            container.start()
+        with closing(
+            open_container(file, replace(format, encoder=encoder), rate, tags)
+        ) as container:
             for chunk in chunks:
                 container.encode(_pcm(chunk), rate)
             container.finish()
@@ -83,18 +85,17 @@ def write_seekable(
     settings = _constant_bitrate(format, rate) if format.name == "mp3" else {}
     target = file if isinstance(file, io.BytesIO) else file.fileno()
     with _open(target, encoder, file_rate, **settings) as sound:
-        for key, text in tags._asdict().items():
-            if text and key != "cover" and encoder.container != "RAW":
-                setattr(sound, "tracknumber" if key == "track" else key, text)
+        for key, text in tags.texts().items() if encoder.container != "RAW" else ():
+            setattr(sound, "tracknumber" if key == "track" else key, text)
         for chunk in chunks:
             _append(sound, resample(chunk, rate, file_rate))
 
 
-def _container(
-    file: IO[bytes], format: Format, encoder: FFmpeg, rate: int, tags: Tags = NO_TAGS
-) -> "Container":
+def open_container(file: IO[bytes], format: Format, rate: int, tags: Tags = NO_TAGS) -> "Container":
+    """For a format whose encoder is FFmpeg's."""
     from fastspeech2.audio.container import Container  # PyAV is optional, and slow to import
 
+    encoder = cast(FFmpeg, format.encoder)
     return Container(file, encoder, format.file_rate(rate), format.file_bitrate(rate), tags)
 
 
@@ -179,8 +180,7 @@ class _FFmpegStream:
     def __init__(self, format: Format, encoder: FFmpeg, rate: int, length: int):
         self._buffer, self._rate = _Buffer(), rate
         self._flac_length = length if encoder.container == "flac" else 0  # until it is written
-        self._container = _container(self._buffer, format, encoder, rate)
-        self._container.start()
+        self._container = open_container(self._buffer, replace(format, encoder=encoder), rate)
 
     def add(self, samples: Floats) -> bytes:
         self._container.encode(_pcm(samples), self._rate)

@@ -32,6 +32,12 @@ class FFmpeg(NamedTuple):
     container_options: dict[str, str]
 
 
+class ChapterMark(NamedTuple):
+    title: str
+    start: float  # seconds
+    end: float
+
+
 class Tags(NamedTuple):
     title: str = ""
     artist: str = ""
@@ -39,6 +45,10 @@ class Tags(NamedTuple):
     track: str = ""  # such as "3/12"
     genre: str = ""
     cover: bytes = b""  # a JPEG or a PNG
+    chapters: tuple[ChapterMark, ...] = ()
+
+    def texts(self) -> dict[str, str]:
+        return {key: one for key, one in self._asdict().items() if one and isinstance(one, str)}
 
 
 NO_TAGS = Tags()

@@ -1,1 +1,1 @@
-"""Long texts: dividing them into chapters."""
+"""Long texts: reading EPUB, HTML and plain books, casting them, and narrating their chapters."""

@@ -23,3 +23,12 @@ def is_label_markup(block: re.Match[str], input_format: InputFormat) -> bool:
     """Whether what follows the opening fence names a language, and is not something to say."""
     is_one_name = "`" in block["fence"] and len(block["label"].split()) < 2
     return is_one_name or input_format == "markdown"
+
+
+def masked(text: str, input_format: InputFormat) -> str:
+    """Fill each block of code with a character that makes no heading. No offset moves."""
+    pieces, position = [], 0
+    for block in blocks(text, input_format):
+        pieces += [text[position : block.start()], "\ufffc" * (len(block[0]) - 1) + "\n"]
+        position = block.end()
+    return "".join(pieces) + text[position:]

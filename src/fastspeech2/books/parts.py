@@ -1,10 +1,10 @@
-"""Speaking a text as numbered files, one for each line or chapter."""
+"""Speaking a text as numbered files."""
 
 import re
 from itertools import chain
 from pathlib import Path
 
-from fastspeech2.books import chapters
+from fastspeech2.books import lines
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import check_writable, identity
 from fastspeech2.speech.output import OutputPaths
@@ -18,21 +18,21 @@ from fastspeech2.text.tokens import TokenisedText
 MIN_DIGITS = 3  # of a part's number
 
 
-def split(text: str, unit: str, session: Session) -> list[tuple[Excerpt, InputFormat]]:
-    """Return the parts that have words, each with its format. Raise if any cannot be read.
+def split_lines(text: str, session: Session) -> list[tuple[Excerpt, InputFormat]]:
+    """Return the lines that have words, each with its format. Raise if any cannot be read.
 
-    Each part is scanned here, so that none fails after the first is written, and so that the
+    Each line is scanned here, so that none fails after the first is written, and so that the
     number of files is known. Speaking it scans it again: to keep every scan would take memory in
     proportion to the whole book. Phonemes are found, and sentences planned, only once.
     """
     language, options, parts = session.reader.language, session.text_options, []
-    for start, end, input_format in chapters.split(text, unit, language, options.input_format):
+    for start, end, input_format in lines.lines(text, options.input_format):
         try:
             own = options._replace(input_format=input_format)
             source = TokenisedText(text[start:end], language, own)
         except InputError as error:
             line = tidy(text).count("\n", 0, start) + 1
-            raise InputError(f"in the {unit} at line {line}: {error}") from error
+            raise InputError(f"in line {line}: {error}") from error
         if source.tokens:
             parts.append((Excerpt(text[start:end], start), input_format))
         else:

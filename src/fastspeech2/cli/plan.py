@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from fastspeech2.cli import speech_options
+from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import check_writable, together
 from fastspeech2.speech.voice import Voice
 
@@ -13,8 +14,13 @@ def plan(args: Namespace) -> None:
     speech_options.check_apart(args, [args.output, args.plot])
     if args.output != "-":
         check_writable(args.output)
+    if speech_options.is_epub(args):
+        raise InputError("a book is too long to plan: `say --dry-run` shows how it would be read")
     voice = Voice.load(args.voice)
-    score = voice.plan(speech_options.text(args), **speech_options.options(args, voice.language))
+    cast = speech_options.cast_of(args, voice)
+    text = speech_options.with_cast(speech_options.text(args), args, cast)
+    options = speech_options.options(args, voice.language, cast)
+    score = voice.plan(text, **options)  # type: ignore[arg-type]
     with together():
         if args.plot is not None:
             from fastspeech2.speech import plot

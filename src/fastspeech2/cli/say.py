@@ -4,15 +4,13 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
 from fastspeech2.audio import formats
 from fastspeech2.audio.mastering import MAX_LUFS, MIN_LUFS, Mastering
-from fastspeech2.books import chapters, parts
-from fastspeech2.cli import speech_options
+from fastspeech2.cli import progress, speech_options
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import together
 from fastspeech2.inference.runtime import DEVICES
@@ -20,65 +18,42 @@ from fastspeech2.score.score import Score
 from fastspeech2.speech import output
 from fastspeech2.speech.options import Options
 from fastspeech2.speech.output import OutputPaths
-from fastspeech2.speech.result import Speech
 from fastspeech2.speech.session import Session
 from fastspeech2.speech.voice import Voice
-from fastspeech2.text import Excerpt, Text
+from fastspeech2.text import Text
+from fastspeech2.text.markup.formats import DOCUMENTS, HEAD_CHARACTERS, format_of
 from fastspeech2.text.options import InputFormat
-
-MIN_PROGRESS_CHARACTERS = 10_000  # a shorter text shows no progress bar
 
 
 def say(args: Namespace) -> None:
-    """Speak a text."""
-    if args.output == "-" and sys.stdout.isatty():
-        raise InputError("-o - writes sound: send it to a pipe or a file")
-    paths = OutputPaths(args.output, args.timestamps, args.mel)
-    output.check(paths)
-    if args.output is None and args.format:
-        raise InputError("--format needs -o FILE, or -o - for a pipe")
-    mastering = Mastering(args.loudness, args.bitrate)
-    format = output.format_for(args.output, args.format, mastering)
+    """Speak a text or a book."""
+    _check(args)
+    format = output.format_for(args.output, args.format, _mastering(args))
     rate = output.sample_rate_for(format, args.sample_rate)
-    voice = Voice.load(args.voice, args.threads, device=args.device, vocoder=args.vocoder)
-    options = speech_options.options(args, voice.language)
-    is_heard = output.is_pipe(args.output) if args.output else not args.mel
-    if is_heard and not args.split and (fragments := speech_options.piped_text(args)):
+    threads = 1 if args.threads is None else args.threads
+    voice = Voice.load(args.voice, threads, device=args.device, vocoder=args.vocoder)
+    text: str | Score | None
+    if speech_options.is_epub(args) or speech_options.is_html_file(args):
+        text = None
+    elif _may_be_live(args) and (fragments := speech_options.piped_text(args)):
         from fastspeech2.speech import live
 
         rest = live.LiveText(fragments)
-        text: str | Score = (beginning := rest.beginning())
+        text = rest.beginning()
         if not rest.has_ended:
-            speech_options.check_apart(args, [*paths])
-            session = Session(voice.models, Options(**options), rate, args.mel is not None)
-            output.write(
-                live.speak(session, beginning, rest), paths, args.format, mastering, is_live=True
-            )
+            speech_options.check_apart(args, [*_paths(args)])
+            options = Options(**speech_options.options(args, voice.language))
+            chunks = live.speak(Session(voice.models, options, rate, bool(args.mel)), text, rest)
+            output.write(chunks, _paths(args), args.format, _mastering(args), is_live=True)
             return
     else:
         text = speech_options.text(args)
-    texts: Sequence[tuple[Text | Score, InputFormat | None]] = [(text, None)]
-    outputs = [paths]
-    if args.split:
-        texts = _split(text, args, Session(voice.models, Options(**options)))
-        outputs = parts.numbered(paths, len(texts))
-    speech_options.check_apart(args, [*chain(*outputs)])
-    if args.split:
-        parts.check_no_old_parts(outputs)
+    if text is None or (isinstance(text, str) and _is_book(text, args, format)):
+        from fastspeech2.cli import book
 
-    mel = args.mel is not None
-    sound = args.output is not None or not mel
-    size = len(text) if isinstance(text, str) else max((w.span[1] for w in text.words), default=0)
-    is_rerun = any(map(os.path.exists, filter(None, chain(*outputs))))
-    with _progress(size if args.output or mel else 0) as reached, together() as drafts:
-        for (part, input_format), paths in zip(texts, outputs, strict=True):
-            if input_format:
-                options["input_format"] = input_format
-            chunks = voice.stream(part, sample_rate=rate, mel=mel, sound=sound, **options)
-            output.write(_reporting(chunks, reached), paths, args.format, mastering)
-            if not is_rerun:  # with no old parts to mix with, each can be heard at once
-                drafts.move_in()
-        reached(size)
+        book.narrate(args, text, voice, format, rate)
+    else:
+        _speak(args, text, voice, rate)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -97,9 +72,16 @@ def add_options(parser: ArgumentParser) -> None:
     out.add_argument("--timestamps", metavar="FILE", help=".json, .srt, .vtt or .TextGrid")
     out.add_argument("--mel", metavar="FILE", help="the log mel as .npy; without -o, only that")
     out.add_argument("--vocoder", metavar="FILE", help="speak through this ONNX mel vocoder")
-    out.add_argument("--split", choices=chapters.UNITS, help="a numbered file for each")
+    out.add_argument("--split", choices=("line", "chapter"), help="a numbered file for each")
+    books = parser.add_argument_group("books")
+    books.add_argument("--chapters", metavar="3-7", help="only these, as --dry-run numbers them")
+    books.add_argument(
+        "--dry-run", action="store_true", help="list the chapters and the guessed words"
+    )
     where = parser.add_argument_group("hardware")
-    where.add_argument("--threads", type=int, default=1, metavar="N", help="default: 1")
+    where.add_argument(
+        "--threads", type=int, metavar="N", help="default: 1, and every core for a book"
+    )
     where.add_argument("--device", choices=DEVICES, default="cpu", help="default: cpu")
 
 
@@ -109,33 +91,79 @@ def bitrate(written: str) -> int:
     return number // 1000 if number % 1000 == 0 else number
 
 
-def _split(
-    text: str | Score, args: Namespace, session: Session
-) -> list[tuple[Excerpt, InputFormat]]:
+def _paths(args: Namespace) -> OutputPaths:
+    return OutputPaths(args.output, args.timestamps, args.mel)
+
+
+def _mastering(args: Namespace) -> Mastering:
+    return Mastering(args.loudness, args.bitrate)
+
+
+def _check(args: Namespace) -> None:
+    if args.output == "-" and sys.stdout.isatty():
+        raise InputError("-o - writes sound: send it to a pipe or a file")
+    output.check(_paths(args))
+    if args.output is None and args.format:
+        raise InputError("--format needs -o FILE, or -o - for a pipe")
     name = args.mel if args.output is None else args.output
-    if name is None or output.is_pipe(name) or not Path(name).suffix:
-        raise InputError("--split needs -o FILE, such as part.wav, to which it adds numbers")
-    if not isinstance(text, str) or args.like or args.duration is not None:
-        raise InputError("--split does not go with --score, --like or --duration")
-    return parts.split(text, args.split, session)
+    if args.split and not args.dry_run:
+        if name is None or output.is_pipe(name) or not Path(name).suffix:
+            raise InputError("--split needs -o FILE, such as part.wav, to which it adds numbers")
+        if args.score or args.like or args.duration is not None:
+            raise InputError("--split does not go with --score, --like or --duration")
+    if args.score and (args.dry_run or args.chapters is not None):
+        raise InputError("--dry-run and --chapters do not go with --score")
+    if args.split == "line" and (
+        args.dry_run or args.chapters or args.cast or speech_options.is_epub(args)
+    ):
+        raise InputError("--split line does not go with a book or a cast: use --split chapter")
 
 
-def _reporting(chunks: Iterator[Speech], reached: Callable[[int], None]) -> Iterator[Speech]:
-    for chunk in chunks:
-        if chunk.words:
-            reached(chunk.words[-1].span[1])
-        yield chunk
+def _may_be_live(args: Namespace) -> bool:
+    """Whether somebody waits for the audio, and no option needs the whole text."""
+    is_heard = output.is_pipe(args.output) if args.output else not args.mel
+    return is_heard and not (args.split or args.cast or args.dry_run or args.chapters)
 
 
-@contextmanager
-def _progress(size: int) -> Iterator[Callable[[int], None]]:
-    """Yield a function that moves the progress bar to an offset in the text."""
-    if size < MIN_PROGRESS_CHARACTERS:
-        yield lambda offset: None
-        return
-    from tqdm.contrib.logging import tqdm_logging_redirect  # slow to import
+def _is_book(text: str, args: Namespace, format: formats.Format) -> bool:
+    if args.split or args.dry_run or args.chapters is not None:
+        return args.split != "line"
+    if args.like or args.duration is not None:
+        return False
+    if format.name == "m4b":
+        return format_of(text, speech_options.input_format(args)) not in DOCUMENTS
+    if "gutenberg" in text[:HEAD_CHARACTERS].lower():
+        from fastspeech2.books import gutenberg
 
-    layout = "{percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} to go"
-    interval = 0.2 if sys.stderr.isatty() else 10  # seconds; a log needs few
-    with tqdm_logging_redirect(total=size, bar_format=layout, mininterval=interval) as bar:
-        yield lambda offset: bar.update(offset - bar.n)
+        return bool(gutenberg.START.search(text))
+    return speech_options.is_html(text, args)
+
+
+def _speak(args: Namespace, text: str | Score, voice: Voice, rate: int | None) -> None:
+    cast = speech_options.cast_of(args, voice)
+    options, outputs = speech_options.options(args, voice.language, cast), [_paths(args)]
+    texts: Sequence[tuple[Text | Score, InputFormat | None]]
+    if args.split and isinstance(text, str):
+        from fastspeech2.books import parts
+
+        texts = parts.split_lines(text, Session(voice.models, Options(**options)))
+        outputs = parts.numbered(outputs[0], len(texts))
+        speech_options.check_apart(args, [*chain(*outputs)])
+        parts.check_no_old_parts(outputs)
+    else:
+        texts = [(speech_options.with_cast(text, args, cast), None)]
+        speech_options.check_apart(args, [*outputs[0]])
+
+    mel = args.mel is not None
+    sound = args.output is not None or not mel
+    size = len(text) if isinstance(text, str) else max((w.span[1] for w in text.words), default=0)
+    is_rerun = any(map(os.path.exists, filter(None, chain(*outputs))))
+    with progress.bar(size if args.output or mel else 0) as reached, together() as drafts:
+        for (part, input_format), paths in zip(texts, outputs, strict=True):
+            if input_format:
+                options["input_format"] = input_format
+            chunks = voice.stream(part, sample_rate=rate, mel=mel, sound=sound, **options)
+            output.write(output.reporting(chunks, reached), paths, args.format, _mastering(args))
+            if not is_rerun:  # with no old parts to mix with, each can be heard at once
+                drafts.move_in()
+        reached(size)

@@ -8,7 +8,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, cast, get_args
+from typing import TYPE_CHECKING, BinaryIO, cast, get_args
 
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import identity
@@ -16,21 +16,28 @@ from fastspeech2.fileio.text import decode, decode_blocks, read_text, read_unico
 from fastspeech2.score.controls import RANGES
 from fastspeech2.score.score import MAX_SCORE_BYTES, Score
 from fastspeech2.speech.options import Keywords
-from fastspeech2.text import Lexicon
+from fastspeech2.speech.voice import Voice
+from fastspeech2.text import Excerpt, Lexicon
 from fastspeech2.text.options import InputFormat, Unreadable
 from fastspeech2.text.tokens import MAX_TEXT_CHARACTERS
 from fastspeech2.voices.catalog import DEFAULT
 
+if TYPE_CHECKING:
+    from fastspeech2.books.cast import Cast
+
+EPUB_SIGNATURE = b"mimetypeapplication/epub+zip"
+HTML_START = r"(?i)\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html)[\s>]"
 STDIN, STDOUT = 0, 1  # descriptors
-FORMATS_BY_EXTENSION = dict.fromkeys(["srt", "vtt", "ass", "ssa", "sbv"], "subtitles") | {
-    "ssml": "ssml"
-}
+FORMATS_BY_EXTENSION: dict[str, InputFormat] = {"ssml": "ssml"}
+FORMATS_BY_EXTENSION |= dict.fromkeys(["srt", "vtt", "ass", "ssa", "sbv"], "subtitles")
 
 
 def add_options(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
-    source.add_argument("-i", "--input", metavar="FILE", help="text, Markdown, SSML or subtitles")
+    source.add_argument(
+        "-i", "--input", metavar="FILE", help="text, Markdown, SSML, subtitles, EPUB or HTML"
+    )
     source.add_argument("--score", metavar="FILE", help="a score that `plan` wrote")
     parser.add_argument(
         "--input-format", choices=get_args(InputFormat), help="default: auto, which guesses"
@@ -39,7 +46,10 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--voice", default=DEFAULT, help="a bundled voice's name, or a voice file")
     parser.add_argument("--speaker", help="one of the voice's speakers")
     parser.add_argument("--lexicon", metavar="FILE", help="words and their pronunciations")
-    add_unreadable(parser, "error")
+    parser.add_argument(
+        "--cast", metavar="FILE", help="the speakers of the narrator and characters"
+    )
+    add_unreadable(parser, None)
     how = parser.add_argument_group("directing")
     for name in ("speed", "pitch", "pitch_range", "energy", "variation"):
         low, high, unit = RANGES[name]
@@ -51,13 +61,13 @@ def add_options(parser: ArgumentParser) -> None:
     how.add_argument("--sentence-pause", type=float, metavar="SECONDS", help="between sentences")
 
 
-def add_unreadable(parser: ArgumentParser, default: Unreadable) -> None:
+def add_unreadable(parser: ArgumentParser, default: Unreadable | None) -> None:
     parser.add_argument(
         "--unreadable",
         choices=get_args(Unreadable),
         default=default,
         help='what a voice cannot say is an error, is left out, or is named ("Chinese text"); '
-        "default: %(default)s",
+        f"default: {default or 'error, and describe for a book'}",
     )
 
 
@@ -67,15 +77,58 @@ def add_encoding(parser: ArgumentParser) -> None:
     )
 
 
-def options(args: Namespace, language: str) -> Keywords:
+def options(args: Namespace, language: str, characters: "Cast | None" = None) -> Keywords:
     if args.seed is not None and args.variation is None:
         raise InputError("--seed chooses among variations: add --variation 1")
     given = {name: getattr(args, name) for name in Keywords.__annotations__}
-    if args.input_format in (None, "auto") and args.input:
-        given["input_format"] = FORMATS_BY_EXTENSION.get(Path(args.input).suffix.lower()[1:])
+    given["input_format"] = input_format(args)
+    if characters and args.speaker is None:
+        given["speaker"] = characters.narrator
     if args.lexicon is not None:
         given["lexicon"] = Lexicon.load(args.lexicon, language, args.encoding)
     return cast(Keywords, {name: value for name, value in given.items() if value is not None})
+
+
+def input_format(args: Namespace) -> InputFormat:
+    given: InputFormat = args.input_format or "auto"
+    return FORMATS_BY_EXTENSION.get(_extension(args), given) if given == "auto" else given
+
+
+def is_epub(args: Namespace) -> bool:
+    if _extension(args) == "epub" or not os.path.isfile(args.input or ""):
+        return _extension(args) == "epub"
+    with open(args.input, "rb") as file:
+        return EPUB_SIGNATURE in file.read(100)
+
+
+def is_html_file(args: Namespace) -> bool:
+    is_free = input_format(args) == "auto" and vars(args).get("split") != "line"
+    return is_free and _extension(args) in ("html", "htm", "xhtml")
+
+
+def is_html(text: str, args: Namespace) -> bool:
+    """Whether it is a whole page. A few tags in a text are read as Markdown's are."""
+    return "<" in text[:9] and input_format(args) == "auto" and bool(re.match(HTML_START, text))
+
+
+def cast_of(args: Namespace, voice: Voice) -> "Cast | None":
+    if args.cast is None:
+        return None
+    from fastspeech2.books.cast import Cast
+
+    return Cast.load(Path(args.cast), voice.models.backend.speakers.find, args.encoding)
+
+
+def with_cast(
+    text: str | Score, args: Namespace, characters: "Cast | None"
+) -> str | Excerpt | Score:
+    if characters is None:
+        return text
+    if isinstance(text, Score):
+        raise InputError("a score has its speakers already: plan it with the cast")
+    from fastspeech2.books import delivery
+
+    return delivery.of_text(text, input_format(args), characters)
 
 
 def text(args: Namespace) -> str | Score:
@@ -113,13 +166,17 @@ def piped_text(args: Namespace) -> Iterator[str] | None:
     return decode_blocks(blocks(), "standard input" if name == "-" else name, args.encoding)
 
 
+def _extension(args: Namespace) -> str:
+    return Path(args.input or "").suffix.lower()[1:]
+
+
 def _source(name: str) -> Path | BinaryIO:
     return sys.stdin.buffer if name == "-" else Path(name)
 
 
 def check_apart(args: Namespace, outputs: list[str | None]) -> None:
     """No output may take the place of an input, or of another output."""
-    names = ("input", "score", "lexicon", "like", "voice", "vocoder")
+    names = ("input", "score", "lexicon", "cast", "like", "voice", "vocoder")
     inputs = [*filter(None, map(vars(args).get, names)), STDIN]
     taken = {identity(path) for path in inputs if os.path.isfile(path)}
     for path in filter(None, outputs):

@@ -25,13 +25,18 @@ def read_text(
     name: object = "standard input",
     encoding: str | None = None,
 ) -> str:
+    name = source if isinstance(source, Path) else name
+    return decode(read_bytes(source, max_bytes, name), name, encoding)
+
+
+def read_bytes(source: Path | BinaryIO, max_bytes: int, name: object = "standard input") -> bytes:
     if isinstance(source, Path):
         with source.open("rb") as file:
-            return read_text(file, max_bytes, source, encoding)
+            return read_bytes(file, max_bytes, source)
     data = source.read(max_bytes + 1)
     if len(data) > max_bytes:
         raise InputError(f"{name} is larger than {max_bytes // 10**6} MB")
-    return decode(data, name, encoding)
+    return data
 
 
 def read_unicode(source: Path | BinaryIO, max_bytes: int) -> str:

@@ -2,12 +2,12 @@
 
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import check_writable, replacing, together
 from fastspeech2.speech.options import File
 from fastspeech2.speech.timestamps import WRITERS, TimedMark, TimedWord, Timeline
+
+C = TypeVar("C", bound="Chunk")
 
 STANDARD_OUTPUT = ("-", "/dev/stdout")
 
@@ -136,6 +138,14 @@ def write(
         collector.save_mel(paths.mel)
     if paths.timestamps is not None:
         collector.save_timestamps(paths.timestamps)
+
+
+def reporting(chunks: Iterator[C], reached: Callable[[int], None]) -> Iterator[C]:
+    """Tell `reached` how far into the text each chunk goes."""
+    for chunk in chunks:
+        if chunk.words:
+            reached(chunk.words[-1].span[1])
+        yield chunk
 
 
 def _open_pipe(path: str) -> AbstractContextManager[BinaryIO]:

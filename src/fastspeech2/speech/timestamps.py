@@ -5,9 +5,9 @@ import json
 import pickle
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from fastspeech2.fileio import textgrid
 
@@ -29,6 +29,13 @@ class TimedWord:
     phoneme_times: list[tuple[float, float]]
     caption: str  # with its punctuation and any space after it
     is_last: bool  # of its sentence
+
+    def shifted(self, seconds: float) -> Self:
+        def later(time: float) -> float:
+            return round(time + seconds, 4)
+
+        times = [(later(start), later(end)) for start, end in self.phoneme_times]
+        return replace(self, start=later(self.start), end=later(self.end), phoneme_times=times)
 
 
 class TimedMark(NamedTuple):
