@@ -24,6 +24,7 @@ VULGAR = "[¼-¾⅐-⅞]"
 FRACTION = (
     rf"(?:\d{{1,4}} ?)?{VULGAR}|(?:\d{{1,2}} )?[1-9]\d?[/⁄](?:1000?|1[026]|[2-9])(?![/.,]?\d)"
 )
+NOUN = rf"(?:(?![\d_¼-¾])[{IN_WORD}]){{2,20}}"
 MAX_ROUND_DIGITS = 7  # a longer number without groups, a unit or three final zeros is a code
 MANY = 2  # a count that takes the plural
 
@@ -48,7 +49,7 @@ class Amounts:
             rf"(?:[,.][-–]{{1,2}}(?!\w)|/-)?"  # 5,- €
             rf"(?: ?(?P<scale>{scale})(?: {of}(?= {currency}))?)?"
             rf"(?:[ -]?(?P<unit>{units.pattern})(?!(?<=\bA) \d))?"
-            rf"(?: ?/ ?(?:(?P<divisor>{units.pattern})|(?=[^\W\d])(?P<noun>[{IN_WORD}]{{2,20}})))?",
+            rf"(?: ?/ ?(?:(?P<divisor>{units.pattern})|(?P<noun>{NOUN}){END}))?",
             self._read,
         )
         # These can be nothing else, even without a number: "in km/h", "CO2 in ppm".
@@ -115,7 +116,10 @@ class Amounts:
         if symbol and not scale and (money := self._money(number, symbol, context[0])):
             return joined(low, money)
         is_long = len(number.whole) > MAX_ROUND_DIGITS and not number.whole.endswith("000")
-        is_padded = number.whole[0] == "0" and not self._is_day(number, context[1])
+        # A leading zero marks a code, except in "05 de maio" and "08 horas".
+        is_padded = number.whole[0] == "0" and not (
+            len(number.whole) == 2 and context[1][:1].isalpha()
+        )
         if (is_long or is_padded) and not (unit or number.is_grouped or number.decimals):
             return joined(low, self.numbers.digits(number.whole))
         said = joined(self.numbers.cardinal(number, *context, unit), scale)
@@ -124,10 +128,6 @@ class Amounts:
         return joined(
             low, said, is_millions and not is_percent and self.table.joiners["of"] or "", name
         )
-
-    def _is_day(self, number: Number, following: str) -> bool:
-        """A number such as 05 loses its zero before a word, as in "05 de maio" and "08 horas"."""
-        return len(number.whole) == 2 and following[:1].isalpha()
 
     def _low(self, match: Match, high: Number, unit: str) -> str:
         """The start of a range, and the word for its dash."""

@@ -121,7 +121,9 @@ class Units:
         own = {symbol: symbol for symbol in table.unit_names if symbol not in UNITS}
         self._units = SYMBOLS | own | CURRENCIES | self.currency_words | table.unit_symbols
         self.symbols = self._units.keys() - self.currency_words.keys()
-        self.pattern = self.pattern_for(self._units)
+        listed = (key.rstrip(".?") for key in table.abbreviations | table.final_abbreviations)
+        longer = any_of(key for key in listed if re.match(r"[a-z][./]", key))
+        self.pattern = f"(?!{longer}){self.pattern_for(self._units)}"  # "3 t/m 5" has no tonnes
         self.currency_pattern = any_of(filter(self.is_currency, self.symbols))
         self._cldr_name = cache(self._look_up)
 
@@ -155,11 +157,9 @@ class Units:
         return names.split("/")[0 if self._is_singular(count) else -1]
 
     def _is_singular(self, count: Decimal | int) -> bool:
-        is_whole = count == int(count)  # 1,0 is read with its decimal, so it counts as a fraction
-        is_one = self.table.locale.plural_form(count) == "one"
-        return is_one and (
-            not is_whole or "." not in str(count) or self._is_singular(Decimal("1.5"))
-        )
+        if count == 1 and "." in str(count):  # 1,0 is said with its decimal, and counts as 1,5 does
+            count = Decimal("1.5")
+        return self.table.locale.plural_form(count) == "one"
 
     def _look_up(self, unit: str, count: int) -> str:
         if unit in CURRENCIES.values():
