@@ -12,7 +12,7 @@ from fastspeech2.text.languages import ENGLISH, front_end
 from fastspeech2.text.markup import Parser, hidden, links, lookalikes, markdown, parse_transcript
 from fastspeech2.text.markup.formats import may_be_document, tidy
 from fastspeech2.text.options import DEFAULTS, TextOptions
-from fastspeech2.text.sentences import MAX_SENTENCE_SYMBOLS, sentences
+from fastspeech2.text.sentences import MAX_QUESTION_WORDS, MAX_SENTENCE_SYMBOLS, sentences
 from fastspeech2.text.tokens import TokenisedText, check_length
 from fastspeech2.text.types import TextWord
 from fastspeech2.text.words import words
@@ -95,6 +95,7 @@ class Reader:
         self._seen = 0  # the offset of the last word that was scanned
         self._scan_budget = 0  # characters that may still be scanned
         self._labels: set[str] = set()  # that links have used, for their definitions to come
+        self._earlier: list[TextWord] = []  # the last words that were yielded
         self._is_due = False  # whether a word has ended since the last scan
         self._awaited = ""  # what would close a hidden block that is open
         self._tail = ""  # the last few characters, in which that may have begun
@@ -142,7 +143,7 @@ class Reader:
 
             parts = sentences_by_accent(source, language_of, partial(self._tokenise, text))
             return self._placed(parts, source)
-        parts = self._placed(sentences(words(source), self.language), source)
+        parts = self._sentences(source)
         return map(self.language.in_context, parts)
 
     def _settle(self, pending: str) -> list[list[TextWord]]:
@@ -159,7 +160,7 @@ class Reader:
         if lookalikes.is_undecided(tidy(complete), self.language.keywords):
             return []
         source = self._tokenise(complete, self.language)
-        *settled, last = [*self._placed(sentences(words(source), self.language), source)] or [[]]
+        *settled, last = [*self._sentences(source)] or [[]]
         newest = last[-1].span[0] - self.offset if last else 0
         self._seen = max(newest, len(complete) - MAX_SENTENCE_SYMBOLS // 2)
         if settled and not settled[-1][-1].after.ends:
@@ -167,6 +168,7 @@ class Reader:
         if settled:
             start = last[0].span[0] - self.offset
             source.report(self.offset, start)
+            self._earlier = [*chain(self._earlier, *settled)][-MAX_QUESTION_WORDS:]
             self._labels.update(label for label, at in links.uses(pending).items() if at < start)
             past, fence = markdown.context(tidy(pending), start)
             self._pending, gone = [fence + pending[past:]], past - len(fence)
@@ -179,6 +181,9 @@ class Reader:
         if self._start:  # the breaks before it have been spoken, and must not delay its first word
             source.markup.breaks = [one for one in source.markup.breaks if one[0] >= self._start]
         return source
+
+    def _sentences(self, source: TokenisedText) -> Iterator[list[TextWord]]:
+        return self._placed(sentences(words(source), self.language, self._earlier), source)
 
     def _placed(
         self, parts: Iterator[list[TextWord]], source: TokenisedText
