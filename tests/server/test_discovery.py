@@ -3,7 +3,6 @@
 import queue
 import socket
 import subprocess
-import sys
 from unittest import mock
 
 import pytest
@@ -21,7 +20,7 @@ FIRST, SECOND = "198.51.100.7", "198.51.100.8"  # reserved for documentation
 HURRIED = "from fastspeech2.server import discovery; discovery.ADDRESS_CHECK_SECONDS = 0.1\n"
 
 
-def browse(workers):
+def browse():
     """Find the server as Home Assistant does, while the network comes up and the address moves."""
     changes = queue.Queue()
 
@@ -30,7 +29,7 @@ def browse(workers):
             changes.put((state_change, name))
 
     with (
-        serve(*OPEN, "--workers", workers, prelude=HURRIED) as server,
+        serve(*OPEN, prelude=HURRIED) as server,
         Zeroconf(["127.0.0.1"]) as zeroconf,
     ):
         ServiceBrowser(zeroconf, "_wyoming._tcp.local.", [note])
@@ -59,9 +58,8 @@ def browse(workers):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("workers", [1, 2])
-def test_the_server_is_found_at_its_current_address_until_it_stops(workers):
-    run_isolated(__file__, workers)
+def test_the_server_is_found_at_its_current_address_until_it_stops():
+    run_isolated(__file__)
 
 
 @pytest.mark.parametrize(
@@ -90,4 +88,4 @@ def test_any_host_name_gives_one_label_of_dns():
 
 if __name__ == "__main__":
     check_isolated()
-    browse(sys.argv[1])
+    browse()

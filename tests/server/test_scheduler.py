@@ -74,3 +74,9 @@ def test_no_short_step_waits_for_long_ones_and_a_cancelled_job_takes_none():
         return sorted(taken)
 
     assert asyncio.run(run()) == ["a", "c"]
+
+
+def test_a_last_part_ends_the_job_without_another_turn():
+    steps = iter([Part(b"all", is_last=True), YieldPoint.SHORT])
+    asyncio.run(deliver(Scheduler(Limits(), threads=1), steps))
+    assert list(steps) == [YieldPoint.SHORT]

@@ -23,7 +23,7 @@ def plans(monkeypatch):
 
 
 def request(voice, limits=None):
-    served = SimpleNamespace(voice=voice, speaker="alto", lexicon=None)
+    served = SimpleNamespace(voice=voice, speaker="alto", lexicon=None, is_named=True)
     return synthesis.SynthesisRequest(served, Options(variation=1), limits or Limits())
 
 

@@ -38,6 +38,7 @@ class Part(NamedTuple):
     data: bytes
     seconds: float = 0.0
     chunk: Speech | None = None  # the chunk whose audio begins in this part
+    is_last: bool = False  # no step is taken after it, which saves a turn
 
     def slices(self) -> Iterator["Part"]:
         for at in range(0, len(self.data), SLICE_BYTES):
@@ -205,6 +206,8 @@ class ScheduledJob:
                     self._count_audio(step.seconds, began)
                     for part in step.slices():
                         await self._send(part, send)
+                    if step.is_last:
+                        return
 
     def _count_audio(self, seconds: float, began: float) -> None:
         self.scheduler.counters.add(("audio_seconds", self.protocol), seconds)

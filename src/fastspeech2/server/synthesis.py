@@ -135,13 +135,17 @@ class SynthesisRequest:
         return self._session.renderer.output_samples(clock.now)
 
     def speak(self, planned: PlannedText) -> Chunks:
-        for sentence in self.plan(planned):
+        """A yield point follows each chunk but the last, so it costs nothing to look one ahead."""
+        count = len(planned.sentences) + len(planned.words)
+        for number, sentence in enumerate(self.plan(planned), 1):
             if is_long := _is_long(sentence):
                 yield YieldPoint.LONG
             for chunk in self._session.render(sentence):
                 yield chunk
                 if not chunk.words:  # silence, so the sentence is still to come
                     yield yield_before(is_long)
+            if number < count:
+                yield YieldPoint.SHORT
 
     def say(self, text: str, is_last: bool) -> Chunks:
         """Read and speak the next fragment of a text."""

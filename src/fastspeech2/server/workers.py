@@ -67,8 +67,8 @@ class Supervisor:
         keeping = asyncio.gather(*map(self._keep, range(self._count)), return_exceptions=True)
         await self._stopping.wait()
         announcing.cancel()
-        await asyncio.wait([announcing, keeping])
-        for error in filter(None, keeping.result()):
+        await asyncio.wait([announcing])
+        for error in filter(None, await keeping):
             raise error
 
     def _on_signal(self, number: int) -> None:
@@ -115,7 +115,7 @@ class Supervisor:
             with theirs:
                 process = await asyncio.create_subprocess_exec(
                     *(sys.executable, "-P", "-m", "fastspeech2.server.worker_process"),
-                    stdin=theirs,
+                    stdin=theirs.fileno(),
                     pass_fds=[counters, *listeners],
                     env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
                     start_new_session=True,  # so that Ctrl-C reaches only this process
