@@ -12,7 +12,7 @@ ALWAYS = "&+=×÷§@±−≈≠√∞"
 CONDITIONAL = (
     r"(?<=\w)\.(?=[a-z\d])"  # index.html
     r"|[#~<>≤≥](?= ?[-−€$£]?\d)|(?<= )[<>≤≥](?= )"
-    r"|(?:(?<=\d)|(?<=\d ))[*/^](?= ?\d)"
+    r"|(?:(?<=\d)|(?<=\d ))[*/^](?= ?\d)|(?<=[\w%€])/(?=\d)"
 )
 
 
@@ -26,6 +26,7 @@ def rules(table: Table) -> list[Rule]:
         return signs[match[0]] if is_later or is_in_name else None
 
     return [
+        rule(r"(?<=[^\W\d]|€)/(?=100 ?[a-z])", lambda match: table.joiners["per"]),  # l/100 km
         rule(rf"{any_of(ALWAYS)}|{CONDITIONAL}", lambda match: signs[match[0]]),
         rule(r"(?:(?<=\d)|(?<=\d ))[xX](?= ?\d)", lambda match: signs["×"]),
         rule("⁄", lambda match: signs["÷"]),
