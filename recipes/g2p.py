@@ -16,7 +16,7 @@ from fastspeech2.text.symbols import is_vowel
 
 Entries = dict[str, list[str]]
 Odds = dict[tuple[str, str], float]
-STEPS, BATCH, WIDTH = 12_000, 384, 384
+STEPS, BATCH, WIDTH = 24_000, 384, 384
 
 
 def align(word: str, phonemes: list[str], odds: Odds) -> list[str] | None:

@@ -10,22 +10,37 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 import lexicon_misaki
+from lexicon import (
+    CMUDICT_IS_RIGHT,
+    OWN_WORDS,
+    Entries,
+    distance,
+    read_entries,
+    reinflected,
+    write_entries,
+)
+from lexicon_misaki import Readings
 
-from fastspeech2.text.english import heteronyms, lexicon, stems
+from fastspeech2.text.english import heteronyms
 from fastspeech2.text.english.british import EXCEPTIONS, British
 from fastspeech2.text.english.british_rules import to_british
+from fastspeech2.text.english.lexicon import PATH
 from fastspeech2.text.types import Phonemes
 
-Readings = dict[str, list[Phonemes]]
-
+MAX_ACCENT_PHONEMES = 2  # by which two accents may differ, where the British source is doubtful
 # Where misaki has no entry, a rare one, or the form that a word has only on its own.
 PREFERRED = {
     "a": "AH0",
+    "aluminum": "AH0 L UW1 M IH0 N AH0 M",
     "and": "AH0 N D",
+    "caribbean": "K AE2 R IH0 B IY1 AH0 N",
     "in": "IH0 N",
+    "karen": "K AE1 R AH0 N",
+    "re": "R IY1",
     "than": "DH AE1 N",
     "the": "DH AH0",
     "zed": "Z EH1 D",
+    "zee": "Z IY1",
     "z": "Z EH1 D",
     "z's": "Z EH1 D Z",
 }
@@ -44,22 +59,6 @@ def nearest(phonemes: Phonemes, options: list[Phonemes]) -> Phonemes:
     return max(options, key=likeness) if len(options) > 1 else options[0]
 
 
-def inflected(word: str, american: Phonemes, found: dict[str, Phonemes]) -> Phonemes | None:
-    """A word from its British stem, if the American word is its stem and an ending too."""
-    for ending in filter(word.endswith, ("'s", *stems.INFLECTIONS)):
-        suffix, base = ending.lstrip("'"), word.removesuffix(ending)
-        for stem in [base] if "'" in ending else stems.spellings(base, suffix):
-            if len(stem) >= stems.MIN_STEM_LETTERS and stem in found and lexicon.look_up(stem):
-                regular = stems.add_suffix(lexicon.look_up(stem), suffix)
-                if _loosely(regular) == _loosely(american):
-                    return stems.add_suffix(found[stem], suffix, British.accent)
-    return None
-
-
-def _loosely(phonemes: Phonemes) -> str:
-    return re.sub("(AH|IH|IY)0|[02]", "", " ".join(phonemes)).replace("AO", "AA")
-
-
 def heteronym_rows(listed: Readings) -> Iterator[tuple[str, Phonemes]]:
     """A listed reading goes to the heteronym's reading that it is most like."""
     words = {line.split("\t")[0] for line in heteronyms.TABLE.read_text().splitlines()}
@@ -71,35 +70,32 @@ def heteronym_rows(listed: Readings) -> Iterator[tuple[str, Phonemes]]:
                 yield name, best
 
 
-def _sounded(phonemes: Phonemes) -> Phonemes:
-    return British.accent.before(phonemes, ("AH0",))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("misaki", type=Path, metavar="MISAKI")
     folder = parser.parse_args().misaki
     gold, silver = (lexicon_misaki.read(folder, f"gb_{kind}") for kind in ("gold", "silver"))
-    american = dict(line.split("\t") for line in lexicon.PATH.read_text().splitlines())
+    american, own = read_entries(PATH), read_entries(OWN_WORDS)
 
-    found: dict[str, Phonemes] = {}
+    found: Entries = {}
     rows = dict(heteronym_rows(gold))
     for word in sorted(american, key=len):  # stems first
-        phonemes = tuple(american[word].split())
-        by_rule = to_british(word, phonemes)
+        by_rule = to_british(word, american[word])
+        listed = gold.get(word, [])
+        if word in own or word in CMUDICT_IS_RIGHT:  # misaki may have another word of that spelling
+            listed = [one for one in listed if distance(one, by_rule) <= MAX_ACCENT_PHONEMES]
         if word in PREFERRED:
             found[word] = tuple(PREFERRED[word].split())
-        elif word in gold:
-            found[word] = with_final_r(word, nearest(by_rule, gold[word]))
-        elif built := inflected(word, phonemes, found):
-            found[word] = _sounded(built)
-        elif word in silver:
+        elif listed:
+            found[word] = with_final_r(word, nearest(by_rule, listed))
+        elif built := reinflected(word, american, found, British.accent):
+            found[word] = British.accent.before(built, ("AH0",))
+        elif word in silver and distance(silver[word][0], by_rule) <= MAX_ACCENT_PHONEMES:
             found[word] = with_final_r(word, silver[word][0])
         if found.get(word, by_rule) != by_rule:
             rows[word] = found[word]
-    print(f"The rules give {1 - len(rows) / len(found):.0%} of {len(found)} words.")
-    lines = (f"{word}\t{' '.join(phonemes)}\n" for word, phonemes in rows.items())
-    EXCEPTIONS.write_text("".join(sorted(lines)), newline="\n")
+    print(f"The rules give {1 - len(rows) / len(found):.0%} of {len(found)} listed words.")
+    write_entries(EXCEPTIONS, rows)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ from fastspeech2.text.english.phoneme_parser import IPA
 from fastspeech2.text.symbols import BRITISH_VOWELS, STRESSES, VOWELS, is_vowel
 from fastspeech2.text.types import Phonemes
 
+Readings = dict[str, list[Phonemes]]
+
 SIGNS = IPA | {"A": "EY", "I": "AY", "O": "OW", "Q": "OW", "W": "AW", "Y": "OY", "ᵊ": "AH"}
 BRITISH = SIGNS | {"a": "AE", "ɒ": "OH", "ɪə": "IA", "ɛː": "EA", "ʊə": "UA"}
 AMERICAN = SIGNS | {"əɹ": "ER"}
@@ -19,15 +21,15 @@ PATTERNS = {"gb": "ɪə|ɛː|ʊə|[^ː]", "us": "[əɜ]ɹ|."}
 SYLLABIC = r"(?<=[bdfɡkpstvzðθʃʒʧʤʔɾ])(?=[lnm](?:$|[bdfɡkpstvzðθʃʒʧʤ])|[nl]m|ln|nl)"
 # Where its American habits differ from CMUdict's, on which voices are trained.
 CMU_HABITS = {
-    "(?<=[jʧʤʃʒ])əw(?=[əᵊAɪ])": "u",  # annual
-    "əw(?=[əᵊɪ])(?<!^əw)": "O",  # heroin
+    "(?<=[jʧʤʃʒ])əw": "u",  # annual
+    "(?<=[ɹl])əw(?=[əᵊɪ])": "O",  # heroin
     "nʧ(?=ᵊ?[nl]|ə[nls])": "nʃ",  # mention
     "hw": "w",
-    "ll": "l",
+    r"([lmɹ])\1": r"\1",
 }
 
 
-def read(folder: Path, name: str) -> dict[str, list[Phonemes]]:
+def read(folder: Path, name: str) -> Readings:
     """Each word in lower case with its readings, the commonest first. Acronyms are left out."""
     entries = json.loads((folder / f"{name}.json").read_text("utf-8"))
     found = {}

@@ -10,7 +10,9 @@ from fastspeech2.fileio.text import read_text
 MAX_LEXICON_BYTES = 20_000_000
 MAX_HEADER_LINE = 9
 WORD_COLUMN = r"(?:word|grapheme|term|text|spelling|name|phrase)s?"
-PRONUNCIATION_COLUMN = r"(?:pronunciation|phone|phoneme|sound|ipa|arpabet)s?\b.*"
+PRONUNCIATION_COLUMN = (
+    r"(?:pronunciation|phone|phoneme|sound|ipa|arpabet|respelling|phonetic)s?\b.*"
+)
 
 
 class LexiconFile:

@@ -18,7 +18,7 @@ Key = tuple[str, ...]
 
 
 class Lexicon:
-    """Words or phrases, each with a pronunciation in ARPAbet or IPA.
+    """Words or phrases, each with a pronunciation in ARPAbet, IPA or a respelling.
 
     In another language, a pronunciation is a respelling, or IPA between slashes.
     """
@@ -32,6 +32,10 @@ class Lexicon:
         self._accents: dict[str, Lexicon] = {}  # the same entries, parsed for other accents
         for word, pronunciation in (entries or {}).items():
             self.add(word, pronunciation)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle only the entries, since a front end may hold a C library."""
+        return type(self), (dict(self._written), self._language.name)
 
     @classmethod
     def load(
@@ -69,17 +73,14 @@ class Lexicon:
         """The entries as a voice's language reads them. One lexicon serves both English accents."""
         if name == self._language.name:
             return self
-        self.check_language(name)
+        if {name, self._language.name} != {ENGLISH, BRITISH}:
+            raise InputError(f"this voice needs a Lexicon that was made with language={name!r}")
         if name not in self._accents:
             other = Lexicon(language=name)
             for word, pronunciation in self._written:
                 other.add(word, pronunciation)
             self._accents[name] = other
         return self._accents[name]
-
-    def check_language(self, name: str) -> None:
-        if name != self._language.name and {name, self._language.name} != {ENGLISH, BRITISH}:
-            raise InputError(f"this voice needs a Lexicon that was made with language={name!r}")
 
     def find(self, text: str, position: int = 0) -> Iterator[FixedReading]:
         """Each listed word of a text; the longest, where several begin together."""

@@ -79,6 +79,13 @@ class English(FrontEnd):
         for character in text:
             if not is_readable(character):
                 raise character_error(character, "", self.unreadable_reason)
+        from fastspeech2.text.english.respelling import is_respelling_in_prose  # rarely needed
+
+        joined = "-".join(parts := text.split())
+        if re.fullmatch("[A-Za-z-]{1,60}", joined) and is_respelling_in_prose(
+            joined, not parts[1:]
+        ):
+            return joined
         return super().alias(text)
 
     def say_as(self, kind: str, text: str, format: str | None) -> str | None:
@@ -87,6 +94,12 @@ class English(FrontEnd):
         if kind not in KINDS:
             return None
         return say_as(kind, plain_text(text), format)
+
+    def in_role(self, word: str, role: str) -> Phonemes:
+        from fastspeech2.text.english.roles import reading_in_role  # only SSML needs it
+
+        index = reading_in_role(word.lower(), role)
+        return () if index is None else heteronyms.phonemes_of(word.lower(), index, self.accent)
 
     def inflected_entry(self, word: str, find: Callable[[str], Entry | None]) -> Entry | None:
         if not (word.endswith("s") and (entry := find(word[:-1]))):
@@ -105,7 +118,6 @@ class English(FrontEnd):
         return bool(look_up(word))
 
     def is_guess(self, word: str) -> bool:
-        """Whether a spoken word's phonemes come from the letter-to-sound model."""
         return is_guess(word.lower(), self.accent)
 
     def name_scripts(self, text: str) -> str:

@@ -70,10 +70,15 @@ def choose(before: str, word: str, after: str, accent: Accent = AMERICAN) -> tup
         sum(model.weights.get(name, 0) * value for name, value in found.items())
         for found in features(model, window(*tokenise(before, word, after)))
     ]
-    name = readings_of(word.lower())[scores.index(max(scores))].name
-    stem, _, index = name.partition(":")
-    phonemes = accent.reading(name, readings_of(stem)[int(index)].phonemes)
-    return phonemes if stem == word.lower() else add_s(phonemes)
+    return phonemes_of(word.lower(), scores.index(max(scores)), accent)
+
+
+def phonemes_of(word: str, index: int, accent: Accent) -> tuple[str, ...]:
+    """The phonemes of one of `readings_of(word)`."""
+    name = readings_of(word)[index].name
+    stem, _, row = name.partition(":")
+    phonemes = accent.reading(name, readings_of(stem)[int(row)].phonemes)
+    return phonemes if stem == word else add_s(phonemes)
 
 
 def readings_of(word: str) -> list[Pronunciation]:
@@ -149,6 +154,7 @@ def features(model: Model, tokens: list[str]) -> list[dict[str, float]]:
     )
     facts = [word, case, f"{previous} _", f"_ {following}", f"{near} _", f"_ {next_}"]
     facts += [f"{far} * _", f"{near} _ {following}", f"_ {following} {beyond}"]
+    is_third_person = left[-1] in ("he", "she") and far != "<do>"  # "he read" can only be past
     found = []
     for i, (name, tags, _, hints) in enumerate(readings_of(word)):
         tag = "name" if "name" in tags else tags[0].removesuffix("s")
@@ -156,6 +162,7 @@ def features(model: Model, tokens: list[str]) -> list[dict[str, float]]:
             {f"{owner} {fact}": 1.0 for owner in (name, tag) for fact in facts}
             | {
                 name: 1.0,
+                f"{tag} after he": 5.0 * is_third_person,
                 "commonest": 3.0 * (i == 0),
                 "fit": float(np.log(1e-4 + sum(fit.get(tag, 0) for tag in tags))),
                 "hints": 3.0 * len(around.intersection(hints)),

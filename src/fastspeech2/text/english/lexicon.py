@@ -1,4 +1,4 @@
-"""CMUdict, searched in place so that starting to speak costs no loading time."""
+"""The word lists, searched in place so that starting to speak costs no loading time."""
 
 import mmap
 from functools import cache
@@ -6,6 +6,8 @@ from pathlib import Path
 
 PATH = Path(__file__).parent / "data" / "lexicon.tsv"
 HEADWORDS = PATH.with_name("headwords.txt")
+INITIALISMS = PATH.with_name("initialisms.txt")  # sorted; those with no vowel need no listing
+MAX_INITIALISM_LETTERS = 5
 
 
 def look_up(word: str, path: Path = PATH) -> tuple[str, ...] | None:
@@ -17,6 +19,11 @@ def look_up(word: str, path: Path = PATH) -> tuple[str, ...] | None:
 def is_headword(word: str) -> bool:
     """Whether a word is a listed headword, and not only one of CMUdict's many names."""
     return _search(HEADWORDS, word) == word
+
+
+def is_initialism(word: str) -> bool:
+    """Whether a lower-case word is listed as one that is said letter by letter."""
+    return len(word) <= MAX_INITIALISM_LETTERS and _search(INITIALISMS, word) == word
 
 
 def _search(path: Path, start: str) -> str:

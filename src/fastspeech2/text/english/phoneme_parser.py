@@ -1,4 +1,4 @@
-"""Pronunciations as people write them, in ARPAbet or IPA, to the model's phonemes."""
+"""Pronunciations as people write them, in ARPAbet, IPA or a respelling, to the model's phonemes."""
 
 import re
 import unicodedata
@@ -36,14 +36,8 @@ def parse_phonemes(
 ) -> tuple[str, ...]:
     """Parse a pronunciation. If no stress is marked, it goes to the first full vowel."""
     bare = written.strip().strip("/[]{}").strip()
-    names = bare.upper().replace("-", " ").split()
-    is_arpabet = bare.isascii() and (
-        re.search(r"[A-Z\d]", bare) or all(name in (*CONSONANTS, *VOWELS) for name in names)
-    )
     try:
-        symbols = (
-            _arpabet(names) if is_arpabet and not is_ipa else _ipa(bare, {**IPA, **accent.ipa})
-        )
+        symbols = _symbols(bare, is_ipa, accent)
         if not 0 < len(symbols) <= MAX_GIVEN_PHONEMES:
             raise InputError(f"it must have from 1 to {MAX_GIVEN_PHONEMES} phonemes")
     except InputError as error:
@@ -54,12 +48,22 @@ def parse_phonemes(
     return accent.given(symbol + "0" * (symbol in ALL_VOWELS) for symbol in symbols)
 
 
+def _symbols(written: str, is_ipa: bool, accent: Accent) -> list[str]:
+    from fastspeech2.text.english.respelling import is_respelling, parse_respelling  # slow
+
+    names = written.upper().replace("-", " ").split()
+    is_plain_arpabet = written.isascii() and all(name in (*CONSONANTS, *VOWELS) for name in names)
+    if not is_plain_arpabet and not (is_ipa and written.islower()) and is_respelling(written):
+        return list(parse_respelling(written, accent))
+    if not is_ipa and (is_plain_arpabet or (written.isascii() and re.search(r"[A-Z\d]", written))):
+        return _arpabet(names)
+    return _ipa(written, {**IPA, **accent.ipa})
+
+
 def _arpabet(names: list[str]) -> list[str]:
     symbols: list[str] = []
     for name in names:
-        if (
-            name in ("0", "1", "2") and symbols and symbols[-1] in ALL_VOWELS
-        ):  # as SAPI writes stress
+        if name in ("0", "1", "2") and symbols and symbols[-1] in ALL_VOWELS:  # SAPI's stress
             symbols[-1] += name
         elif name in CONSONANTS or re.sub("[012]$", "", name) in ALL_VOWELS:
             symbols.append(name)

@@ -1,7 +1,7 @@
 """Words that the lexicon lacks, built from words that it has.
 
 `recipes/g2p.py` scores each kind of step against the letter-to-sound network. Other affixes,
-such as -y, -ize and de-, and most short parts of compounds are left out because the network won.
+such as -ify and trans-, and most short parts of compounds are left out because the network won.
 """
 
 import re
@@ -15,7 +15,9 @@ MAX_WORD_LETTERS = 30  # a longer string is no word
 MAX_DERIVATION_STEPS = 3
 MIN_STEM_LETTERS = 3  # before a suffix
 MIN_PART_LETTERS = 4  # after a prefix, or in half of a compound
-SHORT_PARTS = "air app bot box cam day fly job key map off out pad sky sun tag top web".split()
+SHORT_PARTS = """air app bag bar bed bot box boy bug cam cat cup cut day dog egg eye fly fox gun hot
+ice job key kit law log map mix net off oil out pad pod pop run sea set sky sun tag tax tea top war
+way web zip""".split()
 VOICELESS = ("P", "T", "K", "F", "TH", "S", "SH", "CH")
 
 INFLECTIONS = ("s", "ed", "ing")  # names take these too
@@ -32,10 +34,41 @@ SUFFIXES = {
     "ful": "F AH0 L",
     "ment": "M AH0 N T",
     "ship": "SH IH2 P",
+    "hood": "HH UH2 D",
+    "like": "L AY2 K",
+    "wise": "W AY2 Z",
+    "ize": "AY2 Z",
+    "y": "IY0",
 }
 PREFIXES = {
     "anti": "AE2 N T IY0",
+    "auto": "AO2 T OW0",
     "bio": "B AY2 OW0",
+    "co": "K OW2",
+    "cyber": "S AY2 B ER0",
+    "de": "D IY0",
+    "eco": "IY2 K OW0",
+    "geo": "JH IY2 OW0",
+    "giga": "G IH2 G AH0",
+    "hyper": "HH AY2 P ER0",
+    "immuno": "IH2 M Y AH0 N OW0",
+    "macro": "M AE2 K R OW0",
+    "mega": "M EH2 G AH0",
+    "meta": "M EH2 T AH0",
+    "micro": "M AY2 K R OW0",
+    "mid": "M IH2 D",
+    "mini": "M IH2 N IY0",
+    "mis": "M IH0 S",
+    "nano": "N AE2 N OW0",
+    "neo": "N IY2 OW0",
+    "neuro": "N UH2 R OW0",
+    "poly": "P AA2 L IY0",
+    "post": "P OW2 S T",
+    "pseudo": "S UW2 D OW0",
+    "super": "S UW2 P ER0",
+    "tele": "T EH2 L AH0",
+    "ultra": "AH2 L T R AH0",
+    "up": "AH2 P",
     "dis": "D IH0 S",
     "inter": "IH2 N T ER0",
     "multi": "M AH2 L T IY0",
@@ -45,7 +78,7 @@ PREFIXES = {
     "pre": "P R IY0",
     "re": "R IY0",
     "semi": "S EH2 M IY0",
-    "sub": "S AH0 B",
+    "sub": "S AH2 B",
     "under": "AH2 N D ER0",
     "un": "AH0 N",
 }
@@ -132,9 +165,11 @@ def spellings(base: str, suffix: str) -> list[str]:
         if re.search("([sxzo]|[cs]h)e$", base):
             return [base, base[:-1]]
         return [] if base.endswith("s") else [base]
+    if suffix == "y" and base.endswith(("bl", "i")):
+        return []
     if base.endswith("i"):
         return [base[:-1] + "y", base]
-    if suffix[0] not in "aei":
+    if suffix[0] not in "aeiy":
         return [base]
     if re.search(r"([^aeioulsf])\1$", base):
         return [base[:-1], base]
