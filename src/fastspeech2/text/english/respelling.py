@@ -22,8 +22,9 @@ _SOUNDS = rf"""
     · o[wu] AW · o[yi] OY · (?:uh|ə) AH · y(?![aeiouə]) AY
     · (?:(?<=[aeiouy][^aeiouy])|(?<=[aeiouy][^aeiouy]{{2}}))e$
     · a AE · e EH · i IH · o$ OW · o AA · u AH
-    · t?ch CH · sh SH · th TH · dh DH · zh ZH · ph F · (?:kh|ck) K · gh G · wh W · qu(?=[aeiouy]) K W
-    · ng NG · nk NG K · (?:dge?|j) JH · c(?=[eiy]) S · [cq] K · x K S · h HH"""
+    · t?ch CH · sh SH · th TH · dh DH · zh ZH · ph F · (?:kh|ck) K · gh G · wh W
+    · qu(?=[aeiouy]) K W · ng NG · nk NG K · (?:dge?|j) JH
+    · c(?=[eiy]) S · [cq] K · x K S · h HH"""
 SOUNDS = [(re.compile(pattern), sounds) for pattern, *sounds in map(str.split, _SOUNDS.split("·"))]
 FULL_VOWELS = ("AA", "AE", "AO", "AW", "AY", "EH", "EY", "OY")  # keep some stress
 LONG_VOWELS = ("IY", "OW", "UW")  # keep some in the first syllable, and before a consonant
