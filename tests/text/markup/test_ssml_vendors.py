@@ -82,6 +82,24 @@ def test_alphabets(alphabet, written, expected):
 
 
 @pytest.mark.parametrize(
+    ("role", "word", "expected"),
+    [
+        ("amazon:VBD", "read", "R EH1 D"),
+        ("amazon:VB", "Read", "R IY1 D"),
+        ("amazon:NN", "records", "R EH1 K ER0 D Z"),
+        ("amazon:JJ", "live", "L AY1 V"),
+        ("amazon:SENSE_1", "bass", "B AE1 S"),
+        ("amazon:DEFAULT", "bass", "B EY1 S"),
+        ("claws:VVN", "wound", "W AW1 N D"),
+        ("amazon:NN", "cat", "K AE1 T"),
+    ],
+)
+def test_a_role_chooses_the_reading(role, word, expected, caplog):
+    assert sounds(PLAIN.format(f'I <w role="{role}">{word}</w> fish.'))[word] == expected
+    assert not caplog.records
+
+
+@pytest.mark.parametrize(
     ("kind", "text", "format", "expected"),
     [
         ("unit", "10 foot", None, "ten feet"),
