@@ -2,7 +2,9 @@ const $ = selector => document.querySelector(selector);
 const players = [...$("#players").children], choices = [...$("#scale").children];
 const below = count => Math.floor(Math.random() * count);
 const sound = new Audio();
+let isStored = true;
 let state = recall() ?? begin();
+let at = state.at; // another tab may be at another trial
 let heard = new Set();
 
 function shuffled(items) {
@@ -20,17 +22,26 @@ function begin() {
 
 // A browser may refuse storage. The test then works, but does not outlast its tab.
 function recall() {
-  try { return JSON.parse(localStorage.getItem(TEST.name)); } catch { return null; }
+  try { return isStored ? JSON.parse(localStorage.getItem(TEST.name)) : null; } catch { return null; }
 }
 
 function remember() {
-  try { localStorage.setItem(TEST.name, JSON.stringify(state)); } catch {}
+  try { localStorage.setItem(TEST.name, JSON.stringify({ ...state, at })); } catch { isStored = false; }
+}
+
+// Another tab may have rated since, or started again. Whether the trials are still the same.
+function refresh() {
+  const { rater } = state;
+  state = recall() ?? state;
+  if (state.rater === rater) show();
+  else go(state.at);
+  return state.rater === rater;
 }
 
 const rated = () => state.trials.filter(trial => trial.rating !== null);
 
 function show() {
-  const { trials, at } = state, { samples, rating } = trials[at], done = rated().length;
+  const { trials } = state, { samples, rating } = trials[at], done = rated().length;
   const mayRate = rating !== null || heard.size === samples.length;
   $("#place").textContent = `${at + 1} of ${trials.length}`;
   Object.assign($("progress"), { max: trials.length, value: done });
@@ -45,7 +56,6 @@ function show() {
     done === trials.length ? "All rated. Thank you! Now download your ratings."
     : mayRate ? "Choose a rating."
     : "Listen to the end, and then you can rate.";
-  remember();
 }
 
 function mark(side) {
@@ -53,7 +63,7 @@ function mark(side) {
 }
 
 function play(side) {
-  const { samples } = state.trials[state.at];
+  const { samples } = state.trials[at];
   sound.src = AUDIO[samples[side]];
   sound.onended = () => {
     heard.add(side);
@@ -69,22 +79,28 @@ function play(side) {
   });
 }
 
-function go(at) {
+function go(trial) {
   sound.pause();
   sound.onended = null;
   mark(null);
   heard = new Set();
-  state.at = at;
+  at = trial;
   show();
 }
 
+// It goes on only to a trial with no rating, whose buttons a double click cannot press.
 function rate(rating) {
-  state.trials[state.at].rating = rating;
-  go(Math.min(state.at + 1, state.trials.length - 1));
-  if (state.trials[state.at].rating === null) play(0);
+  if (!refresh()) return;
+  const { trials } = state;
+  trials[at].rating = rating;
+  const open = [...trials.keys()].filter(i => trials[i].rating === null);
+  go(open.find(i => i > at) ?? open[0] ?? at);
+  remember();
+  if (open.length) play(0);
 }
 
 function download() {
+  refresh();
   const rows = rated().map(({ samples, rating }) => [TEST.name, state.rater, samples.join("-"), rating]);
   const text = ["test,rater,samples,rating", ...rows, ""].join("\r\n");
   const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
@@ -93,13 +109,15 @@ function download() {
 
 players.forEach((player, side) => player.onclick = () => play(side));
 choices.forEach(choice => choice.onclick = () => rate(choice.value));
-$("#back").onclick = () => go(state.at - 1);
-$("#next").onclick = () => go(state.at + 1);
+$("#back").onclick = () => go(at - 1);
+$("#next").onclick = () => go(at + 1);
 $("#download").onclick = download;
 $("#restart").onclick = () => {
+  refresh();
   if (rated().length && !confirm("Ratings that were not downloaded will be lost. Start again?")) return;
   state = begin();
   go(0);
+  remember();
 };
 document.onkeydown = event => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
@@ -109,4 +127,6 @@ document.onkeydown = event => {
   event.preventDefault();
   button.click();
 };
+onstorage = refresh;
+if (!recall()) remember();
 show();
