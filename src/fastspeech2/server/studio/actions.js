@@ -1,11 +1,14 @@
 // What a person can do, whether by a handle, a slider, a button or a key.
 
 import { requestPlan } from "./api.js";
+import { emit } from "./dom.js";
 import { CONTROLS, inWords, valueOf, withValue } from "./edits.js";
 import { announce } from "./messages.js";
+import { paragraphAt, voiceOf } from "./paragraphs.js";
 import { isPlaying, play, position, stop } from "./player.js";
 import { inTurn, isEditable, plan, select, selected } from "./session.js";
 import * as store from "./store.js";
+import { canJoin } from "./voices.js";
 
 /** The selected word. */
 export const current = () => ({ entry: plan.entries[selected], edit: store.state.edits[selected] });
@@ -35,7 +38,9 @@ export function finish() {
 /** It is tried on the word alone: one that is refused changes nothing. `undefined` resets it. */
 export async function pronounce(pronunciation) {
   if (!isEditable()) return;
-  const [{ words, voice }, index, { entry }] = [store.state, selected, current()];
+  const [{ words, voices, voice: main }, index, { entry }] = [store.state, selected, current()];
+  const own = voiceOf(paragraphAt(plan, index), voices);
+  const voice = canJoin(own, main) ? own : main;
   const applied = inTurn(async () => {
     if (pronunciation) {
       const pronunciations = [{ word: 0, ...pronunciation }];
@@ -62,7 +67,7 @@ export function resetWord() {
 export function resetAll() {
   if (!Object.keys(store.state.edits).length) return;
   stop();
-  store.change({ edits: {} });
+  store.change({ edits: {}, detached: [] });
   announce("All words reset");
 }
 
@@ -73,21 +78,22 @@ function replace(edit, gesture, index = selected) {
   store.change({ edits }, gesture);
 }
 
-export const undo = () => stepHistory(store.undo, "Undone");
-export const redo = () => stepHistory(store.redo, "Redone");
+export const undo = () => stepHistory(store.undo, "Undone", (left) => left.typing.before);
+export const redo = () => stepHistory(store.redo, "Redone", () => store.state.typing.after);
 
-/** A step that changed one word goes to that word, and plays it. */
-function stepHistory(step, remark) {
+/** A step of typing puts the caret back. One that changed a word goes to it, and plays it. */
+function stepHistory(step, remark, selectionFrom) {
   const before = store.state;
   step();
   const { text, edits } = store.state;
   if (store.state === before) return;
   stop();
   announce(remark);
+  if (text !== before.text) return emit("caret", selectionFrom(before));
   const changed = Object.keys({ ...before.edits, ...edits }).filter((index) => {
     return JSON.stringify(before.edits[index]) !== JSON.stringify(edits[index]);
   });
-  if (text !== before.text || changed.length !== 1) return;
+  if (changed.length !== 1) return;
   select(Number(changed[0]));
   preview();
 }
@@ -96,7 +102,7 @@ function stepHistory(step, remark) {
 export function preview() {
   play(() => {
     const { entry, edit } = current();
-    const [first, next] = plan.firsts.slice(entry.sentence);
+    const [first, next] = plan.firsts.slice(entry.sentence, entry.sentence + 2);
     const last = edit?.pause === undefined ? next - 1 : Math.max(next - 1, selected + 1);
     return [Math.max(selected - 1, first), Math.min(selected + 2, last)];
   });

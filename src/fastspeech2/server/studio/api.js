@@ -1,12 +1,22 @@
 // Requests to the server, with its key if it has one.
 
 import { $ } from "./dom.js";
-import { recall, remember } from "./storage.js";
+import { thisTab } from "./storage.js";
 
-let key = recall("key");
+// The server checks a request's fields in a programmer's terms. These are a person's.
+const REWORDINGS = [
+  [/^pronunciations\.\d+\.alias: .*at most (\d+).*/, "a respelling may have $1 characters at most"],
+  [/^pronunciations\.\d+\.phonemes: .*at most (\d+).*/, "phonemes may take $1 characters at most"],
+  [/^pronunciations: .*at most (\d+).*/, "a text may have $1 pronunciations at most"],
+  [/^the body may have .*/, "this is too long for the server: divide the text into parts"],
+  [/^the score: (?:sentences\S*: )?/, "this cannot be spoken: "],
+  [/: send it in parts$/, ": divide it into several projects"],
+];
+
+let key = thisTab.get("key");
 let asking = null;
 
-/** @returns {Promise<{id: string, name: string, language: string}[]>} */
+/** @returns {Promise<import("./voices.js").Listed[]>} */
 export async function listVoices() {
   return (await request("audio/voices")).data.voices;
 }
@@ -32,7 +42,7 @@ async function request(path, body, signal) {
   const response = await fetch(`v1/${path}`, {
     method: body ? "POST" : "GET",
     headers: { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) },
-    body: JSON.stringify(body),
+    body: JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value),
     signal,
   }).catch(() => null);
   const data = await response?.json().catch(() => null);
@@ -45,7 +55,9 @@ async function request(path, body, signal) {
     return request(path, body, signal);
   }
   const otherwise = ok ? "the server's answer was cut short" : `the server answered ${status}`;
-  throw Object.assign(new Error(data?.error?.message ?? otherwise), { status });
+  const reword = (message, [pattern, wording]) => message.replace(pattern, wording);
+  const message = REWORDINGS.reduce(reword, data?.error?.message ?? otherwise);
+  throw Object.assign(new Error(message), { status });
 }
 
 async function askForKey() {
@@ -58,5 +70,5 @@ async function askForKey() {
   if (!dialog.returnValue) throw new Error("this server needs an API key");
   key = $("#key").value.trim();
   $("#key").value = "";
-  remember("key", key);
+  thisTab.set("key", key);
 }

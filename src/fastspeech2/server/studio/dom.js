@@ -21,10 +21,19 @@ export function enable(button, isEnabled) {
 
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+/** Such as "1:05.2". */
+export function clock(seconds) {
+  const tenths = Math.round(10 * seconds);
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}
+
 /**
- * change: the state. settle: a gesture ended. plan: another Score. busy: planning began or ended.
- * select: another word. play: sound began or ended. position: a frame of it. retry: after an error.
- * @typedef {"change"|"settle"|"plan"|"busy"|"select"|"play"|"position"|"retry"} Topic
+ * load: another project. change: the state. settle: a gesture ended. plan: another Score.
+ * busy: planning began or ended. select: another word. caret: a span of the text to select.
+ * play: sound began or ended. position: a frame of it. notice: an error or a warning came or went.
+ * retry: after an error.
+ * @typedef {"load"|"change"|"settle"|"plan"|"busy"|"select"|"caret"|"play"|"position"|"notice"
+ *   |"retry"} Topic
  */
 const bus = new EventTarget();
 

@@ -1,50 +1,14 @@
 // The selected word's panel: a slider for each control, and its pronunciation.
 
-import { adjust, preview, current, finish, pronounce, resetWord } from "./actions.js";
-import { $, clone, enable, on, setVariables } from "./dom.js";
-import { CONTROLS, inWords, readout, valueOf } from "./edits.js";
+import { current, preview, pronounce, resetWord, undo } from "./actions.js";
+import { $, enable, on } from "./dom.js";
 import { isEditable, plan, select, selected } from "./session.js";
+import { showSliders } from "./sliders.js";
 
 const GAPS = new Set("^_,;:—….?!");
 
 const [form, field] = [$("#pronunciation-form"), $("#pronunciation")];
 const way = $("#pronunciation-kind");
-
-/** Length goes by ratios, so that half and double lie equally far from the middle. */
-const toSlider = (name, value) => (name === "length" ? Math.log2(value) : value);
-const fromSlider = (name, value) => (name === "length" ? 2 ** value : value);
-
-const sliders = Object.entries(CONTROLS).map(([name, { label, low, high, step }]) => {
-  const root = clone("#slider-template");
-  const [input, output] = [$("input", root), $(".value", root)];
-  const [min, max] = [toSlider(name, low), toSlider(name, high)];
-  root.classList.add(name);
-  Object.assign($("label", root), { htmlFor: name, textContent: label });
-  $("use", root).setAttribute("href", `#icon-${name}`);
-  Object.assign(input, { id: name, min, max, step, value: 0 });
-
-  let isHeld = false; // each repeat of a key is a `change`, but they are one gesture
-  input.onkeydown = () => (isHeld = true);
-  input.oninput = () => adjust(name, fromSlider(name, input.valueAsNumber));
-  input.onchange = () => isHeld || finish();
-  input.onkeyup = input.onblur = input.onpointerup = () => {
-    isHeld = false;
-    finish();
-  };
-  input.ondblclick = () => {
-    adjust(name, undefined);
-    finish();
-  };
-  $("#sliders").append(root);
-
-  return (entry, edit) => {
-    input.value = toSlider(name, valueOf(name, entry, edit));
-    input.setAttribute("aria-valuetext", inWords(name, entry, edit));
-    output.textContent = readout(name, entry, edit);
-    root.classList.toggle("edited", edit?.[name] !== undefined);
-    setVariables(root, { at: (input.value - min) / (max - min), origin: -min / (max - min) });
-  };
-});
 
 function phonemesOf({ segments }) {
   return segments.map(({ symbol }) => symbol).filter((symbol) => !GAPS.has(symbol)).join(" ");
@@ -57,6 +21,7 @@ function written(word) {
 }
 
 let shown = {};
+let [submitted, applying] = ["", Promise.resolve()];
 
 function show() {
   $("#inspector").disabled = !plan;
@@ -68,7 +33,7 @@ function show() {
   const { entry, edit } = current();
   $("#word-name").textContent = entry.word.text || entry.word.spoken;
   $("#word-sounds").textContent = phonemesOf(entry.word);
-  for (const update of sliders) update(entry, edit);
+  showSliders(entry, edit);
   enable($("#previous"), selected > 0);
   enable($("#next"), selected < plan.entries.length - 1);
   enable($("#reset-word"), Boolean(edit));
@@ -84,6 +49,7 @@ function fill() {
   const { entry, pronunciation } = shown;
   const isExpert = way.value === "phonemes";
   field.value = pronunciation?.[way.value] ?? (isExpert ? written(entry.word) : "");
+  submitted = field.value;
   field.placeholder = isExpert ? "IPA, or ARPAbet for English" : "Such as “toe mah toe”";
   complain("");
 }
@@ -93,13 +59,23 @@ function complain(message) {
   field.setAttribute("aria-invalid", Boolean(message));
 }
 
-form.onsubmit = async (event) => {
+/** What is half typed is taken back first, and then the last step, such as the pronunciation. */
+export function undoInField() {
+  if (field.value === submitted) applying.then(undo);
+  else fill();
+}
+
+form.onsubmit = (event) => {
   event.preventDefault();
   const text = field.value.trim();
   complain("");
-  const pronunciation = text ? { [way.value]: text } : undefined;
-  await pronounce(pronunciation).catch((error) => complain(error.message));
+  submitted = field.value;
+  applying = pronounce(text ? { [way.value]: text } : undefined).catch((error) => {
+    submitted = null;
+    complain(error.message);
+  });
 };
+field.oninput = () => complain("");
 way.onchange = fill;
 $("#previous").onclick = () => select(selected - 1);
 $("#next").onclick = () => select(selected + 1);

@@ -1,7 +1,9 @@
-// Keyboard shortcuts. The page's list of keys and docs/serving.md must say the same.
+// Keyboard shortcuts. The page's list of keys and docs/studio.md must say the same.
 
 import * as actions from "./actions.js";
 import { $ } from "./dom.js";
+import { PROJECT, download } from "./downloads.js";
+import { undoInField } from "./inspector.js";
 import { plan, select, selected } from "./session.js";
 
 const { nudge } = actions;
@@ -36,6 +38,7 @@ const ANYWHERE = {
   "ctrl+shift+z": actions.redo,
   "ctrl+y": actions.redo,
   "ctrl+enter": actions.togglePlay,
+  "ctrl+s": () => download(PROJECT),
 };
 
 function chordOf({ key = "", code, ctrlKey, metaKey, altKey, shiftKey }) {
@@ -46,7 +49,8 @@ function chordOf({ key = "", code, ctrlKey, metaKey, altKey, shiftKey }) {
 }
 
 function actionFor(target, chord) {
-  if (target.closest("dialog, #pronunciation")) return null; // they keep their own undo
+  if (target.closest("dialog")) return null;
+  if (target.id === "pronunciation" && chord === "ctrl+z") return undoInField;
   if (chord === " " && target.matches("body, #timeline, [type=range]")) return actions.togglePlay;
   return ANYWHERE[chord] ?? (target.id === "timeline" && plan ? IN_TIMELINE[chord] : null);
 }

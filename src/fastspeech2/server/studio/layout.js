@@ -24,7 +24,7 @@ export function scaleFor({ entries }, room) {
 }
 
 export function plannedWidth({ word, seconds }, scale) {
-  const label = clamp(22 + 9 * word.text.length, MIN_WORD_PIXELS, 160);
+  const label = clamp(22 + 9 * (word.caption.trim() || word.text).length, MIN_WORD_PIXELS, 160);
   return Math.max(seconds * scale, label);
 }
 

@@ -1,27 +1,23 @@
 // The studio. store.js holds the work, session.js has it planned, and the rest show or change it.
 
-import { listVoices } from "./api.js";
-import { $, on } from "./dom.js";
-import "./downloads.js";
+import { $ } from "./dom.js";
 import "./drag.js";
+import "./editor.js";
 import "./inspector.js";
 import "./keys.js";
-import { showError } from "./messages.js";
-import "./editor.js";
-import { amend, state } from "./store.js";
-import { showVoices } from "./toolbar.js";
+import "./project-menu.js";
+import { restore } from "./projects.js";
+import { EXAMPLE } from "./store.js";
+import "./toolbar.js";
+import "./voice-buttons.js";
 
-async function start() {
-  try {
-    const voices = await listVoices();
-    showVoices(voices);
-    const kept = voices.find(({ id }) => id === state.voice);
-    const english = voices.find(({ language }) => /^en\b/.test(language)); // as the example is
-    amend({ voice: (kept ?? english ?? voices[0]).id });
-  } catch (error) {
-    showError(error);
-  }
+// A popover lies above the page, so it has to be told where its button is.
+for (const menu of document.querySelectorAll("[popover]")) {
+  menu.addEventListener("beforetoggle", () => {
+    const { right, bottom } = $(`[popovertarget=${menu.id}]`).getBoundingClientRect();
+    menu.style.top = `${scrollY + bottom + 8}px`;
+    menu.style.setProperty("--right", `${document.documentElement.clientWidth - right}px`);
+  });
 }
 
-on(["retry", "plan"], () => $("#voice").length || start());
-start();
+restore({ text: EXAMPLE });

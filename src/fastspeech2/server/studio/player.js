@@ -123,3 +123,4 @@ function locate(cues) {
 
 // What is playing belongs to the plan before. A run that awaits this plan goes on.
 on(["plan"], () => run?.hasBegun && stop());
+on(["load"], stop);

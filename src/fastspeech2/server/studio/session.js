@@ -1,15 +1,17 @@
 // Keeps a plan in step with the state, and knows which word is selected.
 
-import { carry, follower } from "./carry.js";
+import { anchorsOf, carry, follower } from "./carry.js";
+import { lateCues } from "./cues.js";
 import { clamp, emit, on } from "./dom.js";
-import { clearError, showError, showWarnings } from "./messages.js";
-import { isFor, makePlan, needs } from "./plan.js";
-import { amend, gesture, settle, state } from "./store.js";
+import { clearError, located, showError, showWarnings } from "./messages.js";
+import { isFor, makePlan, needs } from "./planning.js";
+import { EXAMPLE, amend, gesture, settle, state } from "./store.js";
+import { defaultVoice, isServed, loadVoices, nameOf } from "./voices.js";
 
 /** @type {?import("./plan.js").Plan} The last that was made: it may be behind the state. */
 export let plan = null;
 
-export let selected = 1; // the example's most telling word
+export let selected = 0;
 
 /** @type {?{needs: string, control: AbortController, done: Promise<void>}} */
 let job = null;
@@ -70,27 +72,69 @@ function refresh() {
 async function replan(signal) {
   await turn;
   const { text } = state;
-  const made = await makePlan(state, plan, signal).catch((error) => error);
+  const made = await planned(signal).catch((error) => error);
   if (signal.aborted) return;
   job = null;
   // If typing has gone on, its end will ask again.
-  if (text === state.text) (made instanceof Error ? showError : adopt)(made);
+  if (text === state.text) {
+    if (made instanceof Error) showError({ status: made.status, ...located(made.message, text) });
+    else adopt(made);
+  }
   emit("busy");
+}
+
+async function planned(signal) {
+  await loadVoices();
+  signal.throwIfAborted();
+  const { voice } = state;
+  if (!voice || !isServed(voice)) {
+    const message = `this server has no voice ${nameOf(voice ?? "")}, so ${defaultVoice()} speaks`;
+    amend({ voice: defaultVoice() }); // which begins another job
+    if (voice) showWarnings("voice", [{ message }]);
+    signal.throwIfAborted();
+  }
+  return makePlan(state, plan, signal);
 }
 
 function adopt(made) {
   const before = plan;
-  const shown = isEditable() ? state : { words: before?.words, places: [] }; // as after an undo
+  // After an undo, the state's words are not those that are shown.
+  const shown = isEditable() ? anchorsOf(state) : before?.words.map((word) => ({ word }));
   plan = made;
   clearError();
-  showWarnings(plan?.warnings ?? []);
   if (plan) {
     const found = before ? follower(shown, plan)(selected) : selected;
-    selected = found < plan.words.length ? found : 0;
+    // A word that is being typed over is not found, and its place in the text is the best guide.
+    selected = Math.min(found ?? selected, plan.words.length - 1);
   }
   if (plan !== before) emit("plan");
-  if (plan) amend({ words: plan.words, places: plan.places, edits: carry(state, plan) });
+  if (plan) amend(carry(state, plan));
 }
 
-on(["change", "settle"], () => gesture || refresh());
+let warned = {};
+
+/** A warning goes as soon as what it was about has changed. */
+function warn() {
+  const { text, voice, edits } = state;
+  const applies = plan?.text === text && plan.voice === voice ? plan : null;
+  if (text !== warned.text) clearError();
+  if (voice !== warned.voice) showWarnings("voice", []);
+  if (applies !== warned.applies) {
+    showWarnings("plan", applies?.warnings.map((message) => located(message, text)) ?? []);
+  }
+  if (!applies || !isEditable()) showWarnings("cues", []);
+  // Under a drag, a new warning would move the handle away from the pointer.
+  else if (!gesture) showWarnings("cues", lateCues(plan, edits));
+  warned = { text, voice, applies };
+}
+
+on(["load"], () => {
+  abandon();
+  adopt(null);
+  selected = state.text === EXAMPLE ? 1 : 0; // the example's most telling word
+});
+on(["change", "settle"], () => {
+  warn();
+  if (!gesture) refresh();
+});
 on(["retry"], refresh);

@@ -1,17 +1,25 @@
-// Storage that lasts until the tab closes. If a browser refuses it, the studio works without.
+// Small values in the browser's storage. If a browser refuses it, the studio works without.
 
-export function recall(name) {
-  try {
-    return JSON.parse(sessionStorage.getItem(`fastspeech2.${name}`));
-  } catch {
-    return null;
-  }
+function area(name) {
+  return {
+    get(key) {
+      try {
+        return JSON.parse(window[name].getItem(`fastspeech2.${key}`));
+      } catch {
+        return null;
+      }
+    },
+    /** `null` removes it. */
+    set(key, value) {
+      try {
+        if (value === null) window[name].removeItem(`fastspeech2.${key}`);
+        else window[name].setItem(`fastspeech2.${key}`, JSON.stringify(value));
+      } catch {
+        // It is full, or forbidden.
+      }
+    },
+  };
 }
 
-export function remember(name, value) {
-  try {
-    sessionStorage.setItem(`fastspeech2.${name}`, JSON.stringify(value));
-  } catch {
-    // It is full, or forbidden.
-  }
-}
+export const thisTab = area("sessionStorage");
+export const allTabs = area("localStorage");

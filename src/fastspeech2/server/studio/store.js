@@ -1,19 +1,25 @@
 // The person's work, with undo and redo. A state is never changed in place.
 
 import { emit } from "./dom.js";
-import { recall, remember } from "./storage.js";
 
 /**
  * @typedef {object} State
  * @property {string} text
  * @property {?string} voice
  * @property {string[]} words  those of the last text that was planned, which `edits` numbers
- * @property {?number[]} places  where each of them begins in `text` now, unless it was deleted
+ * @property {?number[][]} spans  where each of them is in `text` now, unless it was deleted
  * @property {Object<number, import("./edits.js").Edit>} edits
+ * @property {Object<number, string>} voices  of those words, if a paragraph has a voice of its own
+ * @property {import("./carry.js").Anchor[]} detached  edits that wait for their words
+ * @property {?object} opened  the Score that the text was made from
+ * @property {?{before: number[], after: number[]}} typing  the selection around the last typing
  */
 
-const EXAMPLE = "I never said she stole my money.";
-const INITIAL_STATE = { text: EXAMPLE, voice: null, words: [], places: [], edits: {} };
+export const EXAMPLE = "I never said she stole my money.";
+const BLANK = {
+  text: "", voice: null, words: [], spans: [], edits: {}, voices: {}, detached: [],
+  opened: null, typing: null,
+};
 const MAX_UNDO_STEPS = 200;
 
 const past = [];
@@ -21,13 +27,20 @@ let future = [];
 let discardedRedo = []; // the redo steps that the last change cleared, in case it is cancelled
 
 /** @type {State} */
-export let state = { ...INITIAL_STATE, ...recall("work") };
+export let state = BLANK;
 
 /** The name of the drag, the held key or the typing that is under way. */
 export let gesture = null;
 
 export const canUndo = () => past.length > 0;
 export const canRedo = () => future.length > 0;
+
+/** Starts on other work, with no history. */
+export function load(work) {
+  [past.length, future, gesture, state] = [0, [], null, { ...BLANK, ...work }];
+  emit("load");
+  emit("change");
+}
 
 /** One step to undo. Changes with the same `name` are one step, until `settle`. */
 export function change(patch, name = null) {
@@ -43,7 +56,6 @@ export function change(patch, name = null) {
 /** A change that follows from another, so it is no step of its own. */
 export function amend(patch) {
   state = { ...state, ...patch };
-  remember("work", state);
   emit("change");
 }
 
@@ -52,7 +64,7 @@ export function settle() {
   gesture = null;
   const work = ({ text, edits }) => JSON.stringify([text, edits]);
   if (work(past.at(-1)) === work(state)) {
-    past.pop();
+    state = { ...state, typing: past.pop().typing };
     future = discardedRedo;
   }
   emit("settle");

@@ -25,13 +25,21 @@ let [isPainting, isDirty, mustReveal] = [false, false, false];
 /** Pixels a second. */
 export let scale = 0;
 
+/** Midway between the lowest speaker and the highest, so that both fit in the lane. */
+function middlePitch() {
+  const speakerOf = ({ sentence }) => plan.score.sentences[sentence].speaker;
+  const speakers = [...Map.groupBy(plan?.entries ?? [], speakerOf).values()];
+  const pitches = speakers.map((all) => median(all.map(({ hertz }) => hertz))).filter(Boolean);
+  return pitches.length ? Math.sqrt(Math.min(...pitches) * Math.max(...pitches)) : 150;
+}
+
 function rebuild() {
   for (const view of views.values()) view.root.remove();
   views.clear();
   [boxes, mustReveal] = [[], true];
   timeline.removeAttribute("aria-activedescendant");
   track.style.width = "";
-  middle = median(plan?.entries.map((entry) => entry.hertz) ?? []) || 150;
+  middle = middlePitch();
   const rules = GRID_HZ.filter((hertz) => Math.abs(depthOf(hertz, middle) - 0.5) < 0.47);
   $("#rules").replaceChildren(...rules.map((hertz) => {
     const rule = element("span", "", `${hertz} Hz`);
