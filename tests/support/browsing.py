@@ -1,159 +1,303 @@
-"""The studio in headless Chromium, used as a person uses it."""
+"""Headless Chromium and Firefox over WebDriver, used as a person uses them."""
 
 import io
-import json
 import os
+import re
 import shutil
+import time
 from contextlib import contextmanager
-from functools import cache
+from pathlib import Path
 
 import pytest
 import soundfile
-from playwright.sync_api import expect, sync_playwright
+from selenium import webdriver
+from selenium.webdriver import Keys
+from selenium.webdriver.remote.command import Command
 from servers import until
 
+PROGRAMS = {
+    "chromium": (["chromium", "chromium-browser", "google-chrome"], "chromedriver"),
+    "firefox": (["firefox-esr", "firefox"], "geckodriver"),
+}
 DISABLED = ["background-networking", "component-update", "sync", "quic", "gpu"]
-DESKTOP = {"viewport": {"width": 1100, "height": 760}}
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-
-# Keeps what was played and which words were lit: both are over before a test could look.
-WITNESS = """
-window.played = [];
-window.lit = [];
-const start = AudioBufferSourceNode.prototype.start;
-AudioBufferSourceNode.prototype.start = function (when) {
-  played.push({ when, samples: this.buffer.getChannelData(0).slice() });
-  start.call(this, when);
-};
-new MutationObserver(() => {
-  const index = document.querySelector(".word.lit")?.dataset.index;
-  if (index && lit.at(-1) !== Number(index)) lit.push(Number(index));
-}).observe(document, { subtree: true, attributeFilter: ["class"] });
+FIREFOX_PREFERENCES = {
+    "browser.download.folderList": 2,
+    "browser.download.alwaysOpenPanel": False,
+    "dom.w3c_touch_events.enabled": 1,
+    "media.cubeb.force_mock_context": True,  # so that sound plays with no sound card
+    "ui.prefersReducedMotion": 1,
+}
+DESKTOP, PHONE = (1280, 760), (360, 740)
+WITNESS = Path(__file__).with_name("witness.js").read_text("utf-8")
+FIND_BUTTON = """
+const names = (one) => [one.ariaLabel, one.title, one.textContent.trim().replace(/\\s+/g, " ")];
+const root = document.querySelector("dialog[open]") ?? document;
+const buttons = [...root.querySelectorAll("button")];
+return buttons.find((one) => one.checkVisibility() && names(one).includes(arguments[0]));
 """
 
 
-@contextmanager
-def chromium():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    if not (path := path or shutil.which("chromium-browser")):
-        pytest.skip("put Chromium on the PATH, or its path in CHROMIUM")
-    expect.set_options(timeout=30_000)
-    arguments = ["--no-first-run", *(f"--disable-{name}" for name in DISABLED)]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=arguments)
+class Browser:
+    """One tab at a time. Elements are named by CSS selectors, and waited for."""
 
-        @cache
-        def window(is_phone):
-            """A tab costs far less than a window, and the studio keeps nothing outside its tab."""
-            screen = PHONE if is_phone else DESKTOP
-            context = browser.new_context(reduced_motion="reduce", **screen)
-            context.new_page()  # which keeps the window open
-            return context
+    def __init__(self, name, folder):
+        self.name, self.faults = name, []
+        self.profile, self.downloads = folder / "profile", folder / "downloads"
+        self.profile.mkdir()
+        self.start()
 
-        yield window
+    def start(self):
+        names, driver_name = PROGRAMS[self.name]
+        found = filter(None, map(shutil.which, names))
+        program = os.environ.get(self.name.upper()) or next(found, None)
+        if not program or not (driver := shutil.which(driver_name)):
+            pytest.skip(f"put {self.name} and {driver_name} on the PATH")
+        start = self._firefox if self.name == "firefox" else self._chromium
+        self.driver, self.size = start(program, driver), None
+        self.driver.script.add_preload_script(f"() => {{{WITNESS}}}")
+        self.resize(*DESKTOP)
+
+    def _chromium(self, program, driver):
+        options = webdriver.ChromeOptions()
+        options.binary_location, options.enable_bidi = program, True
+        options.unhandled_prompt_behavior = "accept"
+        flags = ["headless", "no-first-run", "force-prefers-reduced-motion", "mute-audio"]
+        flags += ["blink-settings=primaryHoverType=2,primaryPointerType=4"]  # it has a mouse
+        flags += [f"user-data-dir={self.profile}", *(f"disable-{one}" for one in DISABLED)]
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        options.arguments.extend(f"--{flag}" for flag in flags + ["no-sandbox"] * is_root)
+        preferences = {
+            "download.default_directory": str(self.downloads),
+            "profile.default_content_setting_values.automatic_downloads": 1,
+        }
+        options.add_experimental_option("prefs", preferences)
+        return webdriver.Chrome(options, webdriver.ChromeService(driver))
+
+    def _firefox(self, program, driver):
+        options = webdriver.FirefoxOptions()
+        options.binary_location, options.enable_bidi = program, True
+        options.unhandled_prompt_behavior = "accept"
+        options.arguments.extend(["--headless", "--profile", str(self.profile)])
+        options.preferences.update(FIREFOX_PREFERENCES)
+        options.set_preference("ui.primaryPointerCapabilities", 6)  # it has a mouse
+        options.set_preference("browser.download.dir", str(self.downloads))
+        return webdriver.Firefox(options, webdriver.FirefoxService(driver))
+
+    def quit(self):
+        self.driver.quit()
+
+    def restart(self):
+        self.collect_faults()
+        self.quit()
+        self.start()
+
+    def resize(self, width, height):
+        if self.size != (size := {"width": width, "height": height}):
+            tab, self.size = self.driver.current_window_handle, size
+            self.driver.browsing_context.set_viewport(tab, size)
+
+    def new_tab(self):
+        """Goes to a new tab, and returns the one that it left."""
+        left, self.size = self.driver.current_window_handle, None
+        self.driver.switch_to.new_window("tab")
+        self.resize(*DESKTOP)
+        return left
+
+    def switch_to(self, tab, close=False):
+        """Returns the tab that it left."""
+        left, self.size = self.driver.current_window_handle, None
+        if close:
+            self.collect_faults()
+            self.driver.close()
+        self.driver.switch_to.window(tab)
+        return left
+
+    def collect_faults(self):
+        self.faults += self.js("window.faults?.splice(0) ?? []")
+
+    def goto(self, url):
+        self.collect_faults()
+        self.driver.get(url)
+
+    def js(self, expression, *arguments):
+        prelude = "const $ = (css) => document.querySelector(css);"
+        prelude += "const $$ = (css) => [...document.querySelectorAll(css)];"
+        return self.driver.execute_script(f"{prelude} return {expression}", *arguments)
+
+    def wait(self, expression, *arguments):
+        return until(lambda: self.js(expression, *arguments))
+
+    def expect(self, expression, wanted, *arguments):
+        """Waits for a value, or for a match if `wanted` is a pattern."""
+        deadline = time.monotonic() + 30  # only a failure meets it
+        while True:
+            found = self.js(expression, *arguments)
+            if wanted.search(found or "") if isinstance(wanted, re.Pattern) else found == wanted:
+                return
+            assert time.monotonic() < deadline, f"{expression} is {found!r}, not {wanted!r}"
+            time.sleep(0.03)
+
+    def shows(self, css, text):
+        """What is hidden shows ""."""
+        self.expect(f"$({css!r})?.checkVisibility() ? $({css!r}).innerText.trim() : ''", text)
+
+    def mentions(self, css, part):
+        self.shows(css, re.compile(re.escape(part)))
+
+    def find(self, css):
+        return self.wait(f"$({css!r})?.checkVisibility() && $({css!r})")
+
+    def click(self, name):
+        """The button of that name."""
+        until(lambda: self.driver.execute_script(FIND_BUTTON, name)).click()
+
+    def box(self, css):
+        return self.js("arguments[0].getBoundingClientRect().toJSON()", self.find(css))
+
+    def centre(self, css):
+        box = self.box(css)
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def fill(self, css, text):
+        """Replaces a field's text in one step, as a paste would."""
+        field, command = self.find(css), "insertText" if text else "delete"
+        self.js("arguments[0].focus(), arguments[0].select()", field)
+        self.js(f"document.execCommand('{command}', false, arguments[0])", text)
+
+    def keys(self, *steps):
+        """steps: "keyDown" or "keyUp", and a character or a name in `Keys`."""
+        actions = [
+            {"type": kind, "value": getattr(Keys, key.upper()) if key[1:] else key}
+            for kind, key in steps
+        ]
+        self._perform({"type": "key", "id": "keyboard", "actions": actions})
+
+    def press(self, *chords):
+        """Such as "Control+z", or each character of a text."""
+        steps = []
+        for keys in (chord.split("+") for chord in chords):
+            steps += [("keyDown", key) for key in keys] + [("keyUp", key) for key in keys[::-1]]
+        self.keys(*steps)
+
+    def pointer(self, *steps, kind="mouse"):
+        """steps: "down", "up", or a point to move to."""
+        actions = [
+            {"type": f"pointer{step.title()}", "button": 0}
+            if isinstance(step, str)
+            else {"type": "pointerMove", "x": round(step[0]), "y": round(step[1]), "duration": 0}
+            for step in steps
+        ]
+        source = {"type": "pointer", "id": kind, "parameters": {"pointerType": kind}}
+        self._perform(source | {"actions": actions})
+
+    def tap(self, x, y):
+        self.pointer((x, y), "down", "up", kind="touch")
+
+    def swipe(self, x, y, right=0, up=0):
+        """By a finger. Chromium may take it for scrolling, but Firefox only sends its events."""
+        path = [(x + right * step / 4, y - up * step / 4) for step in range(1, 5)]
+        self.pointer((x, y), "down", *path, "up", kind="touch")
+
+    def _perform(self, source):
+        self.driver.execute(Command.W3C_ACTIONS, {"actions": [source]})
+
+    def downloaded(self):
+        """Waits for a download, and moves it out of the way of the next."""
+
+        def finished():
+            paths = [*self.downloads.glob("*")]
+            is_whole = len(paths) == 1 and paths[0].suffix not in (".part", ".crdownload")
+            return is_whole and paths[0].name[0] != "." and paths[0].stat().st_size and paths[0]
+
+        path = until(finished)
+        return path.replace(self.downloads.parent / path.name)
 
 
-class Studio:
-    def __init__(self, window, url):
-        self.page = page = window.new_page()
-        self.url, self.requests, self.faults = url, [], []
-        page.add_init_script(WITNESS)
-        page.on("request", lambda request: self.requests.append(request.url))
-        page.on("pageerror", lambda error: self.faults.append(error.stack))
-        page.on("console", self._hear)
+class Studio(Browser):
+    def open(self, url, text=None, size=DESKTOP, **work):
+        """With nothing stored, or with a text as release 0.7 stored it."""
+        self.url = url
+        self.resize(*size)
+        self.goto(f"{url}/studio/icon.svg")
+        self.js("forget(arguments[0])", text and {"text": text} | work)
+        self.goto(f"{url}/")
+        return self
 
-    def _hear(self, message):
-        """A refusal by the API is logged too, and is no fault of the page."""
-        if message.type == "error" and "/v1/" not in message.location["url"]:
-            self.faults.append(message.text)
-
-    def close(self):
-        self.page.close()
-        assert not self.faults
-        own = (f"{self.url}/", f"blob:{self.url}/", "data:")
-        assert [url for url in self.requests if not url.startswith(own)] == []
-
-    def open(self, text=None):
-        """With a text, as if it had been typed before a reload."""
-        if text:
-            work = json.dumps(json.dumps({"text": text}))
-            self.page.add_init_script(f"sessionStorage['fastspeech2.work'] ??= {work}")
-        self.page.goto(self.url)
+    def reload(self):
+        self.goto(f"{self.url}/")
         return self.drawn()
 
     def drawn(self):
-        self.wait("!!document.querySelector('[data-status=ready] .word.painted')")
+        self.wait("!!$('[data-status=ready] .word.painted')")
         return self
 
     def write(self, text):
-        self.page.get_by_label("Text", exact=True).fill(text)
+        self.fill("#text", text)
         return self.drawn()
 
     def select_text(self, start, end=None):
-        field = self.page.locator("#text")
-        field.focus()
-        field.evaluate("(field, span) => field.setSelectionRange(...span)", [start, end or start])
+        self.js(f"$('#text').focus(), $('#text').setSelectionRange({start}, {end or start})")
+
+    def marked(self, name):
+        """The parts of the text that have that highlight."""
+        return self.js("[...CSS.highlights.get(arguments[0])].map(String)", name)
 
     @contextmanager
     def slowly(self, path):
         """The next request for it, which the function that is given waits for, is answered last."""
-        held = []
-        self.page.route(f"**/v1/{path}", lambda route: held.append(route), times=1)
-        yield lambda: until(lambda: self.page.title() and held)
-        held[0].continue_()
-
-    def word(self, index):
-        return self.page.locator(f"#word-{index}")
+        hold = "(send) => new Promise((go) => (window.held = go)).then(send)"
+        self.js(f"void (next.{path} = {hold})")
+        yield lambda: self.wait("!!window.held")
+        self.js("held(), (window.held = null)")
 
     def says(self, index, label):
         """As a screen reader hears that word."""
-        expect(self.word(index)).to_have_attribute("aria-label", label)
+        self.expect(f"$('#word-{index}')?.ariaLabel", label)
+
+    def label(self, index):
+        return self.js(f"$('#word-{index}').ariaLabel")
 
     def edited(self):
         """The numbers of the words that have edits, once the text is planned."""
-        self.wait("document.body.dataset.status == 'ready'")
-        words = self.page.locator(".word:not([data-edits=''])")
-        return words.evaluate_all("all => all.map((word) => Number(word.dataset.index))")
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        self.expect("document.body.dataset.status", "ready")
+        return self.js("""$$('.word:not([data-edits=""])').map((one) => +one.dataset.index)""")
 
     def choose(self, index):
-        self.word(index).locator(".label").click()
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-
-    def centre(self, index, part):
-        box = self.word(index).locator(part).bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.find(f"#word-{index} .label").click()
 
     def drag(self, index, control, right=0, up=0, release=True):
-        self.word(index).locator(".label").hover()
-        x, y = self.centre(index, f".handle.{control}")
-        self.page.mouse.move(x, y)
-        self.page.mouse.down()
-        self.page.mouse.move(x + right, y - up, steps=3)
-        if release:
-            self.page.mouse.up()
+        self.pointer(self.centre(f"#word-{index} .label"))
+        x, y = self.centre(f"#word-{index} .handle.{control}")
+        path = (x + right / 2, y - up / 2), (x + right, y - up)
+        self.pointer((x, y), "down", *path, *["up"] * release)
 
-    def swipe(self, x, y, right=0, up=0):
-        """By a finger, which the browser may take for scrolling."""
-        session = self.page.context.new_cdp_session(self.page)
-        for step, kind in enumerate(["touchStart", *["touchMove"] * 6]):
-            point = {"x": x + right * step / 6, "y": y - up * step / 6}
-            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    def pick(self, voice, button="#voice"):
+        self.find(button).click()
+        self.find("#search").send_keys(voice, Keys.ENTER)
+        self.shows(f"{button} b", voice)
+
+    def respell(self, index, alias):
+        self.choose(index)
+        self.fill("#pronunciation", alias)
+        self.press("Enter")
+        self.says(index, re.compile(f"said as {alias}$"))
+        return self.drawn()
+
+    def ask_for(self, name):
+        self.click("Download")
+        self.click(name)
 
     def download(self, name):
-        self.button("Download").click()
-        with self.page.expect_download() as download:
-            self.button(name).click()
-        return download.value.path().read_bytes()
+        self.ask_for(name)
+        return self.downloaded().read_bytes()
 
     def audio(self):
         return soundfile.read(io.BytesIO(self.download("Audio WAV")), dtype="float32")
 
-    def wait(self, expression):
-        return until(lambda: self.page.evaluate(expression))
+    def save(self):
+        self.click("Project")
+        self.find("#save").click()
+        return self.downloaded()
+
+    def open_file(self, path):
+        self.js("$('#file')").send_keys(str(path))
