@@ -168,8 +168,8 @@ def test_a_lexicon_comes_before_the_rules():
 )
 def test_chapter_headings(language, first, second, prose):
     text = f"{first}\nA.\n\n{prose}\nB.\n\n{second}\nC."
-    spans = chapters.split(text, "chapter", front_end(language + NATIVE))
-    assert [span.start for span in spans] == [0, text.index(second)]
+    keywords = front_end(language + NATIVE).keywords
+    assert chapters.starts(text, keywords, "auto") == [0, text.index(second)]
 
 
 @pytest.mark.parametrize(
