@@ -9,7 +9,7 @@ from typing import Self
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.annotations import FixedReading
-from fastspeech2.text.languages import BRITISH, ENGLISH, front_end
+from fastspeech2.text.languages import ENGLISH, front_end, shares_lexicon
 from fastspeech2.text.types import Entry
 
 MAX_ENTRY_WORDS = 12  # each sign counts as a word
@@ -70,10 +70,10 @@ class Lexicon:
             self._any_case[folded] = entry
 
     def for_language(self, name: str) -> "Lexicon":
-        """The entries as a voice's language reads them. One lexicon serves both English accents."""
+        """The entries as a voice's language reads them. One lexicon serves all its accents."""
         if name == self._language.name:
             return self
-        if {name, self._language.name} != {ENGLISH, BRITISH}:
+        if not shares_lexicon(name, self._language.name):
             raise InputError(f"this voice needs a Lexicon that was made with language={name!r}")
         if name not in self._accents:
             other = Lexicon(language=name)

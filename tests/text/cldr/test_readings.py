@@ -147,8 +147,9 @@ def test_say_as(language, attributes, text, spoken, caplog):
     assert not caplog.records
 
 
-def test_a_lexicon_comes_before_the_rules():
-    lexicon = Lexicon({"Dr.": "Drive", "GmbH": "/ɡeːʔɛmbeːˈhaː/", "km": "2,5 Meilen"}, GERMAN)
+@pytest.mark.parametrize("code", ["de", "de_AT", GERMAN])
+def test_a_lexicon_comes_before_the_rules(code):
+    lexicon = Lexicon({"Dr.": "Drive", "GmbH": "/ɡeːʔɛmbeːˈhaː/", "km": "2,5 Meilen"}, code)
     spoken = said("Dr. GmbH 3 km", "de", lexicon=lexicon)
     assert spoken == "drive gmbh drei zwei komma fünf meilen"
 

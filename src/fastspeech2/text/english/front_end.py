@@ -93,7 +93,7 @@ class English(FrontEnd):
 
         if kind not in KINDS:
             return None
-        return say_as(kind, plain_text(text), format)
+        return say_as(kind, plain_text(text), format, self.accent is not AMERICAN)
 
     def in_role(self, word: str, role: str) -> Phonemes:
         from fastspeech2.text.english.roles import reading_in_role  # only SSML needs it
