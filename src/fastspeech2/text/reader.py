@@ -123,12 +123,12 @@ class Reader:
             self._is_due, self._scan_budget = False, self._scan_budget - cost
             self._pending = ["".join(self._pending)]
             yield from map(self.language.in_context, self._settle(self._pending[0]))
-            self._note_hidden(tidy(self._pending[0]))
+            self._note_hidden(self._pending[0])
 
     def _note_hidden(self, pending: str) -> None:
         """A model may reason at length, and that must not use up its answer's budget."""
         is_prose = self.options.input_format in ("auto", "markdown")
-        blocks = [*hidden.blocks(pending)] if is_prose else []
+        blocks = [*hidden.blocks(tidy(pending))] if is_prose and hidden.may_be_in(pending) else []
         self._hidden_size = sum(block.end - block.start for block in blocks[-1:])
         self._awaited = blocks[-1].closer if blocks and not blocks[-1].is_closed else ""
 
@@ -150,13 +150,10 @@ class Reader:
         """Return the sentences that more text cannot change, and drop the text that they used."""
         if self._start == 0 and may_be_document(pending, self.options.input_format):
             return []
-        complete = self._complete(pending)
-        unscanned = complete[self._seen :]
-        stop = re.search(SENTENCE_END, unscanned)
-        if len(unscanned) < MAX_SENTENCE_SYMBOLS and not (
-            stop and re.search(r"\w", unscanned[stop.end() :])
-        ):
-            return []  # no sentence can have ended, which spares most fragments a reading
+        if not self._may_have_ended(pending):  # which spares most fragments all the rest
+            return []
+        if not self._may_have_ended(complete := self._complete(pending)):
+            return []
         if lookalikes.is_undecided(tidy(complete), self.language.keywords):
             return []
         source = self._tokenise(complete, self.language)
@@ -175,6 +172,12 @@ class Reader:
             self.offset, self.size = self.offset + gone, self.size - gone
             self._start, self._seen = start - gone, self._seen - gone
         return settled
+
+    def _may_have_ended(self, text: str) -> bool:
+        """Whether a sentence can have ended since the last scan."""
+        stop = re.compile(SENTENCE_END).search(text, self._seen)
+        is_long = len(text) - self._seen >= MAX_SENTENCE_SYMBOLS
+        return is_long or bool(stop and re.compile(r"\w").search(text, stop.end()))
 
     def _tokenise(self, text: str, language: FrontEnd) -> TokenisedText:
         source = TokenisedText(text, language, self.options, self._start, self._parse, self._labels)

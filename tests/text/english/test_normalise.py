@@ -2,6 +2,7 @@ import random
 import re
 import subprocess
 import sys
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ from reading import seeds
 from fastspeech2 import InputError
 from fastspeech2.text import read
 from fastspeech2.text.english.characters import is_readable, plain_text
+from fastspeech2.text.english.normalise import kinds, money, scanner
+from fastspeech2.text.english.normalise.rule import compiled
 from fastspeech2.text.english.normalise.scanner import scan
 from fastspeech2.text.english.say_as import say_as
 
@@ -80,6 +83,14 @@ def test_a_blank_line_stops_every_rule():
             first, second = text[: gap.start()], text[gap.end() :]
             apart = [spoken for part in (first, second) for _, spoken in scan(part)]
             assert [spoken for _, spoken in scan(f"{first}\n\n{second}")] == apart
+
+
+def test_plain_prose_loads_every_rule_that_an_ordinary_word_needs():
+    loaded = scanner._word_index()
+    for rule in chain.from_iterable(kinds.RULE_SETS):
+        for key in filter(compiled(scanner.ORDINARY).fullmatch, rule.keys):
+            if key.isalpha() and key.upper() not in money.NAMES:
+                assert rule in loaded.get(key, []), key
 
 
 def test_a_written_word_is_one_token():

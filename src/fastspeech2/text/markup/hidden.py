@@ -36,12 +36,16 @@ class Block(NamedTuple):
     closer: str = ""
 
 
+def may_be_in(text: str) -> bool:
+    return "<" in text or "[T" in text or "[t" in text or "◁" in text
+
+
 def blocks(text: str) -> Iterator[Block]:
     position = 0
     if text[:12].lstrip()[:3] in ("---", "+++") and (found := re.match(FRONT_MATTER, text, re.M)):
         is_closed = bool(found["closer"])
         yield Block(0, position := found.end(), is_closed)
-    if not any(sign in text for sign in ("<", "[T", "[t", "◁")):
+    if not may_be_in(text):
         return
     search = re.compile(rf"(?m){code.ANY}|(?!{MENTION})(?P<opener>(?ai:{OPENER}))").search
     while found := search(text, position):

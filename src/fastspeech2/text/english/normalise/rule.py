@@ -44,6 +44,18 @@ class Rule(NamedTuple):
         return self.say if isinstance(self.say, str) else self.say(match)
 
 
+Index = dict[str, list[Rule]]  # the rules to try at each key
+
+
+def index_of(kinds: Iterable[list[Rule]]) -> Index:
+    index: Index = {}
+    for rules in kinds:
+        for rule in rules:
+            for key in rule.keys:
+                index.setdefault(key, []).append(rule)
+    return index
+
+
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
     """Patterns are compiled on first use. A space in one stands for any gap between words."""

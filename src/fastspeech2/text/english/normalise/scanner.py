@@ -6,65 +6,30 @@ from functools import cache
 from fastspeech2.text.english.normalise import (
     abbreviations,
     british,
-    codes,
-    commands,
-    dashes,
     dates,
-    keypad,
     kitchen,
     legal,
-    letters,
-    marks,
-    money,
     places,
-    quantities,
     roman,
-    signs,
-    sports,
-    stutters,
-    times,
     units,
-    web,
     words,
-    years,
 )
-from fastspeech2.text.english.normalise.rule import DIGIT, SIGN, WORD, Rule, compiled, key_at
+from fastspeech2.text.english.normalise.rule import Index, Rule, compiled, index_of
 from fastspeech2.text.types import Reading
 
-# The more particular kinds come first. The last two read any letter and any sign.
-RULE_SETS = [
-    marks.RULES,
-    dates.RULES,
-    money.RULES,
-    sports.RULES,
-    times.RULES,
-    keypad.RULES,
-    legal.RULES,
-    codes.RULES,
-    dashes.RULES,
-    commands.RULES,
-    kitchen.RULES,
-    places.RULES,
-    abbreviations.RULES,
-    units.RULES,
-    years.RULES,
-    quantities.RULES,
-    stutters.RULES,
-    roman.RULES,
-    signs.RULES,
-    letters.RULES,
-    words.RULES,
-]
 MAX_TOKEN_SYLLABLES = 60
-Index = dict[str, list[Rule]]  # the rules to try at each key
 
 # There is none in "5! = 120", "n! ways" or "cd ..".
 PUNCTUATION = r"""(?!(?<=\s)\.|(?<=\sn)!)[,.;:!?)]{1,3}["”]?(?!(?<=!) [=×÷/])"""
+ARTICLE = (  # where it cannot be the letter
+    r"(?:(?<=[a-z]\s)a|(?:\A|(?<=[a-z][.?!]\s))A)"
+    r"(?=\s(?!(?:and|are|equals|for|from|has|than|was|with)\b)[a-z]{3})"
+)
 # Passes over spaces and plain punctuation, and takes the next word if it has nothing unusual.
 ORDINARY = (
     rf"""(?>(?:\s++|{PUNCTUATION}(?!\S))*)(?:(?<!\S)["“]?"""
     r"((?=[A-Za-z]{0,5}?[aeiouyAEIOU])[A-Za-z][a-z]{1,30}+(?>(?:'[a-z]{1,2})?)"
-    r"|(?<=[a-z][\s])a(?=\s(?!and|equals)[a-z]{3}))"
+    rf"|{ARTICLE})"
     rf"""(?=(?:{PUNCTUATION})?(?!\S)))?"""
 )
 
@@ -88,19 +53,20 @@ def scan(text: str, position: int = 0, is_british: bool = False) -> Iterator[Rea
 
 
 def _readings(text: str, position: int, is_british: bool) -> Iterator[Reading]:
-    ordinary, index = compiled(ORDINARY).match, _index(is_british)
+    ordinary, index = compiled(ORDINARY).match, _word_index()
     while (match := ordinary(text, position)) and (match[1] or match.end() < len(text)):
         start, position = match.start(1) if match[1] else match.end(), match.end()
         if not match[1]:
-            rules = (*web.rules_at(text, start), *_rules_for(key_at(text, start), index))
-            found = _read(text, start, rules)
+            from fastspeech2.text.english.normalise.kinds import rules_at
+
+            found = _read(text, start, rules_at(text, start, is_british))
             assert found, "the last rules read anything"
-            position, said = found
-        elif (word := match[1].lower()) in index and (found := _read(text, start, index[word])):
-            position, said = found
-        else:
+        elif (word := match[1].lower()) not in index or not (
+            found := _read(text, start, index[word])
+        ):
             yield (start, position), word
             continue
+        position, said = found
         if said:
             yield (start, position), british.reword(said) if is_british else said
 
@@ -115,18 +81,10 @@ def _read(text: str, position: int, rules: Iterable[Rule]) -> tuple[int, str] | 
 
 
 @cache
-def _index(is_british: bool) -> Index:
-    index: Index = {}
-    for rules in [british.RULES, *RULE_SETS] if is_british else RULE_SETS:
-        for rule in rules:
-            for key in rule.keys:
-                index.setdefault(key, []).append(rule)
-    return index
-
-
-def _rules_for(key: str, index: Index) -> list[Rule]:
-    general = DIGIT if key == DIGIT else WORD if "a" <= key[0] <= "z" else SIGN
-    return index.get(key, []) + index[general] if key != general else index[key]
+def _word_index() -> Index:
+    """The rules that may read an ordinary word. Plain prose loads no others."""
+    kinds = dates, legal, kitchen, places, abbreviations, units, roman, words
+    return index_of(kind.RULES for kind in kinds)
 
 
 def _syllables(said: str) -> int:
