@@ -67,10 +67,10 @@ def test_every_output_has_the_same_samples_in_either_spelling(piper, voice):
         ("en_US-lessac-medium", 22_050, "female"),
         ("/opt/piper/en_US-ryan-high.onnx", 22_050, "male"),
         (r"C:\piper\en_GB-alan-low.onnx", 16_000, "male"),
+        ("af_heart", 22_050, "female"),
         ("en-us-amy-low", 16_000, "female"),
         ("en-joe-x-low.onnx", 16_000, "male"),
         ("en_US-libritts_r-medium", 22_050, "female"),
-        ("am_michael", 22_050, "male"),
     ],
 )
 def test_a_name_gives_the_rate_and_the_speaker(name, rate, sex):
@@ -118,7 +118,8 @@ def test_the_silence_is_between_sentences_and_between_lines(piper, text, output)
     assert (long - short) / 2 / 22_050 == pytest.approx(2, abs=0.001)
 
 
-def test_a_folder_gets_a_file_for_each_line(piper):
+def test_a_folder_gets_a_file_for_each_line(piper, monkeypatch):
+    monkeypatch.setattr("time.time_ns", lambda: 1000)
     paths = piper("-d out", "One.\n\n...\n你好 <break time='1s'/>\n").decode().splitlines()
     assert sorted(paths) == paths == sorted(map(str, Path("out").absolute().iterdir()))
     assert [np.any(soundfile.read(path)[0]) for path in paths] == [True, False, True]
@@ -129,7 +130,7 @@ def test_a_folder_gets_a_file_for_each_line(piper):
 
 def test_lines_of_json(piper, voice, caplog):
     rows = [
-        {"text": "One.", "output_file": "a.wav", "speaker_id": 1},
+        {"text": "One.", "output_file": "a.wav", "speaker_id": 1.0},
         {"text": "One.", "output_file": "b.wav", "speaker": voice.speakers[1]},
         {"text": "One.", "speaker": "p239"},
     ]

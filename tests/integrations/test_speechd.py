@@ -133,8 +133,9 @@ def test_a_key_is_audible_within_its_first_millisecond(synthesiser):
 def test_the_choice_of_speaker(synthesiser, planned, voice):
     speakers = voice.models.backend.speakers
     british = speakers.matching(speakers.all[0], "en-gb", "female").name
+    male = speakers.matching(speakers.all[0], "en-us", "male").name
     for settings, expected in [
-        ({"voice": "male1", "language": "en-US", "synthesis_voice": "NULL"}, "am_michael"),
+        ({"voice": "male1", "language": "en-US", "synthesis_voice": "NULL"}, male),
         ({"voice": "female1", "language": "c"}, "af_heart"),
         ({"voice": "child_female", "language": "ka", "synthesis_voice": "gone"}, "af_heart"),
         ({"voice": "female1", "language": "en-GB"}, british),

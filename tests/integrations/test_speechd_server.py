@@ -181,7 +181,7 @@ def test_the_module_and_its_voices_are_listed(dispatcher):
     [
         (["Hello there. Bye."], "SPEAK", "Hello there. Bye.", {}),
         (["-r", "50", "-p", "-20", "Hello"], "SPEAK", "Hello", {"rate": "50", "pitch": "-20"}),
-        (["-y", "am_michael", "Hello"], "SPEAK", "Hello", {"voice": "male1"}),
+        (["-y", "am_michael", "Hello"], "SPEAK", "Hello", {"synthesis_voice": "am_michael"}),
         (["-t", "male1", "-l", "en-US", "Hello"], "SPEAK", "Hello", {"voice": "male1"}),
         (["-c", "a"], "CHAR", "a", {}),
         (["-k", "shift_a"], "KEY", "shift_a", {}),

@@ -56,6 +56,8 @@ def _from_json(number: int, line: str) -> Line:
     if not isinstance(fields, dict) or not isinstance(fields.get("text"), str):
         raise InputError(f'line {number} needs a string under "text"')
     speaker, path = fields.get("speaker_id", fields.get("speaker")), fields.get("output_file")
+    if isinstance(speaker, float) and speaker.is_integer():  # as a table with gaps exports it
+        speaker = int(speaker)
     if not isinstance(speaker, int | str | None):
         raise InputError(f"line {number}: its speaker must be a whole number or a name")
     if not isinstance(path, str | None) or re.search("[\0\n\ud800-\udfff]", path or ""):

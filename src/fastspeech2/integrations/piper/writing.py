@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -45,8 +45,11 @@ class Destination(NamedTuple):
         allowed = re.sub(r'[\0-\x1f"*/:<>?\\|]', "", line.text).encode(errors="ignore")
         name = allowed[:MAX_FILE_NAME_BYTES].decode(errors="ignore").strip().rstrip(". ")
         Path(self.path).mkdir(parents=True, exist_ok=True)
-        stem = name if name and self.is_named_by_text else time.time_ns()
-        return os.path.abspath(Path(self.path, f"{stem}.wav"))
+        if name and self.is_named_by_text:
+            return os.path.abspath(Path(self.path, f"{name}.wav"))
+        # On Windows, several lines may be spoken within one tick of the clock.
+        paths = (Path(self.path, f"{stamp}.wav") for stamp in count(time.time_ns()))
+        return os.path.abspath(next(path for path in paths if not path.exists()))
 
 
 class Writer:
