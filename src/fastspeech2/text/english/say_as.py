@@ -16,6 +16,7 @@ from fastspeech2.text.english.normalise import (
 )
 from fastspeech2.text.english.normalise.rule import table
 from fastspeech2.text.english.normalise.scanner import scan
+from fastspeech2.text.english.normalise.unit_names import UNITS, plural
 
 CHARACTERS = (
     web.MARKS
@@ -31,8 +32,8 @@ NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d+)"
 SIGNS = {"": "", "+": "plus ", "-": "minus ", "−": "minus "}
 UNIT_NAMES = {
     form: name
-    for name in (*units.UNITS.values(), *units.PERIODS, "cup", "pint", "metre", "litre", "ton")
-    for form in (name, units.plural(name))
+    for name in (*UNITS.values(), *units.PERIODS, "cup", "pint", "metre", "litre", "ton")
+    for form in (name, plural(name))
 }
 MONTH_NUMBERS = {name[:3]: str(n) for n, name in enumerate(dates.MONTHS, 1)}
 
@@ -185,7 +186,7 @@ def _unit(text: str, format: str) -> str | None:
         return None
     is_one = bool(re.fullmatch(r"1|\d+/\d+", number))
     if name := UNIT_NAMES.get("second" if unit == "s" else unit.lower()):
-        return f"{amount} {name if is_one else units.plural(name)}"
+        return f"{amount} {name if is_one else plural(name)}"
     placeholder, gap = "1" if is_one else "2", "" if unit == "in" else " "
     return " ".join([amount, *_ordinary(placeholder + gap + unit).split()[1:]])
 
