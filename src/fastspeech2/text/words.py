@@ -1,7 +1,7 @@
 """Tokens to words, each with its place in the source, its phonemes and the break after it."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import reduce
 from operator import itemgetter
@@ -9,13 +9,13 @@ from typing import TypeVar
 
 from fastspeech2.text.annotations import Style
 from fastspeech2.text.pauses import CLAUSE, Break, break_for, merge
-from fastspeech2.text.questions import rises
 from fastspeech2.text.symbols import SPACE, START
 from fastspeech2.text.tokens import TokenisedText
 from fastspeech2.text.types import Mark, TextWord, Token
 
 T = TypeVar("T")
 
+NO_BREAK = Break()
 QUOTED = re.compile(r"""[?!]{1,3}["”'] ?\n? ?[a-z]""")  # "Why?" she asked.
 
 
@@ -31,9 +31,27 @@ def words(source: TokenisedText) -> Iterator[TextWord]:
     leading = _between(breaks, 0, span[0])
     delay = sum((b.pause or b.rest * (not b.ends) for _, b in leading), 0.0)
 
-    clauses: list[list[str]] = [[]]  # the spoken words of the sentence so far
+    annotated = sorted(at for at, _ in (*breaks, *annotations.marks, *annotations.styles[1:]))
+
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         next_span = source.span(following) if following else (len(source.text) + 1,) * 2
+        # Most words are followed by a space and nothing else, and are spared the rest.
+        text, spoken = source.text[span[0] : span[1]], token.spoken
+        if (
+            following
+            and text.isalpha()
+            and source.plain[token.start : following.start] == (caption := text + " ")
+            and next_span[0] == span[1] + 1
+            and not (marks or opening or token.phonemes)
+            and bisect_left(annotated, span[0]) == bisect_right(annotated, next_span[1])
+        ):
+            said = spoken.replace(" ,", "").lower()
+            symbols = source.language.symbols(token, following, SPACE)
+            yield TextWord(
+                text, span, said, symbols, caption, NO_BREAK, style, (), delay, False, spoken
+            )
+            span, delay = next_span, 0.0
+            continue
         next_style = _style(source, next_span)
         given = _between(breaks, span[0], next_span[0])
         asked = [one for _, one in given]
@@ -43,15 +61,6 @@ def words(source: TokenisedText) -> Iterator[TextWord]:
             after = reduce(merge, [CLAUSE] * is_turn + asked, written)
         else:
             after = _final_break(source.plain[token.end :], asked)
-
-        clauses[-1].append(token.spoken)
-        if after.gap == "?":
-            spoken = [" ".join(clause).lower() for clause in clauses]
-            after = after._replace(rises=rises(spoken, source.language.keywords))
-        if after.ends or after.gap in (";", ":"):
-            clauses.clear()
-        if after.ends or after.gap != SPACE:
-            clauses.append([])
 
         # A mark belongs to the next word, unless a pause comes first.
         last = max((at for at, _ in given), default=-1) if following else next_span[0]
