@@ -37,6 +37,7 @@ def build(service: Service, access: Access) -> FastAPI:
         title="fastspeech2",
         description=ABOUT,
         version=version("fastspeech2"),
+        docs_url=None,  # its page has a player that cannot play
         redoc_url=None,
         static_url="/docs/assets",
         exception_handlers={HTTPException: _not_routed, RequestValidationError: _not_valid},
@@ -63,6 +64,10 @@ def build(service: Service, access: Access) -> FastAPI:
     @app.get("/", include_in_schema=False)
     async def studio() -> Response:
         return FileResponse(STUDIO / "index.html")
+
+    @app.get("/docs", include_in_schema=False)
+    async def reference() -> Response:
+        return FileResponse(STUDIO / "docs.html")
 
     for suffix, kind in MEDIA_TYPES.items():
         mimetypes.add_type(kind, suffix)

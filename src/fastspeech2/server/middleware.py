@@ -23,7 +23,7 @@ CONTENT_POLICY = (
     "form-action 'none'; frame-ancestors 'none'"
 )
 # For Swagger UI.
-ALLOW_INLINE = "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+ALLOW_INLINE = "; style-src 'self' 'unsafe-inline'"
 
 
 class RequestGuard:
