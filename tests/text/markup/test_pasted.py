@@ -58,6 +58,7 @@ STRESSED = {
     "**No. Never.** So <em>go</em>.": {"No": 1, "Never": 1, "go": 1},
     "***Do not go there*** now": dict.fromkeys(["Do", "not", "go", "there"], 0.5),
     "*A long aside is **not** said word by word.*": {"not": 1},
+    "Go.\n\n*20% of 1.5 is not much to spare, is it*": {},
     "So 2*3*4, `*a*`, my_own_file and * this * are not": {},
 }
 
@@ -102,3 +103,9 @@ def test_a_sentence_is_not_held_back_by_what_came_before(before):
     fragments = iter([*before, *after])
     next(read_sentences(fragments))
     assert length_hint(fragments) == 3
+
+
+def test_a_respelling_is_a_pronunciation_and_a_path_is_not():
+    words = read("[Siobhan](/shiv-AWN/) [Nguyen](/WIN/) [Help](/FAQ/) [API](/API/) (shiv-AWN)")
+    assert [word.is_fixed for word in words] == [True, True, False, False, False]
+    assert words[0].symbols[:-1] == words[-1].symbols[:-1] == ("SH", "IH0", "V", "AO1", "N")

@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Container, Iterator
+from contextlib import suppress
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.annotations import BARRIER, Edit, FixedReading, Markup
@@ -14,6 +15,9 @@ TARGET = r"(?>(?:[^()\n]|\([^()\n]{0,200}+\)){0,2000})"
 OPENING = rf"{LABEL}(?:\]\({TARGET}(?:\([^()\n]{{0,200}}+)?)?"
 ADDRESS = r"""\S*+(?: ["'].*["'])?"""
 SOUNDS = r"""/(?=.*(?:[ ɐ-˿æðθŋ']|\b[A-Z]{2}[012]\b))[^"/]+/?"""  # what few paths have
+RESPELLING = (
+    r"/(?:[A-Z]{2,5}|(?=.*[A-Z]{2})(?=.*[a-z])[A-Za-z]{1,8}(?:-[A-Za-z]{1,8})+)/"  # /shiv-AWN/
+)
 SURE_SOUNDS = r"[ɐ-˿æðθŋ]|\b[A-Z]{2}[012]\b|^[^a-z]*$"
 SCHEME = r"<?(?:\w+://|(?:mailto|tel|sms|data|file|sandbox):|www\.)"
 # What no remark in brackets is like: a scheme, an anchor, a path or a file's name.
@@ -44,7 +48,10 @@ def find(
     text: str, markup: Markup, language: FrontEnd, is_guess: bool, labels: Container[str]
 ) -> None:
     for link in re.finditer(rf"(?:(?<!\w)!)?{LABEL}\]\(({TARGET})\)", text):
-        if re.fullmatch(SOUNDS, link[2]):
+        if _is_respelling(*link.groups()):
+            with suppress(InputError):  # it is a path after all
+                markup.fixed.append(_pronunciation(link, language))
+        elif re.fullmatch(SOUNDS, link[2]):
             try:
                 markup.fixed.append(_pronunciation(link, language))
             except InputError as error:
@@ -96,6 +103,15 @@ def _pronunciation(link: re.Match[str], language: FrontEnd) -> FixedReading:
     if not link[1].strip():
         raise InputError(f"{link[0]} needs a word between its square brackets")
     return FixedReading(*link.span(1), phonemes=language.phonemes(link[2], link[1]))
+
+
+def _is_respelling(label: str, target: str) -> bool:
+    """One syllable is like a path, unless it is alike: [Nguyen](/WIN/), not [Help](/FAQ/)."""
+    if not re.fullmatch(RESPELLING, target):
+        return False
+    word, said = label.upper(), target.strip("/")
+    is_alike = word.isalpha() and word != said and (word[0] == said[0] or word[-1] == said[-1])
+    return "-" in said or is_alike
 
 
 def _may_be_remark(link: re.Match[str]) -> bool:

@@ -111,7 +111,7 @@ def is_undecided(text: str, keywords: Keywords) -> bool:
     """Whether what follows can still change how the last line begins, or pair a star."""
     doubtful = rf"[-–*+#] (?={TERM}|(?:{keywords.after_number_sign}) ){PHRASE}"
     line = rf"{LINE}(?:{doubtful}|(?<=[ \t])[-–+] \S{{1,30}})\s{{0,12}}(?:[-–+] )?\Z"
-    star = r"(?<!\S)\*[\d.][^*\n?!]{0,20}\Z"
+    star = r"(?<!\S)\*[\d.](?:[^*\n?!]{0,20}|(?:[^*\n.?!]|\.\d){0,80})\Z"
     return bool(
         re.compile(f"{line}|{star}").search(text, max(len(text) - LOOKBEHIND_CHARACTERS, 0))
     )

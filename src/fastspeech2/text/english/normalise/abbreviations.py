@@ -105,7 +105,7 @@ RULES = [
         lambda m: LEADS[m[1].lower()],
     ),
     Rule("v", r"v\.?(?= [A-Z])", "versus", r"\b[A-Z][\w.]* "),
-    Rule("c", r"c\.(?= ?\d{4}\b)", "circa", unless=r"\w"),
+    Rule("c", r"c\.(?= ?\d{3,4}\b)", "circa", unless=r"\w"),
     Rule("w", r"w/(?= \w|[a-z]{2})", "with", unless=r"[\w/]"),
     Rule(["et"], rf"et al{END}{STOP}", "et al"),
     Rule(["co"], rf"Co(?=\.){STOP}", "company", r"[\w&,] "),

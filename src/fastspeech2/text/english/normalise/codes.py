@@ -138,7 +138,12 @@ RULES = [
         r"\d\d?\.[1-9]\d(?= (?:release|onwards?|(?:and|or) (?:later|newer|earlier))\b)",
         _version,
     ),
-    Rule(".", r"\.(?=\d)", "point", r"\b[A-Z]{2,3}"),
+    Rule(
+        ".",
+        r"\.(\d{1,4})(?!\.?\d)",
+        lambda m: f"point {numbers.label(m[1])}",
+        r"(?<![\w.])[A-Z]{1,3}",
+    ),
     Rule("v", r"[vV](?=\d{1,4}\.\d)", "version", unless=r"\w|[Vv]ersion "),
     Rule(".", rf"\.(?=\d|x{END})", "point", r"\d"),
 ]

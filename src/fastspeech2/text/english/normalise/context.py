@@ -35,6 +35,8 @@ EXTENTS = frozenset(
     north overnight remaining right shorter smaller south tall taller thick thicker total west
     wide wider worth""".split()
 )
+MONTHS = """january february march april may june july august september october november
+december""".split()
 COUNTS = "one two three four five six seven eight nine ten twelve several".split()
 IRREGULAR_PLURALS = frozenset("people men women children feet cattle sheep staff personnel".split())
 

@@ -3,6 +3,7 @@
 import re
 
 from fastspeech2.text.english import numbers
+from fastspeech2.text.english.normalise import context
 from fastspeech2.text.english.normalise.context import word_after, word_before
 from fastspeech2.text.english.normalise.rule import (
     DIGIT,
@@ -16,8 +17,7 @@ from fastspeech2.text.english.normalise.rule import (
 )
 from fastspeech2.text.english.normalise.years import is_counted
 
-MONTHS = """january february march april may june july august september october november
-december""".split()
+MONTHS = context.MONTHS
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 SHORT_MONTHS = {name[:3]: name for name in MONTHS if name != "may"} | {"sept": "september"}
 SHORT_DAYS = {name[:3]: name for name in WEEKDAYS}

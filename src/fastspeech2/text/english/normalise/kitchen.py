@@ -44,6 +44,10 @@ def _measure(match: Match) -> str | None:
     following = ahead(
         match, r"(?: of)? ([A-Za-z]{2,20})(?:(?: |-)([a-z]{2,20}))?(?:(?: |-)([a-z]{2,20}))?"
     )
+    if match[0].endswith("."):  # a stream cannot look further past a full stop
+        following = ahead(match, r" ([a-z]{2,20})")
+        if following and match[1] in "Ttc":
+            return _name(match, MEASURES[match[1]])
     if not following or following[1] in FUNCTION_WORDS - {"each", "all"}:
         return None
     words = [word.lower() for word in following.groups("")]

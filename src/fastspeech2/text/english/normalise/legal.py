@@ -42,7 +42,7 @@ RULES = [
     ),
     Rule([DIGIT], r"([23])d(?= (?:Cir|ed)\.)", lambda m: numbers.ordinal(m[1])),
     Rule("f", r"F\.(?= ?(?:[23]d|4th|Supp)\b)", "F"),
-    Rule(["id"], r"[Ii]d\.(?= at \d)", "id"),
-    Rule(["pub"], r"Pub\. L\.(?= (?:No|\d))", "public law"),
+    Rule(["id"], r"[Ii]d\.(?= at\b)", "id"),
+    Rule(["pub"], r"Pub\. L\.", "public law"),
     Rule(["supp"], r"Supp\.(?= \d)", "supplement"),
 ]

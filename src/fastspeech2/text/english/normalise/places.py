@@ -38,7 +38,7 @@ STATES = table(
     NH new hampshire, NJ new jersey, NM new mexico, NY new york, NC north carolina,
     ND north dakota, OH ohio, OK oklahoma, OR oregon, PA pennsylvania, RI rhode island,
     SC south carolina, SD south dakota, TN tennessee, TX texas, UT utah, VT vermont, VA virginia,
-    WA washington, WV west virginia, WI wisconsin, WY wyoming"""
+    WA washington, WV west virginia, WI wisconsin, WY wyoming, ON ontario, QC quebec"""
 )
 # As newspapers shorten them. "Ill.", "Miss." and the like are left as the words they may be.
 NEWS_STATES = table(
@@ -48,7 +48,7 @@ NEWS_STATES = table(
     Ore oregon, Tenn tennessee, Tex texas, Va virginia, Vt vermont, Wis wisconsin, Wyo wyoming"""
 )
 # After a name and a comma these may be degrees or words, so they need a ZIP code.
-UNSURE_STATES = "AR CT HI ID IN LA MA MD ME MS OH OK OR PA".split()
+UNSURE_STATES = "AR CT HI ID IN LA MA MD ME MS OH OK ON OR PA QC".split()
 
 STREET = any_of(word.title() for word in [*STREETS, *STREETS.values(), "way", "broadway"])
 NAME = r"(?:[A-Z][a-z]+|\d+(?:st|nd|rd|th))"

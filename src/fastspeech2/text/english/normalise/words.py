@@ -8,6 +8,7 @@ from fastspeech2.text.english.normalise.rule import (
     Match,
     Rule,
     any_of,
+    behind,
     compiled,
     keys_of,
     table,
@@ -27,6 +28,9 @@ IRREGULAR = table(
     tl;dr T L D R"""
 )
 ELEMENT = "Ag|Al|Ba|Br|Ca|Cl|Cu|Fe|Hg|Li|Mg|Mn|Na|Pb|Si|Ti|Zn|[CFHKNOPS]"
+BEFORE_RESPELLING = (
+    r"""(?:(?i:pronounced|pronunciation|say|said|sounds like)(?: it| as| is)?:? |\w \()["“']?"""
+)
 HUMS = table("hm hmm, m mmm, mhm mhm, sh shh, pst psst, br brr, gr grr, pft pfft, tsk tsk, z zzz")
 
 
@@ -82,6 +86,14 @@ def _chemical(match: Match) -> str | None:
     return None if look_up(match[0].lower()) else spell(match[0])
 
 
+def _respelling(match: Match) -> str | None:
+    """Siobhan (shiv-AWN). It keeps its case and hyphens, by which `pronounce` knows it."""
+    from fastspeech2.text.english.respelling import is_respelling_in_prose  # few texts have one
+
+    is_expected = behind(match, BEFORE_RESPELLING)
+    return match[0] if is_respelling_in_prose(match[0], bool(is_expected)) else None
+
+
 def _word(match: Match) -> str | None:
     return _sized(say_word(match[0]))
 
@@ -89,6 +101,12 @@ def _word(match: Match) -> str | None:
 RULES = [
     # Inside an address or a hash, a run of letters is no word and can be of any length.
     Rule([WORD], TOO_LONG, lambda m: m[0].lower(), unless=r"[\w/=.%+-]"),
+    Rule(
+        [WORD],
+        r"(?=[A-Za-z-]{0,40}[A-Z]{2})[A-Za-z]{1,8}(?:-[A-Za-z]{1,8}){1,7}(?![\w-])",
+        _respelling,
+        unless="-",
+    ),
     Rule(
         keys_of(IRREGULAR) | {"phds"},
         rf"({any_of(IRREGULAR)})('?s)?(?![A-Za-z])",

@@ -4,6 +4,7 @@ from fastspeech2.text.english import numbers
 from fastspeech2.text.english.normalise.context import (
     DETERMINERS,
     IRREGULAR_PLURALS,
+    MONTHS,
     is_plural,
     word_after,
     word_before,
@@ -48,13 +49,14 @@ def _year(match: Match) -> str | None:
     last = ahead(match, r"(?: ?[-–] ?| (?:to|and|or) )\d[\d,]{2,9}(?<!,)") or match
     if behind(match, TOTAL) or ahead(last, r" of (?:them|us|these|those)\b"):
         return None
-    if before in BEFORE_YEARS and not is_round and word_after(last) not in MEASURES:
+    is_dated = before in BEFORE_YEARS or before in MONTHS
+    if is_dated and not is_round and word_after(last) not in MEASURES:
         return numbers.year(n)
     if is_counted(last) or ahead(last, r"%|\+| [-+*/=×] \d+ ?=") or behind(match, r"[=+×*] ?"):
         return None
     if before in BEFORE_COUNTS or (before in BEFORE_EITHER and (is_round or n < 1900)):
         return None
-    is_dated = before in BEFORE_YEARS or before in DETERMINERS or (n > 1900 and not is_round)
+    is_dated = is_dated or before in DETERMINERS or (n > 1900 and not is_round)
     if not is_dated and (is_plural(word_after(last)) or ahead(last, r" (?:new|more|other)\b")):
         return None
     return numbers.year(n)
