@@ -20,6 +20,7 @@ UNSPOKEN = {
     "| go",
     "Press [1] for items[2], x[3] or metres²": "press one for items two x three or metres squared",
     "[![Build](https://a.com/b.svg)](https://a.com) passes": "build passes",
+    "## 2. See [[this]](docs/a.md) and '.git'": "two see this and dot git",
     "> [!NOTE]\n> Go": "note go",
 }
 FORMULAS = {

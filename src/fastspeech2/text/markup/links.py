@@ -33,6 +33,7 @@ REFERENCE = rf"(?<![\w\]])(?=\[[^\[\]]{{0,300}}?[A-Za-z]{{2}}){LABEL}\]\[([\w .-
 # The link around an image, as a badge has it: [![Build](build.svg)](https://ci.example.com)
 AROUND_IMAGE = r"\[(?=!\[)|(?<=[)\]])\](?:\([^\s()]{1,2000}+\)|\[[\w.-]{1,40}+\])"
 NAME = r"\[([\w.-][\w .-]{0,39})\]"
+BRACKETED_LABEL = r"(?<=\])\]\(([^\s()]{1,2000}+)\)"  # the end of [[paper]](paper.pdf)
 DEFINITION = (
     rf"(?m)^ {{0,3}}{NAME}: (?:(https?://\S{{1,2000}}+)|\S{{1,2000}}+)"
     r"""(?= *+$| ["'(].{0,200}["')] *+$)"""
@@ -64,6 +65,9 @@ def find(
     for part in re.finditer(AROUND_IMAGE, text) if "[![" in text else ():
         if part[0] == "[" or "[![" in text[max(part.start() - 900, 0) : part.start()]:
             markup.edits.append(Edit(*part.span()))
+    for link in re.finditer(BRACKETED_LABEL, text) if "]](" in text else ():
+        if re.match(SURE_ADDRESS, link[1]):
+            markup.edits.append(Edit(*link.span()))
     doubtful = dict(unpaired(text, labels)) if is_guess else {}
     for link in re.finditer(REFERENCE, text):
         if link.start() not in doubtful:

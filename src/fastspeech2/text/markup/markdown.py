@@ -59,6 +59,7 @@ SYNTAX: Syntax = [
     ("\x1b", r"\x1b\[[\d;]{0,40}m", "", None),  # terminal colours
     (">", r"(?m)^ {0,3}(?:> ?){1,9}", "", None),
     ("#", INDENT + r"#{1,6}[ \t]", BARRIER, PARAGRAPH),
+    ("# ", INDENT + r"#{1,6} \**\d\d?(\.) ", ":", None),
     ("#", INDENT + r"#{1,6}[ \t].{1,500}?((?: #{1,6})? ?\n)", BARRIER, HEADING),
     ("\n", INDENT + r"(?>(?:[-=*_~+|:][ \t]{0,40}+){3,})$", BARRIER, ITEM),  # rules and underlines
     ("\n", r"(?m)\S[ \t]{0,40}+(\n)(?=(?:-{3,}+|={3,}+) *+$)", BARRIER, HEADING),

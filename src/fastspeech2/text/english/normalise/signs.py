@@ -174,7 +174,7 @@ RULES = [
     Rule("/", rf"/(?= ?{CHOICE}\b)", "or", rf"\b{CHOICE} ?"),
     Rule("/", r"/(?=or\b)", "", r"\b[Aa]nd"),
     Rule("/", r"/(?=[A-Z]{1,4}\b)", "", r"\b[A-Z]{1,4}"),  # I/O, TCP/IP
-    Rule(".", r"\.(?=[a-z]{2})", "dot", r"[A-Za-z\d]{2}|(?<![^\s*])"),
+    Rule(".", r"\.(?=[a-z]{2})", "dot", r"""[A-Za-z\d]{2}|(?<![^\s*])["'(]?"""),
     Rule(".", r"\.(?=NET\b)", "dot"),
     Rule([SIGN], r"(?s:.)", _sign),
 ]
