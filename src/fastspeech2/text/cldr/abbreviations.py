@@ -20,6 +20,7 @@ def rules(table: Table) -> list[Rule]:
     endings = table.compound_abbreviations
     return [
         _rule(table.labels, r"\.", r"(?= ?(?:\d|[IVX]+\b))"),
+        _rule(table.titles, r"\.", "(?= [A-ZÀ-Þ])"),
         _rule(table.final_abbreviations, rf"(?:{INNER_POINT}|(?=\.))"),
         _rule(table.abbreviations, r"\."),
         rule(

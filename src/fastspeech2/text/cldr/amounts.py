@@ -135,9 +135,10 @@ class Amounts:
         said = self.numbers.cardinal(low, preceding, following, unit)
         if following.startswith("="):
             return joined(said, self.table.signs["−"])
-        is_years = len(low.whole) == 4 and len(high.whole) == 2  # 1914-18
-        is_range = unit or is_years or match["sign"] or 0 < low.value < high.value
-        kind = "range" if is_range else "score"
+        if len(low.whole) == 4 and len(high.whole) == 2:  # 2024-25
+            kind = "years"
+        else:
+            kind = "range" if unit or match["sign"] or 0 < low.value < high.value else "score"
         return joined(said, self.table.range.say(kind=kind, before=preceding))
 
     def _money(self, number: Number, symbol: str, preceding: str) -> str | None:

@@ -116,7 +116,7 @@ class Dates:
         return self.short_months[match[1].lower()] if is_date else None
 
     def _weekday_range(self, match: Match) -> str | None:
-        to = self.table.range.say(kind="range")
+        to = self.table.range.say(kind="days")
         if word := match["word"]:
             if word != to and word not in self.table.abbreviations:
                 return None

@@ -25,7 +25,7 @@ START = re.compile(r"(?P<digit>[\d¼-¾⅐-⅞])|(?P<letter>[^\W_])|[^\s,;!\"]")
 WORD = re.compile(
     rf"{LETTER}(?:{JOINER}?(?![¼-¾]){LETTER}){{0,{MAX_WORD_LETTERS - 1}}}|(?![<>#]){SIGN}"
 )
-ELISION = re.compile(r"[^\W\d]{1,6}'(?=\d|[IVX]+\b)")  # l'8 marzo
+ELISION = re.compile(r"[^\W\d]{1,6}'(?=\w)")  # l'8 marzo, l'avv. Neri
 RANGE = re.compile(rf"(?P<space> ?)(?P<dash>{DASH})(?P=space)(?=[€$£₹]? ?\d)")
 CLUSTER = re.compile(rf"(?s).[{MARKS}]*")
 

@@ -83,6 +83,7 @@ class Table:
     millions: str = "(?!)"
     decimal_digits: int = 1
     telephone_digits: int = 1
+    titles: Pairs = field(default_factory=dict)
     compound_abbreviations: Pairs = field(default_factory=dict)
     number_rules: list[list[str]] = field(default_factory=list)
     respellings: Substitutions = field(default_factory=list)
