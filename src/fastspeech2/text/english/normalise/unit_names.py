@@ -14,9 +14,9 @@ CERTAIN = table(
     Gbps gigabit per second, mins minute, secs second, μs microsecond, dB decibel, kPa kilopascal,
     hPa hectopascal, mmHg millimeter of mercury, mmol millimole, kJ kilojoule, sqft square foot,
     °C degree celsius, °F degree fahrenheit, °c degree celsius, °f degree fahrenheit, ° degree,
-    μS microsiemens, μSv microsievert, mSv millisievert, μA microamp, μW microwatt, μmol micromole,
+    μS microsiemens, μSv microsievert, mSv millisievert, μA micro amp, μW microwatt, μmol micromole,
     kVA kilovolt amp, dBm D B M, dBA A weighted decibel, inHg inch of mercury, ppb part per billion,
-    Mbit megabit, Gbit gigabit, kbit kilobit, THz terahertz, MΩ megaohm, kWp kilowatt peak"""
+    Mbit megabit, Gbit gigabit, kbit kilobit, THz terahertz, MΩ mega ohm, kWp kilowatt peak"""
 )
 UNITS = CERTAIN | table(
     """m meter, mm millimeter, nm nanometer, mi mile, yd yard, yds yard, ft foot, in inch, g gram,
@@ -34,8 +34,8 @@ UNITS = CERTAIN | table(
     tbs tablespoon, Tbs tablespoon, TBSP tablespoon, tbsps tablespoon, Tsp teaspoon, TSP teaspoon,
     tsps teaspoon, OZ ounce, LB pound, LBS pound, doz dozen, bps basis point, bp basis point,
     pct percent, ug microgram, ng nanogram, um micrometer, uS microsiemens, mS millisiemens,
-    uSv microsievert, uA microamp, uF microfarad, nF nanofarad, pF picofarad, mH millihenry,
-    μH microhenry, Ah amp hour, mWh milliwatt hour, kA kiloamp, VA volt amp, VAC volt A C,
+    uSv microsievert, uA micro amp, uF microfarad, nF nanofarad, pF picofarad, mH millihenry,
+    μH microhenry, Ah amp hour, mWh milliwatt hour, kA kilo amp, VA volt amp, VAC volt A C,
     VDC volt D C, Pa pascal, GPa gigapascal, atm atmosphere, kN kilonewton, MJ megajoule,
     GJ gigajoule, eV electron volt, Bq becquerel, pCi picocurie, Sv sievert, cd candela, kn knot,
     gpm gallon per minute, GPM gallon per minute, lpm liter per minute, ct cent,
