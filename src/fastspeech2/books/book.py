@@ -15,8 +15,8 @@ MAX_BOOK_CHARACTERS = 20_000_000  # about 350 hours
 MAX_TITLE_CHARACTERS = 150
 MAX_TITLE_PAGE_WORDS = 50  # so little text before the first chapter is spoken as its beginning
 VISIBLE = re.compile(r"\S")
-# A paragraph of ornaments, such as "* * *".
-SCENE_BREAK = re.compile(r"(?<=\n)[^\S\n]*+\n\s*+((?:[*·•◆◇❦⁂§#~=_—–-][^\S\n]*+\n?[^\S\n]*+)++)\n")
+PARAGRAPH = re.compile(r"\S.*+(?:\n[^\S\n]*+\S.*+)*+")
+ORNAMENTS = re.compile(r"[\s*·•◆◇❦⁂§#~=_—–-]++")  # such as "* * *"
 
 
 class Span(NamedTuple):
@@ -76,7 +76,8 @@ class Book:
             self.omitted.append(what)
 
     def mark_scene_breaks(self) -> None:
-        spans = [Span(*match.span(1)) for match in SCENE_BREAK.finditer(self.text)]
+        paragraphs = PARAGRAPH.finditer(self.text)
+        spans = [Span(*one.span()) for one in paragraphs if ORNAMENTS.fullmatch(one[0])]
         self.passages += [Passage(*span, "scene break") for span in spans]
         self.omit(spans)
 
@@ -134,7 +135,7 @@ def _is_left(passage: Passage, book: Book) -> bool:
 
 
 def joined(title: str, subtitle: str) -> str:
-    return f"{title.rstrip('. ')}. {subtitle}"
+    return one_line(f"{title.rstrip('. ')}. {subtitle}")
 
 
 def one_line(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+from unicodedata import normalize
 
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.tables import SEPARATORS, find_header, split_cells, split_lines, trim
@@ -63,7 +64,7 @@ class Cast:
 
 
 def plain_name(written: str) -> str:
-    words = re.findall(r"\w+(?:['-]\w+)*", written.casefold().replace("’", "'"))
+    words = re.findall(r"\w+(?:['-]\w+)*", normalize("NFC", written.casefold()).replace("’", "'"))
     return " ".join(words[1:] if words[:1] == ["the"] and words[1:] else words)
 
 
@@ -94,7 +95,7 @@ def _rows(text: str) -> Iterator[tuple[int, str, str]]:
     first = header.line if header else 0
     for number, line in enumerate(lines[first:], first + 1):
         line = re.sub(r'(?:^"?|\s)#.*|^\s*\[\w+\]\s*$', "", line)
-        if not line.strip(SEPARATORS + ' "{}-'):
+        if not line.strip(SEPARATORS + ' "{}-') or line.startswith("```"):
             continue
         if header and header.separator != " ":
             cells = dict(enumerate(split_cells(line, header.separator)))

@@ -50,12 +50,16 @@ def find(text: str) -> Contents | None:
         Counter(line.key for line in lines),
         {one.key: (i, one.start) for i, one in enumerate(lines)},
     )
+    tried = 0  # the offset up to which numbered lines have proved to be no list
     for i, line in enumerate(lines[:MAX_FIRST_LINE]):
         is_titled = bool(TITLE.fullmatch(line.text))
-        if is_titled or (later[line.key] > 1 and numbering(line.text, is_sure=True)):
+        if is_titled or (
+            line.start >= tried and later[line.key] > 1 and numbering(line.text, is_sure=True)
+        ):
             entries = _entries(lines, i + is_titled, later, MAX_MISSES * is_titled)
             if entries and (is_titled or _are_headings(entries, last)):
                 return Contents(Span(line.start, entries[-1].end), {one.key for one in entries})
+            tried = entries[-1].end if entries else tried
         later[line.key] -= 1
     return None
 

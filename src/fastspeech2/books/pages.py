@@ -36,13 +36,13 @@ class _Context(NamedTuple):
 
 def parse(source: str, name: str) -> Any:
     """Parse HTML or XHTML as a browser would, however untidy. It loads no entity and no file."""
-    source = re.sub(r"(?s)<!\[CDATA\[(.{0,100000}?)\]\]>", lambda m: html.escape(m[1]), source)
+    source = re.sub(r"(?s)<!\[CDATA\[(.*?)(?:\]\]>|\Z)", lambda m: html.escape(m[1]), source)
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
     # A browser also reads on after the end of the body.
     source = re.sub(r"(?i)</(?:body|html)\s*>", "", source)
-    root = etree.fromstring(source.encode(errors="replace") + b"<p></p>", parser)
+    root = etree.fromstring(b"<html>" + source.encode(errors="replace"), parser)
     if fatal := parser.error_log.filter_from_fatals():
         raise InputError(f"{name} is damaged: {fatal[0].message.split(',')[0].strip()}")
     return root

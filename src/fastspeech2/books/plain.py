@@ -5,16 +5,13 @@ from collections import defaultdict
 from itertools import pairwise
 
 from fastspeech2.books import chapters, contents, fences, gutenberg
-from fastspeech2.books.book import Book, Passage, Span, Start, joined
+from fastspeech2.books.book import PARAGRAPH, Book, Passage, Span, Start, joined
 from fastspeech2.books.numbering import Numbering, numbering
 from fastspeech2.text.front_end import Keywords
 from fastspeech2.text.markup.formats import tidy
 from fastspeech2.text.options import InputFormat
 
-# A paragraph of one or two short lines, which may be a heading.
-SHORT_PARAGRAPH = re.compile(
-    r"(?:\A|\n[^\S\n]*+\n)\s*+(\S.{0,99}+(?:\n[^\S\n]*+\S.{0,99}+)?)(?=\n[^\S\n]*+\n)"
-)
+SHORT = re.compile(r".{1,100}+(?:\n.{1,140}+)?")  # a paragraph that may be a heading
 SECTION = re.compile(
     r"(?i)[*_]*(?:preface|foreword|introduction|prologue|epilogue|afterword|conclusion|appendix"
     r"(?: [A-Z]{1,3})?)[.:*_\s]*"
@@ -49,7 +46,7 @@ def read(text: str, input_format: InputFormat, keywords: Keywords) -> Book:
 
 def _headings(text: str, named: list[int], keys: set[str]) -> list[Span]:
     """named: the offsets of lines such as "Chapter 3". keys: those of the contents' entries."""
-    short = [Span(*match.span(1)) for match in SHORT_PARAGRAPH.finditer(text)]
+    short = [Span(*one.span()) for one in PARAGRAPH.finditer(text) if SHORT.fullmatch(one[0])]
     by_start = {span.start: span for span in short}
     found = {by_start.get(span.start, span) for span in (_line(text, at) for at in named)}
     if 2 * len(apart := found.intersection(short)) > len(found):
@@ -108,17 +105,19 @@ def _start(book: Book, heading: Span, end: int) -> Start:
     """A bare number may have its title in the next paragraph, which is then a heading too."""
     title = book.text[slice(*heading)].strip(" #*_")
     number = numbering(title)
-    below = SHORT_PARAGRAPH.match(book.text, heading.end, end)
-    if number and not number.title and below and _is_subtitle(below[1]):
-        book.passages.append(Passage(*below.span(1), "heading"))
-        title = joined(title, below[1])
+    below = PARAGRAPH.search(book.text, heading.end, end)
+    is_apart = below and book.text.count("\n", heading.end, below.start()) > 1
+    if number and not number.title and below and is_apart and _is_subtitle(below[0]) and book.has_words(below.end(), end):
+        book.passages.append(Passage(*below.span(), "heading"))
+        title = joined(title, below[0])
     return Start(heading.start, title.replace("_", ""))
 
 
 def _is_subtitle(line: str) -> bool:
     words = line.split()
     is_title = line.isupper() or not re.search(r"[.?!,;:]\W*\Z", line)
-    return is_title and len(words) <= MAX_SUBTITLE_WORDS and not numbering(line)
+    is_short = bool(SHORT.fullmatch(line)) and any(map(str.isalpha, line))
+    return is_title and is_short and len(words) <= MAX_SUBTITLE_WORDS and not numbering(line)
 
 
 def _is_part(heading: str) -> bool:
