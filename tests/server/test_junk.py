@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from servers import Home, Socket
 
-from fastspeech2.server import limits
+from fastspeech2.server import limits, score_shape
 from fastspeech2.server.cleanup import IdleCleanup
 from fastspeech2.server.client import Client
 from fastspeech2.server.errors import ApiError
@@ -57,6 +57,14 @@ def test_a_score_of_lists_is_refused_unparsed_and_the_densest_real_one_is_not(se
 
     score = json.loads(voice.plan("A. I. O. " * 20, speed=4).to_json())
     Limits(characters=1).check_brackets(json.dumps(score, separators=(",", ":")).encode())
+
+
+def test_parsing_stops_at_objects_that_are_no_part_of_a_score(voice, monkeypatch):
+    monkeypatch.setattr(score_shape, "MAX_OTHER_OBJECTS", 2)  # the request, and the Score itself
+    score = voice.plan('<speak>One <mark name="a"/>two. Three.</speak>').to_json()
+    assert scores._parse(b'{"score": %b}' % score.encode())["score"].to_json() == score
+    unfinished = b'{"score": {"sentences": [' + b'{"a": "bc"},' * 3
+    assert "only ['a']" in scores._parse(unfinished).message
 
 
 def test_signs_within_strings_are_not_counted(monkeypatch):

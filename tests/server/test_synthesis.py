@@ -9,7 +9,9 @@ import pytest
 from fastspeech2 import Speech
 from fastspeech2.inference import prosody
 from fastspeech2.server import synthesis
+from fastspeech2.server.encoding import encode
 from fastspeech2.server.limits import Limits
+from fastspeech2.server.scheduler import Part
 from fastspeech2.speech.options import Options
 
 TEXT = "One is here. Two is there. Three has gone. Four will come. Five is last."
@@ -69,3 +71,13 @@ def test_only_what_is_beyond_the_kept_size_is_planned_again(fixed_voice, plans, 
     said = samples(one.speak(planned))
     assert plans.call_count == 10 - len(planned.kept)
     np.testing.assert_array_equal(said, fixed_voice.speak(TEXT, variation=1).samples)
+
+
+@pytest.mark.parametrize("format", ["pcm", "mp3"])
+def test_each_sentence_is_sent_before_the_next_is_planned_and_the_last_ends_the_file(
+    fixed_voice, plans, format
+):
+    one = request(fixed_voice)
+    steps = encode(one.speak(result(one.read(TEXT))), format, one.rate)
+    parts = [(plans.call_count, step.is_last) for step in steps if isinstance(step, Part)]
+    assert parts == [(1, False), (2, False), (3, False), (4, False), (5, True)]

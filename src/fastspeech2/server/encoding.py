@@ -34,15 +34,21 @@ def encode(
     if mastering.loudness is not None:
         chunks = _normalised(chunks, normaliser(mastering.loudness, rate, chosen))
     with closing(open_stream(chosen, rate, length)) as encoder:
+        last = Part(b"")  # held until the next item shows whether the file ends with it
         for chunk in chunks:
             if isinstance(chunk, YieldPoint):
+                if last.seconds:
+                    yield last
+                    last = Part(b"")
                 yield chunk
                 continue
             for start in range(0, len(chunk.samples), MAX_STEP_SECONDS * rate):
+                if last.seconds:
+                    yield last
                 samples = chunk.samples[start : start + MAX_STEP_SECONDS * rate]
-                yield Part(encoder.add(samples), len(samples) / rate, None if start else chunk)
-        if rest := encoder.finish():  # a part costs a turn of the scheduler, even if it is empty
-            yield Part(rest)
+                last = Part(encoder.add(samples), len(samples) / rate, None if start else chunk)
+        last = last._replace(data=last.data + encoder.finish(), is_last=True)
+    yield last
 
 
 def _normalised(

@@ -36,6 +36,7 @@ from fastspeech2.server.scheduler import (
     YieldPoint,
     yield_before,
 )
+from fastspeech2.server.score_shape import object_check
 from fastspeech2.server.service import Service
 from fastspeech2.server.synthesis import SynthesisRequest
 from fastspeech2.speech.options import Options
@@ -44,7 +45,6 @@ from fastspeech2.text.overrides import PronunciationOverride
 
 TEXT_HELP = "Plain text, Markdown, SSML or subtitles"
 VOICE_HELP = "One of /v1/audio/voices. Default: the first, or the one that has the Score's speaker"
-MAX_OBJECT_KEYS = 100  # pydantic would make an error of each one that it does not know
 MAX_SHORT_TIMELINE_SECONDS = 60  # writing the timestamps of more is a long step
 EXAMPLES: dict[str, Any] = {"examples": [{"text": "I never said that."}]}
 ParsedScore = Annotated[InstanceOf[Score], WithJsonSchema({"type": "object"})]
@@ -120,7 +120,7 @@ def _parse(body: bytes) -> dict[str, Any] | ApiError:
     An error is returned: if it were raised, its traceback would keep those objects alive.
     """
     try:
-        fields = json.loads(body, object_hook=_check_keys)  # a hook also lets other threads run
+        fields = json.loads(body, object_hook=object_check())  # a hook also lets other threads run
         if isinstance(fields, dict) and isinstance(fields.get("score"), dict):
             fields["score"] = Score(*json_file.validate(fields["score"], "the score"))
         SpeakRequest.model_validate(fields)
@@ -132,12 +132,6 @@ def _parse(body: bytes) -> dict[str, Any] | ApiError:
         return api_error_for(error)
     except ApiError as error:
         return error.with_traceback(None)
-    return fields
-
-
-def _check_keys(fields: dict[str, Any]) -> dict[str, Any]:
-    if len(fields) > MAX_OBJECT_KEYS:
-        raise ApiError(400, "invalid_request", f"an object has more than {MAX_OBJECT_KEYS} keys")
     return fields
 
 
