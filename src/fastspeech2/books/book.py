@@ -58,6 +58,7 @@ class Book:
     starts: list[Start] = field(default_factory=list)
     title: str = ""
     author: str = ""
+    language: str = ""  # its BCP 47 tag, if it gives one
     cover: bytes = b""  # a JPEG or a PNG
     omitted: list[str] = field(default_factory=list)  # what is not spoken, to tell the user
 
@@ -92,8 +93,8 @@ class Book:
         ends = {one.start: one.end for one in self.passages if one.kind == "heading"}
         starts = [Start(*one) for one in sorted(dict(self.starts).items())]
         self.starts = []
-        for i, following in enumerate(starts[1:], 1):
-            start, at = starts[i - 1], starts[i - 1].offset
+        for i, ((at, _), following) in enumerate(pairwise([*starts]), 1):
+            start = starts[i - 1]  # with any that were joined to it
             while (
                 word := VISIBLE.search(self.text, at, following.offset)
             ) and word.start() in ends:

@@ -106,6 +106,7 @@ def read(path: Path) -> Book:
         gathered, is_any_aside = _gather(archive, spine)
         book = gathered.book()
         book.title, book.author = package.title(), package.authors()
+        book.language = _text(package.root.find(".//{*}language"))
         book.cover = cover.find(archive, package.covers())
     book.note_omitted("the pages outside its reading order" * is_any_aside)
     names = [name for name, is_linear in spine.items() if is_linear]

@@ -107,7 +107,14 @@ def _start(book: Book, heading: Span, end: int) -> Start:
     number = numbering(title)
     below = PARAGRAPH.search(book.text, heading.end, end)
     is_apart = below and book.text.count("\n", heading.end, below.start()) > 1
-    if number and not number.title and below and is_apart and _is_subtitle(below[0]) and book.has_words(below.end(), end):
+    if (
+        number
+        and not number.title
+        and below
+        and is_apart
+        and _is_subtitle(below[0])
+        and book.has_words(below.end(), end)
+    ):
         book.passages.append(Passage(*below.span(), "heading"))
         title = joined(title, below[0])
     return Start(heading.start, title.replace("_", ""))

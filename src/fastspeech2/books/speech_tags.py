@@ -19,7 +19,9 @@ VERBS = """added admitted agreed announced answered asked assented barked began 
 VERB = rf"(?:{'|'.join(VERBS)}|went on|put in|broke in|goes on)\b(?: out)?"
 ADVERB = r"(?:(?:\w+ly|then|now|had|again|at last) )?"
 TITLE = rf"(?i:{'|'.join(sorted(TITLES))})"
-CAPITALISED = r"(?:[A-Z]\. |(?:Mrs?|Ms|Dr|St)\. |(?!I\b)[^\W\da-z_](?:[\w\u0300-\u036f-]|['’](?!s\b))*+ ?)"
+CAPITALISED = (
+    r"(?:[A-Z]\. |(?:Mrs?|Ms|Dr|St)\. |(?!I\b)[^\W\da-z_](?:[\w\u0300-\u036f-]|['’](?!s\b))*+ ?)"
+)
 NAME = rf"(?:[Tt]he )?(?:(?:poor|old|young|little|good) )?(?:{CAPITALISED}){{1,4}}(?<! )"
 PRONOUN = r"(?i:he|she|they)\b"
 # Someone who has no name, as in "said his wife".

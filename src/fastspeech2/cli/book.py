@@ -18,6 +18,7 @@ from fastspeech2.speech.options import Options
 from fastspeech2.speech.output import OutputPaths
 from fastspeech2.speech.session import NO_WORDS
 from fastspeech2.speech.voice import Voice
+from fastspeech2.text.front_end import Keywords
 from fastspeech2.text.languages import front_end
 from fastspeech2.text.markup.formats import DOCUMENTS, format_of
 from fastspeech2.text.options import InputFormat
@@ -35,14 +36,16 @@ def narrate(
         raise InputError("a book's lexicon must be a file, not a pipe")
     cast = speech_options.cast_of(args, voice)
     given = speech_options.options(args, voice.language, cast)
-    book = _read(args, text, given.get("input_format", "auto"), voice)
+    language = front_end(voice.language)
+    book = _read(args, text, given.get("input_format", "auto"), language.keywords)
     everything = book.chapters()
     if not everything:
         raise InputError(NO_WORDS)
     if args.split and not book.starts:
-        raise InputError(
-            'found no chapters: begin each with a heading, such as "Chapter 1" or "# A"'
+        examples = " or ".join(
+            f'"{one}"' for one in (language.keywords.chapter_example, "# A") if one
         )
+        raise InputError(f"found no chapters: begin each with a heading, such as {examples}")
     chapters = everything if args.chapters is None else select(everything, args.chapters)
     given["lexicon"], given["unreadable"] = args.lexicon, args.unreadable or "describe"
     given["input_format"] = book.input_format
@@ -59,6 +62,10 @@ def narrate(
         format,
         mastering,
     )
+    if book.language not in ("", "und") and not language.speaks(book.language):
+        input_log.warning(
+            "the book's language is %r, and the voice's %s", book.language[:20], language.tag
+        )
     if book.omitted:
         input_log.warning("left out: %s", ", ".join(book.omitted))
     if args.dry_run:
@@ -68,7 +75,7 @@ def narrate(
         _write(args, book, chapters, len(everything), settings)
 
 
-def _read(args: Namespace, text: str | None, input_format: InputFormat, voice: Voice) -> Book:
+def _read(args: Namespace, text: str | None, input_format: InputFormat, keywords: Keywords) -> Book:
     path = Path(args.input or "")
     if text is None and speech_options.is_epub(args):
         from fastspeech2.books import epub  # needs the extra
@@ -84,7 +91,7 @@ def _read(args: Namespace, text: str | None, input_format: InputFormat, voice: V
         raise InputError("SSML and subtitles have no chapters")
     else:
         check_size(len(text))
-        book = plain.read(text, input_format, front_end(voice.language).keywords)
+        book = plain.read(text, input_format, keywords)
     book.title = book.title.strip() or path.stem.strip("-")
     return book
 

@@ -14,6 +14,7 @@ from fastspeech2.cli import progress, speech_options
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import together
 from fastspeech2.inference.runtime import DEVICES
+from fastspeech2.score import project_file
 from fastspeech2.score.score import Score
 from fastspeech2.speech import output
 from fastspeech2.speech.options import Options
@@ -40,14 +41,17 @@ def say(args: Namespace) -> None:
 
         rest = live.LiveText(fragments)
         text = rest.beginning()
-        if not rest.has_ended:
+        if not (rest.has_ended or project_file.is_project(text) or _is_book(text, args, format)):
             speech_options.check_apart(args, [*_paths(args)])
             options = Options(**speech_options.options(args, voice.language))
             chunks = live.speak(Session(voice.models, options, rate, bool(args.mel)), text, rest)
             output.write(chunks, _paths(args), args.format, _mastering(args), is_live=True)
             return
+        text = speech_options.text_or_project(text + rest.remainder(), args)
     else:
         text = speech_options.text(args)
+    if isinstance(text, Score) and (args.split or args.dry_run or args.chapters is not None):
+        raise InputError("--split, --dry-run and --chapters do not go with --score or a project")
     if text is None or (isinstance(text, str) and _is_book(text, args, format)):
         from fastspeech2.cli import book
 
@@ -109,10 +113,8 @@ def _check(args: Namespace) -> None:
     if args.split and not args.dry_run:
         if name is None or output.is_pipe(name) or not Path(name).suffix:
             raise InputError("--split needs -o FILE, such as part.wav, to which it adds numbers")
-        if args.score or args.like or args.duration is not None:
-            raise InputError("--split does not go with --score, --like or --duration")
-    if args.score and (args.dry_run or args.chapters is not None):
-        raise InputError("--dry-run and --chapters do not go with --score")
+        if args.like or args.duration is not None:
+            raise InputError("--split does not go with --like or --duration")
     if args.split == "line" and (
         args.dry_run or args.chapters or args.cast or speech_options.is_epub(args)
     ):
@@ -135,7 +137,8 @@ def _is_book(text: str, args: Namespace, format: formats.Format) -> bool:
     if "gutenberg" in text[:HEAD_CHARACTERS].lower():
         from fastspeech2.books import gutenberg
 
-        return bool(gutenberg.START.search(text))
+        if gutenberg.START.search(text):
+            return True
     return speech_options.is_html(text, args)
 
 

@@ -7,12 +7,14 @@ import stat
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast, get_args
 
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import identity
 from fastspeech2.fileio.text import decode, decode_blocks, read_text, read_unicode
+from fastspeech2.score import project_file
 from fastspeech2.score.controls import RANGES
 from fastspeech2.score.score import MAX_SCORE_BYTES, Score
 from fastspeech2.speech.options import Keywords
@@ -38,7 +40,7 @@ def add_options(parser: ArgumentParser) -> None:
     source.add_argument(
         "-i", "--input", metavar="FILE", help="text, Markdown, SSML, subtitles, EPUB or HTML"
     )
-    source.add_argument("--score", metavar="FILE", help="a score that `plan` wrote")
+    source.add_argument("--score", metavar="FILE", help="a score that `plan` wrote, or a project")
     parser.add_argument(
         "--input-format", choices=get_args(InputFormat), help="default: auto, which guesses"
     )
@@ -82,7 +84,7 @@ def options(args: Namespace, language: str, characters: "Cast | None" = None) ->
         raise InputError("--seed chooses among variations: add --variation 1")
     given = {name: getattr(args, name) for name in Keywords.__annotations__}
     given["input_format"] = input_format(args)
-    if characters and args.speaker is None:
+    if characters:
         given["speaker"] = characters.narrator
     if args.lexicon is not None:
         given["lexicon"] = Lexicon.load(args.lexicon, language, args.encoding)
@@ -116,7 +118,8 @@ def cast_of(args: Namespace, voice: Voice) -> "Cast | None":
         return None
     from fastspeech2.books.cast import Cast
 
-    return Cast.load(Path(args.cast), voice.models.backend.speakers.find, args.encoding)
+    found = Cast.load(Path(args.cast), voice.models.backend.speakers.find, args.encoding)
+    return found if args.speaker is None else replace(found, narrator=args.speaker)
 
 
 def with_cast(
@@ -137,12 +140,20 @@ def text(args: Namespace) -> str | Score:
             return decode(os.fsencode(args.text), "the argument", args.encoding)
         return str(args.text)
     if args.score is not None:
-        name = "standard input" if args.score == "-" else args.score
-        return Score.from_json(read_unicode(_source(args.score), MAX_SCORE_BYTES), name)
+        written = read_unicode(_source(args.score), MAX_SCORE_BYTES)
+        parse = project_file.read_score if project_file.is_project(written) else Score.from_json
+        return parse(written, _name(args.score))
     if args.text is None and args.input is None and os.isatty(0):
         raise InputError("give the text as an argument, with -i FILE, or on standard input")
     max_bytes = 4 * MAX_TEXT_CHARACTERS + 8  # more is too long in any encoding
-    return read_text(_source(args.input or "-"), max_bytes, encoding=args.encoding)
+    written = read_text(_source(args.input or "-"), max_bytes, encoding=args.encoding)
+    return text_or_project(written, args)
+
+
+def text_or_project(written: str, args: Namespace) -> str | Score:
+    if project_file.is_project(written):
+        return project_file.read_score(written, _name(args.input or "-"))
+    return written
 
 
 def piped_text(args: Namespace) -> Iterator[str] | None:
@@ -163,11 +174,15 @@ def piped_text(args: Namespace) -> Iterator[str] | None:
         with open(source, "rb", buffering=0, closefd=name != "-") as pipe:
             yield from iter(lambda: pipe.read(io.DEFAULT_BUFFER_SIZE), b"")
 
-    return decode_blocks(blocks(), "standard input" if name == "-" else name, args.encoding)
+    return decode_blocks(blocks(), _name(name), args.encoding)
 
 
 def _extension(args: Namespace) -> str:
     return Path(args.input or "").suffix.lower()[1:]
+
+
+def _name(source: str) -> str:
+    return "standard input" if source == "-" else source
 
 
 def _source(name: str) -> Path | BinaryIO:

@@ -15,7 +15,7 @@ from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.markup.formats import may_be_document
 from fastspeech2.text.pauses import SENTENCE
 from fastspeech2.text.reader import Reader
-from fastspeech2.text.tokens import TokenisedText
+from fastspeech2.text.tokens import TokenisedText, check_length
 from fastspeech2.text.words import words
 
 PAUSE_SECONDS = 0.25  # of the input: several times the gap between a language model's tokens
@@ -45,6 +45,14 @@ class LiveText:
         deadline = time.monotonic() + MAX_WHOLE_SECONDS
         while not self.has_ended and time.monotonic() < deadline:
             fragments.append(self.next(deadline - self._arrival) or "")
+        return "".join(fragments)
+
+    def remainder(self) -> str:
+        """Wait for all the rest."""
+        fragments, size = [], 0
+        while not self.has_ended:
+            fragments.append(self.next(None) or "")
+            check_length(size := size + len(fragments[-1]))
         return "".join(fragments)
 
     def next(self, pause: float | None) -> str | None:
