@@ -23,8 +23,7 @@ class Container:
         """rate: of the file. bitrate: in kbit/s, or 0 for a lossless codec."""
         self._sink, self._position = _Sink(file), 0
         options = {"fflags": "+bitexact"} | encoder.container_options
-        if not file.seekable():
-            options["flush_packets"] = "1"
+        options["flush_packets"] = "0" if file.seekable() else "1"
         if encoder.container == "adts" and any(tags):
             options["write_id3v2"] = "1"
         self._file = av.open(self._sink, "w", encoder.container, container_options=options)
