@@ -206,6 +206,16 @@ def test_layout_is_heard(tmp_path, source):
     assert all(book.text[slice(*word.span)] == word.text for word in words)
 
 
+def test_a_plain_book_needs_no_extra(book, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", None)
+    text = "Title: Salt\n*** START OF THE PROJECT GUTENBERG EBOOK ***\n\nI\n\nGo.\n\nII\n\nOn."
+    assert main([*SAY, text, "-o", "a.mp3", "--timestamps", "a.json"]) == 0
+    times = json.loads(book.with_name("a.json").read_bytes())
+    assert [word["spoken"] for word in times["words"]] == ["one", "go", "two", "on"]
+    assert soundfile.info("a.mp3").duration == pytest.approx(times["duration"], abs=0.001)
+    assert mutagen.File("a.mp3")["TIT2"] == "Salt"
+
+
 @pytest.mark.slow
 def test_several_processes_give_the_same_file(book, caplog):
     say("-o a.m4b --threads 2")

@@ -30,6 +30,14 @@ def test_fragments_give_the_audio_and_times_of_the_whole(server, voice, seed):
             ]
 
 
+def test_loudness(server, voice):
+    with Socket(server, "loudness=-16").ready() as socket:
+        socket.send("text", "It was enough, she said.")
+        socket.send("flush")
+        audio, _ = socket.read_to("flushed")
+    assert audio == voice.speak("It was enough, she said.").encode("pcm", loudness=-16)
+
+
 def test_many_open_brackets_are_read_as_in_the_whole(voice):
     fragments = ["One. Two ", *["[a "] * 12, "] three. Four. ", "Five."]
     words = [word.text for chunk in voice.stream(fragments) for word in chunk.words]

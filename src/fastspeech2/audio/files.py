@@ -1,5 +1,6 @@
 """Reading and writing audio files and pipes."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterable
@@ -39,8 +40,13 @@ def save(
 ) -> None:
     """Write the named format, or else the extension's. An older file survives any failure."""
     format = mastering.check(formats.choose(name, path))
-    with replacing(path) as file:
-        write(chunks, rate, file, format, mastering, path)
+    try:
+        with replacing(path) as file:
+            write(chunks, rate, file, format, mastering, path)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
 def encode(samples: Floats, rate: int, name: str, mastering: Mastering = AS_SPOKEN) -> bytes:

@@ -20,7 +20,7 @@ def plan(args: Namespace) -> None:
     cast = speech_options.cast_of(args, voice)
     text = speech_options.with_cast(speech_options.text(args), args, cast)
     options = speech_options.options(args, voice.language, cast)
-    score = voice.plan(text, **options)  # type: ignore[arg-type]
+    score = voice.plan(text, **options)
     with together():
         if args.plot is not None:
             from fastspeech2.speech import plot

@@ -59,7 +59,7 @@ class Voice:
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise InputError(f"{voice} is damaged: its model does not load") from error
 
-    def plan(self, text: str | Score, **options: Unpack[Keywords]) -> Score:
+    def plan(self, text: str | Excerpt | Score, **options: Unpack[Keywords]) -> Score:
         """How the text would be said, to edit and then `speak`."""
         session = self._session(text, Options(**options))
         return Score(session.planner.speaker, list(session.sentences(text, self._prefetcher(text))))

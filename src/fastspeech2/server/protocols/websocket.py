@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from fastspeech2.server import warnings
 from fastspeech2.server.encoding import encode
 from fastspeech2.server.errors import ApiError, api_error_for, invalid
-from fastspeech2.server.request_options import RequestOptions
+from fastspeech2.server.request_options import AudioOptions
 from fastspeech2.server.scheduler import Part, ScheduledJob, first_completed
 from fastspeech2.server.service import Service
 from fastspeech2.server.synthesis import SynthesisRequest
@@ -23,7 +23,7 @@ MAX_WAITING_UTTERANCES = 1000
 CLOSE_POLICY_VIOLATION, CLOSE_TRY_AGAIN_LATER = 1008, 1013
 
 
-class Settings(RequestOptions):
+class Settings(AudioOptions):
     """The parameters in the URL's query."""
 
     voice: str | None = None
@@ -90,6 +90,7 @@ class Conversation:
     def __init__(self, service: Service, socket: WebSocket):
         self._service, self._socket = service, socket
         self._settings = Settings.model_validate(dict(socket.query_params))
+        self._mastering = self._settings.mastering(self._settings.format)
         self._served = service.voices.find(self._settings.voice)
         self._waiting = deque([Utterance()])  # the first is being spoken; text goes to the last
 
@@ -161,9 +162,9 @@ class Conversation:
         synthesis, is_last = self._new_synthesis(), False
         while not is_last:
             text, is_last = await utterance.next()
-            await job.deliver(
-                encode(synthesis.say(text, is_last), self._settings.format, synthesis.rate), send
-            )
+            chunks, format = synthesis.say(text, is_last), self._settings.format
+            steps = encode(chunks, format, synthesis.rate, mastering=self._mastering)
+            await job.deliver(steps, send)
             await warn()
 
     def _new_synthesis(self) -> SynthesisRequest:
