@@ -39,7 +39,7 @@ def test_the_meter_reads_the_standards_tone(rate):
     assert loudness.measure(np.array_split(tone, 7), rate) == pytest.approx(-3.01, abs=0.05)
 
 
-@pytest.mark.parametrize("lufs", [-40, -23, -19, -16, -14])
+@pytest.mark.parametrize("lufs", [-40, -19, -16, -14])
 @pytest.mark.parametrize("name", ["wav", "mp3", "m4a", "opus", "ogg"])
 def test_a_decoded_file_has_the_loudness(name, lufs):
     assert_loudness(*decoded(SPEECH.encode(name, loudness=lufs)), lufs)

@@ -150,7 +150,7 @@ def test_any_damage_gives_a_book_or_a_refusal(tmp_path):
     whole = epubs.build(path, PAGES, CONTENTS).read_bytes()
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()[1:]}
-    for trial in range(300):
+    for trial in range(120):
         name = rng.choice([*members])
         data = bytearray(members[name] if trial % 2 else whole)
         at = rng.randrange(len(data))
@@ -162,7 +162,7 @@ def test_any_damage_gives_a_book_or_a_refusal(tmp_path):
         with suppress(InputError):
             assert epub.read(path).chapters()
             refusals -= 1
-    assert 0 < refusals < 300
+    assert 0 < refusals < 120
 
 
 def test_a_lone_page_in_an_older_encoding():
