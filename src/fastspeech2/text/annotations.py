@@ -104,6 +104,8 @@ class Markup:
     marks: list[tuple[int, str]] = field(default_factory=list)
     # What seems meant as markup but is wrong, and why. It can still be read as text.
     mistakes: list[tuple[int, str]] = field(default_factory=list)
+    # What is left out although the user may expect it: where, its text, and why.
+    skipped: list[tuple[int, str, str]] = field(default_factory=list)
     styles: list[tuple[int, Style]] = field(default_factory=lambda: [(0, Style())])  # from there on
 
 

@@ -7,6 +7,7 @@ from enum import Enum
 from functools import partial
 from itertools import chain
 
+from fastspeech2.text import unreadable
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.languages import ENGLISH, front_end
 from fastspeech2.text.markup import Parser, hidden, links, lookalikes, markdown, parse_transcript
@@ -136,7 +137,7 @@ class Reader:
         self.size += len(rest)
         text = "".join([*self._pending, rest])
         source = self._tokenise(text, self.language)
-        source.report(self.offset)
+        self._report(source, len(text))
         language_of, styles = self.options.language_of, {style for _, style in source.markup.styles}
         if language_of and any(language_of(style) != self.language.name for style in styles):
             from fastspeech2.text.accents import sentences_by_accent  # few texts have two
@@ -164,7 +165,7 @@ class Reader:
             last = settled.pop()  # a better place to break may still come
         if settled:
             start = last[0].span[0] - self.offset
-            source.report(self.offset, start)
+            self._report(source, start)
             self._earlier = [*chain(self._earlier, *settled)][-MAX_QUESTION_WORDS:]
             self._labels.update(label for label, at in links.uses(pending).items() if at < start)
             past, fence = markdown.context(tidy(pending), start)
@@ -172,6 +173,13 @@ class Reader:
             self.offset, self.size = self.offset + gone, self.size - gone
             self._start, self._seen = start - gone, self._seen - gone
         return settled
+
+    def _report(self, source: TokenisedText, end: int) -> None:
+        """Warn of what is not spoken as it was written, from the last report up to `end`."""
+        source.report(self.offset, end)
+        for at, skipped, reason in source.markup.skipped:
+            if self._start <= at < end:
+                unreadable.report(skipped, self.offset + at, reason, "")
 
     def _may_have_ended(self, text: str) -> bool:
         """Whether a sentence can have ended since the last scan."""

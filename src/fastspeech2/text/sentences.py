@@ -60,6 +60,7 @@ def _best_break(words: list[TextWord], clause_openers: Container[str]) -> int:
 
     def rank(cut: int) -> tuple[bool, bool, int]:
         punctuated = words[cut - 1].gap != SPACE
-        return punctuated, punctuated or words[cut].spoken in clause_openers, cut
+        opens = words[cut].spoken in clause_openers and words[cut - 1].spoken not in clause_openers
+        return punctuated, punctuated or opens, cut
 
     return max(range(1 + (len(words) - 2) // 3, len(words)), key=rank)

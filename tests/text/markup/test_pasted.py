@@ -4,7 +4,7 @@ import random
 from operator import length_hint
 
 import pytest
-from reading import read, said, seeds
+from reading import read, said, seeds, sounds
 
 from fastspeech2.text import TextOptions, read_sentences
 
@@ -21,6 +21,9 @@ UNSPOKEN = {
     "Press [1] for items[2], x[3] or metres²": "press one for items two x three or metres squared",
     "[![Build](https://a.com/b.svg)](https://a.com) passes": "build passes",
     "## 2. See [[this]](docs/a.md) and '.git'": "two see this and dot git",
+    "It sank at last.:12,40 The Price Index[4] rose": "it sank at last | the price index rose",
+    "[![Our rules][rules]][Our rules]\n\n[rules]: https://a.com/b.svg\n": "our rules",
+    "“[T]hey walk[ed] far”": "they walked far",
     "> [!NOTE]\n> Go": "note go",
 }
 FORMULAS = {
@@ -45,6 +48,9 @@ MARKS = {
     "Dial *123#, or press *. Visa ****6139": (
         "dial star one two three pound or press star | visa ending in six one three nine"
     ),
+    "Put `;` after `enum.Flag` or MY\\_NAME": (
+        "put semicolon after enum dot flag or my underscore name"
+    ),
     "The A* search finds |x|": "the a star search finds the absolute value of x",
 }
 FRONT_MATTER = {
@@ -52,7 +58,7 @@ FRONT_MATTER = {
     '+++\ntitle = "Beans"\n+++\n\n# Up': "up",
     "---\nWarning: hot\n---\nGo.": "warning hot | go",
     "---\nnote: this. It never ends\nSo it is read.": "note this | it never ends so it is read",
-    "<think>Never closed. So it is read.": "think never closed | so it is read",
+    "<think> tags hide. So it is read.": "think tags hide | so it is read",
 }
 STRESSED = {
     "I *really* mean __very good__ work": {"really": 1, "very": 1, "good": 1},
@@ -75,6 +81,38 @@ def test_italics_and_bold_stress_a_few_words(text, expected):
     assert {w.text: w.style.emphasis for w in read(text) if w.style.emphasis} == expected
     assert read(iter(text)) == read(text)
     assert not any(word.style.emphasis for word in read(text, input_format="text"))
+
+
+@pytest.mark.parametrize("cut", [str, iter])
+def test_reasoning_that_is_cut_off_is_skipped_with_a_warning(cut, caplog):
+    assert said(cut("Hello.\n<think>\nThey want soup. Or")) == "hello"
+    [warning] = caplog.messages
+    assert warning.endswith("at offset 7: it is never closed by </think>")
+
+
+@pytest.mark.parametrize("input_format", ["auto", "text", "markdown"])
+@pytest.mark.parametrize(
+    ("shown", "is_said"),
+    [
+        ("/ˈlɪmə/", True),
+        ("/ˈli.mə pəˈruː/ ⓘ", True),
+        ("[ˈlima]", True),
+        ("/θ/", True),
+        ("[ˈʎiːmø ɣ]", False),
+        ("/ˈliːmə, -mɑː/", False),
+    ],
+)
+def test_a_pronunciation_in_prose_is_said_or_skipped(shown, is_said, input_format, caplog):
+    text = f"Go on. Lima ({shown}) is dry. It is big. So it goes."
+    words = read(text, input_format=input_format)
+    assert [word.is_fixed for word in words] == [False] * 3 + [True] * is_said + [False] * 8
+    assert read(iter(text), input_format=input_format) == words
+    assert len(caplog.records) == 2 * (not is_said)
+
+
+def test_a_pronunciation_in_prose_has_its_own_sounds():
+    assert sounds("Say /ˈpærɪs/.")["ˈpærɪs"] == "P AE1 R IH0 S"
+    assert said("From [0, θ] or a/θ/b") == "from zero theta or a slash theta slash b"
 
 
 def test_captions_have_no_bars_or_citations():

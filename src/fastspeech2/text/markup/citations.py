@@ -14,7 +14,8 @@ REMARK = (
 )
 LINKED = r"(?:\((?:https?://|#)[^\s()]{1,500}\))?"
 MARK = rf"(?:\[(?:{NUMBERS}|[a-z]|{REMARK})\]{LINKED}|\[\[\d{{1,3}}\]\]{LINKED})"
-MARKS = rf"(?>{MARK}(?:,?{MARK}){{0,19}}(?::\u200a?\d{{1,4}}(?:[-–]\d{{1,4}})?)?)(?![(\w]| ?=)"
+PAGES = r":\u200a?\d{1,4}(?:[-–,]\d{1,4}){0,5}"
+MARKS = rf"(?>{MARK}(?:,?{MARK}){{0,19}}(?:{PAGES})?)(?![(\w]| ?=)"
 SUPERSCRIPTS = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
 RAISED = rf"{SUPERSCRIPTS}{{1,3}}+(?:[,˒⁻–-]{SUPERSCRIPTS}{{1,3}}+){{0,9}}(?![\w⁺⁻/⁄])"
 AFTER_PUNCTUATION = r"""(?:(?<=[^\s,][.,;:?!])|(?<=[\w.,?!]["”’])|(?<=[a-z]{3}\))|(?<=\d{4}\)))"""
@@ -23,6 +24,7 @@ CERTAIN = [
     ("[", rf"{AFTER_PUNCTUATION}{MARKS}"),
     ("[", rf"\[(?:{REMARK})\](?<![\s^]\[edit\])(?<![\s^]\[update\])(?<=.\])(?![(\[]\w)"),
     ("[^", r"(?<=[^\s\[(/])\[\^[\w-]{1,30}\]|(?<= )\[\^\d{1,3}\](?!:)"),
+    (".:", rf"(?<=[a-z]{{4}}\.)(?<!approx\.){PAGES}(?=\s|\Z)"),  # the pages of a lost mark
     ("[cite", r"\[cite(?:_start|_end|: ?[\d, ]{1,60})\]"),
     ("【", r"【[^【】\s]{0,20}†[^【】\s]{0,80}】|【\d{1,3}】"),
     ("\ue200", r"\ue200[^\ue201\s]{1,300}\ue201"),  # ChatGPT's, when its reply is copied
@@ -55,7 +57,10 @@ def _is_citation(mark: re.Match[str], keywords: Keywords) -> bool:
     word, gap, marks = mark.group("word", "gap", "marks")
     if gap == "\n" or word[-1] == ":" or not marks[1:].lstrip("[")[0].isdecimal():
         return False
-    if re.fullmatch(keywords.before_index, word):
+    ends_name = word.istitle() and re.compile(r"[A-Z][a-z]+ \Z").search(
+        mark.string, max(mark.start() - 20, 0), mark.start()
+    )
+    if re.fullmatch(keywords.before_index, word) and (gap or not ends_name):
         return False
     numbers = [*map(int, re.findall(r"\d+", marks.partition("]")[0]))]
     if gap:

@@ -32,8 +32,13 @@ FRONT_MATTER = (
 class Block(NamedTuple):
     start: int
     end: int
-    is_closed: bool  # one that never closes is spoken
+    is_closed: bool
     closer: str = ""
+    is_cut_off: bool = False  # it is never closed, but begins as a block does
+
+    @property
+    def is_silent(self) -> bool:
+        return self.is_closed or self.is_cut_off
 
 
 def may_be_in(text: str) -> bool:
@@ -54,4 +59,12 @@ def blocks(text: str) -> Iterator[Block]:
             closer = DELIMITERS[re.sub(ATTRIBUTES, "", found["opener"].lower())]
             closed = re.compile(re.escape(closer), re.I).search(text, position)
             position = closed.end() if closed else len(text)
-            yield Block(found.start(), position, bool(closed), closer)
+            is_cut_off = not closed and _begins_block(found)
+            yield Block(found.start(), position, bool(closed), closer, is_cut_off)
+
+
+def _begins_block(opener: re.Match[str]) -> bool:
+    """Whether a tag opens its line or a sentence, and is not its subject: "<think> tags are"."""
+    text, (start, end) = opener.string, opener.span()
+    is_first = re.compile(r"(?:(?m:^)|[.?!>]) *\Z").search(text, max(start - 12, 0), start)
+    return bool(is_first) and not re.compile(r" [a-z]|[.,;:)]").match(text, end)

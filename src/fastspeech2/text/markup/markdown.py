@@ -19,6 +19,7 @@ from fastspeech2.text.markup import (
     lookalikes,
     tables,
     tags,
+    transcriptions,
 )
 from fastspeech2.text.markup.formats import tidy
 from fastspeech2.text.markup.tags import ATTRIBUTES, BLOCK_TAGS, IMAGE_START, INLINE_TAGS
@@ -91,7 +92,7 @@ SYNTAX: Syntax = [
     ("<", r"(?i)</?spell>", " ", None),
     ("*", r"(?<![\w*])\*++(?=\S)|(?<=[^\s*])\*++(?!\w)", "", None),
     ("*", r"(?<![\w*])\*[A-Za-z]{2,30}+(\*)(?=[a-z])", "", None),  # *sub*sets
-    ("_", r"(?<!\w)_++(?=\S)|(?<=[^\s_])_++(?!\w)", "", None),
+    ("_", r"(?<![\w\\])_++(?=\S)|(?<=[^\s_\\])_++(?!\w)", "", None),
     ("`", r"(?<![\w`])`++|(?<!`)`++(?:(?!\w)|(?=s\b))", "", None),
     ("\\\n", r"(?<=[ .:,])\\(?=\n)", "", None),  # a line break, or a command that goes on
     (":", r"(?<![^\s|]):(?:white_check_mark|heavy_check_mark|check):(?![^\s|])", "✓", None),
@@ -111,21 +112,31 @@ OPENINGS = [
 
 def parse_plain(text: str, language: FrontEnd) -> Markup:
     """Nothing is markup, but the lines still show where to pause."""
-    return _find(LAYOUT, text, language, set())
+    markup = _find(LAYOUT, text, language, set())
+    transcriptions.find(text, markup, language)
+    return markup
 
 
 def parse(text: str, language: FrontEnd, is_guess: bool, labels: Container[str] = ()) -> Markup:
     """Parse Markdown. With `is_guess` the text may be plain, so doubtful signs are kept."""
     if not MAY_HAVE_MARKUP.search(text):
         return Markup()
-    text, unspoken = _without_hidden(text)
-    blocks, text = code.blocks(text), code.mask(text)
+    source, (shown, unspoken) = text, _without_hidden(text)
+    blocks, text = code.blocks(shown), code.mask(shown)
     formulas = latex.spans(text)
     text = _mask(text, (formula.span() for formula in formulas))
     kept = set(lookalikes.find(text, language.keywords) if is_guess else ())
     markup = _find([*SYNTAX, ("]", TICK, language.keywords.ticked, None)], text, language, kept)
     markup.edits[:0] = entities(text)
-    markup.edits += [Edit(one.start, one.end, HIDDEN) for one in unspoken if one.is_closed]
+    markup.edits += [Edit(one.start, one.end, HIDDEN) for one in unspoken if one.is_silent]
+    markup.skipped += [
+        (one.start, source[one.start :], f"it is never closed by {one.closer}")
+        for one in unspoken
+        if one.is_cut_off
+    ]
+    markup.edits += _insertions(text, language)
+    markup.fixed += code.signs(shown, language)
+    transcriptions.find(text, markup, language)
     markup.edits += citations.find(text, language.keywords)
     emphasis.find(text, markup, language, kept)
     for formula in formulas:
@@ -150,7 +161,7 @@ def parse(text: str, language: FrontEnd, is_guess: bool, labels: Container[str] 
 
 def _without_hidden(text: str) -> tuple[str, list[hidden.Block]]:
     blocks = [*hidden.blocks(text)]
-    return _mask(text, (block[:2] for block in blocks if block.is_closed), HIDDEN), blocks
+    return _mask(text, (block[:2] for block in blocks if block.is_silent), HIDDEN), blocks
 
 
 def _mask(text: str, spans: Iterable[tuple[int, int]], ending: str = "") -> str:
@@ -181,7 +192,7 @@ def settled(text: str, is_plain: bool) -> int:
 
     Tags matter even in plain text, where their brackets are silent but "less than" is not.
     """
-    text, openings = tidy(text), [tags.OPENING]
+    text, openings = tidy(text), [tags.OPENING] + [transcriptions.OPENING] * (not text.isascii())
     if not is_plain:
         text, blocks = _without_hidden(text)
         if blocks and not blocks[-1].is_closed:
@@ -230,6 +241,15 @@ def entities(text: str) -> Iterator[Edit]:
     for match in re.finditer(r"&#?\w{1,30};", text) if "&" in text else ():
         if len(character := html.unescape(match[0])) == 1:
             yield Edit(*match.span(), character)
+
+
+def _insertions(text: str, language: FrontEnd) -> Iterator[Edit]:
+    """Join to their word the letters that an editor put in a quotation: [T]hey walk[ed]."""
+    pattern = r"(?<![\w\]])(?:[A-Za-z]{3,20}+\[(?:[a-z]{2,6}|[sd])\](?![\w(\[])|\[[A-Za-z]\][a-z]+)"
+    for match in re.finditer(pattern, text) if "]" in text else ():
+        if language.knows(re.sub(r"\W", "", match[0]).lower()):
+            brackets = (match.start() + match[0].index(bracket) for bracket in "[]")
+            yield from (Edit(at, at + 1) for at in brackets)
 
 
 def _hyphenations(text: str, language: FrontEnd) -> Iterator[Edit]:

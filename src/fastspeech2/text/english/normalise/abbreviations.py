@@ -104,6 +104,7 @@ RULES = [
         rf"({_either_case(LEADS)}|VS|E\.G|I\.E){END}(?:\.{NEXT})?",
         lambda m: LEADS[m[1].lower()],
     ),
+    Rule(["ex"], r"[Ee]x\.(?= [^\d\s]|:)", "for example", r"\("),
     Rule("v", r"v\.?(?= [A-Z])", "versus", r"\b[A-Z][\w.]* "),
     Rule("c", r"c\.(?= ?\d{3,4}\b)", "circa", unless=r"\w"),
     Rule("w", r"w/(?= \w|[a-z]{2})", "with", unless=r"[\w/]"),

@@ -5,7 +5,15 @@ import re
 from fastspeech2.text.english import numbers
 from fastspeech2.text.english.normalise.context import is_plural, word_after
 from fastspeech2.text.english.normalise.places import AFTER_STATE, STREET_NAME
-from fastspeech2.text.english.normalise.rule import DIGIT, END, Match, Rule, behind
+from fastspeech2.text.english.normalise.rule import (
+    DIGIT,
+    END,
+    IN_SENTENCE,
+    Match,
+    Rule,
+    ahead,
+    behind,
+)
 from fastspeech2.text.english.normalise.years import is_counted
 
 CALL = (
@@ -36,6 +44,7 @@ SOFTWARE = (
     r"|[A-Z][a-z]+[A-Z][A-Za-z]{2,} )(?:(?:[<>=~]=|≥) ?)?|[a-z][<>=~]=)"
     r"(?:\d+\.[\d.x]+\+?(?:,? (?:or|and|to|through) |, | ?[-–/] ?))*"
 )
+AIRLINER = r"(?i:max|dreamliner|jumbo|jet|jetliner|airliner|freighter|program(?:me)?|fleet)"
 DONE = r"(?![\d%]|[.,-]\d)"
 
 
@@ -71,6 +80,16 @@ def _code(match: Match) -> str | None:
 
 def _label(match: Match) -> str | None:
     return None if is_counted(match) else numbers.label(match[0])
+
+
+def _airliner(match: Match) -> str | None:
+    """A Boeing and its variant: 737, 787-9, 777x."""
+    is_count = not match[2] and (is_counted(match) or is_plural(word_after(match)))
+    is_named = behind(match, rf"\bBoeing\b{IN_SENTENCE}") and not is_count
+    if not (is_named or ahead(match, rf" {AIRLINER}")):
+        return None
+    variant = f" dash {numbers.label(match[2])}" if match[2] else " X" * bool(match[3])
+    return numbers.label(match[1]) + variant
 
 
 def _version(match: Match) -> str:
@@ -114,6 +133,8 @@ RULES = [
         unless=r"[\w.]",
     ),
     Rule([DIGIT], r"911(?= (?:call|operator|dispatch|emergency|system|service))", _groups),
+    Rule([DIGIT], rf"(7[0-8]7)(?:-(\d{{1,3}})|([xX]))?{DONE}(?![a-z])", _airliner),
+    Rule([DIGIT], r"3[0-8]\d(?=-\d00\b|-1000\b)", _label, r"\bA"),  # an Airbus
     Rule([DIGIT], rf"\d{{3,15}}{DONE}(?!s\b)", _label, LABEL),
     Rule([DIGIT], r"0{1,2}([1-9]\d?)(?!\d|[,:/]\d)", lambda m: numbers.number(m[1]), NUMBERED),
     Rule(

@@ -58,6 +58,13 @@ RULES = [
     Rule(".", r"\.(?=[a-z_](?![\w'])(?!\.[a-z]\b))", "dot", r"[a-z]{3}"),
     Rule(".", r"\.(?=[A-Z]{3}|[A-Z][a-z]{0,20}(?:[A-Z][a-z]|\(|\.\w\w))", "dot", r"[a-z]{2}\d?"),
     Rule(".", r"\.(?=[A-Z][a-z])", "dot", r"[a-z][A-Z][a-z]+|\w\.\w{2,}"),
+    Rule("[", r"\[\]", "empty list", r"(?:=|\breturn) "),
+    Rule("{", r"\{\}", "empty braces", r"(?:=|\breturn) "),
+    Rule("\"'", r"""(["'])\1(?![\w"'])""", "empty string", r"(?:=|\breturn) "),
+    Rule("=", r"=>(?= \S)", "arrow", r"(?:\(\)|[(=,] ?\(?[a-z]\w*(?:, \w+)*\)?) ?"),
+    Rule("bf", r"[bf](?='[A-Z{])", lambda m: m[0].upper(), r"\(|= "),  # the prefix of a string
+    Rule(">", r">(?= )", "", r"(?<!\S)#"),  # what the code above prints
+    Rule("o", r"O(?=\((?:1\)|[a-zNVE]\b|log|2\^|n[²³]))", "O of", unless=r"\w"),
     Rule("~", r"~(?![\w~])", "tilde", r"\bcd "),
     Rule("$", r"\$(?= (?:[a-z][\w-]{1,20} |\./))", "", r"(?:\A|\n|[\ufffc:.] )\s*"),  # a prompt
     Rule("$", r"\$(?= (?:signs?|symbols?)\b)", "dollar"),

@@ -37,6 +37,8 @@ def _initial(match: Match) -> str | None:
 
 def _is_letter(match: Match) -> bool:
     following = word_after(match)
+    if behind(match, "[\"“']") and ahead(match, "[\"”']"):
+        return True
     if ahead(match, r"[\d&/+#)=²³]|[*^|][\w(]| ?[+=×*^<>≤≥≠→]=? |-[A-Z]\b"):
         return True
     next_letter = "b" if match[0] == "a" else "B"  # "a B" is a grade

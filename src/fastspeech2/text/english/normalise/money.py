@@ -7,6 +7,7 @@ from fastspeech2.text.english.normalise.rule import (
     NUMBER,
     Match,
     Rule,
+    ahead,
     any_of,
     keys_of,
     table,
@@ -35,6 +36,11 @@ AMOUNT = rf"(?:\d{{1,3}}(?:\.\d{{3}})?,\d\d(?![\d,]\d|\d)|{NUMBER})"  # 1,50 as 
 SHORT_SUM = r"(?:\d{1,4}(?:,\d{3})?(?:\.\d\d?)?|\.\d\d)"
 SCALE = (
     rf"(?i:(?: |-)?(?:thousand|(?:[mb]|tr|quadr)illion|lakh|crore|[mbt]n)|{any_of(MAGNITUDES)})\b"
+)
+# A sum describes these, whatever comes before it: two $50 fines.
+PRICED = (
+    r" (?:bill|bonus|coupon|deposit|donation|fee|fine|gift|grant|loan|note|prize|ticket|voucher)"
+    r"(?:e?s)?\b"
 )
 
 
@@ -65,7 +71,8 @@ def say_sum(amount: str, name: str, scale: str = "", singular: bool = False) -> 
 def _sum(match: Match) -> str:
     parts = match.groupdict("")
     name = NAMES[parts.get("code") or parts["symbol"]]
-    said = say_sum(parts["amount"], name, parts["scale"], is_modifier(match))
+    is_singular = is_modifier(match) or bool(ahead(match, PRICED))
+    said = say_sum(parts["amount"], name, parts["scale"], is_singular)
     if low := parts.get("low"):
         has_cents = not parts["scale"] and {low[-3:-2], parts["amount"][-3:-2]} & {".", ","}
         return f"{say_sum(low, name) if has_cents else numbers.number(low)} to {said}"

@@ -138,6 +138,12 @@ RULES = [
         rf"\b(?:{STREET}\.?,?|[Ww]inds?:?|from the|mph|miles|km) ",
     ),
     Rule(
+        "dr",
+        rf"([DR])-(?={any_of(NEWS_STATES)}\.|[A-Z]\.[A-Z]\.|(?=[A-Z])(?i:{any_of(STATES.values())}))",
+        lambda m: "democrat of" if m[1] == "D" else "republican of",
+        r"[a-z], |[a-z] \(",
+    ),
+    Rule(
         keys_of(NEWS_STATES),
         rf"([A-Z][a-z]+)(?=\.){STOP}",
         lambda m: NEWS_STATES.get(m[1]),

@@ -183,7 +183,7 @@ def _mark(match: Match) -> str | None:
     name, marks = ("foot", "'") if match[0] == "'" else ("inch", '"“”')
     if behind(match, r"° ?(?:\d+' ?)?[\d.]+"):
         return "minutes" if name == "foot" else "seconds"
-    if behind(match, rf"(?<!\w)[{marks}]\w(?:[^{marks}\s]| )*"):
+    if behind(match, rf"(?<!\w)[bfr]?[{marks}]\w(?:[^{marks}\s]| )*"):
         return None
     return name if is_singular(match) else plural(name)
 
@@ -227,6 +227,7 @@ RULES = [
         r"lbs?[-.·]ft\b|ft[-.·]lbs?\b",
         lambda m: "pound feet" if m[0][0] == "l" else "foot pounds",
     ),
+    Rule(KEYS, r"(?:[mn]s|[mn]m|ft|mi)(?=\))", lambda m: plural(UNITS[m[0]]), r"\w \((?:in )?"),
     Rule(["us"], r"us\b", "microseconds", r"\d"),
     Rule(["rh"], r"RH\b", "relative humidity", r"% ?"),
     Rule("k", rf"[kK]{END}", _thousand, r"\d"),

@@ -62,7 +62,9 @@ def _number(match: Match) -> str:
     return numbers.label(match[0]) if is_short else numbers.digits(match[0])
 
 
+SHORT_LINK = r"\b(?:t\.co|pic\.twitter\.com|youtu\.be|goo\.gl)/[A-Za-z\d]*"  # whose path is random
 ADDRESS_RULES = [
+    Rule((), r"[A-Za-z]{1,10}", lambda m: spell(m[0]), SHORT_LINK),
     Rule((), r"([A-Za-z][a-z]{1,39}|[a-z]|(?<=\.)[A-Z]{2,4}\b)('s\b)?", _word),
     Rule((), r"\d{1,10}", _number),
     # A mark at the end belongs to the sentence.

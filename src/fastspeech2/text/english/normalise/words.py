@@ -25,7 +25,7 @@ IRREGULAR = table(
     YoY year over year, QoQ quarter over quarter, OLED oh led, arXiv archive, PyPI pie P I,
     PyTorch pie torch, NumPy num pie, SciPy sigh pie, PyPy pie pie, PyPi pie P I, FFmpeg F F em peg,
     ffmpeg F F em peg, ONNX onyx, NaNs nans, BibTeX bib tech, TeX tech, ARGS args, TL;DR T L D R,
-    tl;dr T L D R"""
+    tl;dr T L D R, AAA triple A"""
 )
 ELEMENT = "Ag|Al|Ba|Br|Ca|Cl|Cu|Fe|Hg|Li|Mg|Mn|Na|Pb|Si|Ti|Zn|[CFHKNOPS]"
 BEFORE_RESPELLING = (
@@ -112,7 +112,8 @@ RULES = [
         rf"({any_of(IRREGULAR)})('?s)?(?![A-Za-z])",
         lambda m: IRREGULAR[m[1]] + "'s" * bool(m[2]),
     ),
-    Rule([WORD], r"([A-Za-z][a-z]{2,20})\((e?s)\)", _optional_plural),
+    Rule(["id"], r"id(?![A-Za-z']|, ego| est\b)", "I D", unless=r"\bego,?(?: and)?(?: the)? "),
+    Rule([WORD], r"(?!float|print)([A-Za-z][a-z]{2,20})\((e?s)\)", _optional_plural),
     Rule([WORD], r"([A-Z]{2,40})('?s|'S)?(?![a-z]|'?[A-Z]|'[a-z])", _capitals),
     Rule([WORD], r"[A-Z]{1,30}(?:'[A-Za-z]{1,30}){1,2}(?![A-Za-z])", _word),
     Rule([WORD], r"[A-Z]?[a-z]{1,20}(?:[A-Z][a-z]{2,20}){1,2}(?:'s)?(?![A-Za-z])", _listed),
