@@ -51,6 +51,11 @@ MARKS = {
     "Put `;` after `enum.Flag` or MY\\_NAME": (
         "put semicolon after enum dot flag or my underscore name"
     ),
+    "```c\nchar *s = (W - top) * N / size; // up - down\nrun -quiet self._n\n```": (
+        "char asterisk s equals w minus top times n divided by size slash slash up down "
+        "| run dash quiet self dot n"
+    ),
+    "Logo\n\n  /\\_/\\  ___/ \\__\n\nGo": "logo | go",
     "The A* search finds |x|": "the a star search finds the absolute value of x",
 }
 FRONT_MATTER = {

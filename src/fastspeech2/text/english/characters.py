@@ -14,6 +14,7 @@ LIGATURES = dict(zip("ßæœøðþłđıħŋə", "ss ae oe o th th l d i h ng e"
 KEPT = frozenset([*SUPERSCRIPTS, *GREEK, "⁻", "…"])
 REPLACEMENTS = str.maketrans(
     dict.fromkeys("’‘ʼʻʹ´`′", "'")
+    | dict.fromkeys("ʿʾ", "")  # in Arabic names, for sounds that English lacks
     | dict.fromkeys("‐‑", "-")
     | dict.fromkeys("º˚", "°")
     | dict.fromkeys("™℠ℹ㊗㊙\u3164", " ")  # pictures and blanks that Unicode takes for letters

@@ -19,9 +19,18 @@ OPENING = r"(?<![\w`])`([^`\s][^`\n]{0,300}+)"
 INLINE = rf"{OPENING}(?<!\s)`(?:(?!\w)|(?=s\b))"
 ANY = f"{FENCED}|{INLINE}"
 SIGNS = str.maketrans(dict.fromkeys("<>[]*_#&\\|`$~", "\ufffc"))
-# What would pass for punctuation: code that is only signs, and the dot of enum.Enum.
+# These would pass for punctuation, and are called by their names.
 ONLY_SIGNS = r"""[-.,;:?!'"()\[\]{}<>*_#^|~]{1,3}"""
-MEMBER = r"(?<=[a-z]{2})\.(?=[A-Z][a-z]*+\b)"
+TYPE = r"(?:\b(?:char|int|void|float|double|long|const|FILE)|_t) ?"
+NAMED = (
+    r"(?<=[a-z]{2})(\.)(?=[A-Z][A-Za-z]*+\b|_)|>(\.)(?=[a-z])"  # enum.Enum, self._size
+    r"|(?<=[\w\"'] )(?<!return )(-)(?=[a-z]{4}|[a-z]{1,3}\d)"  # an option: -nologo
+    rf"|{TYPE}(\*{{1,2}})"  # a pointer
+)
+# A dash or a star is an operator in a statement, but not in a comment, a string or a command.
+OPERATOR = r"(?<=[\w)\]] )[-*/](?= [\w(])"
+MAX_STATEMENT_CHARACTERS = 300
+OPERATORS = {"-": "−", "*": "×", "/": "÷"}
 
 
 def blocks(text: str) -> list[re.Match[str]]:
@@ -29,13 +38,24 @@ def blocks(text: str) -> list[re.Match[str]]:
 
 
 def signs(text: str, language: FrontEnd) -> Iterator[FixedReading]:
-    """The signs in code that are called by their names."""
+    """The readings of the signs that mean more in code than in prose."""
     for match in re.finditer(ANY, text, re.M) if "`" in text else ():
-        span = match.span(match.lastindex or 0)
+        span, said = match.span(match.lastindex or 0), {}
+        for sign in filter(_is_in_formula, re.compile(OPERATOR).finditer(text, *span)):
+            said[sign.span()] = language.alias(OPERATORS[sign[0]])
         whole = re.compile(ONLY_SIGNS).fullmatch(text, *span)
-        for sign in [whole] if whole else re.compile(MEMBER).finditer(text, *span):
-            if said := language.say_as("characters", sign[0], None):
-                yield FixedReading(*sign.span(), said)
+        for sign in [whole] if whole else re.compile(NAMED).finditer(text, *span):
+            start, end = sign.span(sign.lastindex or 0)
+            said[start, end] = language.say_as("characters", text[start:end], None) or ""
+        yield from (FixedReading(*place, words) for place, words in said.items() if words)
+
+
+def _is_in_formula(sign: re.Match[str]) -> bool:
+    start = max(sign.start() - MAX_STATEMENT_CHARACTERS, 0)
+    before = re.split("[`\n]", sign.string[start : sign.start()])[-1]
+    before = re.sub(r""""[^"]*+"|'[^']*+'""", "", before)
+    is_prose = re.search(r"""[#"']|//|/\*""", before)
+    return not is_prose and bool(re.search(r"=|\breturn |\([^)]*+\Z", before))
 
 
 def mask(text: str) -> str:

@@ -36,7 +36,8 @@ LEADS = table(
 SUFFIXES = table(
     """Jr junior, Sr senior, Inc incorporated, Ltd limited, Corp corporation, Bros brothers,
     Dept department, Univ university, Assn association, Esq esquire, Intl international,
-    Asst assistant, Bldg building, Ph.D P H D, B.Sc B S C, M.Sc M S C, Utd united,
+    Asst assistant, Bldg building, Ph.D P H D, B.Sc B S C, M.Sc M S C, LL.B L L B, LL.M L L M,
+    M.Phil M phil, D.Phil D phil, Ed.D E D D, Utd united,
     Msg message, msg message"""
 )
 OTHERS = table(

@@ -132,6 +132,7 @@ RULES = [
         lambda m: numbers.label(m[1]),
         unless=r"[\w.]",
     ),
+    Rule([DIGIT], r"\d{4}\.\d{4,5}(?!\d)", _groups, r"\b(?i:arxiv):? ?"),
     Rule([DIGIT], r"911(?= (?:call|operator|dispatch|emergency|system|service))", _groups),
     Rule([DIGIT], rf"(7[0-8]7)(?:-(\d{{1,3}})|([xX]))?{DONE}(?![a-z])", _airliner),
     Rule([DIGIT], r"3[0-8]\d(?=-\d00\b|-1000\b)", _label, r"\bA"),  # an Airbus

@@ -47,7 +47,7 @@ RULES = [
         "-",
         r"-(?![aI] [a-z]{2})([A-Za-z]{1,3})(?![\w'’(]| ?[-+*/=^]\s)",
         _short_option,
-        r"[\w.,/\"'] |\[",
+        r"[\w.,/\"'] |\[|\+\+ ",
     ),
     Rule(".", r"\.\.(?![.\w/])", "dot dot", TAKES_PATH),
     Rule(".", r"\.(?![^\s\[,]|\s\.)", "dot", TAKES_PATH),
@@ -58,6 +58,12 @@ RULES = [
     Rule(".", r"\.(?=[a-z_](?![\w'])(?!\.[a-z]\b))", "dot", r"[a-z]{3}"),
     Rule(".", r"\.(?=[A-Z]{3}|[A-Z][a-z]{0,20}(?:[A-Z][a-z]|\(|\.\w\w))", "dot", r"[a-z]{2}\d?"),
     Rule(".", r"\.(?=[A-Z][a-z])", "dot", r"[a-z][A-Z][a-z]+|\w\.\w{2,}"),
+    Rule("/", r"/\*{1,2}(?= )", "", unless=r"\S"),  # the two ends of a comment
+    Rule("*", r"\*/(?!\S)", "", unless=r"\S"),
+    Rule(
+        "#", r"#(?=(?i:[\da-f]{3}){1,2};|(?i:(?=\d{0,5}[a-f])(?=[a-f]{0,5}\d)[\da-f]{6})\b)", "hash"
+    ),
+    Rule(".", r"\.(?=[a-z]{2})", "dot", r"""[(\[=]["']"""),
     Rule("[", r"\[\]", "empty list", r"(?:=|\breturn) "),
     Rule("{", r"\{\}", "empty braces", r"(?:=|\breturn) "),
     Rule("\"'", r"""(["'])\1(?![\w"'])""", "empty string", r"(?:=|\breturn) "),

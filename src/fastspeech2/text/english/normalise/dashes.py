@@ -45,6 +45,7 @@ RULES = [
     Rule("-–", r"[-–](?= ?\d)", "to", r"\d⁄\d\d? "),  # `plain` puts a space after ½
     Rule("-–", r"[-–](?= \d⁄)", "to", r"\d"),
     Rule("-", r"-(?=[2-6]0\b)", "", r"\b\d\d?W"),  # motor oil
+    Rule("-–", rf"[-–](?= ?(?:\d\d? )?{MONTH})", "to", rf"\b{MONTH}(?: \d\d?,)? \d{{3,4}} ?"),
     Rule("-–", r"[-–](?= ?(?:Q|[^\w\s])?\d)", _range),
     Rule("—", r"—(?=(?:1\d|20)\d\d\b)", "to", r"\b(?:1\d|20)\d\d"),
     Rule("-–", rf"[-–](?= ?{NAME})", "to", rf"\b{NAME}\.?(?: \d\d?(?:st|nd|rd|th)?)? ?"),

@@ -188,6 +188,12 @@ RULES = [
         lambda m: say_date(m[1], year=m[2]),
         unless=JOINED,
     ),
+    Rule(  # but 2010/11 is a season
+        [DIGIT],
+        rf"((?:19|20)(\d\d))/(0[1-9]|1[0-2]){WHOLE_WORD}",
+        lambda m: None if int(m[3]) == (int(m[2]) + 1) % 100 else say_date(m[3], year=m[1]),
+        unless=JOINED,
+    ),
     DAY_AFTER_MONTH,
     Rule([DIGIT], rf"{DAY}(?=, (?:19|20)\d\d\b| at (?:\d|noon))", day_after_month, rf"\b{VERB} "),
     Rule(

@@ -17,7 +17,7 @@ IN_SENTENCE = r"(?:[^.?!\s]| ){1,50}?"  # from a nearby word to the match
 END = r"(?![A-Za-z\d]|'[a-z])"
 # Bounded, so that one number is never too long to say. Further digits are read one by one.
 WHOLE = (
-    r"(?:\d{1,3}(?:(?:,\d{3}){0,3}(?:,000){1,8}(?!,\d)|(?:,\d{3}){1,6})(?!\d)"
+    r"(?:(?!0,)\d{1,3}(?:(?:,\d{3}){0,3}(?:,000){1,8}(?!,\d)|(?:,\d{3}){1,6})(?!\d)"
     r"|\d\d?(?:,\d\d){1,3},\d{3}(?!\d)|(?:\d{1,15}+|[1-9]\d{0,2}0{13,33})(?!\d))"
 )
 NUMBER = rf"(?:(?:\d{{1,6}}|(?<![\w.]))\.\d{{1,12}}+|{WHOLE}(?>(?:\.\d{{1,3}}+)?))"

@@ -45,7 +45,7 @@ TERM = r"(?:\b[A-Za-z]|[\d)])"  # the end of one, in a formula
 # <name>, List<int> and <p>Hi, but not a<b>c or a<b and c>d.
 BRACKETS = (
     r"(?!(?<=\w)<[^<>]{0,40}\s[^<>]{0,40}>\w|(?:(?<=\b[A-Za-z])|(?<=[\d)]))<\w+>\w)"
-    r"<+(?![\s=\d])(?:[^<>.?!\n]|\.(?=[a-z]{2})|<\w{1,30}>){1,78}(?<!\s)[.?!]{0,3}>+"
+    r"<+(?![\s=\d])(?:[^<>.?!\n]|\.(?=[a-z][a-z>])|<\w{1,30}>){1,78}(?<!\s)[.?!]{0,3}>+"
 )
 IN_FORMULA = r"(?:[=+^]|\b\d*[a-z\d] [-−<>*/]|\b[a-z]\(|\b(?:sin|cos|tan)\() ?-?[\d.]+"
 MENU = r"(?:\b(?i:go to|open|tap|click|select|choose|under|in|to)|>) (?:(?:[A-Z][\w-]+|&) ){1,3}"

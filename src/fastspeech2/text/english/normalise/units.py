@@ -241,7 +241,7 @@ RULES = [
     Rule("d", rf"d\b{STOP}", "pence", r"\ds\.? \d\d?"),
     Rule(["in"], rf"in(?![A-Za-z]){STOP}", _inches, r"\d(?: |-)?"),
     Rule(["tsp", "tbsp", "tbs", "oz"], rf"{UNIT}\.", _ingredient, r"\d ?", r"lbs?\.? \d+ ?"),
-    Rule(KEYS, UNIT + STOP, _counted, r"\d(?: |-)?|\d [mb]illion "),
+    Rule(KEYS, UNIT + STOP, _counted, r"\d(?: |-)?|\d [mb]illion ", r"[a-z]{3}\d "),
     Rule(KEYS, UNIT + STOP, _alone, unless=r"[A-Za-z]"),
     Rule("/", rf"/ ?({any_of(PERIODS + RATES)}){END}", lambda m: f"per {m[1]}", PER),
     Rule("/", rf"/ ?(100|1000) ?{UNIT}{STOP}", _per_hundred, rf"{PER}(?<!\d)"),

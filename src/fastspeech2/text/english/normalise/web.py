@@ -22,7 +22,7 @@ ADDRESS = (
 )
 # Letters and digits that take turns too often to be words and numbers.
 HASH = (
-    r"(?:^|[#:=])(?![Ss]\d\d?[Ee]\d)(?:0x[\da-fA-F]{2}|(?=[\da-f-]{6,}\W*$|[A-Z\d-]{6,}\W*$|\w{16})(?!\d+-\d+-\d+T)"
+    r"(?:^|[#:=])(?![Ss]\d\d?[Ee]\d)(?:0x[\da-fA-F]{2}|0[ob]\d\d|(?=[\da-f-]{6,}\W*$|[A-Z\d-]{6,}\W*$|\w{16})(?!\d+-\d+-\d+T)"
     r"[A-Za-z\d-]*?(?:\d[A-Za-z]+\d+[A-Za-z]|[A-Za-z]\d+[A-Za-z]+\d|\d[A-Za-z]+\d{3}))"
 )
 
@@ -66,6 +66,7 @@ SHORT_LINK = r"\b(?:t\.co|pic\.twitter\.com|youtu\.be|goo\.gl)/[A-Za-z\d]*"  # w
 ADDRESS_RULES = [
     Rule((), r"[A-Za-z]{1,10}", lambda m: spell(m[0]), SHORT_LINK),
     Rule((), r"([A-Za-z][a-z]{1,39}|[a-z]|(?<=\.)[A-Z]{2,4}\b)('s\b)?", _word),
+    Rule((), r"\d{1,6}\.\d{1,9}(?!\.?\w)", lambda m: numbers.number(m[0]), "="),
     Rule((), r"\d{1,10}", _number),
     # A mark at the end belongs to the sentence.
     Rule(

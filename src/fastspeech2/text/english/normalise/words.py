@@ -25,7 +25,7 @@ IRREGULAR = table(
     YoY year over year, QoQ quarter over quarter, OLED oh led, arXiv archive, PyPI pie P I,
     PyTorch pie torch, NumPy num pie, SciPy sigh pie, PyPy pie pie, PyPi pie P I, FFmpeg F F em peg,
     ffmpeg F F em peg, ONNX onyx, NaNs nans, BibTeX bib tech, TeX tech, ARGS args, TL;DR T L D R,
-    tl;dr T L D R, AAA triple A"""
+    tl;dr T L D R, AAA triple A, VLAN V lan, WLAN W lan, ResNet rez net"""
 )
 ELEMENT = "Ag|Al|Ba|Br|Ca|Cl|Cu|Fe|Hg|Li|Mg|Mn|Na|Pb|Si|Ti|Zn|[CFHKNOPS]"
 BEFORE_RESPELLING = (
