@@ -143,6 +143,7 @@ def main() -> None:
         word: readings[0]
         for word, readings in american.items()
         if len(word) >= MIN_MISAKI_LETTERS
+        and not (word.endswith("in") and word + "g" in cmu)  # takin' is commoner than the takin
         and (word not in cmu or is_outvoted(word, cmu[word], american, british))
     }
     taken |= {word: american[word][0] for word in MISAKI_IS_RIGHT}

@@ -1,7 +1,8 @@
 """misaki's lexicons (Apache-2.0), in this project's phonemes.
 
-They are the JSON files in misaki/data of the wheel of misaki 0.9.4: https://pypi.org/p/misaki.
-The gold ones were checked by people, and the silver ones were not.
+They are the JSON files in misaki/data of the wheel of misaki 0.9.4, from
+https://github.com/hexgrad/misaki.
+The gold ones are the more reliable.
 """
 
 import json
@@ -25,7 +26,7 @@ CMU_HABITS = {
     "(?<=[ɹl])əw(?=[əᵊɪ])": "O",  # heroin
     "nʧ(?=ᵊ?[nl]|ə[nls])": "nʃ",  # mention
     "hw": "w",
-    r"([lmɹ])\1": r"\1",
+    r"([lmsɹ])\1": r"\1",
 }
 
 

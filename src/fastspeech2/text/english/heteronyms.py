@@ -154,6 +154,8 @@ def features(model: Model, tokens: list[str]) -> list[dict[str, float]]:
     )
     facts = [word, case, f"{previous} _", f"_ {following}", f"{near} _", f"_ {next_}"]
     facts += [f"{far} * _", f"{near} _ {following}", f"_ {following} {beyond}"]
+    if previous in ("<edge>", *":.?!"):  # where a command may begin
+        facts += ["first", f"first _ {next_}"]
     is_third_person = left[-1] in ("he", "she") and far != "<do>"  # "he read" can only be past
     found = []
     for i, (name, tags, _, hints) in enumerate(readings_of(word)):

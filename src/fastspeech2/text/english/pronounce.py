@@ -77,6 +77,8 @@ def _build(word: str, accent: Accent, guess: Guess) -> Phonemes:
 
 
 def _guess(word: str, accent: Accent) -> Phonemes:
+    if letters := informal.leading_letters(word):
+        return (*_letters(letters, accent), *pronounce(word[len(letters) :], accent))
     sounds = () if informal.is_unpronounceable(word) else sound_out(word)
     return accent.convert(word, sounds) if any(map(is_vowel, sounds)) else _letters(word, accent)
 

@@ -9,7 +9,7 @@ from fastspeech2.text.symbols import is_vowel
 from fastspeech2.text.types import Phonemes
 
 MIN_WORD_LETTERS = 4  # a syllable that is a word this long sounds as that word: KNOW, gene
-LONG = r"(?=(?:[b-df-hj-npqs-vz]|th)e$)"  # before a silent e
+LONG = r"(?=(?:[b-df-hj-npqs-vz]|th)es?$)"  # before a silent e
 # At each place in a syllable, the first pattern that matches gives the sounds.
 _SOUNDS = rf"""
     ^one$ W AH N · ^two$ T UW · ^who$ HH UW · ^you$ Y UW · ^key$ K IY · ^the$ DH AH
@@ -20,7 +20,7 @@ _SOUNDS = rf"""
     · (?:eye|igh|aye|ie|ye$|uy) AY · (?:ay|ai|ey|eigh|ei) EY · (?:ah|aa)h? AA · a[wu] AO
     · e[ea]+ IY · eh EH · ew UW · ih IH · o[hae] OW · (?:oo(?=k)|uu) UH · (?:oo+h?|ue) UW
     · o[wu] AW · o[yi] OY · (?:uh|ə) AH · y(?![aeiouə]) AY
-    · (?:(?<=[aeiouy][^aeiouy])|(?<=[aeiouy][^aeiouy]{{2}}))e$
+    · (?:(?<=[aeiouy][^aeiouy])|(?<=[aeiouy][^aeiouy]{{2}}))e$ · (?<=[aeiouy][bdfklmnptv])e(?=s$)
     · a AE · e EH · i IH · o$ OW · o AA · u AH
     · t?ch CH · sh SH · th TH · dh DH · zh ZH · ph F · (?:kh|ck) K · gh G · wh W
     · qu(?=[aeiouy]) K W · ng NG · nk NG K · (?:dge?|j) JH
@@ -106,7 +106,8 @@ def _sounds(syllable: str, is_stressed: bool, is_last: bool) -> list[str]:
         syllable = re.sub(r"(?<=[^aeiou])[yi]$", "ee", syllable)
     if syllabic := re.fullmatch(SYLLABIC, syllable):
         syllable = "uh".join(syllabic.groups())
-    found, at = [], 0
+    found: list[str] = []
+    at = 0
     while at < len(syllable):
         for pattern, sounds in SOUNDS:
             if match := pattern.match(syllable, at):

@@ -52,21 +52,25 @@ PREFIXES = {
     "giga": "G IH2 G AH0",
     "hyper": "HH AY2 P ER0",
     "immuno": "IH2 M Y AH0 N OW0",
+    "kilo": "K IH2 L AH0",
     "macro": "M AE2 K R OW0",
     "mega": "M EH2 G AH0",
     "meta": "M EH2 T AH0",
     "micro": "M AY2 K R OW0",
     "mid": "M IH2 D",
+    "milli": "M IH2 L IH0",
     "mini": "M IH2 N IY0",
     "mis": "M IH0 S",
     "nano": "N AE2 N OW0",
     "neo": "N IY2 OW0",
     "neuro": "N UH2 R OW0",
+    "pico": "P IY2 K OW0",
     "poly": "P AA2 L IY0",
     "post": "P OW2 S T",
     "pseudo": "S UW2 D OW0",
     "super": "S UW2 P ER0",
     "tele": "T EH2 L AH0",
+    "tera": "T EH2 R AH0",
     "ultra": "AH2 L T R AH0",
     "up": "AH2 P",
     "dis": "D IH0 S",
@@ -173,6 +177,8 @@ def spellings(base: str, suffix: str) -> list[str]:
         return [base]
     if re.search(r"([^aeioulsf])\1$", base):
         return [base[:-1], base]
+    if base.endswith("ss"):  # focussed
+        return [base, base + "e", base[:-1]]
     if re.fullmatch(r"[^aeiou]+[aeiouy][^aeiouwxy]", base):  # "hoping" is never from "hop"
         return [base + "e"]
     if re.search(r"[^aeiou][aeiouy][^aeiouwxy]$|[cuvz]$|[^n]g$|[^aeioulr]l$|[^s]s$", base):
