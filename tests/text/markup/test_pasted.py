@@ -55,6 +55,8 @@ MARKS = {
         "char asterisk s equals w minus top times n divided by size slash slash up down "
         "| run dash quiet self dot n"
     ),
+    "Add `-v`": "add dash v",
+    '[![Map](a.png)](https://a.com "The map") here': "map here",
     "Logo\n\n  /\\_/\\  ___/ \\__\n\nGo": "logo | go",
     "The A* search finds |x|": "the a star search finds the absolute value of x",
 }

@@ -24,6 +24,7 @@ ONLY_SIGNS = r"""[-.,;:?!'"()\[\]{}<>*_#^|~]{1,3}"""
 TYPE = r"(?:\b(?:char|int|void|float|double|long|const|FILE)|_t) ?"
 NAMED = (
     r"(?<=[a-z]{2})(\.)(?=[A-Z][A-Za-z]*+\b|_)|>(\.)(?=[a-z])"  # enum.Enum, self._size
+    r"|(?<=`)(-)(?=[A-Za-z]\Z)"
     r"|(?<=[\w\"'] )(?<!return )(-)(?=[a-z]{4}|[a-z]{1,3}\d)"  # an option: -nologo
     rf"|{TYPE}(\*{{1,2}})"  # a pointer
 )

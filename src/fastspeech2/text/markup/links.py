@@ -31,7 +31,9 @@ SURE_ADDRESS = (
 # A label of digits or of one letter is a citation or an index: [1][2], [i][j].
 REFERENCE = rf"(?<![\w\]])(?=\[[^\[\]]{{0,300}}?[A-Za-z]{{2}}){LABEL}\]\[([\w .-]{{0,40}}+)\]"
 # The link around an image, as a badge has it: [![Build](build.svg)](https://ci.example.com)
-AROUND_IMAGE = r"\[(?=!\[)|(?<=[)\]])\](?:\([^\s()]{1,2000}+\)|\[[\w .-]{1,40}+\])"
+AROUND_IMAGE = (
+    r"\[(?=!\[)|(?<=[)\]])\](?:\([^\s()]{1,2000}+(?: \"[^\"\n]{0,200}\")?\)|\[[\w .-]{1,40}+\])"
+)
 NAME = r"\[([\w.-][\w .-]{0,39})\]"
 BRACKETED_LABEL = r"(?<=\])\]\(([^\s()]{1,2000}+)\)"  # the end of [[paper]](paper.pdf)
 DEFINITION = (

@@ -26,8 +26,8 @@ STARRED = "dial|press|call|card|visa|mastercard|amex|account"  # before *67 or *
 FORMULA_CHARACTERS = 190
 ABSOLUTE_VALUE = r"\|(?=[-−\w])(?![A-Za-z]{3})[^|\n.?!]{1,16}(?<!\s)\|(?![^\s.,;:)=<>≤≥+*/^²?])"
 PIPE = (
-    r"\| (?:awk|base64|bash|cat|cut|e?grep|head|jq|less|python3?|sed|sh|sort|sudo|tail|tee|tr|uniq"
-    r"|wc"
+    r"\| (?:awk|base64|bash|cat|cut|e?grep|head|jq|less|python3?|sed|sh|sort|sudo|tail|tar|tee"
+    r"|tr|uniq|wc"
     r"|xargs|None|null|undefined|key|character|operator|sign|symbol)(?![\w-])"
 )
 

@@ -59,6 +59,9 @@ ALSO_WORDS = "no nos p chap fig figs art apt op ref max min ca est sec para".spl
 def _title(match: Match) -> str | None:
     name = match[1].title()
     if name in ("Mr", "Mrs"):
+        is_undotted = not match[0].endswith(".") and not match[1].istitle()
+        if is_undotted and behind(match, r"\b(?:the|an|this|your) ") or ahead(match, r" [a-z]\d"):
+            return None  # a merge request, or an instruction of a processor
         return TITLES[name]
     is_title = match[1][0].isupper() and (name_follows(match) or ahead(match, "[A-Z]| and"))
     is_dotted = match[0].endswith(".") and (match[1].istitle() or word_after(match).isupper())

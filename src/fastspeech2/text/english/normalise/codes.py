@@ -17,7 +17,8 @@ from fastspeech2.text.english.normalise.rule import (
 from fastspeech2.text.english.normalise.years import is_counted
 
 CALL = (
-    r"\b(?i:(?:(?:call|diall?)(?:ed|ing|s)?|text|phone|tel|fax)(?: (?:us|me|back) (?:at|on))?"
+    r"\b(?i:(?:(?:call|diall?)(?:ed|ing|s)?|text|phon(?:e[ds]?|ing)|tel|fax)"
+    r"(?: (?:us|me|back) (?:at|on))?"
     r"|(?:reach|contact) (?:us|me) (?:at|on)|(?:my|your|his|her|our|phone) number is)[.:]? "
 )
 CODE = (
@@ -27,7 +28,8 @@ CODE = (
 )
 RECORD = r"\b(?i:account|booking|confirmation|invoice|order|reference|ticket):? "
 LABEL = (
-    r"\b(?i:rte\.?|rt\.|ste\.?|rm\.?|room|suite|apartment|apt\.?|unit|flight|route|highway|hwy\.?|interstate|gate|bus"
+    r"\b(?i:rte\.?|rt\.|ste\.?|rm\.?|rooms?|rooms \d+ (?:and|to)|suite|apartment|apt\.?"
+    r"|unit|flight|route|highway|hwy\.?|interstate|gate|bus"
     r"|boeing|error|http|form|channel|exhibit(?: no\.)?|rtx|gtx|sr|cr|flight [a-z]{2}) #?"
     r"|(?<![A-Za-z])[A-Z]{1,3}-?"
 )
@@ -45,6 +47,7 @@ SOFTWARE = (
     r"(?:\d+\.[\d.x]+\+?(?:,? (?:or|and|to|through) |, | ?[-–/] ?))*"
 )
 AIRLINER = r"(?i:max|dreamliner|jumbo|jet|jetliner|airliner|freighter|program(?:me)?|fleet)"
+STANDARD = r"\b(?:ISO|IEC|EN|DIN|BS|FIPS) "
 DONE = r"(?![\d%]|[.,-]\d)"
 
 
@@ -134,6 +137,19 @@ RULES = [
     ),
     Rule([DIGIT], r"\d{4}\.\d{4,5}(?!\d)", _groups, r"\b(?i:arxiv):? ?"),
     Rule([DIGIT], r"911(?= (?:call|operator|dispatch|emergency|system|service))", _groups),
+    Rule(
+        [DIGIT],
+        r"(\d{3,4})-(\d\d?)(?!\d)",
+        lambda m: " dash ".join(map(numbers.label, m.groups())),
+        STANDARD,
+    ),
+    Rule(
+        [DIGIT],
+        r"(\d{3,4})'s\b",
+        lambda m: numbers.label(m[1]) + "'s",
+        r"(?<![A-Za-z])[A-Z]{1,3}-?",
+    ),
+    Rule([DIGIT], r"(?:256|384|512)(?!\d)", _label, r"\b(?i:sha|aes)-?"),
     Rule([DIGIT], rf"(7[0-8]7)(?:-(\d{{1,3}})|([xX]))?{DONE}(?![a-z])", _airliner),
     Rule([DIGIT], r"3[0-8]\d(?=-\d00\b|-1000\b)", _label, r"\bA"),  # an Airbus
     Rule([DIGIT], rf"\d{{3,15}}{DONE}(?!s\b)", _label, LABEL),

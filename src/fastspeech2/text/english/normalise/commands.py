@@ -68,6 +68,10 @@ RULES = [
     Rule("{", r"\{\}", "empty braces", r"(?:=|\breturn) "),
     Rule("\"'", r"""(["'])\1(?![\w"'])""", "empty string", r"(?:=|\breturn) "),
     Rule("=", r"=>(?= \S)", "arrow", r"(?:\(\)|[(=,] ?\(?[a-z]\w*(?:, \w+)*\)?) ?"),
+    Rule("=", r"=>(?= \S)", "arrow", r"""\w["'] """),
+    Rule("-", r"-(?= '\w')", "minus", r"[\w\])] "),
+    Rule(".", r"\.(?=[A-Z]{3})", "dot", r"\w\.[A-Z]{3,}"),
+    Rule(".", r"\.(?=[a-z]{2})", "dot", r"\w/"),
     Rule("bf", r"[bf](?='[A-Z{])", lambda m: m[0].upper(), r"\(|= "),  # the prefix of a string
     Rule(">", r">(?= )", "", r"(?<!\S)#"),  # what the code above prints
     Rule("o", r"O(?=\((?:1\)|[a-zNVE]\b|log|2\^|n[²³]))", "O of", unless=r"\w"),

@@ -5,6 +5,7 @@ from functools import cache
 from fastspeech2.text.english.normalise import (
     abbreviations,
     british,
+    chess,
     codes,
     commands,
     dashes,
@@ -36,6 +37,7 @@ RULE_SETS = [
     dates.RULES,
     money.RULES,
     sports.RULES,
+    chess.RULES,
     times.RULES,
     keypad.RULES,
     legal.RULES,

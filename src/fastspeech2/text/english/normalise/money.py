@@ -94,5 +94,6 @@ RULES = [
         rf"(?:(?P<low>\d{{1,4}}[.,]\d\d)[-–])?(?P<amount>{AMOUNT})(?P<scale>{SCALE})? ?"
         rf"(?P<symbol>{SYMBOL})(?<!\.)(?!\w|\.? ?[\d$]|\.\d)",
         _sum,
+        unless=r"[A-Za-z]",
     ),
 ]

@@ -31,7 +31,7 @@ SEVERAL = (
     r"|our|your|my"
     r"|these|those|both|many|several|some|sizes?|straight|perfect|pocket|double|rolled|old|new"
     r"|count(?:ing)? (?:by|in)"
-    r"|\ds (?:and|or)|boeing|levi'?s) |[A-Z]-?|#|\d ?x ?"
+    r"|\ds (?:and|or)|boeing|levi'?s) |[A-Z]-?|\b[A-Z][a-z][A-Z]?-|#|\d ?x ?"
 )
 TIMED = r"\b(?i:after|every|took|takes?|wait|within|lasts?|lasted|timeout|than) "
 POSITION = r"\b(?i:page|step|part|slide|question|episode|day|round) "
@@ -55,6 +55,8 @@ def _fraction(match: Match) -> str:
         behind(match, RATING) or (is_scale and not is_counted(match)) or top == bottom
     ):
         return f"{first} out of {second}"
+    if behind(match, "= ") and int(bottom) > 12 and top != "1":
+        return f"{first} over {second}"
     if top.isdecimal() and 0 < int(top) < int(bottom):
         if int(top) + int(bottom) == 100 and int(top) % 5 == 0:  # a split: 40/60
             return f"{first} {second}"

@@ -48,7 +48,9 @@ BRACKETS = (
     r"<+(?![\s=\d])(?:[^<>.?!\n]|\.(?=[a-z][a-z>])|<\w{1,30}>){1,78}(?<!\s)[.?!]{0,3}>+"
 )
 IN_FORMULA = r"(?:[=+^]|\b\d*[a-z\d] [-−<>*/]|\b[a-z]\(|\b(?:sin|cos|tan)\() ?-?[\d.]+"
-MENU = r"(?:\b(?i:go to|open|tap|click|select|choose|under|in|to)|>) (?:(?:[A-Z][\w-]+|&) ){1,3}"
+MENU = (
+    r"(?:\b(?i:go to|open|tap|click|select|choose|under|in|to) |> |\()(?:(?:[A-Z][\w-]+|&) ){1,3}"
+)
 TABLE_ROW = r"(?<!\S)\|(?!\|).*"
 # A slash between two of these offers a choice.
 CHOICE = (
@@ -62,7 +64,7 @@ def _times(match: Match) -> str:
     is_product = ahead(match, r" ?[\d.,]{1,20}(?: ?[=?⁰¹²³⁴⁵⁶⁷⁸⁹⁻^]| (?:is|equals)\b)")
     return (
         "times"
-        if is_product or ahead(match, f" ?{CURRENCY}") or behind(match, r"= [\d.,]+ ?")
+        if is_product or ahead(match, f" ?{CURRENCY}") or behind(match, r"= \(?[\d.,]+ ?")
         else "by"
     )
 
@@ -168,6 +170,7 @@ RULES = [
     Rule("*", r"\*\*(?= ?\d| [a-z]\b)", "to the power of", f"{TERM} ?"),
     Rule("^", r"\^(?=[-({]?\w)", "to the power of", r"[\w)]"),
     Rule("^", r"\^(?= [-(]?(?:\d|[A-Za-z]\b))", "to the power of", f"{TERM} "),
+    Rule("/", r"/(?= \()", "divided by", r"[\w)]\) "),
     Rule("/", r"/(?= \d)", "divided by", r"\d "),
     Rule("/", r"/(?= [\w(])", "divided by", r"= \(?(?:[\w.,%$)]+ ){1,4}"),
     Rule("/", r"/(?=[A-Za-z]\b(?!/)|\()", "over", r"(?<![\w/])\d{1,3}|= [A-Za-z]|[\w)]\)"),

@@ -76,6 +76,8 @@ def _name(match: Match, singular: bool) -> str:
 def _is_something_else(match: Match) -> bool:
     """The short symbols that are also words and letters."""
     symbol = match["unit"]
+    if symbol in ("g", "h") and behind(match, r"[a-h][1-8][+!?]* ") and ahead(match, r"[1-8]\b"):
+        return True  # a square of a chessboard
     if behind(match, r"\d"):
         is_other = behind(match, LABELLED) or (symbol == "W" and ahead(match, r"-?[2-6]0\b"))
         return len(symbol) == 1 and bool(is_other or _is_network(match))
@@ -204,7 +206,7 @@ RULES = [
         "'\"”",
         r"""["”]|''|'(?!\w)|'(?=\d\d?(?:\.\d+)?")""",
         _mark,
-        r"(?<![\w:$.,-])(?:\d+x)?\d{1,3}(?:[./]\d+)?",
+        r"(?<![\w:$.,\\–-])(?:\d+x)?\d{1,3}(?:[./]\d+)?",
     ),
     Rule("m", r"m(?![A-Za-z])", _minutes, r"\d"),
     Rule(["m", "mn", "b", "bn"], rf"(?:[mb]n|[mMB]){END}", _magnitude, r"\d"),
@@ -228,6 +230,7 @@ RULES = [
         lambda m: "pound feet" if m[0][0] == "l" else "foot pounds",
     ),
     Rule(KEYS, r"(?:[mn]s|[mn]m|ft|mi)(?=\))", lambda m: plural(UNITS[m[0]]), r"\w \((?:in )?"),
+    Rule("m", r"m/s\b(?![²^/])", "meters per second", r"\b(?:in|to|into) |\("),
     Rule(["us"], r"us\b", "microseconds", r"\d"),
     Rule(["rh"], r"RH\b", "relative humidity", r"% ?"),
     Rule("k", rf"[kK]{END}", _thousand, r"\d"),

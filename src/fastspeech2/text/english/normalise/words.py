@@ -25,7 +25,8 @@ IRREGULAR = table(
     YoY year over year, QoQ quarter over quarter, OLED oh led, arXiv archive, PyPI pie P I,
     PyTorch pie torch, NumPy num pie, SciPy sigh pie, PyPy pie pie, PyPi pie P I, FFmpeg F F em peg,
     ffmpeg F F em peg, ONNX onyx, NaNs nans, BibTeX bib tech, TeX tech, ARGS args, TL;DR T L D R,
-    tl;dr T L D R, AAA triple A, VLAN V lan, WLAN W lan, ResNet rez net"""
+    tl;dr T L D R, AAA triple A, VLAN V lan, WLAN W lan, ResNet rez net,
+    SQuAD squad, RoBERTa roberta, PostgreSQL postgres Q L, CEST C E S T, BAM bam, MiG mig"""
 )
 ELEMENT = "Ag|Al|Ba|Br|Ca|Cl|Cu|Fe|Hg|Li|Mg|Mn|Na|Pb|Si|Ti|Zn|[CFHKNOPS]"
 BEFORE_RESPELLING = (
@@ -112,7 +113,12 @@ RULES = [
         rf"({any_of(IRREGULAR)})('?s)?(?![A-Za-z])",
         lambda m: IRREGULAR[m[1]] + "'s" * bool(m[2]),
     ),
-    Rule(["id"], r"id(?![A-Za-z']|, ego| est\b)", "I D", unless=r"\bego,?(?: and)?(?: the)? "),
+    Rule(
+        ["id"],
+        r"(?:id|(?<=[a-z])Id)(?![A-Za-z']|, ego| est\b)",
+        "I D",
+        unless=r"\bego,?(?: and)?(?: the)? ",
+    ),
     Rule([WORD], r"(?!float|print)([A-Za-z][a-z]{2,20})\((e?s)\)", _optional_plural),
     Rule([WORD], r"([A-Z]{2,40})('?s|'S)?(?![a-z]|'?[A-Z]|'[a-z])", _capitals),
     Rule([WORD], r"[A-Z]{1,30}(?:'[A-Za-z]{1,30}){1,2}(?![A-Za-z])", _word),

@@ -92,6 +92,7 @@ RULES = [
         r"\b(?:AD|A\.D\.|year) ",
     ),
     Rule([DIGIT], rf"((?:1\d|20|[1-9])\d0|[1-9]0)'?s{END}", _decade, unless=r"[\d.,]"),
+    Rule([DIGIT], r"2[1-9]\d\d(?![\d,.]\d|\d)", lambda m: numbers.label(m[0]), r"\b(?i:the year) "),
     Rule([DIGIT], rf"({YEAR})'s\b", lambda m: numbers.year(int(m[1])) + "'s", unless=r"[\d.,]"),
     Rule([DIGIT], r"0([1-9])\b", lambda m: f"oh {numbers.digits(m[1])}", rf"(?<!\w)'|\b{YEAR}[-–]"),
     Rule(
