@@ -246,8 +246,10 @@ def entities(text: str) -> Iterator[Edit]:
 
 def _insertions(text: str, language: FrontEnd) -> Iterator[Edit]:
     """Join to their word the letters that an editor put in a quotation: [T]hey walk[ed]."""
+    if not ("]" in text and re.search(r"\[[A-Za-z]{1,6}\]", text)):
+        return
     pattern = r"(?<![\w\]])(?:[A-Za-z]{3,20}+\[(?:[a-z]{2,6}|[sd])\](?![\w(\[])|\[[A-Za-z]\][a-z]+)"
-    for match in re.finditer(pattern, text) if "]" in text else ():
+    for match in re.finditer(pattern, text):
         if language.knows(re.sub(r"\W", "", match[0]).lower()):
             brackets = (match.start() + match[0].index(bracket) for bracket in "[]")
             yield from (Edit(at, at + 1) for at in brackets)

@@ -20,7 +20,9 @@ OPENING = rf"{START}[/\[](?={INSIDE}{{0,99}}?{IPA_LETTER}){INSIDE}{{1,100}}+"
 
 def find(text: str, markup: Markup, language: FrontEnd) -> None:
     """Each is said if the language has its sounds, and is otherwise skipped."""
-    for found in re.finditer(TRANSCRIPTION, text) if "/" in text or "[" in text else ():
+    if text.isascii() or not re.search(IPA_LETTER, text):  # which spares most texts the search
+        return
+    for found in re.finditer(TRANSCRIPTION, text):
         start, end = found.span(1 if found[1] else 2)
         if not found[1] and all(language.plain(letter) is not None for letter in found[2]):
             continue  # some languages are spelled with these letters

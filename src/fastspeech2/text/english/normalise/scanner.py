@@ -5,7 +5,6 @@ from functools import cache
 
 from fastspeech2.text.english.normalise import (
     abbreviations,
-    british,
     dates,
     kitchen,
     legal,
@@ -68,7 +67,13 @@ def _readings(text: str, position: int, is_british: bool) -> Iterator[Reading]:
             continue
         position, said = found
         if said:
-            yield (start, position), british.reword(said) if is_british else said
+            yield (start, position), _in_british(said) if is_british else said
+
+
+def _in_british(said: str) -> str:
+    from fastspeech2.text.english.normalise.british import reword  # plain American needs none
+
+    return reword(said)
 
 
 def _read(text: str, position: int, rules: Iterable[Rule]) -> tuple[int, str] | None:

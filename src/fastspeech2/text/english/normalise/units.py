@@ -76,8 +76,6 @@ def _name(match: Match, singular: bool) -> str:
 def _is_something_else(match: Match) -> bool:
     """The short symbols that are also words and letters."""
     symbol = match["unit"]
-    if symbol in ("g", "h") and behind(match, r"[a-h][1-8][+!?]* ") and ahead(match, r"[1-8]\b"):
-        return True  # a square of a chessboard
     if behind(match, r"\d"):
         is_other = behind(match, LABELLED) or (symbol == "W" and ahead(match, r"-?[2-6]0\b"))
         return len(symbol) == 1 and bool(is_other or _is_network(match))
