@@ -128,11 +128,19 @@ def test_a_book_as_project_gutenberg_gives_it(contents, headings, titles, line_e
         "Do this:\n\n1. Mix\n\n2. Bake\n\n3. Eat\n\nDone.",
         f"I\n\n{PROSE}",
         f"Contents\n\n{PROSE}",
+        f"Contents\n\nTwo Bolts\nSpanner\nManual\n\n{PROSE}\nSpanner\n",
         f"1. Mix\n2. Bake\n3. Eat\n\n{PROSE}\n" * 2,
     ],
 )
 def test_what_only_looks_like_chapters_or_contents(text):
     assert [chapter.text for chapter in chapters(text)] == [text]
+
+
+def test_volumes_that_were_put_in_one_file_are_all_read():
+    text = GUTENBERG.format("“[T]he first.”[1]") + GUTENBERG.format("The second.")
+    book = plain.read(text, "auto", front_end("en").keywords)
+    assert " ".join(book.text.split()) == "SALT “[T]he first.” SALT The second."
+    assert "the marks of notes" in book.omitted
 
 
 def test_no_word_of_a_text_without_contents_is_lost():

@@ -74,11 +74,55 @@ def test_without_contents_headings_or_pages_divide_it(tmp_path, pages, titles):
         ('<tr><td epub:type="z3998:persona">Lane</td><td>Yes.</td></tr>', "Lane: Yes."),
         ("a</body></html><p>b", "a b"),
         ("<div>" * 500 + "deep", "deep"),
+        ('(<a href="#e">3</a>), <a href="#a">4</a>–<a href="#b">7</a>', "(3), 4–7"),
+        ('§<a href="#s">1</a> Fig.<a href="#f">2</a> no.”<a href="#n">3</a>', "§1 Fig.2 no.”"),
+        ('<p class="page-break">IV</p><div class="page"><p>Civil.</p></div>', "IV Civil."),
+        ('<div class="page"><h1>7</h1></div><p class="page">8</p>', "7"),
+        ('<div role="doc-pagebreak">The End</div><b role="doc-pagebreak">Seite 2</b>', "The End"),
+        ('<img alt="“P"/>ress <button>Save</button>.”<video>No video</video>', "“Press Save.”"),
     ],
-    ids=range(14),
+    ids=range(20),
 )
 def test_what_is_spoken(tmp_path, body, text):
     assert " ".join(epub.read(epubs.build(tmp_path / "a", {"a": body})).text.split()) == text
+
+
+@pytest.mark.parametrize(
+    ("body", "named"),
+    [
+        ('a <span class="pagenum">12</span>', "page numbers"),
+        ("in metres<sup>2</sup>", "the marks of notes"),
+        ("a <noscript>b</noscript>", "hidden text"),
+    ],
+)
+def test_what_is_left_out_on_a_guess_is_named(body, named):
+    assert html_book.read(body, "a").omitted == [named]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<!doctype html><title>T</title><main><p>Salt</p></main><p>Rope",
+        "<html><head><title>T</title><header>Salt</header><article>Rope</article>",
+    ],
+)
+def test_a_page_needs_no_body_tag(page):
+    assert html_book.read(page, "a").text.split() == ["Salt", "Rope"]
+
+
+def test_a_sentence_beside_the_contents_is_no_part_of_them():
+    page = """<h2>Contents</h2><p><a href="#1">One</a><p><a href="#2">Two</a>
+        <p>For my mother.<p><a href="#top">Top</a>"""
+    assert "For my mother." in html_book.read(page, "a").text
+
+
+def test_no_part_of_the_spine_is_left_out_in_silence(tmp_path):
+    items = """<item id="a" href="a.xhtml" media-type="text/xml"/>
+        <item id="b" href="b.pdf" media-type="application/pdf"/>"""
+    package = epubs.PACKAGE.format(items, '<itemref idref="a"/><itemref idref="b"/>')
+    extra = {"OPS/book.opf": package, "OPS/a.xhtml": "<p>Salt</p>"}
+    book = epub.read(epubs.build(tmp_path / "a", {}, extra=extra))
+    assert (book.text, book.omitted) == ("Salt", ["the parts that are not HTML"])
 
 
 def test_italics_and_breaks(tmp_path):

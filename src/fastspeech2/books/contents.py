@@ -46,10 +46,8 @@ def find(text: str) -> Contents | None:
         blanks = text.count("\n", end, match.start()) - 1
         lines.append(_Line(*match.span(), match[0], key(match[0]), blanks))
         end = match.end()
-    later, last = (
-        Counter(line.key for line in lines),
-        {one.key: (i, one.start) for i, one in enumerate(lines)},
-    )
+    later = Counter(line.key for line in lines)
+    last = {line.key: (i, line.start) for i, line in enumerate(lines)}
     tried = 0  # the offset up to which numbered lines have proved to be no list
     for i, line in enumerate(lines[:MAX_FIRST_LINE]):
         is_titled = bool(TITLE.fullmatch(line.text))
@@ -57,7 +55,7 @@ def find(text: str) -> Contents | None:
             line.start >= tried and later[line.key] > 1 and numbering(line.text, is_sure=True)
         ):
             entries = _entries(lines, i + is_titled, later, MAX_MISSES * is_titled)
-            if entries and (is_titled or _are_headings(entries, last)):
+            if len(entries) > 1 and (is_titled or _are_headings(entries, last)):
                 return Contents(Span(line.start, entries[-1].end), {one.key for one in entries})
             tried = entries[-1].end if entries else tried
         later[line.key] -= 1

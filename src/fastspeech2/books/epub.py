@@ -17,6 +17,7 @@ from fastspeech2.fileio.text import OR_NAME_IT
 
 CONTAINER, ENCRYPTION, RIGHTS = (f"META-INF/{n}.xml" for n in ("container", "encryption", "rights"))
 MAX_FALLBACKS = 5
+PAGE_TYPES = ("html", "svg", "oeb1", "dtbook")  # parts of media types
 
 
 class Entry(NamedTuple):
@@ -57,6 +58,16 @@ class Package:
     def spine(self) -> dict[str, bool]:
         """Each page in order, and whether it is in the main flow of the reading."""
         found: dict[str, bool] = {}
+        for reference, item in self._spine_items():
+            if _is_page(item):
+                found.setdefault(self.path(item), reference.get("linear") != "no")
+        return found if any(found.values()) else dict.fromkeys(found, True)
+
+    def has_only_pages(self) -> bool:
+        return all(_is_page(item) for _, item in self._spine_items())
+
+    def _spine_items(self) -> Iterator[tuple[Any, Any]]:
+        """Each reference and its item, or the item's fallback if that is a page."""
         for reference in self.root.iter("{*}itemref"):
             if (item := self.items.get(reference.get("idref"))) is None:
                 raise self._archive.damaged(
@@ -65,9 +76,7 @@ class Package:
             for _ in range(MAX_FALLBACKS):
                 if not _is_page(item):
                     item = self.items.get(item.get("fallback", ""), item)
-            if _is_page(item):
-                found.setdefault(self.path(item), reference.get("linear") != "no")
-        return found if any(found.values()) else dict.fromkeys(found, True)
+            yield reference, item
 
     def title(self) -> str:
         return next(map(_text, self.root.iter("{*}title", "{*}Title")), "")
@@ -109,6 +118,7 @@ def read(path: Path) -> Book:
         book.language = _text(package.root.find(".//{*}language"))
         book.cover = cover.find(archive, package.covers())
     book.note_omitted("the pages outside its reading order" * is_any_aside)
+    book.note_omitted("the parts that are not HTML" * (not package.has_only_pages()))
     names = [name for name, is_linear in spine.items() if is_linear]
     spans = {name: gathered.span(name, following) for name, following in pairwise([*names, ""])}
     for name in spans.keys() & package.guide("toc"):
@@ -207,7 +217,9 @@ def _divide(book: Book, entries: list[Entry], anchors: dict[tuple[str, str], int
 
 
 def _is_page(item: Any) -> bool:
-    return any(kind in item.get("media-type", "html") for kind in ("html", "svg", "oeb1", "dtbook"))
+    """Some books give their pages a wrong type, such as text/xml."""
+    kind, name = item.get("media-type", "html").lower(), item.get("href", "").lower()
+    return name.endswith(("html", ".htm")) or any(one in kind for one in PAGE_TYPES)
 
 
 def _text(element: Any) -> str:

@@ -1,6 +1,7 @@
 """What Project Gutenberg adds to a book: its header, its credits and its licence."""
 
 import re
+from collections.abc import Iterator
 
 from fastspeech2.books.book import Book, Span
 
@@ -17,7 +18,7 @@ CREDITS = re.compile(
 )
 # Within a book, as its plain text writes them.
 PAGE_NUMBER = re.compile(r"(?i)[\[{](?:pg|page|p\.) ?[\divxlc]{1,8}[\]}]")
-NOTE_MARK = re.compile(r"(?<=\S)\[(?:\d{1,3}|[A-Z*])\]")
+NOTE_MARK = re.compile(r"(?<=\S)\[(?:\d{1,3}|[A-Z*])\](?!\w)")  # unlike "[T]he"
 ILLUSTRATION = re.compile(r"\[Illustration(?:[^\[\]]{0,1000}+)\]")
 
 
@@ -30,13 +31,25 @@ def strip(book: Book) -> bool:
     header = book.text[: start.start()] if start else ""
     book.title = book.title or _field(header, "Title")
     book.author = book.author or _field(header, "Author")
-    spans = [Span(0, (CREDITS.match(book.text, start.end()) or start).end())] if start else []
-    spans += [Span(end.start(), len(book.text))] if end else []
-    book.omit(spans, "Project Gutenberg's header and licence")
-    book.omit(_spans(PAGE_NUMBER, book))
-    book.omit(_spans(NOTE_MARK, book))
+    book.omit([*_additions(book.text)], "Project Gutenberg's header and licence")
+    book.omit(_spans(PAGE_NUMBER, book), "page numbers")
+    book.omit(_spans(NOTE_MARK, book), "the marks of notes")
     book.omit(_spans(ILLUSTRATION, book), "the illustrations")
     return True
+
+
+def _additions(text: str) -> Iterator[Span]:
+    """All that lies outside the volumes, of which a file may have several."""
+    position, start = 0, START.search(text)
+    while True:
+        if start:
+            yield Span(position, position := (CREDITS.match(text, start.end()) or start).end())
+        if not (end := END.search(text, position)):
+            return
+        position, start = end.start(), START.search(text, end.end())
+        if not start:
+            yield Span(position, len(text))
+            return
 
 
 def _field(header: str, name: str) -> str:

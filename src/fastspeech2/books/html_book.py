@@ -99,30 +99,29 @@ def _link_lists(text: str, paragraphs: list[Paragraph]) -> Iterator[Span]:
     runs: list[list[int]] = []
     for i, one in enumerate(paragraphs):
         if _is_entry(text, one):
-            if runs and i - runs[-1][-1] <= 1 + _is_short(paragraphs[i - 1]):
+            if runs and i - runs[-1][-1] <= 1 + _is_label(text, paragraphs[i - 1]):
                 runs[-1].append(i)
             else:
                 runs.append([i])
     for numbers in runs:
-        run, before = (
-            [paragraphs[i] for i in numbers],
-            paragraphs[max(numbers[0] - 2, 0) : numbers[0]],
-        )
+        run, first = [paragraphs[i] for i in numbers], numbers[0]
+        before = paragraphs[max(first - 1 - _is_label(text, paragraphs[first - 1]), 0) : first]
         title = next((p for p in before if contents.TITLE.fullmatch(text, p.start, p.end)), None)
         lines = sum(text.count("\n", one.start, one.end) + 1 for one in run)
         if title or (lines >= MIN_UNTITLED_LINKS and _is_like_contents(text, run)):
             yield Span((title or run[0]).start, run[-1].end)
 
 
-def _is_short(paragraph: Paragraph) -> bool:
-    return paragraph.end - paragraph.start - paragraph.linked <= MAX_UNLINKED_CHARACTERS
+def _is_label(text: str, one: Paragraph) -> bool:
+    """Whether it has little text beside any links, and is no sentence."""
+    is_sentence = re.search(r"[a-z] [a-z]+[.?!]\W?\Z", text[max(one.end - 20, one.start) : one.end])
+    return one.end - one.start - one.linked <= MAX_UNLINKED_CHARACTERS and not is_sentence
 
 
 def _is_entry(text: str, one: Paragraph) -> bool:
     if not one.linked or one.level:
         return False
-    is_sentence = re.search(r"[a-z] [a-z]+[.?!]\W?\Z", text[max(one.end - 20, one.start) : one.end])
-    return 2 * one.linked > one.end - one.start or (_is_short(one) and not is_sentence)
+    return 2 * one.linked > one.end - one.start or _is_label(text, one)
 
 
 def _is_like_contents(text: str, run: list[Paragraph]) -> bool:

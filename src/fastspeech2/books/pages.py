@@ -14,6 +14,7 @@ from fastspeech2.errors import InputError
 GAPS = ("", " ", "\n", "\n\n")  # between two pieces of text: the widest that is asked for stands
 LINE, PARAGRAPH = GAPS[2:]
 INVISIBLE = re.compile(r"[\u00ad\u200b\u2060\ufeff]")
+INITIAL = re.compile(r"\W?\w|\S")  # a first letter, with any quotation mark
 CONTEXT_CHARACTERS = 8
 
 
@@ -105,7 +106,7 @@ class Pages:
         )
         if tag == "hr" or elements.SCENE_BREAK_CLASS.search(classes):
             self._book.passages.append(Passage(self.size, self.size, "scene break"))
-        elif tag == "img" and (context.level or len(element.get("alt", "")) == 1):
+        elif tag == "img" and (context.level or INITIAL.fullmatch(element.get("alt", ""))):
             self._write(element.get("alt"), context)  # a heading or a first letter, as a picture
         elif tag == "math" and element.get("alttext"):
             self._write(element.get("alttext"), context)
@@ -136,9 +137,14 @@ class Pages:
             self._book.note_omitted(max(omitted, default="the contents"))
             return False
         before = "".join(self._pieces[-2:])[-CONTEXT_CHARACTERS:] + self._gap
-        if elements.is_page_number(element, meant) or elements.is_note_mark(element, before):
+        if elements.is_page_number(element, meant):
+            self._book.note_omitted("page numbers" * ("pagebreak" not in meant))
             return False
-        if style.get("display") == "none" or element.get("hidden") is not None:
+        if elements.is_note_mark(element, before):
+            self._book.note_omitted("the marks of notes")
+            return False
+        is_hidden = element.tag in elements.HIDDEN or element.get("hidden") is not None
+        if is_hidden or style.get("display") == "none":
             self._book.note_omitted("hidden text" * (elements.short_text(element) != ""))
             return False
         return True
