@@ -45,6 +45,23 @@ def test_a_decoded_file_has_the_loudness(name, lufs):
     assert_loudness(*decoded(SPEECH.encode(name, loudness=lufs)), lufs)
 
 
+@pytest.mark.parametrize("name", ["m4a", "opus", "ogg"])
+def test_the_bundled_voice_keeps_its_peaks_at_the_highest_loudness(voice, name):
+    speech = voice.speak(" ".join(fixed.SENTENCES[:4]))
+    assert_loudness(*decoded(speech.encode(name, loudness=-14)), -14)
+
+
+@pytest.mark.parametrize("word", ["No.", "Six."])
+def test_one_word_has_the_loudness_in_its_complete_blocks(voice, word):
+    samples = voice.speak(word, loudness=-16).samples
+    assert_loudness(samples[: len(samples) - len(samples) % (RATE // 10)], RATE, -16)
+
+
+def test_a_bitrate_too_low_for_the_peaks_is_reported(caplog):
+    fixed.clip("high", 0).encode("opus", loudness=-14, bitrate=48)
+    assert "at 48 kbit/s, speech this loud may have peaks above -3 dB" in caplog.text
+
+
 @pytest.mark.parametrize("options", ["--energy -40", "--energy 6", "--sample-rate 8000"])
 def test_the_command_reaches_it_from_any_level(tmp_path, options):
     text, path = " ".join(fixed.SENTENCES[:2]), tmp_path / "a.flac"

@@ -111,6 +111,7 @@ def _open(
     file: int | io.BytesIO, encoder: Libsndfile, rate: int, **settings: object
 ) -> soundfile.SoundFile:
     endian = "LITTLE" if encoder.container == "RAW" else None
+    settings.setdefault("compression_level", encoder.compression_level)
     return soundfile.SoundFile(
         file, "w", rate, 1, encoder.subtype, endian, encoder.container, closefd=False, **settings
     )

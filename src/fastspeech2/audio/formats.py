@@ -14,6 +14,8 @@ MP3_RATES = (8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000)
 AAC_RATES = (*MP3_RATES, 64000, 88200, 96000)
 CD_RATE = 44100  # Hz, which has room for the high bitrates
 MP3_BITRATES = (32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320)  # kbit/s
+HIGH_BITRATE = 96  # kbit/s
+HIGH_VORBIS_COMPRESSION = 0.1  # which gives about 90 kbit/s
 
 
 class Libsndfile(NamedTuple):
@@ -21,6 +23,7 @@ class Libsndfile(NamedTuple):
 
     container: str
     subtype: str
+    compression_level: float | None = None  # from 0 to 1. None is libsndfile's default
 
 
 class FFmpeg(NamedTuple):
@@ -91,6 +94,12 @@ class Format:
             allowed = f"from {low} to {high}" if isinstance(self.bitrates, range) else allowed
             raise InputError(f"the bitrate of {self.name} must be {allowed} kbit/s, not {bitrate}")
         return replace(self, bitrate=int(bitrate), is_bitrate_given=True)
+
+    def at_high_quality(self) -> Self:
+        """A lossy format with less noise than at its default bitrate."""
+        if self.name == "ogg":
+            return replace(self, encoder=Libsndfile("OGG", "VORBIS", HIGH_VORBIS_COMPRESSION))
+        return replace(self, bitrate=HIGH_BITRATE) if self.bitrates else self
 
     def max_bitrate(self, rate: int) -> int:
         """The most kbit/s that the codec can spend on samples at this rate."""

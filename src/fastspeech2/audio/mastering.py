@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from fastspeech2.audio.formats import NO_TAGS, Format, Tags
+from fastspeech2.audio.formats import HIGH_BITRATE, NO_TAGS, Format, Tags
 from fastspeech2.audio.spectra import Floats
-from fastspeech2.errors import InputError
+from fastspeech2.errors import InputError, input_log
 
 if TYPE_CHECKING:
     from fastspeech2.audio.loudness import Normaliser
 
 MIN_LUFS, MAX_LUFS = -40, -14
+# Louder speech is limited harder, and a lossy codec's noise then raises its peaks more.
+MAX_DEFAULT_BITRATE_LUFS, MAX_LOW_BITRATE_LUFS = -19, -16
 MAX_TRUE_PEAK_DB = -3.5  # half a decibel under the promised -3, since meters differ
 MAX_SECTION_SECONDS = 3600  # of a file: the audio that waits on the disk for one gain
 MAX_STREAM_SECTION_SECONDS = 30  # of a stream, whose listener waits for that audio
@@ -29,7 +31,12 @@ class Mastering(NamedTuple):
             raise InputError(
                 f"the loudness must be from {MIN_LUFS} to {MAX_LUFS} LUFS, not {self.loudness:g}"
             )
-        return format.at(self.bitrate)
+        is_loud = self.loudness is not None and self.loudness > MAX_DEFAULT_BITRATE_LUFS
+        return (
+            format.at_high_quality()
+            if is_loud and self.bitrate is None
+            else format.at(self.bitrate)
+        )
 
     def apply(
         self, chunks: Iterable[Floats], rate: int, format: Format, section_seconds: float
@@ -48,6 +55,8 @@ def normaliser(lufs: float, rate: int, format: Format) -> "Normaliser":
     from fastspeech2.audio.loudness import Normaliser  # most calls have no loudness
 
     bitrate = format.file_bitrate(rate)
+    if lufs > MAX_LOW_BITRATE_LUFS and format.name != "mp3" and 0 < bitrate < HIGH_BITRATE:
+        input_log.warning("at %d kbit/s, speech this loud may have peaks above -3 dB", bitrate)
     loss = LAME_LOSS_DB.get(bitrate, MAX_LAME_LOSS_DB) if format.name == "mp3" else 0
     return Normaliser(rate, lufs + loss, MAX_TRUE_PEAK_DB + loss - _overshoot_db(format, bitrate))
 

@@ -134,23 +134,14 @@ class Narrator:
 
     def _write_for_joining(self, chunks: Iterator[Speech], paths: OutputPaths) -> tuple[int, int]:
         """Return the length and the rate that the chapter will have."""
-        format, mastering, name = (
-            self._settings.format,
-            self._settings.mastering,
-            self._settings.joined_format,
-        )
+        format, name = self._settings.format, self._settings.joined_format
         audio, collector = Path(paths.audio or ""), output.Collector(paths.timestamps is not None)
-        samples = mastering.apply(
+        bitrate = None if name == "pcm" else format.file_bitrate(self.rate)
+        samples = self._settings.mastering.apply(
             map(collector.add, chunks), self.rate, format, MAX_SECTION_SECONDS
         )
         with together():
-            files.save(
-                samples,
-                self.rate,
-                audio,
-                name,
-                Mastering(None, None if name == "pcm" else mastering.bitrate),
-            )
+            files.save(samples, self.rate, audio, name, Mastering(bitrate=bitrate))
             if paths.timestamps is not None:
                 with replacing(paths.timestamps) as file:
                     for words in collector.timeline.chunks():
