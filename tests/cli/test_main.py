@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from importlib.metadata import version
 
 import pytest
@@ -10,6 +12,17 @@ def test_the_version(capsys):
         main(["--version"])
     assert stop.value.code == 0
     assert capsys.readouterr().out == f"fastspeech2 {version('fastspeech2')}\n"
+
+
+@pytest.mark.parametrize(("command", "status"), [("voices", 0), ("listen a b -o c", 1)])
+def test_a_closed_pipe_is_a_failure_only_where_work_is_left_undone(command, status):
+    name = command.split()[0]
+    program = f"""import sys, fastspeech2.cli.{name} as module
+def command(args): raise BrokenPipeError(32, "Broken pipe")
+module.{name} = command
+sys.exit(sys.modules["fastspeech2.cli"].main(sys.argv[1:]))"""
+    done = subprocess.run([sys.executable, "-c", program, *command.split()], capture_output=True)
+    assert (done.returncode, b"Broken pipe" in done.stderr) == (status, bool(status))
 
 
 def test_the_help_and_a_mistake_name_every_command(capsys, fails):

@@ -27,6 +27,7 @@ COMMANDS = {
     "listen": "evaluate",
     "ratings": "evaluate",
 }
+LONG_JOBS = ("serve", "train", "check", "align", "evaluate", "listen")  # their work is no stream
 
 
 class Parser(argparse.ArgumentParser):
@@ -73,8 +74,10 @@ def main(arguments: list[str] | None = None) -> int:
     except ModuleNotFoundError as error:
         extra = f" with [{args.extra}]" if args.extra else " again"
         return _fail(f"{error.name} is missing: this needs fastspeech2 installed{extra}")
-    except BrokenPipeError:  # the reader has had enough, as `head` does
+    except BrokenPipeError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails
+        if arguments[0] in LONG_JOBS:  # for the others, the reader has had enough, as `head` does
+            return _fail(f"stopped before the end: {error.strerror}")
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
