@@ -194,7 +194,9 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(setup, "SYSTEM_CONFIG", tmp_path / "system.conf")
     monkeypatch.chdir(tmp_path)
-    setup.SYSTEM_CONFIG.write_text('LogLevel 3\n#AddModule "a" "sd_a" "a.conf"\n')
+    setup.SYSTEM_CONFIG.write_text(
+        'LogLevel 3\n#AddModule "a" "sd_a" "a.conf"\nInclude "b/*.conf"\n'
+    )
     return tmp_path
 
 
@@ -209,13 +211,25 @@ def test_installing_lists_no_module_as_that_would_hide_the_others(home, fails):
     assert shlex.split(PROGRAM.read_text())[-1] == f"--lexicon={home.resolve()}/my $words.csv"
     assert not CONFIG.exists()
     assert main(["speechd", "install", "--default"]) == 0
-    assert CONFIG.read_text() == setup.SYSTEM_CONFIG.read_text() + "DefaultModule fastspeech2\n"
+    assert CONFIG.read_text().splitlines()[1:] == [
+        *setup.SYSTEM_CONFIG.read_text().splitlines()[:2],
+        f'Include "{home}/b/*.conf"',
+        "DefaultModule fastspeech2",
+    ]
     assert main(["speechd", "uninstall"]) == 0
     assert not PROGRAM.exists()
     assert not CONFIG.exists()
     assert "not installed" in fails("speechd", "uninstall")
     assert "gone.voice" in fails("speechd", "install", "--voice", "gone.voice")
     assert not PROGRAM.exists()
+
+
+def test_a_users_own_copy_of_the_systems_file_is_not_removed(home):
+    CONFIG.parent.mkdir(parents=True)
+    CONFIG.write_bytes(own := setup.SYSTEM_CONFIG.read_bytes())  # as spd-conf makes it
+    setup.install([], is_default=True)
+    setup.uninstall()
+    assert CONFIG.read_bytes() == own
 
 
 def test_a_users_own_list_of_modules_is_added_to_once_and_restored(home):

@@ -12,6 +12,7 @@ from fastspeech2.integrations.speechd import NAME
 SYSTEM_CONFIG = Path("/etc/speech-dispatcher/speechd.conf")
 ADD_MODULE = f'AddModule "{NAME}" "sd_{NAME}" "{NAME}.conf"\n'.encode()
 DEFAULT_MODULE = f"DefaultModule {NAME}\n".encode()
+COPY_HEADER = f"# Copied from the system's file by `{NAME} speechd install`.\n".encode()
 
 
 def install(arguments: list[str], is_default: bool) -> list[Path]:
@@ -19,7 +20,7 @@ def install(arguments: list[str], is_default: bool) -> list[Path]:
     # The server looks in the data folder's "..", which has no meaning until that folder exists.
     _data_folder().mkdir(parents=True, exist_ok=True)
     program, config = _program(), _config()
-    old = _read(config if config.exists() else SYSTEM_CONFIG)
+    old = _read(config) if config.exists() else _system_copy()
     # The server finds its modules by itself, until the first one is listed. Then it finds no other.
     lists_modules = re.search(rb"(?im)^\s*AddModule\s", old)
     wanted = [ADD_MODULE] * bool(lists_modules) + [DEFAULT_MODULE] * is_default
@@ -42,10 +43,17 @@ def uninstall() -> list[Path]:
     changed = [program] * program.exists() + [config] * (new != old)
     if new != old:
         _write(config, new)
-        if new.strip() == _read(SYSTEM_CONFIG).strip() and not config.is_symlink():
+        if new.strip() == _system_copy().strip() and not config.is_symlink():
             config.unlink()  # a mere copy would hide the system's later changes
     program.unlink(missing_ok=True)
     return changed
+
+
+def _system_copy() -> bytes:
+    """The header tells it from a user's own copy. An Include is relative to its file's folder."""
+    folder = os.fsencode(SYSTEM_CONFIG.parent) + b"/"
+    include = rb'(?im)^[ \t]*Include[ \t]+"(?!/)'
+    return COPY_HEADER + re.sub(include, lambda found: found[0] + folder, _read(SYSTEM_CONFIG))
 
 
 def _data_folder() -> Path:
