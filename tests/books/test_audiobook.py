@@ -155,6 +155,15 @@ def test_a_stale_chapter_is_spoken_again(book, narrated, change):
     assert (narrated, names(book)) == ([1, 2, 3], ["a.m4b", "words"])
 
 
+def test_what_the_user_keeps_under_the_folders_name_stays(book, fails):
+    (file := book.with_name("a.wav.chapters")).write_text("mine", "utf-8")
+    assert "rename that file" in fails(*SAY, "-i", book, "-o", "a.wav")
+    (folder := book.with_name("b.wav.chapters")).mkdir()
+    file = file.rename(folder / "001-notes.txt")
+    assert main([*SAY, "-i", str(book), "--chapters", "1", "-o", "b.wav"]) == 0
+    assert [*folder.iterdir()] == [file]
+
+
 def test_a_dry_run_lists_the_chapters_and_is_a_lexicon(book, capsys):
     say("--dry-run -o a.wav")
     report = capsys.readouterr().out

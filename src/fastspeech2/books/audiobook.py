@@ -14,6 +14,7 @@ from fastspeech2.audio.formats import Tags
 from fastspeech2.books import joining, workers
 from fastspeech2.books.book import Book, Chapter, one_line
 from fastspeech2.books.narrator import Job, Narrator, Record, Settings
+from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import replacing, together
 from fastspeech2.fileio.drafts import remove_drafts
 from fastspeech2.speech.output import OutputPaths
@@ -130,7 +131,10 @@ def _copy(sources: OutputPaths, targets: OutputPaths) -> None:
 def _folder(paths: OutputPaths) -> Iterator[Path]:
     """Holds the finished chapters beside the output, until the whole book is written."""
     folder = Path(f"{paths.audio or paths.mel}.chapters")
-    folder.mkdir(exist_ok=True)
+    try:
+        folder.mkdir(exist_ok=True)
+    except FileExistsError as error:
+        raise InputError(f"a folder {folder} must hold the chapters: rename that file") from error
     try:
         yield folder
         for path in folder.iterdir():
