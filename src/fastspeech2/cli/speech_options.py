@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast, get_args
 
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import identity
+from fastspeech2.fileio import atomic
 from fastspeech2.fileio.text import decode, decode_blocks, read_text, read_unicode
 from fastspeech2.score import project_file
 from fastspeech2.score.controls import RANGES
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 EPUB_SIGNATURE = b"mimetypeapplication/epub+zip"
 HTML_START = r"(?i)\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype html|html)[\s>]"
-STDIN, STDOUT = 0, 1  # descriptors
 FORMATS_BY_EXTENSION: dict[str, InputFormat] = {"ssml": "ssml"}
 FORMATS_BY_EXTENSION |= dict.fromkeys(["srt", "vtt", "ass", "ssa", "sbv"], "subtitles")
 
@@ -190,12 +189,5 @@ def _source(name: str) -> Path | BinaryIO:
 
 
 def check_apart(args: Namespace, outputs: list[str | None]) -> None:
-    """No output may take the place of an input, or of another output."""
     names = ("input", "score", "lexicon", "cast", "like", "voice", "vocoder")
-    inputs = [*filter(None, map(vars(args).get, names)), STDIN]
-    taken = {identity(path) for path in inputs if os.path.isfile(path)}
-    for path in filter(None, outputs):
-        if (file := identity(STDOUT if path == "-" else path)) in taken:
-            name = "standard output" if path == "-" else path
-            raise InputError(f"cannot write {name}: this command uses it for something else")
-        taken.add(file)
+    atomic.check_apart(filter(None, map(vars(args).get, names)), filter(None, outputs))

@@ -4,7 +4,7 @@ import errno
 import logging
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -15,6 +15,8 @@ from fastspeech2.fileio.drafts import Drafts
 
 log = logging.getLogger(__name__)
 
+STDIN, STDOUT = 0, 1  # descriptors
+
 _drafts: ContextVar[Drafts | None] = ContextVar("drafts", default=None)
 
 
@@ -24,6 +26,17 @@ def identity(path: str | os.PathLike[str] | int) -> object:
         if (found := os.stat(path)).st_ino:  # some network disks give none
             return found.st_dev, found.st_ino
     return path if isinstance(path, int) else os.path.realpath(path).casefold()
+
+
+def check_apart(inputs: Iterable[str], outputs: Iterable[str]) -> None:
+    """No output may take the place of an input, of standard input, or of another output."""
+    sources: list[str | int] = [*inputs, STDIN]
+    taken = {identity(path) for path in sources if os.path.isfile(path)}
+    for path in outputs:
+        if (file := identity(STDOUT if path == "-" else path)) in taken:
+            name = "standard output" if path == "-" else path
+            raise InputError(f"cannot write {name}: this command uses it for something else")
+        taken.add(file)
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:

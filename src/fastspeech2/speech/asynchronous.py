@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, AsyncIterable, Iterator
 from fastspeech2.errors import InputError
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.session import NO_WORDS, Session
-from fastspeech2.text.reader import FLUSH, Reader, Signal
+from fastspeech2.text.reader import FLUSH, Signal
 
 
 async def on_thread(chunks: Iterator[Speech]) -> AsyncGenerator[Speech, None]:
@@ -29,8 +29,7 @@ async def speak(
             spoken += 1
             yield from session.render(sentence)
         if is_flush:
-            old = session.reader
-            session.reader = Reader(old.language, old.options, old.offset + old.size)
+            session.reader = session.reader.following()
 
     async for fragment in fragments:
         if fragment:  # a language model's stream has None among its texts

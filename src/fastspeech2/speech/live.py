@@ -114,7 +114,7 @@ def _sentences(reader: Reader, beginning: str, rest: LiveText) -> Iterator[list[
             for end in dict.fromkeys([last_word, ""]):
                 if _can_finish(recent + end, given, end, reader):
                     yield from _with_rest([*reader.finish(end)])
-                    reader = Reader(reader.language, reader.options, reader.offset + reader.size)
+                    reader = reader.following()
                     given, recent, last_word, pauses = [], "", last_word[len(end) :], []
                     break
         fragment = rest.next(pauses[0] if pauses else None)

@@ -130,7 +130,7 @@ def write(
     elif paths.audio is None:
         deque(samples, 0)  # only the mel is wanted
     elif is_pipe(paths.audio):
-        with _open_pipe(paths.audio) as out:
+        with open_pipe(paths.audio) as out:
             files.pipe(samples, rate, out, format or "wav", mastering, is_live)
     else:
         files.save(samples, rate, paths.audio, format, mastering)
@@ -148,7 +148,7 @@ def reporting(chunks: Iterator[C], reached: Callable[[int], None]) -> Iterator[C
         yield chunk
 
 
-def _open_pipe(path: str) -> AbstractContextManager[BinaryIO]:
+def open_pipe(path: str) -> AbstractContextManager[BinaryIO]:
     return nullcontext(sys.stdout.buffer) if path in STANDARD_OUTPUT else open(path, "wb")
 
 

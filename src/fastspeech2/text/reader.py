@@ -78,7 +78,7 @@ def read_sentences(
     for fragment in text:
         if isinstance(fragment, Signal):
             yield from reader.finish()
-            reader = Reader(front, options, reader.offset + reader.size)
+            reader = reader.following()
         elif fragment:  # a language model's stream has None among its texts
             yield from reader.add(fragment)
     yield from reader.finish()
@@ -101,6 +101,10 @@ class Reader:
         self._awaited = ""  # what would close a hidden block that is open
         self._tail = ""  # the last few characters, in which that may have begun
         self._hidden_size = 0  # characters in hidden blocks, which cost little to scan
+
+    def following(self) -> "Reader":
+        """A reader for the text that comes after this one has finished."""
+        return Reader(self.language, self.options, self.offset + self.size)
 
     def add(self, fragment: str) -> Iterator[list[TextWord]]:
         if not fragment:

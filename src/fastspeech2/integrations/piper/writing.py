@@ -3,10 +3,8 @@
 import logging
 import os
 import re
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from itertools import chain, count
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -17,19 +15,18 @@ from fastspeech2.audio import files, playback
 from fastspeech2.audio.level import LIMITER_KNEE, limit
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import check_writable, identity
+from fastspeech2.fileio.atomic import check_apart, check_writable
 from fastspeech2.integrations import pacing, tags, voices
 from fastspeech2.integrations.piper.lines import Line
 from fastspeech2.integrations.piper.models import Model
 from fastspeech2.speech.options import Keywords, Options
-from fastspeech2.speech.output import STANDARD_OUTPUT, is_pipe
+from fastspeech2.speech.output import STANDARD_OUTPUT, is_pipe, open_pipe
 from fastspeech2.speech.session import NO_WORDS, Session
 from fastspeech2.text.markup.formats import SSML
 
 log = logging.getLogger(__name__)
 
 MAX_FILE_NAME_BYTES = 200
-STDIN = 0  # its descriptor
 
 
 class Destination(NamedTuple):
@@ -61,8 +58,7 @@ class Writer:
         Session(model.voice.models, Options(**options), model.rate)  # to fail before any line comes
         self._model, self._options = model, options
         self._volume, self._is_normalised = volume, is_normalised
-        sources: list[str | int] = [*inputs, STDIN]
-        self._inputs = {identity(source) for source in sources if os.path.isfile(source)}
+        self._inputs = inputs
 
     def write(
         self, lines: Iterable[Line], to: Destination, report: Callable[[str, bool], None]
@@ -89,8 +85,7 @@ class Writer:
         elif is_file:
             save(chain([first], shared), to.path)
         else:
-            is_stdout = to.path in STANDARD_OUTPUT
-            with nullcontext(sys.stdout.buffer) if is_stdout else open(to.path, "wb") as out:
+            with open_pipe(to.path) as out:
                 files.pipe(chain([first], shared), rate, out, "pcm" if to.kind == "raw" else "wav")
 
     def _shared(
@@ -135,5 +130,4 @@ class Writer:
 
     def _check(self, path: str) -> None:
         check_writable(path)
-        if identity(path) in self._inputs:
-            raise InputError(f"cannot write {path}: this command uses it for something else")
+        check_apart(self._inputs, [path])
