@@ -10,7 +10,7 @@ from fastspeech2.audio.mastering import Mastering
 from fastspeech2.books import audiobook, parts, plain, survey, workers
 from fastspeech2.books.book import Book, Chapter, check_size, select
 from fastspeech2.books.narrator import Narrator, Settings
-from fastspeech2.cli import progress, speech_options
+from fastspeech2.cli import input_text, progress, speech_options
 from fastspeech2.errors import InputError, input_log
 from fastspeech2.fileio.atomic import check_writable
 from fastspeech2.speech import output
@@ -77,11 +77,11 @@ def narrate(
 
 def _read(args: Namespace, text: str | None, input_format: InputFormat, keywords: Keywords) -> Book:
     path = Path(args.input or "")
-    if text is None and speech_options.is_epub(args):
+    if text is None and input_text.is_epub(args):
         from fastspeech2.books import epub  # needs the extra
 
         book = epub.read(path)
-    elif text is None or speech_options.is_html(text, args):
+    elif text is None or input_text.is_html(text, args):
         from fastspeech2.books import html_book
 
         book = html_book.read(

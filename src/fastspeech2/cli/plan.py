@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from fastspeech2.cli import speech_options
+from fastspeech2.cli import input_text, speech_options
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import check_writable, together
 from fastspeech2.speech.voice import Voice
@@ -14,11 +14,11 @@ def plan(args: Namespace) -> None:
     speech_options.check_apart(args, [args.output, args.plot])
     if args.output != "-":
         check_writable(args.output)
-    if speech_options.is_epub(args):
+    if input_text.is_epub(args):
         raise InputError("a book is too long to plan: `say --dry-run` shows how it would be read")
     voice = Voice.load(args.voice)
     cast = speech_options.cast_of(args, voice)
-    text = speech_options.with_cast(speech_options.text(args), args, cast)
+    text = speech_options.with_cast(input_text.read(args), args, cast)
     options = speech_options.options(args, voice.language, cast)
     score = voice.plan(text, **options)
     with together():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fastspeech2.audio import formats
 from fastspeech2.audio.mastering import MAX_LUFS, MIN_LUFS, Mastering
-from fastspeech2.cli import progress, speech_options
+from fastspeech2.cli import input_text, progress, speech_options
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import together
 from fastspeech2.inference.runtime import DEVICES
@@ -34,9 +34,9 @@ def say(args: Namespace) -> None:
     threads = 1 if args.threads is None else args.threads
     voice = Voice.load(args.voice, threads, device=args.device, vocoder=args.vocoder)
     text: str | Score | None
-    if speech_options.is_epub(args) or speech_options.is_html_file(args):
+    if input_text.is_epub(args) or input_text.is_html_file(args):
         text = None
-    elif _may_be_live(args) and (fragments := speech_options.piped_text(args)):
+    elif _may_be_live(args) and (fragments := input_text.piped(args)):
         from fastspeech2.speech import live
 
         rest = live.LiveText(fragments)
@@ -47,9 +47,9 @@ def say(args: Namespace) -> None:
             chunks = live.speak(Session(voice.models, options, rate, bool(args.mel)), text, rest)
             output.write(chunks, _paths(args), args.format, _mastering(args), is_live=True)
             return
-        text = speech_options.text_or_project(text + rest.remainder(), args)
+        text = input_text.text_or_project(text + rest.remainder(), args)
     else:
-        text = speech_options.text(args)
+        text = input_text.read(args)
     if isinstance(text, Score) and (args.split or args.dry_run or args.chapters is not None):
         raise InputError("--split, --dry-run and --chapters do not go with --score or a project")
     if text is None or (isinstance(text, str) and _is_book(text, args, format)):
@@ -116,7 +116,7 @@ def _check(args: Namespace) -> None:
         if args.like or args.duration is not None:
             raise InputError("--split does not go with --like or --duration")
     if args.split == "line" and (
-        args.dry_run or args.chapters or args.cast or speech_options.is_epub(args)
+        args.dry_run or args.chapters or args.cast or input_text.is_epub(args)
     ):
         raise InputError("--split line does not go with a book or a cast: use --split chapter")
 
@@ -133,13 +133,13 @@ def _is_book(text: str, args: Namespace, format: formats.Format) -> bool:
     if args.like or args.duration is not None:
         return False
     if format.name == "m4b":
-        return format_of(text, speech_options.input_format(args)) not in DOCUMENTS
+        return format_of(text, input_text.input_format(args)) not in DOCUMENTS
     if "gutenberg" in text[:HEAD_CHARACTERS].lower():
         from fastspeech2.books import gutenberg
 
         if gutenberg.START.search(text):
             return True
-    return speech_options.is_html(text, args)
+    return input_text.is_html(text, args)
 
 
 def _speak(args: Namespace, text: str | Score, voice: Voice, rate: int | None) -> None:
