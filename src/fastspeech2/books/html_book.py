@@ -96,6 +96,8 @@ def _chapter_level(headings: list[Passage], titles: list[str]) -> int:
 
 def _link_lists(text: str, paragraphs: list[Paragraph]) -> Iterator[Span]:
     """Runs of paragraphs that are little but links. One with no link may lie between two."""
+    headings = {contents.key(text[one.start : one.end]) for one in paragraphs if one.level}
+    headings.discard("")
     runs: list[list[int]] = []
     for i, one in enumerate(paragraphs):
         if _is_entry(text, one):
@@ -108,7 +110,7 @@ def _link_lists(text: str, paragraphs: list[Paragraph]) -> Iterator[Span]:
         before = paragraphs[max(first - 1 - _is_label(text, paragraphs[first - 1]), 0) : first]
         title = next((p for p in before if contents.TITLE.fullmatch(text, p.start, p.end)), None)
         lines = sum(text.count("\n", one.start, one.end) + 1 for one in run)
-        if title or (lines >= MIN_UNTITLED_LINKS and _is_like_contents(text, run)):
+        if title or (lines >= MIN_UNTITLED_LINKS and _is_like_contents(text, run, headings)):
             yield Span((title or run[0]).start, run[-1].end)
 
 
@@ -124,10 +126,11 @@ def _is_entry(text: str, one: Paragraph) -> bool:
     return 2 * one.linked > one.end - one.start or _is_label(text, one)
 
 
-def _is_like_contents(text: str, run: list[Paragraph]) -> bool:
-    """Whether it is only links, or has numbered entries. An index or a list of notes is neither."""
-    numbered = sum(bool(numbering(text[one.start : one.end], is_sure=True)) for one in run)
-    return all(one.linked >= 0.8 * (one.end - one.start) for one in run) or 2 * numbered > len(run)
+def _is_like_contents(text: str, run: list[Paragraph], headings: set[str]) -> bool:
+    """Whether it is only links, or mostly names headings. An index or a list of notes does not."""
+    entries = (text[one.start : one.end] for one in run)
+    named = sum(not headings.isdisjoint(map(contents.key, [e, *e.split("\n")])) for e in entries)
+    return all(one.linked >= 0.8 * (one.end - one.start) for one in run) or 2 * named > len(run)
 
 
 def _is_bare_title(text: str, paragraph: Paragraph) -> bool:
