@@ -53,11 +53,14 @@ function guesser(before, after) {
   while (head < shorter && before[head] === after[head]) head++;
   while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
 
+  const placesIn = (words) => Map.groupBy(words.keys(), (at) => words[at]);
+  const places = new Map([before, after].map((words) => [words, placesIn(words)]));
+
   /** Of the words that changed, the same one with most of the same neighbours, then the nearest. */
   function likest(from, index, to) {
     let [best, most] = [undefined, 0]; // with no neighbour in common, it is another word
-    for (let at = head; at < to.length - tail; at++) {
-      if (to[at] !== from[index]) continue;
+    for (const at of places.get(to).get(from[index]) ?? []) {
+      if (at < head || at >= to.length - tail) continue;
       let likeness = -Math.abs(at - index) / (from.length + to.length);
       for (let n = -CONTEXT_WORDS; n <= CONTEXT_WORDS; n++) {
         if (n && from[index + n] && from[index + n] === to[at + n]) likeness++;

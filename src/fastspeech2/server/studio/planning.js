@@ -45,7 +45,7 @@ export async function makePlan(state, known, signal) {
   const warnings = new Set(whole.warnings);
   const usable = (own) => {
     if (!own || canJoin(own, voice)) return own || voice;
-    warnings.add(`${nameOf(voice)} speaks for ${nameOf(own)}, which is not in its voice file`);
+    warnings.add(`the text’s voice speaks for ${nameOf(own)}, which is not in the same voice file`);
     return voice;
   };
   const { voices } = carry(state, whole);
