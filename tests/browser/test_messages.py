@@ -104,3 +104,9 @@ def test_an_edit_that_makes_a_cue_late_is_reported_until_it_is_undone(visit):
     assert float(start.replace(",", ".")) - 1.3 == pytest.approx(said, abs=0.05)
     studio.click("Reset all")
     studio.shows("#warnings", "")
+
+
+def test_captions_have_none_of_a_tables_signs(visit):
+    captions = visit("| Name | Age |\n|---|--:|\n| Ann | 30 |").download("Captions SRT").decode()
+    assert re.search(r"Name\W+Age", captions)
+    assert not re.search(r"\||--[-:]", captions)

@@ -5,8 +5,10 @@ import json
 import fixed
 import numpy as np
 import pytest
+import soundfile
 
 from fastspeech2 import Score
+from fastspeech2.cli import main
 
 pytestmark = pytest.mark.slow
 
@@ -68,6 +70,29 @@ def test_a_browser_that_cannot_keep_the_work_says_so(studio):
     studio.mentions("#warnings", "not keeping your work")
 
 
+def test_a_saved_project_is_opened_whole_and_spoken_by_say(visit, tmp_path):
+    studio = visit("🙂 “Ask Saoirse.”\n\nI did.\n\nGood.")
+    studio.choose(4)
+    studio.pick("fixed:bass", "#paragraph-voice")
+    studio.drawn()
+    studio.respell(1, "seer shuh").choose(3)
+    studio.press("Up", "Shift+Right", "Shift+Down", "p")
+    studio.pick("fixed:bass", "#paragraph-voice")
+    heard, labels = studio.audio()[0], [studio.label(i) for i in range(4)]
+    path = studio.save()
+    assert path.name == "ask-saoirse-i-did.project.json"
+
+    for flag in ("-i", "--score"):
+        output = tmp_path / f"{flag}.wav"
+        assert main(["say", flag, str(path), "--voice", str(fixed.VOICE), "-o", str(output)]) == 0
+        assert np.abs(soundfile.read(output)[0] - heard).max() < 2 / 32768
+
+    visit().open_file(path)
+    studio.says(3, labels[3])
+    assert [studio.label(i) for i in range(4)] == labels
+    assert np.array_equal(studio.audio()[0], heard)
+
+
 def test_a_project_of_format_1_opens_even_if_its_text_was_changed_by_hand(studio, tmp_path):
     project = json.loads((fixed.DATA / "format-1.project.json").read_text("utf-8"))
     project["text"] = f"Well. {project['text']}"
@@ -77,6 +102,18 @@ def test_a_project_of_format_1_opens_even_if_its_text_was_changed_by_hand(studio
     assert studio.edited() == [2, 4]
     score = Score.from_json(studio.download("Score JSON").decode())
     assert [sentence.speaker for sentence in score.sentences] == [None, None, "bass"]
+
+
+def test_work_that_cannot_be_spoken_can_still_be_saved(studio, fails):
+    studio.js("$('#timeline').focus()")
+    studio.press("Up")
+    studio.select_text(0)
+    studio.press(*"<speak>", "Control+s")
+    path = studio.downloaded()
+    assert json.loads(path.read_bytes())["edits"] == [
+        {"span": [9, 14], "word": "never", "pitch": 0.5}
+    ]
+    assert "could not be spoken" in fails("say", "-i", path, "-o", path.with_suffix(".wav"))
 
 
 def test_an_opened_score_keeps_its_delivery_where_the_text_is_unchanged(studio, voice, tmp_path):

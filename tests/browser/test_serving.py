@@ -50,3 +50,13 @@ def test_it_asks_for_the_key_once(browser, locked):
 
 def test_it_works_under_a_path(browser, prefixed):
     browser.open(prefixed).drawn().says(1, "never")
+
+
+def test_the_reference_needs_no_network_and_plays_what_it_is_sent(browser, server):
+    browser.goto(f"{server.url}/docs")
+    browser.find("[data-path='/v1/audio/speech']").click()
+    browser.click("Try it out")
+    browser.js("arguments[0].click()", browser.find(".execute"))
+    browser.find("audio")
+    browser.js("$('audio').play()")
+    browser.wait("$('audio').currentTime > 0")

@@ -160,9 +160,9 @@ class Browser:
 
     def fill(self, css, text):
         """Replaces a field's text in one step, as a paste would."""
-        field, command = self.find(css), "insertText" if text else "delete"
-        self.js("arguments[0].focus(), arguments[0].select()", field)
-        self.js(f"document.execCommand('{command}', false, arguments[0])", text)
+        event = "new InputEvent('input', { inputType: 'insertFromPaste' })"
+        steps = f"it.focus(), (it.value = text), it.dispatchEvent({event})"
+        self.js(f"((it, text) => ({steps}))(...arguments)", self.find(css), text)
 
     def keys(self, *steps):
         """steps: "keyDown" or "keyUp", and a character or a name in `Keys`."""
