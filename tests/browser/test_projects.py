@@ -108,10 +108,10 @@ def test_work_that_cannot_be_spoken_can_still_be_saved(studio, fails):
     studio.js("$('#timeline').focus()")
     studio.press("Up")
     studio.select_text(0)
-    studio.press(*"<speak>", "Control+s")
+    studio.press(*"<speak></p>", "Control+s")
     path = studio.downloaded()
     assert json.loads(path.read_bytes())["edits"] == [
-        {"span": [9, 14], "word": "never", "pitch": 0.5}
+        {"span": [13, 18], "word": "never", "pitch": 0.5}
     ]
     assert "could not be spoken" in fails("say", "-i", path, "-o", path.with_suffix(".wav"))
 

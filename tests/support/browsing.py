@@ -19,7 +19,12 @@ PROGRAMS = {
     "chromium": (["chromium", "chromium-browser", "google-chrome"], "chromedriver"),
     "firefox": (["firefox-esr", "firefox"], "geckodriver"),
 }
-DISABLED = ["background-networking", "component-update", "sync", "quic", "gpu"]
+DISABLED = ["background-networking", "component-update", "sync", "quic", "gpu", "extensions"]
+# These start processes, or draw parts of the window, that no test needs.
+COSTLY_FEATURES = (
+    "BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"
+)
 FIREFOX_PREFERENCES = {
     "browser.download.folderList": 2,
     "browser.download.alwaysOpenPanel": False,
@@ -64,6 +69,7 @@ class Browser:
         flags = ["headless", "no-first-run", "force-prefers-reduced-motion", "mute-audio"]
         flags += ["blink-settings=primaryHoverType=2,primaryPointerType=4"]  # it has a mouse
         flags += [f"user-data-dir={self.profile}", *(f"disable-{one}" for one in DISABLED)]
+        flags += [f"disable-features={COSTLY_FEATURES}", "disable-software-rasterizer", "kiosk"]
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         options.arguments.extend(f"--{flag}" for flag in flags + ["no-sandbox"] * is_root)
         preferences = {

@@ -26,7 +26,8 @@ new MutationObserver(() => {
 
 // A function in `next`, such as `next.plan`, answers the next request for that path.
 const send = fetch;
-if (sessionStorage.voices) next.voices = async () => new Response(sessionStorage.voices);
+const voices = location.protocol === "http:" && sessionStorage.voices; // in place of the server's
+if (voices) next.voices = async () => new Response(voices);
 window.fetch = (url, options) => {
   const path = String(url).split("/").at(-1);
   const answer = next[path] ?? ((go) => go());
