@@ -116,11 +116,13 @@ def test_a_sentence_beside_the_contents_is_no_part_of_them():
     assert "For my mother." in html_book.read(page, "a").text
 
 
-def test_numbered_notes_are_no_contents():
+def test_notes_and_tables_are_no_contents():
     listed = '<p><a href="#a">1.</a> Rain<p><a href="#b">2.</a> Sun<p><a href="#c">3.</a> Fog'
     book = html_book.read(f"{listed}<h2>Rain</h2>x<h2>Sun</h2>y<h2>Fog</h2>z", "a")
     assert book.text.split() == ["Rain", "x", "Sun", "y", "Fog", "z"]
     assert "2. Sun" in html_book.read(f"<h2>Notes</h2>{listed}", "a").text
+    table = '<p>Replaced by <a href="#a">this</a><br>Rain' * 3
+    assert "Replaced" in html_book.read(f"{table}<h2>Rain</h2>x", "a").text
 
 
 def test_no_part_of_the_spine_is_left_out_in_silence(tmp_path):

@@ -127,9 +127,13 @@ def _is_entry(text: str, one: Paragraph) -> bool:
 
 
 def _is_like_contents(text: str, run: list[Paragraph], headings: set[str]) -> bool:
-    """Whether it is only links, or mostly names headings. An index or a list of notes does not."""
-    entries = (text[one.start : one.end] for one in run)
-    named = sum(not headings.isdisjoint(map(contents.key, [e, *e.split("\n")])) for e in entries)
+    """Whether it is only links, or mostly numbers and names headings, unlike a list of notes."""
+
+    def names_heading(entry: str) -> bool:
+        keys = map(contents.key, [entry, *entry.split("\n")])
+        return bool(numbering(entry, is_sure=True)) and not headings.isdisjoint(keys)
+
+    named = sum(names_heading(text[one.start : one.end]) for one in run)
     return all(one.linked >= 0.8 * (one.end - one.start) for one in run) or 2 * named > len(run)
 
 
