@@ -44,6 +44,8 @@ def test_it_never_speaks_what_the_file_no_longer_says(change, cause):
         project_file.read_score(json.dumps(PROJECT | change), "it")
 
 
-def test_a_file_that_is_cut_short_is_refused():
+@pytest.mark.parametrize("text", [TEXT[:500], f"```json\n{TEXT}```", f"// Take 2\n{TEXT}"])
+def test_a_file_that_is_cut_short_or_added_to_is_refused(text):
+    assert project_file.is_project(text)
     with pytest.raises(InputError, match="it is a damaged project"):
-        project_file.read_score(TEXT[:500], "it")
+        project_file.read_score(text, "it")

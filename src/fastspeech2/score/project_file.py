@@ -14,7 +14,9 @@ SAVE_AGAIN = "open it in the studio, and save it again"
 
 
 def is_project(text: str) -> bool:
-    return bool(re.match(r"\s*\{", text)) and f'"{FORMAT_KEY}"' in text
+    """Also one under a comment or a code fence, which must be refused and not read aloud."""
+    opening = rf'(?s)\s*\{{|.{{0,200}}\{{\s*"{FORMAT_KEY}"'
+    return f'"{FORMAT_KEY}"' in text and bool(re.match(opening, text))
 
 
 def read_score(text: str, name: object) -> Score:
