@@ -70,12 +70,17 @@ class TokenisedText:
         self.omissions: list[Omission] = []
         if None in parts[start:]:
             if options.unreadable == "error":
-                at = parts.index(None, start)
-                where = place(tidy, at) if start == 0 else ""
-                raise unreadable.character_error(
-                    self._shown[at][0], where, language.unreadable_reason
-                )
-            fixed = sorted([*fixed, *self._omit_letters(parts, start)])
+                at: int | None = parts.index(None, start)
+                if parse is not markup.parse_transcript:  # whose recording has no description
+                    at = unreadable.first_outside_glosses(tidy, parts, start)
+                if at is not None:
+                    where = place(tidy, at) if start == 0 else ""
+                    raise unreadable.character_error(
+                        self._shown[at][0], where, language.unreadable_reason
+                    )
+            fixed = sorted(
+                [*fixed, *self._omit_letters(parts, start, options.unreadable != "skip")]
+            )
         readable = [" " if part is None else part for part in parts]
         self.plain = "".join(readable)
         origins = map(repeat, range(len(text)), map(len, readable))
@@ -133,13 +138,13 @@ class TokenisedText:
             free[one.start : one.end] = "\ufffc" * (one.end - one.start)
         return sorted([*self.markup.fixed, *lexicon.find("".join(free), start)])
 
-    def _omit_letters(self, parts: list[str | None], start: int) -> list[FixedReading]:
+    def _omit_letters(
+        self, parts: list[str | None], start: int, is_described: bool
+    ) -> list[FixedReading]:
         """Takes the unreadable runs out of `parts`, and gives the words that describe them."""
         language = self.language
-        for first, end in unreadable.runs(
-            parts, start, self._is_described, language.symbol_letters
-        ):
-            said = language.describe(self.shown(first, end)) if self._is_described else ""
+        for first, end in unreadable.runs(parts, start, is_described, language.symbol_letters):
+            said = language.describe(self.shown(first, end)) if is_described else ""
             self.omissions.append(Omission(first, end, language.unreadable_reason, said))
             parts[first:end] = ["X" if said else " ", *repeat("", end - first - 1)]
             self._ends[first] = self._ends.get(end - 1, end)

@@ -14,6 +14,16 @@ SCRIPT_LANGUAGES = dict(
     GEORGIAN ka, GREEK el, GUJARATI gu, GURMUKHI pa, HANGUL ko, HEBREW he, HIRAGANA ja, KANNADA kn,
     KATAKANA ja, MALAYALAM ml, TAMIL ta, TELUGU te, THAI th""".split(",")
 )
+# Brackets after a word, in which an encyclopaedia gives its native spelling. A stream may end there.
+GLOSS = r"""(?<=[\w.)\]"”'’*])\s?[(（](?:[^()（）]|\([^()]{0,100}+(?:\)|\Z)){1,300}+(?=[)）]|\Z)"""
+
+
+def first_outside_glosses(text: str, parts: list[str | None], start: int) -> int | None:
+    """The offset of the first unreadable character that is in no gloss, such as Yulia (Юлия)."""
+    glosses = re.finditer(GLOSS, text)
+    inside = {at for gloss in glosses for at in range(*gloss.span())}
+    unreadable = (at for at in range(start, len(parts)) if parts[at] is None)
+    return next((at for at in unreadable if at not in inside), None)
 
 
 def character_error(character: str, where: str, reason: str) -> InputError:

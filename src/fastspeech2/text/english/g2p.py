@@ -34,9 +34,14 @@ def windows(word: str) -> NDArray[np.int64]:
 
 def sound_out(word: str, path: Path = PATH) -> tuple[str, ...]:
     """The likeliest phonemes for a string of the letters a to z."""
+    return tuple(" ".join(letter_sounds(word, path)).split())
+
+
+def letter_sounds(word: str, path: Path = PATH) -> list[str]:
+    """For each letter, its phonemes with spaces between them. A silent letter has none."""
     if len(word) > MAX_WORD_LETTERS:
         pieces = (word[i : i + MAX_WORD_LETTERS] for i in range(0, len(word), MAX_WORD_LETTERS))
-        return tuple(phoneme for piece in pieces for phoneme in sound_out(piece, path))
+        return [sound for piece in pieces for sound in letter_sounds(piece, path)]
     sounds, w = load(path)
     is_stress = np.array(["1" in sound for sound in sounds])
     paths = np.full((1, HISTORY_SOUNDS), len(sounds))  # [beam, sounds so far]
@@ -53,7 +58,7 @@ def sound_out(word: str, path: Path = PATH) -> tuple[str, ...]:
         paths = np.column_stack([paths[kept], chosen])
         scores, stressed = total[kept, chosen], stressed[kept] | is_stress[chosen]
     best = paths[np.argmax(scores + 5 * stressed), HISTORY_SOUNDS:]  # every word has a main stress
-    return tuple(" ".join(sounds[index] for index in best[::-1]).split())
+    return [sounds[index] for index in best[::-1]]
 
 
 def _linear(x: NDArray[np.float32], weights: Weights, layer: str) -> NDArray[np.float32]:

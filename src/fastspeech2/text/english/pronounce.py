@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from fastspeech2.text.english import informal
 from fastspeech2.text.english.accent import AMERICAN, Accent
-from fastspeech2.text.english.g2p import sound_out
+from fastspeech2.text.english.g2p import letter_sounds
 from fastspeech2.text.english.lexicon import is_initialism
 from fastspeech2.text.english.stems import add_s, derive
 from fastspeech2.text.symbols import is_vowel
@@ -77,9 +77,18 @@ def _build(word: str, accent: Accent, guess: Guess) -> Phonemes:
 
 
 def _guess(word: str, accent: Accent) -> Phonemes:
+    from fastspeech2.text.english import consonants  # most texts need no guess
+
     if letters := informal.leading_letters(word):
         return (*_letters(letters, accent), *pronounce(word[len(letters) :], accent))
-    sounds = () if informal.is_unpronounceable(word) else sound_out(word)
+    if informal.is_unpronounceable(word):
+        return _letters(word, accent)
+    by_letter = letter_sounds(word)
+    if (lost := consonants.first_lost(word, by_letter)) is not None:
+        before, spelled, after = consonants.cut(word, lost)
+        parts = ((pronounce, before), (_letters, spelled), (pronounce, after))
+        return tuple(phoneme for say, part in parts if part for phoneme in say(part, accent))
+    sounds = tuple(" ".join(by_letter).split())
     return accent.convert(word, sounds) if any(map(is_vowel, sounds)) else _letters(word, accent)
 
 

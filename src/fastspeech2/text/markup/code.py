@@ -17,7 +17,19 @@ FENCED = (
 )
 OPENING = r"(?<![\w`])`([^`\s][^`\n]{0,300}+)"
 INLINE = rf"{OPENING}(?<!\s)`(?:(?!\w)|(?=s\b))"
-ANY = f"{FENCED}|{INLINE}"
+# How lines of code begin. Only the beginning may decide, since a stream has not seen the rest.
+STATEMENT = (
+    r"(?:(?:const|let|var|int|float|double|char|auto) )?[a-z_][\w.\[\]]{0,60}+ [-+*/]?= "
+    r"|(?:def|class|function|fn|func) \w{1,60}+\(|(?:print|[a-z_]\w{0,30}+\.[\w.]{1,60}+)\("
+    r"|(?:if|for|while) ?\((?:\w{1,30}+ ){0,3}[!<>]?=|(?<=  )return (?!to |the |an? )"
+)
+# A statement ends where a chat reply's markup would begin. HTML is code if it is indented.
+UNFENCED = (
+    rf"^[ \t]{{0,40}}+(?P<statement>(?={STATEMENT})(?:(?! \*\*\S)[^\n`$\\]){{1,300}}+)"
+    r"|(?<=\n\n)(?P<html>(?=    <[a-z])(?: {4}.{1,300}+\n?){1,20}+)"
+)
+ANY = f"{FENCED}|{INLINE}|{UNFENCED}"
+CODE_SIGNS = ("`", "~~~", "=", "  <", "  return ")  # code has one of these, or a call
 SIGNS = str.maketrans(dict.fromkeys("<>[]*_#&\\|`$~", "\ufffc"))
 # These would pass for punctuation, and are called by their names.
 ONLY_SIGNS = r"""[-.,;:?!'"()\[\]{}<>*_#^|~]{1,3}"""
@@ -38,9 +50,26 @@ def blocks(text: str) -> list[re.Match[str]]:
     return [*re.finditer(FENCED, text, re.M)] if "```" in text or "~~~" in text else []
 
 
+def spans(text: str) -> list[re.Match[str]]:
+    """All code. The last group of each match is the code without its backticks."""
+    return [*re.finditer(ANY, text, re.M)] if _may_be_in(text) else []
+
+
+def _may_be_in(text: str) -> bool:
+    return any(sign in text for sign in CODE_SIGNS) or bool(re.search(r"\((?<=\w\()", text))
+
+
+def line_ends(text: str) -> Iterator[int]:
+    """No line of code goes on in the next."""
+    for match in spans(text):
+        start, end = match.span(match.lastindex or 0)
+        ends = re.compile("\n").finditer(text, start, end + bool(match["statement"]))
+        yield from (line_end.start() for line_end in ends)
+
+
 def signs(text: str, language: FrontEnd) -> Iterator[FixedReading]:
     """The readings of the signs that mean more in code than in prose."""
-    for match in re.finditer(ANY, text, re.M) if "`" in text else ():
+    for match in spans(text):
         span, said = match.span(match.lastindex or 0), {}
         for sign in filter(_is_in_formula, re.compile(OPERATOR).finditer(text, *span)):
             said[sign.span()] = language.alias(OPERATORS[sign[0]])
@@ -67,6 +96,4 @@ def mask(text: str) -> str:
         inside = match.string[start:end].translate(SIGNS)
         return match.string[match.start() : start] + inside + match.string[end : match.end()]
 
-    if "`" not in text and "~~~" not in text:
-        return text
-    return re.sub(ANY, neutral, text, flags=re.M)
+    return re.sub(ANY, neutral, text, flags=re.M) if _may_be_in(text) else text

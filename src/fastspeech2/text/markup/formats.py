@@ -58,10 +58,12 @@ SUBSTATION = (
 )
 WHISPER_LOG = r"(?:Detect(?:ing|ed) language|whisper_\w++:|(?:main|system_info|output_\w++):).*+"
 MILLISECONDS = r' *+"?(\d{1,9})(?:\.0++)?"? *+'
+COLUMN = r'(?i:"?(?:start|end|text|id|speaker)"? *+)'
+COLUMNS = rf"(?:{COLUMN}[\t;,] *+){{1,4}}"
 # With commas, the text must be quoted, as whisper.cpp has it. Other tables have such columns too.
 WHISPER_TABLE = (
-    r'\s*+(?i:"?start"? *+[\t;,] *+"?end"? *+[\t;,] *+"?text"?) *+(?=\n\s*+'
-    rf'(?:{MILLISECONDS}[\t;]{MILLISECONDS}[\t;]|{MILLISECONDS},{MILLISECONDS},"))'
+    rf"\s*+(?:{TITLE})??(?i:(?=.*?start)(?=.*?end)(?=.*?text))(?P<header>{COLUMNS}{COLUMN})"
+    rf'(?=\n\s*+(?:(?=(?:.*?[\t;])?{MILLISECONDS}[\t;])|(?=(?:.*?,)?")(?:.*?,)?{MILLISECONDS},))'
 )
 WHISPER_JSON = (
     r'\s*+\{\s*+(?:"\w++":\s*+"(?:[^"\\]|\\.)*+",\s*+){0,3}"segments":\s*+\[\s*+\{'
@@ -75,7 +77,8 @@ SUBTITLES = rf"\s*+(?:{VTT}|{SRT}|{SUBSTATION}|{WHISPER})|{WHISPER_TABLE}"
 # All subtitles have one of these signs, so that prose is spared the compiling of their patterns.
 MAY_BE_SUBTITLES = re.compile(
     r"(?i)\d[:：.] ?\d\d?[,.:;，] ?\d|\ds ?->"
-    r"|\A\s*+(?:webvtt|\W?start\W+end|\[(?:script|v4|events))"
+    r'|[\t;,] *+"?(?:start|end|text)"? *+[\t;,\n]'
+    r"|\A\s*+(?:webvtt|\[(?:script|v4|events))"
 )
 
 UNDECIDED = (
@@ -84,7 +87,7 @@ UNDECIDED = (
     rf"|(?:{TITLE})?(?:[-\d\s:：,，.;#)–—=>→⟶&]*+"
     rf"|(?:{COUNTER})?(?:{ROUGH}|{EXACT})[ \t]*+(?:{ARROW}|{DASH})[ \t]*+\d(?s:.{{0,600}}+))"
     r"|\[(?:[\d ].{0,40}+|(?i:Script|V4|Events)(?s:.{0,100}+))|(?i:Dialogue:).{0,30}+"
-    r"|\W?(?i:start)\W? *+[\t;,](?s:.{0,60}+))\Z"
+    rf"|(?:{TITLE})?(?:{COLUMN}|{COLUMNS}(?:{COLUMN}\n\s*+.{{0,1000}}+|\S{{0,9}}+ ?)))\Z"
 )
 OPENS_JSON = r'\s*+\{\s*+(?:"(?:text|segments|language|task)"|"?\w*+\Z)'
 

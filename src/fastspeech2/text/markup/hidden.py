@@ -22,7 +22,8 @@ MENTION = r"(?<=[\w,] )<\w+>[ .,;:)]|(?<=[\"'“‘])<\w+>[\"'”’]"  # "the <
 MAX_CLOSER_CHARACTERS = 30
 # The first key is a usual one or in lower case, so "Warning: hot" between two rules is spoken.
 FRONT_MATTER = (
-    r"\s{0,9}(---|\+\+\+) *+\n(?=[a-z_][\w-]*+ ?[:=]|(?:Title|Tags|Aliases|Author|Date):|[a-z]*\Z)"
+    r"\s{0,9}(---|\+\+\+) *+\n(?=(?:#.{0,80}+\n?)?"
+    r"(?:[a-z_][\w-]*+ ?[:=]|(?:Title|Tags|Aliases|Author|Date):|[a-z]*\Z))"
     r"(?>(?:(?!\1 *+$|\.\.\. *+$)(?:[\w.-]++(?: \w++){0,2} ?[:=]|[ \t#\[\]]|- "
     r"|(?=\n)).*+\n){0,500})"
     r"(?:(?P<closer>\1|\.\.\.) *+$|.*+\Z)"

@@ -78,6 +78,7 @@ SYNTAX: Syntax = [
     *LAYOUT,
     ("\n", rf"(\n)[ \t>]{{0,40}}+{PICTURE}", "\n", ITEM),  # an emoji as a bullet
     ("[!", r"(?<=\[)!(?=[A-Za-z]{3,9}\])", "", None),  # > [!NOTE]
+    ("]", r"(?<=\w)\](?=['’]s\b)", "", None),  # [Name]'s
     ("[^", r"(?m)(?<=^\[)\^(?=[\w-]{1,30}\]:)", "", None),  # a footnote's text
     ("<", tags.COMMENT, "", None),
     ("", tags.SPECIAL_TOKEN, BARRIER, ITEM),
@@ -123,7 +124,7 @@ def parse(text: str, language: FrontEnd, is_guess: bool, labels: Container[str] 
     if not MAY_HAVE_MARKUP.search(text):
         return Markup()
     source, (shown, unspoken) = text, _without_hidden(text)
-    blocks, text = code.blocks(shown), code.mask(shown)
+    text = code.mask(shown)
     formulas = latex.spans(text)
     text = _mask(text, (formula.span() for formula in formulas))
     kept = set(lookalikes.find(text, language.keywords) if is_guess else ())
@@ -153,9 +154,7 @@ def parse(text: str, language: FrontEnd, is_guess: bool, labels: Container[str] 
         markup.mistakes.append((tag.end() - 1, cause))
     if "]" in text:
         links.find(text, markup, language, is_guess, labels)
-    for block in blocks:  # no line of code goes on in the next
-        ends = re.compile("\n").finditer(text, *block.span("code"))
-        markup.breaks += [(end.start(), ITEM) for end in ends]
+    markup.breaks += [(at, ITEM) for at in code.line_ends(shown)]
     markup.fixed.sort()
     return markup
 

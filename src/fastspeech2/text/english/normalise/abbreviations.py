@@ -53,6 +53,7 @@ BEFORE_NUMBERS = table(
     ver version, ext extension, apt apartment, ste suite, rm room, tel telephone, est established,
     ep episode, pt part, op opus, ref reference, max maximum, min minimum, ca circa"""
 )
+LIFE_EVENTS = table("b born, d died, bap baptized, m married, r reigned, fl flourished")
 ALSO_WORDS = "no nos p chap fig figs art apt op ref max min ca est sec para".split()
 
 
@@ -111,6 +112,12 @@ RULES = [
     Rule(["ex"], r"[Ee]x\.(?= [^\d\s]|:)", "for example", r"\("),
     Rule("v", r"v\.?(?= [A-Z])", "versus", r"\b[A-Z][\w.]* "),
     Rule("c", r"c\.(?= ?\d{3,4}\b)", "circa", unless=r"\w"),
+    Rule(
+        LIFE_EVENTS,
+        r"([a-z]+)\.(?= ?(?:1\d|20)\d\d\b| \d\d?\b)",
+        lambda m: LIFE_EVENTS[m[1]],
+        r"\(|\d[,;] ",
+    ),
     Rule("w", r"w/(?= \w|[a-z]{2})", "with", unless=r"[\w/]"),
     Rule(["et"], rf"et al{END}{STOP}", "et al"),
     Rule(["co"], rf"Co(?=\.){STOP}", "company", r"[\w&,] "),

@@ -182,6 +182,6 @@ RULES = [
         lambda m: f"point {numbers.label(m[1])}",
         r"(?<![\w.])[A-Z]{1,3}",
     ),
-    Rule("v", r"[vV](?=\d{1,4}\.\d)", "version", unless=r"\w|[Vv]ersion "),
+    Rule("v", r"[vV]\.?(?=\d{1,4}\.\d)", "version", unless=r"\w|[Vv]ersion "),
     Rule(".", rf"\.(?=\d|x{END})", "point", r"\d"),
 ]

@@ -61,7 +61,9 @@ RULES = [
     Rule("/", r"/\*{1,2}(?= )", "", unless=r"\S"),  # the two ends of a comment
     Rule("*", r"\*/(?!\S)", "", unless=r"\S"),
     Rule(
-        "#", r"#(?=(?i:[\da-f]{3}){1,2};|(?i:(?=\d{0,5}[a-f])(?=[a-f]{0,5}\d)[\da-f]{6})\b)", "hash"
+        "#",
+        r"#(?=(?i:[\da-f]{3}){1,2}[;'\"]|(?i:(?=\d{0,5}[a-f])(?=[a-f]{0,5}\d)[\da-f]{6})\b)",
+        "hash",
     ),
     Rule(".", r"\.(?=[a-z]{2})", "dot", r"""[(\[=]["']"""),
     Rule("[", r"\[\]", "empty list", r"(?:=|\breturn) "),

@@ -4,6 +4,7 @@ from fastspeech2.text.english.keywords import KEYWORDS
 from fastspeech2.text.english.normalise.dates import MONTH, WEEKDAY
 from fastspeech2.text.english.normalise.rule import Match, Rule, ahead, any_of, behind
 from fastspeech2.text.english.normalise.unit_names import UNITS
+from fastspeech2.text.english.normalise.years import YEAR
 from fastspeech2.text.markup.lookalikes import CURRENCY, continues_sum, negative_number
 
 SUFFIX = (
@@ -47,7 +48,8 @@ RULES = [
     Rule("-", r"-(?=[2-6]0\b)", "", r"\b\d\d?W"),  # motor oil
     Rule("-–", rf"[-–](?= ?(?:\d\d? )?{MONTH})", "to", rf"\b{MONTH}(?: \d\d?,)? \d{{3,4}} ?"),
     Rule("-–", r"[-–](?= ?(?:Q|[^\w\s])?\d)", _range),
-    Rule("—", r"—(?=(?:1\d|20)\d\d\b)", "to", r"\b(?:1\d|20)\d\d"),
+    Rule("-–—", rf"[-–—](?= ?(?:{YEAR}\b|\d\d?(?:\)| {MONTH})))", "to", rf"\b{YEAR} ?"),
+    Rule("—", rf"—(?={CURRENCY}\d)", "to", rf"{CURRENCY}[\d.,]+"),
     Rule("-–", rf"[-–](?= ?{NAME})", "to", rf"\b{NAME}\.?(?: \d\d?(?:st|nd|rd|th)?)? ?"),
     Rule("-–", r"[-–](?= ?(?i:present|now|noon|midnight)\b)", "to", r"\b(?:\d{4}|\d+ ?[ap]m) ?"),
     Rule("-–", r"[-–](?= ?\d)", "to", r"\b(?i:noon|midnight) ?"),

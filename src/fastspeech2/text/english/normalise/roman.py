@@ -33,6 +33,8 @@ RULERS = frozenset(
 CROWNED = (
     r"\b(?:King|Queen|Pope|Emperor|Empress|[TC][sz]ar|Kaiser|Sultan|Prince) (?:[A-Z][a-z]+ ){1,2}"
 )
+# After a name and a numeral, these show a ruler: a realm, a title or a date of birth.
+REALM = r" of [A-Z]|, (?:King|Queen|Duke|Count|Prince|Emperor)\b| ?\((?:\d\d? [A-Z]|c\.|died|born)"
 # Valid numerals that far more often mean something else.
 LOOKALIKES = frozenset("CC CD CI CLI CM CV DC DI DIV DIX LI LIV LV MC MD MI MIX MM XL".split())
 UNSURE = frozenset("IV VI XI XX XXX".split())
@@ -74,6 +76,8 @@ def _is_regnal(match: Match, numeral: str, before: str) -> bool:
         is_subject = (is_crowned or is_clear) and following not in AFTER_PRONOUN
         is_last = ends_phrase(match) or following == "of" or match[2]
         return (is_crowned or before in RULERS) and bool(is_subject or is_last)
+    if numeral[0] in "IV" and len(numeral) > 1 and is_name(before) and ahead(match, REALM):
+        return True
     heir = behind(match, r"\b([A-Z][a-z]+) (?:[A-Z]\. )?[A-Z][A-Za-z]+,? ")
     return is_crowned or before in RULERS or bool(len(numeral) > 1 and heir and heir[1] in RULERS)
 

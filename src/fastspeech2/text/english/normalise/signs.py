@@ -74,7 +74,7 @@ def _comparison(match: Match) -> str | None:
     at = match.start()
     first = match.string.rfind("<", max(at - LOOKBEHIND_CHARACTERS, 0), at + 1)
     pair = compiled(BRACKETS).match(match.string, first) if first >= 0 else None
-    is_tag = match[0] == "<" and ahead(match, r"[a-z]{1,20}\s{1,9}[\w-]{1,30}=[\"']")
+    is_tag = match[0] == "<" and ahead(match, r"[a-z]{1,20}(?:\s{1,9}[\w-]{1,30}){1,3}=[\"']")
     is_tag = is_tag or behind(match, r"""=["'][^<>]*""")
     return None if is_tag or (pair and pair.end() > at) else COMPARISONS[match[0]]
 
@@ -117,8 +117,8 @@ RULES = [
     Rule("!", r"!(?= [a-z]{2})", "factorial", r"(?<![\w'-])n"),
     Rule("!", r"!(?=[a-z(])", "not", r"(?:&&|\|\||\bif|=) ?\(?"),
     Rule("*/", r"[*/](?== )", lambda m: "times" if m[0] == "*" else "divided by", r"[\w\])] "),
-    Rule("%", r"%(?= (?:\d++|[a-z]) [=!]?=)", "modulo", f"{TERM} "),
-    Rule("*", r"\*(?=\))", "star", r"\w\("),
+    Rule("%", r"%(?= (?:\d++|[a-z]) =| \w{1,30} [=!]=)", "modulo", r"[\w)\]] "),
+    Rule("*", r"\*(?=[);])", "star", r"\w[(.]"),
     Rule(">", r">(?= [A-Z])", "then", MENU),
     Rule("<>!=+", r"(?:[<>]=?|!==?|===?)(?= \S)", lambda m: COMPARISONS[m[0]], r"[\w)%] "),
     Rule(  # a heart
@@ -156,6 +156,7 @@ RULES = [
         _times,
         r"""(?<![A-Za-z\d])(?!0x)[\dx.]*\d(?<!\b0)(?: ?[a-z]{2}\.?|["'”m])? ?""",
     ),
+    Rule("x", rf"x(?= {OPERAND})", "times", r"[\d%] [a-z]{3,} "),  # 3 boxes x 12
     Rule("x", r"x(?![A-Za-z\d^²³]| ?[-+=<>≤≥*/])", "times", r"\d", IN_FORMULA),
     Rule(
         "x", r"x(?=(?:[2-9]|10)(?:[,.:)]|\s*+\Z|(?! )\s)(?!\d))", "times", r"\b[A-Z][a-z]{2,} \(?"

@@ -13,7 +13,7 @@ BATTING = (
     r"|figures of) "
 )
 CRICKET = (
-    r"(?:(?i:overs|stumps|at lunch|at tea|innings|wickets?|declared|bowl(?:ed|er|ing)|batt(?:ed"
+    r"(?:(?i:overs|stumps|at lunch|at tea|innings|wickets?|bowl(?:ed|er|ing)|batt(?:ed"
     r"|ing)|batsm[ae]n|cricket)|Test|ODI|T20)\b"
 )
 FOOTBALL = (
@@ -30,9 +30,9 @@ def _odds(match: Match) -> str | None:
 
 def _innings(match: Match) -> str | None:
     """Runs for wickets, or a bowler's wickets for runs."""
-    is_cricket = ahead(match, rf"(?: \(?[\w.]{{1,12}}(?<!\.)){{0,3}}? {CRICKET}") or behind(
-        match, rf"\b{CRICKET}{IN_SENTENCE}"
-    )
+    is_cricket = ahead(
+        match, rf"(?: \(?[\w.]{{1,12}}(?<!\.)){{0,3}}? (?:{CRICKET}|declared)"
+    ) or behind(match, rf"\b{CRICKET}{IN_SENTENCE}")
     is_total = int(match[1]) > 30 and match[2] == "/" and not ahead(match, " ?(?:=|is|equals)")
     if (
         is_cricket

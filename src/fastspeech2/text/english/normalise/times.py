@@ -12,6 +12,7 @@ from fastspeech2.text.english.normalise.rule import (
     ahead,
     behind,
 )
+from fastspeech2.text.english.normalise.years import is_counted
 
 ZONE = r"(?:[ECMP][SD]?T|UTC|GMT|BST|CES?T|IST|JST|Eastern|Central|Mountain|Pacific)\b"
 HALF_DAY = rf" ?(?P<half>[apAP])(?:\. ?)?[mM]{END}{STOP}(?:\.(?= (?:{ZONE}|{WEEKDAY}|{MONTH})))?"
@@ -42,9 +43,9 @@ def say_time(hour: int, minute: int, second: int = 0, half: str = "") -> str:
 def _time(match: Match) -> str | None:
     parts = match.groupdict("")
     hour, minute, second = (int(parts.get(name) or 0) for name in ("hour", "minute", "second"))
-    if not parts["half"] and _is_ratio(match):
+    if not (half := parts.get("half", "")) and _is_ratio(match):
         return None
-    said = say_time(hour, minute, second, parts["half"])
+    said = say_time(hour, minute, second, half)
     is_completed = ahead(match, r" o'clock|(?: ?[-–] ?| to )[\d:]{1,5} ?[apAP]\.?[mM]\b")
     return said.removesuffix(" o'clock") if is_completed else said
 
@@ -71,6 +72,15 @@ def _pair(match: Match) -> str:
     return f"{first} to {second}"
 
 
+def _dotted(match: Match) -> str | None:
+    """17.00 is a time only where the words around it say so, since it is as often a decimal."""
+    if behind(match, rf"{PRICED}{IN_SENTENCE}") or is_counted(match):
+        return None
+    is_marked = match[0][0] == "0" or ahead(match, rf" (?:{ZONE}|(?:on )?{WEEKDAY}|{DAY_WORD})")
+    is_expected = behind(match, rf"{BEFORE_TIME}(?:{DOTTED}{UNTIL}|{DOTTED} and )?")
+    return _time(match) if is_marked or is_expected else None
+
+
 def _offset(match: Match) -> str:
     hours, minutes = int(match[1]), int(match[2] or 0)
     return numbers.pair(hours, minutes) if minutes else numbers.cardinal(hours)
@@ -85,9 +95,7 @@ def _short_time(match: Match) -> str | None:
     is_price = ahead(match, r" (?:an?|each|per|to \d\d?p)\b|/") or behind(
         match, rf"{PRICED}{IN_SENTENCE}|[£$€]\S+ \w+ "
     )
-    is_expected = is_expected or ahead(
-        match, rf" (?:{ZONE}|(?:on )?{WEEKDAY}|tonight|tomorrow|sharp)"
-    )
+    is_expected = is_expected or ahead(match, rf" (?:{ZONE}|(?:on )?{WEEKDAY}|{DAY_WORD})")
     start = behind(match, r"\b(\d\d?)[-–]")
     is_past_noon = start and int(start[1]) > int(match["hour"])  # 9-5p
     is_time = match["minute"] or is_range or is_past_noon or (is_expected and not is_price)
@@ -96,7 +104,18 @@ def _short_time(match: Match) -> str | None:
 
 UNTIL = r"(?: ?[-–] ?| (?:to|until|till) )"
 PRICED = (
-    r"\b(?i:cost\w*|price\w*|sold|sells?|shares?|tax\w*|duty|rose|rises?|fell|cut|up|down|valued)\b"
+    r"\b(?i:cost\w*|price\w*|sold|sells?|shares?|tax\w*|duty|rose|rises?|fell|cut|up|down|valued"
+    r"|stocks?|index|rates?|version)\b"
+)
+DOTTED = r"\d\d?\.[0-5][05]"
+DAY_WORD = r"(?:tonight|tomorrow|sharp)\b"
+EVENT = (
+    r"(?:open|clos|start|begin|finish|meet|leav|depart|arriv|kick|lunch|dinner|breakfast|train"
+    r"|flight|bus\b|see you|check-?(?:in|out))"
+)
+BEFORE_TIME = (
+    rf"\b(?:(?i:{EVENT}(?:{IN_SENTENCE})?\b(?:at|by|from|between|before|after)|until|till|open"
+    rf"|hours:|time:)|{WEEKDAY}[,:]?(?: at| from)?) "
 )
 OFFSET = r"(?:\b(?:UTC|GMT|utc|gmt) ?|T\d\d:\d\d(?::[\d.]+)?|\d:\d\d:\d\d(?:\.\d+)? )"
 RULES = [
@@ -129,6 +148,12 @@ RULES = [
         unless=r"\d:",
     ),
     Rule([DIGIT], rf"(?P<hour>1[0-2]|0?[1-9])(?:\.?(?P<minute>[0-5]\d))?{HALF_DAY}", _time),
+    Rule(
+        [DIGIT],
+        r"(?P<hour>0[1-9]|1\d|2[0-3]|[1-9])\.(?P<minute>[0-5][05])(?![\w%]|\.\d)",
+        _dotted,
+        unless=r"[\w.,]",
+    ),
     Rule([DIGIT], r"(\d{1,3}):(\d{1,3})(?![:.,]?\d)", _pair, unless=r"\d:"),
     Rule(
         [DIGIT],

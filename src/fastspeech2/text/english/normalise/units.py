@@ -89,7 +89,8 @@ def _is_network(match: Match) -> bool:
     if match["unit"] != "g" or not behind(match, r"(?<![\d.])(?:[2-6]|2\.4)"):
         return False
     is_joined = behind(match, rf"{BEFORE_NETWORK} \d") and not ahead(match, " (?:of|per)")
-    return bool(is_joined or ahead(match, NETWORK))
+    is_about_phones = behind(match, rf"\b(?:phone|signal|sim|reception)\b{IN_SENTENCE}")
+    return bool(is_joined or is_about_phones or ahead(match, NETWORK))
 
 
 def is_singular(match: Match) -> bool:
@@ -243,7 +244,7 @@ RULES = [
     Rule(["in"], rf"in(?![A-Za-z]){STOP}", _inches, r"\d(?: |-)?"),
     Rule(["tsp", "tbsp", "tbs", "oz"], rf"{UNIT}\.", _ingredient, r"\d ?", r"lbs?\.? \d+ ?"),
     Rule(KEYS, UNIT + STOP, _counted, r"\d(?: |-)?|\d [mb]illion ", r"[a-z]{3}\d "),
-    Rule(KEYS, UNIT + STOP, _alone, unless=r"[A-Za-z]"),
+    Rule(KEYS, UNIT + STOP, _alone, unless=r"[A-Za-z]|[a-z]{5}-"),
     Rule("/", rf"/ ?({any_of(PERIODS + RATES)}){END}", lambda m: f"per {m[1]}", PER),
     Rule("/", rf"/ ?(100|1000) ?{UNIT}{STOP}", _per_hundred, rf"{PER}(?<!\d)"),
     Rule("/", rf"/d{END}", "per day", PER),

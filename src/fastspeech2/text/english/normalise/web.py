@@ -19,6 +19,7 @@ MAX_RUN_CHARACTERS = 150  # seen on each side. A longer run is not prose, whatev
 ADDRESS = (
     rf"://|\bwww\.|\w@[\w-]+\.[A-Za-z]|\w\.(?:{'|'.join(ENDINGS)}|COM|ORG)\b|[^\W_]_[^\W_]"
     r"|^[~.]{0,2}/[\w.-]+/[\w.]|^~/|^[A-Z]:\\|localhost:|^\d+\.\d+\.\d+\.\d+[:/]"
+    r"|^(?i:doi:)?10\.\d{4,5}/\w|^(?:\d+\.){3}x"
 )
 # Letters and digits that take turns too often to be words and numbers.
 HASH = (

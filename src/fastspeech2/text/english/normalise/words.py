@@ -26,7 +26,8 @@ IRREGULAR = table(
     PyTorch pie torch, NumPy num pie, SciPy sigh pie, PyPy pie pie, PyPi pie P I, FFmpeg F F em peg,
     ffmpeg F F em peg, ONNX onyx, NaNs nans, BibTeX bib tech, TeX tech, ARGS args, TL;DR T L D R,
     tl;dr T L D R, AAA triple A, VLAN V lan, WLAN W lan, ResNet rez net,
-    SQuAD squad, RoBERTa roberta, PostgreSQL postgres Q L, CEST C E S T, BAM bam, MiG mig"""
+    SQuAD squad, RoBERTa roberta, PostgreSQL postgres Q L, CEST C E S T, BAM bam, MiG mig,
+    Wi-Fi wifi, Wi-fi wifi, wi-fi wifi, WI-FI wifi, MNIST em nist"""
 )
 ELEMENT = "Ag|Al|Ba|Br|Ca|Cl|Cu|Fe|Hg|Li|Mg|Mn|Na|Pb|Si|Ti|Zn|[CFHKNOPS]"
 BEFORE_RESPELLING = (

@@ -11,7 +11,7 @@ from fastspeech2.text.markup.subtitles.entry import Entry, Line, lines_of, repor
 
 SECONDS = r"\d{1,6}(?:\.\d++)?"
 BRACKETS = re.compile(rf"\s*+\[ *+({TIME}|{SECONDS})s? *+{ARROW} *+({TIME}|{SECONDS})s? *+\]")
-ROW = re.compile(rf"{MILLISECONDS}[\t;,]{MILLISECONDS}(?:[\t;,]|$)")
+TEXT_CELL = r'(?:"(?P<quoted>.*)"\s*|(?P<text>.*))'
 STRING = r'"((?:[^"\\]|\\.)*+)"'
 # An object's members, as far as its first inner object. A segment has its words' objects last.
 OBJECT = re.compile(rf'\{{(?:[^{{}}"]++|{STRING})*+')
@@ -21,19 +21,23 @@ ESCAPE = r'(?:\\u[\da-fA-F]{4}){1,2}+(?<=\\u[dD][c-fC-F]..)|\\u[\da-fA-F]{4}|\\[
 
 def line_entries(text: str) -> list[Entry]:
     found: list[Entry] = []
-    is_table = re.match(WHISPER_TABLE, text)
-    for line in list(lines_of(text))[bool(is_table) :]:
-        if times := (ROW if is_table else BRACKETS).match(line.text):
-            start, end = (
-                int(time) / 1000 if is_table else _seconds(time) for time in times.groups()
-            )
-            said = line.after(times.end())
-            if is_table and (quoted := re.fullmatch(r'"(.*)"\s*', said.text)):
-                said = Line(line.number, said.start + 1, quoted[1])
+    table = re.match(WHISPER_TABLE, text)
+    row = table and _row(table["header"])
+    for line in lines_of(text):
+        if table and line.start < table.end():
+            if table["header"] not in line.text:
+                report_stray(line)
+        elif row and (cells := row.fullmatch(line.text)):
+            start, end = (int(cells[name]) / 1000 for name in ("start", "end"))
+            cell = "quoted" if cells["quoted"] is not None else "text"
+            said = Line(line.number, line.start + max(cells.start(cell), 0), cells[cell] or "")
             found.append(Entry(line.number, start, end, [said]))
+        elif not table and (times := BRACKETS.match(line.text)):
+            start, end = map(_seconds, times.groups())
+            found.append(Entry(line.number, start, end, [line.after(times.end())]))
         elif re.match(rf"\s*+\[\d[^\]]{{0,20}}?{ARROW}", line.text):
             raise InputError(f"line {line.number}: times must look like [01:02.500 --> 01:04.000]")
-        elif is_table and re.match(r"[^\t]*+\t[^\t]*+\t|[^,;]{0,20}[,;]\d*+[,;]", line.text):
+        elif table and re.match(r"[^\t]*+\t[^\t]*+\t|[^,;]{0,20}[,;]\d*+[,;]", line.text):
             raise InputError(f"line {line.number}: times must be milliseconds, such as 62500")
         elif re.match(WHISPER_LOG, line.text.lstrip()):
             pass
@@ -42,6 +46,15 @@ def line_entries(text: str) -> list[Entry]:
         else:
             report_stray(line)
     return found
+
+
+def _row(header: str) -> re.Pattern[str]:
+    """The pattern of a row that has these columns. Its last cell may be left out if it is text."""
+    cells = {name: MILLISECONDS.replace("(", f"(?P<{name}>", 1) for name in ("start", "end")}
+    cells["text"] = TEXT_CELL
+    *first, last = (cells.pop(name, "[^\t;,]*") for name in re.findall(r"\w+", header.lower()))
+    ending = f"(?:[\t;,]{last})" + "?" * (last == TEXT_CELL)
+    return re.compile("[\t;,]".join(first) + ending)
 
 
 def json_entries(text: str) -> list[Entry]:
