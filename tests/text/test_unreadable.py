@@ -4,6 +4,7 @@ import pytest
 from reading import needs_espeak, read
 
 from fastspeech2 import InputError
+from fastspeech2.text.reader import read as read_transcript
 
 
 def described(text, *options):
@@ -75,3 +76,21 @@ def test_a_voice_of_phonemes_says_the_name():
 def test_the_error_for_another_script_names_the_voice_to_use(word, code):
     with pytest.raises(InputError, match=f"use a voice that was trained with --language {code}$"):
         read(f"Say {word}.")
+
+
+@pytest.mark.parametrize(
+    "gloss", ["(Юлия)", "(Russian: Юлия Ли (Лиева); born 1950)", "(1950) (Юлия)", "（Юлия）"]
+)
+def test_a_gloss_in_brackets_is_described_by_default(gloss, caplog):
+    text = f"So it goes. Yulia {gloss} sings. Go on."
+    assert "cyrillic text" in [word.spoken for word in read(text)]
+    assert "Юлия" in caplog.text
+    assert read(iter(text)) == read(text)
+    with pytest.raises(InputError, match="cannot read 'Ю'"):
+        read_transcript(text)
+
+
+@pytest.mark.parametrize("text", ["(Юлия) sings", "Yulia (Оля) Юлия", "Yulia (hi) Юлия (hi)"])
+def test_other_unreadable_text_is_still_an_error(text):
+    with pytest.raises(InputError, match="cannot read 'Ю'"):
+        read(text)

@@ -14,8 +14,9 @@ SCRIPT_LANGUAGES = dict(
     GEORGIAN ka, GREEK el, GUJARATI gu, GURMUKHI pa, HANGUL ko, HEBREW he, HIRAGANA ja, KANNADA kn,
     KATAKANA ja, MALAYALAM ml, TAMIL ta, TELUGU te, THAI th""".split(",")
 )
-# Brackets after a word, in which an encyclopaedia gives its native spelling. A stream may end there.
-GLOSS = r"""(?<=[\w.)\]"”'’*])\s?[(（](?:[^()（）]|\([^()]{0,100}+(?:\)|\Z)){1,300}+(?=[)）]|\Z)"""
+# Brackets after a word, which may give its native spelling. A stream may end inside them.
+GLOSS = r"""(?<=[\w.)\]"”'’*])\s?[(（]"""
+GLOSS += r"(?:[^()（）]|\([^()]{0,100}+(?:\)|\Z)){1,300}+(?=[)）]|\Z)"
 
 
 def first_outside_glosses(text: str, parts: list[str | None], start: int) -> int | None:

@@ -1,4 +1,6 @@
+import random
 import re
+import string
 import subprocess
 import sys
 
@@ -127,3 +129,22 @@ def test_a_long_string_is_said(piece):
         phonemes = pronounce((piece * 100)[:length])
         assert phonemes
         assert set(phonemes) <= set(PHONEMES)
+
+
+@pytest.mark.parametrize(
+    "parts", ["lib X M L", "lib S S L", "lib P N G", "open J D K", "un P K G", "P K G config"]
+)
+def test_a_guess_spells_the_consonants_that_it_cannot_say(parts):
+    def sounds(word):
+        return [phoneme.rstrip("012") for phoneme in pronounce(word)]
+
+    expected = [sound for part in parts.split() for sound in sounds(part)]
+    assert sounds(parts.replace(" ", "").lower()) == expected
+
+
+def test_any_string_of_letters_has_a_pronunciation():
+    rng = random.Random(0)
+    for _ in range(150):
+        word = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(2, 16)))
+        sounds = pronounce(word)
+        assert sounds and set(sounds) <= set(PHONEMES)

@@ -55,7 +55,7 @@ SIGNS = {
     "A<B>C": "a less than b greater than c",
     "<summary> Fix the bug": "summary fix the bug",
     "~~~Chorus\nla la\n~~~": "chorus la la",
-    'Use <audio id="a"> so': "use audio id equals a so",
+    'Use <audio id="a"> so': "use audio i d equals a so",
     'add <my:part name="b">': "add my part name equals b",
     "C:\\.config": "c colon backslash dot config",
 }

@@ -24,6 +24,13 @@ UNSPOKEN = {
     "It sank at last.:12,40 The Price Index[4] rose": "it sank at last | the price index rose",
     "[![Our rules][rules]][Our rules]\n\n[rules]: https://a.com/b.svg\n": "our rules",
     "“[T]hey walk[ed] far”": "they walked far",
+    "1. Cut\n1. Fold\n1. Glue [Name]'s hat": "one cut | fold | glue name's hat",
+    "So:\nw = right - left\nn = a * items[1]\nGo": "so w equals right minus left | n equals a "
+    "times items one | go",
+    "Add:\n\n    <script>go</script>\n\nDone": "add | script go slash script | done",
+    "Try `(a|b)?[c]` on src/*.war": "try a vertical bar b question mark c on s r c slash "
+    "star dot war",
+    "Run `cd -` now": "run c d dash now",
     "> [!NOTE]\n> Go": "note go",
 }
 FORMULAS = {

@@ -55,6 +55,8 @@ DIALECTS = [
     "[00:01.000 -> 00:02.000] Hello.\n[00:03.500 -> 00:04.000] Go.",
     "[1.00s -> 2.00s] Hello.\n[3.50s -> 4.00s] Go.",
     "start\tend\ttext\n1000\t2000\tHello.\n3500\t4000\tGo.\n",
+    "text\tend\tstart\nHello.\t2000\t1000\nGo.\t4000\t3500\n",
+    'speaker,start,text,end\nA,1000,"Hello.",2000\nB,3500,"Go.",4000\n',
     '"Start"; "End"; "Text"\n"1000.0";2000;"Hello."\n3500;4000;Go.',
     'start,end,text\n1000,2000," Hello."\n3500,4000," Go."\n',
     json.dumps({"text": " Hello. Go." * 999, "segments": SEGMENTS, "language": "en"}),
@@ -215,3 +217,10 @@ def test_any_damage_gives_words_in_the_source_or_a_clear_error(seed):
             continue
         assert all(text[slice(*word.span)] == word.text for word in words)
         assert all(word.style.cue.start <= word.style.cue.end for word in words)
+
+
+def test_a_title_above_whispers_table_is_left_out_with_a_warning(caplog):
+    text = "My talk\t\t\n\nstart\tend\ttext\n1000\t2000\tHello.\n3500\t4000\tGo.\n"
+    assert [word.spoken for word in read(text)] == ["hello", "go"]
+    assert "line 1 is in no cue" in caplog.text
+    assert read(iter(text)) == read(text)

@@ -12,7 +12,7 @@ SILENT = (
 )
 # Letters that may share one sound, or else a single consonant.
 SOUNDED = (
-    r"s?ch|t[cs]h|[^aeiouy]h|c[kqz]|[sx]c|d[gjt]|[rst]z|[tz]s|ng|m[bn]|(?!^)(?P<twice>[^aeiouy])"
+    r"s?ch|t[cs]h|[^aeiouy]h|c[kqz]|[sx]c|d[gjt]|[rst]z|[tz]s|ng|ll|m[bn]|(?!^)(?P<twice>[^aeiouy])"
     r"(?P=twice)|[^aeiouy]"
 )
 # No word begins or ends so, whatever sounds the letters are given.

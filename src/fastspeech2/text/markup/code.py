@@ -26,7 +26,7 @@ STATEMENT = (
 # A statement ends where a chat reply's markup would begin. HTML is code if it is indented.
 UNFENCED = (
     rf"^[ \t]{{0,40}}+(?P<statement>(?={STATEMENT})(?:(?! \*\*\S)[^\n`$\\]){{1,300}}+)"
-    r"|(?<=\n\n)(?P<html>(?=    <[a-z])(?: {4}.{1,300}+\n?){1,20}+)"
+    r"|(?:(?<=\n\n)|(?<=\n \n))(?P<html>(?=    <[a-z])(?: {4}.{1,300}+\n?){1,20}+)"
 )
 ANY = f"{FENCED}|{INLINE}|{UNFENCED}"
 CODE_SIGNS = ("`", "~~~", "=", "  <", "  return ")  # code has one of these, or a call
@@ -38,7 +38,9 @@ NAMED = (
     r"(?<=[a-z]{2})(\.)(?=[A-Z][A-Za-z]*+\b|_)|>(\.)(?=[a-z])"  # enum.Enum, self._size
     r"|(?<=`)(-)(?=[A-Za-z]\Z)"
     r"|(?<=[\w\"'] )(?<!return )(-)(?=[a-z]{4}|[a-z]{1,3}\d)"  # an option: -nologo
-    rf"|{TYPE}(\*{{1,2}})"  # a pointer
+    r"|(?<=[a-z] )(-)$|(?<=[\w\])])(\|)(?=[\w\[(])"  # cd -, Str|Int
+    r"|(?<=[\])])(\?)(?=[\[()])|\\(\.)"  # in a regular expression
+    rf"|{TYPE}(\*{{1,2}})|(?<=[a-z] )(\*)(?=\))"  # a pointer
 )
 # A dash or a star is an operator in a statement, but not in a comment, a string or a command.
 OPERATOR = r"(?<=[\w)\]] )[-*/](?= [\w(])"
@@ -74,7 +76,7 @@ def signs(text: str, language: FrontEnd) -> Iterator[FixedReading]:
         for sign in filter(_is_in_formula, re.compile(OPERATOR).finditer(text, *span)):
             said[sign.span()] = language.alias(OPERATORS[sign[0]])
         whole = re.compile(ONLY_SIGNS).fullmatch(text, *span)
-        for sign in [whole] if whole else re.compile(NAMED).finditer(text, *span):
+        for sign in [whole] if whole else re.compile(NAMED, re.M).finditer(text, *span):
             start, end = sign.span(sign.lastindex or 0)
             said[start, end] = language.say_as("characters", text[start:end], None) or ""
         yield from (FixedReading(*place, words) for place, words in said.items() if words)

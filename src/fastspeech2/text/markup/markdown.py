@@ -71,6 +71,7 @@ SYNTAX: Syntax = [
     ("\n[", r"(\n)\[[ xX✓✔]\] ", "\n", ITEM),
     ("\n", rf"(\n)[ \t>]{{0,40}}+{NUMBERED}", BARRIER, ITEM),
     (" ", INDENT + rf"{NUMBERED}([.)])", ":", None),
+    ("\n1. ", r"(?m)^1\. .{1,500}+\n(?=(1\.) )", "", None),  # left for a renderer to number
     # An unindented capital begins something new after a list.
     ("\n", INDENT + rf"(?:{BULLET}|{NUMBERED}.) .{{1,500}}+(\n)(?=[A-Z])", BARRIER, ITEM),
     ("\n**", r"(\n)\*\*[A-Z]", BARRIER, ITEM),  # a label in bold, and then a heading in bold
@@ -92,7 +93,7 @@ SYNTAX: Syntax = [
     ("<", r"(<)(?=https?://[^\s<>]{1,2000}+>|[\w.+-]{1,64}+@[\w.-]{1,255}+>)", "", None),
     ("<", r"<(?:https?://[^\s<>]{1,2000}+|[\w.+-]{1,64}+@[\w.-]{1,255}+)(>)", "", None),
     ("<", r"(?i)</?spell>", " ", None),
-    ("*", r"(?<![\w*])\*++(?=\S)|(?<=[^\s*])\*++(?!\w)", "", None),
+    ("*", r"(?!(?<=/)\*\.[a-z])(?:(?<![\w*])\*++(?=\S)|(?<=[^\s*])\*++(?!\w))", "", None),
     ("*", r"(?<![\w*])\*[A-Za-z]{2,30}+(\*)(?=[a-z])", "", None),  # *sub*sets
     ("_", r"(?<![\w\\])_++(?=\S)|(?<=[^\s_\\])_++(?!\w)", "", None),
     ("`", r"(?<![\w`])`++|(?<!`)`++(?:(?!\w)|(?=s\b))", "", None),

@@ -1,6 +1,6 @@
 """Titles and other shortened words, and whether their full stop also ends the sentence."""
 
-from fastspeech2.text.english.normalise.context import goes_on, name_follows, word_after
+from fastspeech2.text.english.normalise.context import MONTHS, goes_on, name_follows, word_after
 from fastspeech2.text.english.normalise.rule import (
     END,
     STOP,
@@ -114,9 +114,9 @@ RULES = [
     Rule("c", r"c\.(?= ?\d{3,4}\b)", "circa", unless=r"\w"),
     Rule(
         LIFE_EVENTS,
-        r"([a-z]+)\.(?= ?(?:1\d|20)\d\d\b| \d\d?\b)",
+        rf"([a-z]+)\.(?= ?(?:1\d|20)\d\d\b| \d\d?\b| (?i:{any_of(MONTHS)})\b)",
         lambda m: LIFE_EVENTS[m[1]],
-        r"\(|\d[,;] ",
+        r"\( ?|(?:\d|[A-Z][a-z]+[\"”]?)[,;] ",
     ),
     Rule("w", r"w/(?= \w|[a-z]{2})", "with", unless=r"[\w/]"),
     Rule(["et"], rf"et al{END}{STOP}", "et al"),

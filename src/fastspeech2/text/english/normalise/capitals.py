@@ -11,11 +11,11 @@ from fastspeech2.text.english.normalise.rule import Match, ahead, behind, compil
 SHORT_WORDS = FUNCTION_WORDS | frozenset(
     """act add age aid aim air app arm art ask bad bag ban bar bed bet big bit box boy bug bus buy
     bye cap car cat cry cup cut dad day die do dog dry due eat egg end eye fan far fat fee fit fix
-    fly fog fox fun gas get go god got gun guy ha hat hey hi him hit hot hub huh ice ill jam job joy
-    key kid law lay leg lie log lot low mad man map max may men met mix mom net new odd oil old ow
-    own pay pen pet pop pro put ran raw ray red run sad saw say sea see set sex sir sit six sky son
-    sum sun tag tap tax tea ten tip top toy try ugh use van war way web wet win won wow yay yep zip
-    zoo""".split()
+    fly fog fox fun gas get go god got gun guy ha hat hex hey hi him hit hot hub huh ice ill jam job
+    joy key kid law lay leg lie log lot low mad man map max may men met mix mom net new odd oil old
+    ow own pay pen pet pop pro put ran raw ray red run sad saw say sea see set sex sir sit six sky
+    son sum sun tag tap tax tea ten tip top toy try ugh use van war way web wet win won wow yay yep
+    zip zoo""".split()
 )
 ACRONYMS = frozenset(
     """AIDS BIOS CAD COM COVID DOM DOS FEMA FIFA GIF GNU ISO LAN MAC NASA NASDAQ NATO OPEC OSHA PAC

@@ -54,8 +54,8 @@ RULES = [
     Rule(".", r"\.\.(?=[/\\])", "dot dot", unless=r"[\w.]"),
     Rule(".", r"\.(?=[/\\][\w.])", "dot", unless=r"[\w.)]"),
     # An attribute or a method: r.text, load().speak, pd.DataFrame.
-    Rule(".", r"\.(?=[a-z]{2}|[a-z_]\w{0,30}\()", "dot", r"(?<![\w.])[A-Za-z]|[\w(][)\]]"),
-    Rule(".", r"\.(?=[a-z_](?![\w'])(?!\.[a-z]\b))", "dot", r"[a-z]{3}"),
+    Rule(".", r"\.(?=[a-z]{2}|[a-z_]\w{0,30}\()", "dot", r"(?<![\w.])[A-Za-z]|[\w('\"][)\]]"),
+    Rule(".", r"\.(?=[a-z_](?![\w'])(?!\.[a-z]\b)|\$[a-z])", "dot", r"[a-z]{3}"),
     Rule(".", r"\.(?=[A-Z]{3}|[A-Z][a-z]{0,20}(?:[A-Z][a-z]|\(|\.\w\w))", "dot", r"[a-z]{2}\d?"),
     Rule(".", r"\.(?=[A-Z][a-z])", "dot", r"[a-z][A-Z][a-z]+|\w\.\w{2,}"),
     Rule("/", r"/\*{1,2}(?= )", "", unless=r"\S"),  # the two ends of a comment
@@ -70,7 +70,8 @@ RULES = [
     Rule("{", r"\{\}", "empty braces", r"(?:=|\breturn) "),
     Rule("\"'", r"""(["'])\1(?![\w"'])""", "empty string", r"(?:=|\breturn) "),
     Rule("=", r"=>(?= \S)", "arrow", r"(?:\(\)|[(=,] ?\(?[a-z]\w*(?:, \w+)*\)?) ?"),
-    Rule("=", r"=>(?= \S)", "arrow", r"""\w["'] """),
+    Rule("=", r"=>(?= \S)", "arrow", r"""\w["'”] |#|;; """),
+    Rule("-", r"->(?=[a-z_])", "arrow", r"\$\w+|\bthis"),
     Rule("-", r"-(?= '\w')", "minus", r"[\w\])] "),
     Rule(".", r"\.(?=[A-Z]{3})", "dot", r"\w\.[A-Z]{3,}"),
     Rule(".", r"\.(?=[a-z]{2})", "dot", r"\w/"),

@@ -48,7 +48,12 @@ RULES = [
     Rule("-", r"-(?=[2-6]0\b)", "", r"\b\d\d?W"),  # motor oil
     Rule("-–", rf"[-–](?= ?(?:\d\d? )?{MONTH})", "to", rf"\b{MONTH}(?: \d\d?,)? \d{{3,4}} ?"),
     Rule("-–", r"[-–](?= ?(?:Q|[^\w\s])?\d)", _range),
-    Rule("-–—", rf"[-–—](?= ?(?:{YEAR}\b|\d\d?(?:\)| {MONTH})))", "to", rf"\b{YEAR} ?"),
+    Rule(
+        "-–—",
+        rf"[-–—](?= ?(?:{YEAR}\b|\d\d?(?:\)|, | {MONTH})|{MONTH} \d|(?:after|c\.) \d))",
+        "to",
+        rf"\b{YEAR}\?? ?",
+    ),
     Rule("—", rf"—(?={CURRENCY}\d)", "to", rf"{CURRENCY}[\d.,]+"),
     Rule("-–", rf"[-–](?= ?{NAME})", "to", rf"\b{NAME}\.?(?: \d\d?(?:st|nd|rd|th)?)? ?"),
     Rule("-–", r"[-–](?= ?(?i:present|now|noon|midnight)\b)", "to", r"\b(?:\d{4}|\d+ ?[ap]m) ?"),

@@ -62,6 +62,7 @@ RULES = [
     Rule([WORD], rf"{DOTTED}{STOP}", lambda m: spell(m[0])),
     Rule([WORD], r"[A-Z]\.", _initial, unless=r"[A-Za-z']"),
     Rule([WORD], rf"[aA]{END}", lambda m: "A" if _is_letter(m) else "a"),
+    Rule("y", r"y(?= [A-Z][a-z]{2})", "ee", r"\w [A-Z][a-z]{2,} "),  # José Ortega y Gasset
     Rule("n", r"n(?='\s)|(?<=')n\b", "and"),  # rock 'n' roll
     Rule([WORD], r"([A-Za-z])'s\b", lambda m: m[1].upper() + "'s"),
 ]

@@ -61,6 +61,8 @@ def _is_street(match: Match) -> bool:
     """Whether "St" or "Dr" ends the name before it, rather than opening the name after it."""
     if not behind(match, rf"\b(?:{NAME}|[A-Z]+) ") or behind(match, rf"\b(?:{MONTH}|{WEEKDAY}) "):
         return False
+    if word_before(match) in ("Lord", "Lady", "Sir", "Miss", "Mr", "Mrs"):
+        return False
     following = ahead(match, r"\.? ([A-Z][A-Za-z]*)")
     if not following or not (is_name(following[1]) or ahead(following, r"\.")):
         return is_name(word_before(match)) or not word_before(match)

@@ -1,6 +1,7 @@
 """Roman numerals, told from words, initials and initialisms."""
 
 from fastspeech2.text.english import numbers
+from fastspeech2.text.english.lexicon import look_up
 from fastspeech2.text.english.normalise.context import (
     DETERMINERS,
     ends_phrase,
@@ -34,7 +35,8 @@ CROWNED = (
     r"\b(?:King|Queen|Pope|Emperor|Empress|[TC][sz]ar|Kaiser|Sultan|Prince) (?:[A-Z][a-z]+ ){1,2}"
 )
 # After a name and a numeral, these show a ruler: a realm, a title or a date of birth.
-REALM = r" of [A-Z]|, (?:King|Queen|Duke|Count|Prince|Emperor)\b| ?\((?:\d\d? [A-Z]|c\.|died|born)"
+REALM = r" (?:of|the) [A-Z]|, (?:King|Queen|Duke|Count|Prince|Emperor)\b"
+REALM += r"| ?\((?:\d\d? [A-Z]|c\.|died|born)"
 # Valid numerals that far more often mean something else.
 LOOKALIKES = frozenset("CC CD CI CLI CM CV DC DI DIV DIX LI LIV LV MC MD MI MIX MM XL".split())
 UNSURE = frozenset("IV VI XI XX XXX".split())
@@ -75,9 +77,13 @@ def _is_regnal(match: Match, numeral: str, before: str) -> bool:
         is_clear = not lead or lead[1] in ("of", "under", "by")
         is_subject = (is_crowned or is_clear) and following not in AFTER_PRONOUN
         is_last = ends_phrase(match) or following == "of" or match[2]
+        if is_name(before) and before.istitle() and ahead(match, REALM):
+            return True
         return (is_crowned or before in RULERS) and bool(is_subject or is_last)
-    if numeral[0] in "IV" and len(numeral) > 1 and is_name(before) and ahead(match, REALM):
-        return True
+    if numeral[0] in "IV" and len(numeral) > 1 and is_name(before):
+        is_rare = before.istitle() and not look_up(before.lower())  # unlike what has sequels
+        if is_rare or ahead(match, REALM):
+            return True
     heir = behind(match, r"\b([A-Z][a-z]+) (?:[A-Z]\. )?[A-Z][A-Za-z]+,? ")
     return is_crowned or before in RULERS or bool(len(numeral) > 1 and heir and heir[1] in RULERS)
 

@@ -18,8 +18,8 @@ from fastspeech2.text.types import Reading
 
 MAX_TOKEN_SYLLABLES = 60
 
-# There is none in "5! = 120", "n! ways" or "cd ..".
-PUNCTUATION = r"""(?!(?<=\s)\.|(?<=\sn)!)[,.;:!?)]{1,3}["”]?(?!(?<=!) [=×÷/])"""
+# There is none in "5! = 120", "n! ways", "( ! done" or "cd ..".
+PUNCTUATION = r"""(?!(?<=\s)[.!]|(?<=\sn)!)[,.;:!?)]{1,3}["”]?(?!(?<=!) [=×÷/])"""
 ARTICLE = (  # where it cannot be the letter
     r"(?:(?<=[a-z]\s)a|(?:\A|(?<=[a-z][.?!]\s))A)"
     r"(?=\s(?!(?:and|are|equals|for|from|has|than|was|with)\b)[a-z]{3})"

@@ -143,7 +143,8 @@ RULES = [
     Rule([DIGIT], r"(\d{1,3}):([0-5]\d):([0-5]\d)(?!:?\d)", _duration),
     Rule(
         [DIGIT],
-        rf"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?(?!:?\d)(?:{HALF_DAY})?",
+        rf"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.0++)?)?"
+        rf"(?!:?\d)(?:{HALF_DAY})?",
         _time,
         unless=r"\d:",
     ),

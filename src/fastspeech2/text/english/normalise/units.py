@@ -184,7 +184,7 @@ def _mark(match: Match) -> str | None:
     name, marks = ("foot", "'") if match[0] == "'" else ("inch", '"“”')
     if behind(match, r"° ?(?:\d+' ?)?[\d.]+"):
         return "minutes" if name == "foot" else "seconds"
-    if behind(match, rf"(?<!\w)[bfr]?[{marks}]\w(?:[^{marks}\s]| )*"):
+    if behind(match, rf"(?<!\w)[bfr]?[{marks}][-+\w](?:[^{marks}\s]| )*"):
         return None
     return name if is_singular(match) else plural(name)
 

@@ -17,12 +17,13 @@ SPELLED = frozenset("ai api au ca de edu eu id io ini ly os py ui uk url usr".sp
 RUN = r"[A-Za-z\d./\\:_@?=&#%+~-]"
 MAX_RUN_CHARACTERS = 150  # seen on each side. A longer run is not prose, whatever it holds.
 ADDRESS = (
-    rf"://|\bwww\.|\w@[\w-]+\.[A-Za-z]|\w\.(?:{'|'.join(ENDINGS)}|COM|ORG)\b|[^\W_]_[^\W_]"
+    rf"://|\bwww\.|\w@[\w-]+\.[A-Za-z]|\w\.(?:{'|'.join(ENDINGS)}|AI|COM|IO|JS|ORG)\b|[^\W_]_[^\W_]"
     r"|^[~.]{0,2}/[\w.-]+/[\w.]|^~/|^[A-Z]:\\|localhost:|^\d+\.\d+\.\d+\.\d+[:/]"
     r"|^(?i:doi:)?10\.\d{4,5}/\w|^(?:\d+\.){3}x"
 )
 # Letters and digits that take turns too often to be words and numbers.
 HASH = (
+    r"#[\da-fA-F]{6}\W*$|"
     r"(?:^|[#:=])(?![Ss]\d\d?[Ee]\d)(?:0x[\da-fA-F]{2}|0[ob]\d\d|(?=[\da-f-]{6,}\W*$|[A-Z\d-]{6,}\W*$|\w{16})(?!\d+-\d+-\d+T)"
     r"[A-Za-z\d-]*?(?:\d[A-Za-z]+\d+[A-Za-z]|[A-Za-z]\d+[A-Za-z]+\d|\d[A-Za-z]+\d{3}))"
 )
