@@ -147,4 +147,5 @@ def test_any_string_of_letters_has_a_pronunciation():
     for _ in range(150):
         word = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(2, 16)))
         sounds = pronounce(word)
-        assert sounds and set(sounds) <= set(PHONEMES)
+        assert sounds
+        assert set(sounds) <= set(PHONEMES)

@@ -57,6 +57,7 @@ DIALECTS = [
     "start\tend\ttext\n1000\t2000\tHello.\n3500\t4000\tGo.\n",
     "text\tend\tstart\nHello.\t2000\t1000\nGo.\t4000\t3500\n",
     'speaker,start,text,end\nA,1000,"Hello.",2000\nB,3500,"Go.",4000\n',
+    "start\tend\ttext\tnote\t\n1000\t2000\tHello.\ta, b\t\n3500\t4000\tGo.\t\t\n",
     '"Start"; "End"; "Text"\n"1000.0";2000;"Hello."\n3500;4000;Go.',
     'start,end,text\n1000,2000," Hello."\n3500,4000," Go."\n',
     json.dumps({"text": " Hello. Go." * 999, "segments": SEGMENTS, "language": "en"}),

@@ -59,11 +59,12 @@ SUBSTATION = (
 WHISPER_LOG = r"(?:Detect(?:ing|ed) language|whisper_\w++:|(?:main|system_info|output_\w++):).*+"
 MILLISECONDS = r' *+"?(\d{1,9})(?:\.0++)?"? *+'
 COLUMN = r'(?i:"?(?:start|end|text|id|speaker)"? *+)'
-COLUMNS = rf"(?:{COLUMN}[\t;,] *+){{1,4}}"
+HEADER = rf'{COLUMN}(?:[\t;,] *+"?\w{{0,20}}+"? *+){{1,8}}+'
 # With commas, the text must be quoted, as whisper.cpp has it. Other tables have such columns too.
 WHISPER_TABLE = (
-    rf"\s*+(?:{TITLE})??(?i:(?=.*?start)(?=.*?end)(?=.*?text))(?P<header>{COLUMNS}{COLUMN})"
-    rf'(?=\n\s*+(?:(?=(?:.*?[\t;])?{MILLISECONDS}[\t;])|(?=(?:.*?,)?")(?:.*?,)?{MILLISECONDS},))'
+    rf"\s*+(?:{TITLE})??(?i:(?=.*?\bstart\b)(?=.*?\bend\b)(?=.*?\btext\b))(?P<header>{HEADER})"
+    r'(?=\n\s*+(?:(?:.*?[\t;])? *+"?\d{1,9}(?:[, ]\d{3})*+(?:\.0++)?"? *+[\t;]'
+    rf'|(?=(?:.*?,)?")(?:.*?,)?{MILLISECONDS},))'
 )
 WHISPER_JSON = (
     r'\s*+\{\s*+(?:"\w++":\s*+"(?:[^"\\]|\\.)*+",\s*+){0,3}"segments":\s*+\[\s*+\{'
@@ -87,7 +88,7 @@ UNDECIDED = (
     rf"|(?:{TITLE})?(?:[-\d\s:：,，.;#)–—=>→⟶&]*+"
     rf"|(?:{COUNTER})?(?:{ROUGH}|{EXACT})[ \t]*+(?:{ARROW}|{DASH})[ \t]*+\d(?s:.{{0,600}}+))"
     r"|\[(?:[\d ].{0,40}+|(?i:Script|V4|Events)(?s:.{0,100}+))|(?i:Dialogue:).{0,30}+"
-    rf"|(?:{TITLE})?(?:{COLUMN}|{COLUMNS}(?:{COLUMN}\n\s*+.{{0,1000}}+|\S{{0,9}}+ ?)))\Z"
+    rf"|(?:{TITLE})?(?:{COLUMN}|{HEADER}(?:\n\s*+.{{0,1000}}+)?))\Z"
 )
 OPENS_JSON = r'\s*+\{\s*+(?:"(?:text|segments|language|task)"|"?\w*+\Z)'
 

@@ -50,11 +50,12 @@ def line_entries(text: str) -> list[Entry]:
 
 def _row(header: str) -> re.Pattern[str]:
     """The pattern of a row that has these columns. Its last cell may be left out if it is text."""
-    cells = {name: MILLISECONDS.replace("(", f"(?P<{name}>", 1) for name in ("start", "end")}
-    cells["text"] = TEXT_CELL
-    *first, last = (cells.pop(name, "[^\t;,]*") for name in re.findall(r"\w+", header.lower()))
-    ending = f"(?:[\t;,]{last})" + "?" * (last == TEXT_CELL)
-    return re.compile("[\t;,]".join(first) + ending)
+    times = {name: MILLISECONDS.replace("(", f"(?P<{name}>", 1) for name in ("start", "end")}
+    cells = times | {"text": TEXT_CELL}
+    mark = next(mark for mark in "\t;," if mark in header)
+    names = (name.strip('" ') for name in re.split("[\t;,]", header.lower()))
+    *first, last = (cells.pop(name, f"[^{mark}]*") for name in names)
+    return re.compile(mark.join(first) + f"(?:{mark}{last})" + "?" * (last == TEXT_CELL))
 
 
 def json_entries(text: str) -> list[Entry]:
