@@ -8,8 +8,7 @@ import torch
 from fastspeech2.model.config import Config, stored
 from fastspeech2.model.encoder import parts_of
 from fastspeech2.model.fastspeech import FastSpeech2
-from fastspeech2.text.languages import shares_symbols
-from fastspeech2.text.symbols import GAPS
+from fastspeech2.training.similar_symbols import similar_symbols
 from fastspeech2.voices.file import VoiceFile
 from fastspeech2.voices.speakers import Speaker
 
@@ -18,7 +17,6 @@ BLOCK_KEYS = (
     *("encoder_", "predictor_", "decoder_", "heads", "blocks", "sample_rate"),
     *("activation", "stride", "speaker_norms", "voiced_band"),
 )
-SIMILAR_VOWELS = {"OH": "AO", "IA": "IH", "EA": "EH", "UA": "UH"}  # for an American base
 
 
 def blocks_of(config: Config) -> dict[str, Any]:
@@ -53,13 +51,12 @@ def inherit(
     for name in [name for name in weights if name.endswith(".speaker.weight")]:
         weights[name] = weights[name][nearest]
 
-    # In another language the same letters are other sounds, but the gaps are the same gaps.
     known = dict(zip(parts_of(voice.symbols), weights["encoder.symbol.weight"], strict=True))
-    if not shares_symbols(language, voice.language):
-        known = {name: row for name, row in known.items() if name in (*GAPS, "", *"012")}
-    known = {new: known[old] for new, old in SIMILAR_VOWELS.items() if old in known} | known
-    rows = zip(parts_of(symbols), own["encoder.symbol.weight"], strict=True)
-    weights["encoder.symbol.weight"] = torch.stack([known.get(name, new) for name, new in rows])
+    rows = []
+    for name, new in zip(parts_of(symbols), own["encoder.symbol.weight"], strict=True):
+        similar = [known[old] for old in similar_symbols(name, language, [*known], voice.language)]
+        rows.append(torch.stack(similar).mean(0) if similar else new)
+    weights["encoder.symbol.weight"] = torch.stack(rows)
 
     model.load_state_dict(
         own | {n: x for n, x in weights.items() if n in own and x.shape == own[n].shape}
