@@ -88,10 +88,11 @@ def _kokoro() -> tuple[Kokoro, dict[str, int]]:
     return Kokoro(Path(hf_hub_download(MODEL, "onnx/model.onnx"))), tokenizer["model"]["vocab"]
 
 
-def say(line: str, styles: Path, speed: float, semitones: float = 0) -> Array:
-    """styles: the file of one of Kokoro's voices."""
+def say(line: str, styles: Path, speed: float, semitones: float = 0, sounds: str = "") -> Array:
+    """styles: the file of one of Kokoro's voices. sounds: the line's phonemes, if not English."""
     kokoro, vocabulary = _kokoro()
-    ids = [vocabulary[symbol] for symbol in to_kokoro(line, language_of(styles.stem))]
+    sounds = sounds or to_kokoro(line, language_of(styles.stem))
+    ids = [vocabulary[symbol] for symbol in sounds]
     style = np.fromfile(styles, np.float32).reshape(-1, 256)[len(ids) - 1]
     if len(line.split()) <= SHORT:
         speed = max(speed, 1)

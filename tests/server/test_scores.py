@@ -14,6 +14,7 @@ from servers import serve
 from fastspeech2 import InputError, Score
 from fastspeech2.server.scheduler import LARGE_BODY_BYTES
 from fastspeech2.server.voices import VoiceRegistry
+from fastspeech2.voices import catalog
 from fastspeech2.voices.catalog import BUNDLED
 
 pytestmark = pytest.mark.slow
@@ -185,7 +186,8 @@ def test_named_voices_and_a_lexicon_are_served(files, voice):
     voices = ["--voice", files / "Nova.voice", files / "pair.voice"]
     with serve(*voices, "--lexicon", files / "words.txt") as server:
         names = [one["id"] for one in server.http.get("/v1/audio/voices").json()["voices"]]
-        assert names == ["Nova", "pair:alto", "pair:am_michael", *voice.speakers]
+        bundled = [one.name for name in catalog.names() for one in catalog.entry(name).speakers]
+        assert names == ["Nova", "pair:alto", "pair:am_michael", *bundled]
         for name, speaker in [
             (None, "me"),
             ("nova", "me"),
