@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from fastspeech2.text.languages import is_installed
 from fastspeech2.voices import catalog
 from fastspeech2.voices.file import VoiceFile
 from fastspeech2.voices.speakers import Speaker
@@ -15,6 +16,8 @@ def voices(args: Namespace) -> None:
         file = VoiceFile.load(name)
         print(f"{name} (default)" if name == catalog.DEFAULT else name)
         print(f"  language {file.language}")
+        if not is_installed(file.language):
+            print('  needs    the espeak extra: pip install ".[espeak]"')
         default, *others = file.speakers
         width = max(len(speaker.name) for speaker in file.speakers)
         for speaker in [default, *sorted(others, key=lambda one: one.name)]:

@@ -41,6 +41,12 @@ class Synthesiser:
         has_source = not architecture.has_wavenet and vocoder is None and not mel
         self._must_warn_of_pitch = architecture.pitch == "none" and not has_source
 
+    def with_backend(self, backend: OnnxBackend) -> "Synthesiser":
+        """For a sentence that another voice of the same rate says."""
+        if backend is self._backend:
+            return self
+        return Synthesiser(backend, self._vocoder, self._gives_sound, self.gives_mel)
+
     def __call__(self, blend: Blend, sentence: Sentence, durations: list[int]) -> SentenceAudio:
         self._check(blend, sentence, durations)
         backend = self._backend

@@ -1,6 +1,5 @@
 """Choosing a voice and a speaker from what another program asks for."""
 
-import re
 from functools import cache
 
 from fastspeech2.errors import InputError
@@ -8,7 +7,7 @@ from fastspeech2.speech.options import File
 from fastspeech2.speech.voice import Voice
 from fastspeech2.text.front_end import ENGLISH, primary
 from fastspeech2.voices import catalog
-from fastspeech2.voices.speakers import Speaker, accent_of
+from fastspeech2.voices.speakers import Speaker, accent_of, first_speaker
 
 
 @cache
@@ -26,15 +25,9 @@ def find(name: Voice | File | None, current: Voice | None = None) -> tuple[Voice
     if isinstance(name, str):
         if current is not None and first_speaker(name) in current.speakers:
             return current, name
-        for owner in catalog.names():
-            if any(one.name == first_speaker(name) for one in catalog.entry(owner).speakers):
-                return bundled(owner), name
+        if owner := catalog.owner_of(name):
+            return bundled(owner), name
     return Voice.load(name), None
-
-
-def first_speaker(name: str) -> str:
-    """A blend's first speaker, or else the name itself."""
-    return re.split("[(+]", name)[0].strip()
 
 
 def for_language(language: str, current: Voice | None = None) -> Voice:

@@ -12,7 +12,7 @@ from fastspeech2.server.errors import ApiError
 from fastspeech2.speech.voice import Voice
 from fastspeech2.text import Lexicon
 from fastspeech2.text.front_end import primary
-from fastspeech2.text.languages import front_end
+from fastspeech2.text.languages import front_end, is_installed
 from fastspeech2.voices import catalog
 from fastspeech2.voices.speakers import Speaker, Speakers, accent_of, parse_blend, suggest
 
@@ -69,7 +69,8 @@ class ServedVoice(NamedTuple):
     @property
     def language_tags(self) -> list[str]:
         """The broadest first."""
-        tag = self.traits.accent or front_end(self.loader.language).tag
+        known = self.traits.accent or catalog.TAGS.get(self.loader.source)
+        tag = known or front_end(self.loader.language).tag
         code, region, *_ = f"{tag}-".split("-")
         separators = "-_" if len(region) == 2 else ""  # automations written for Piper have en_US
         return [code, *(code + separator + region.upper() for separator in separators)]
@@ -130,6 +131,8 @@ class VoiceRegistry:
         """Find the first given file in a language, or else the catalogue's default for it."""
         found = [served for served in self.all if served.language_tags[0] == primary(language)]
         if not found:
+            if name := catalog.default_for(language):
+                return self.find(name)
             raise ApiError(400, "voice_not_found", f"no voice speaks {language[:60]!r}")
         preferred = [*self._files, catalog.default_for(language)]
         accent = accent_of(language)
@@ -171,7 +174,9 @@ class VoiceRegistry:
             free = [one for one in names if one.casefold() not in self._named]
             clashes += [one for one in reversed(names) if one not in free]
             if free:
-                self.all.append(served := ServedVoice(free[0], loader, speaker, lexicon))
+                served = ServedVoice(free[0], loader, speaker, lexicon)
+                if is_installed(loader.language):  # or else asking for it tells what to install
+                    self.all.append(served)
                 self._named |= {one.casefold(): served for one in free}
         return clashes
 

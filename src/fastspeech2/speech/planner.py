@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fastspeech2.errors import InputError
 from fastspeech2.inference import prosody
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.score.fitting import fit_duration
@@ -15,6 +16,7 @@ from fastspeech2.score.sentence import Sentence, check_sentence
 from fastspeech2.score.styling import StyledSentence, apply_passages, apply_styles
 from fastspeech2.score.variation import vary
 from fastspeech2.speech.options import File, Options
+from fastspeech2.speech.other_voices import OtherVoices
 from fastspeech2.speech.speaker_choice import SpeakerChoice
 from fastspeech2.text import TextWord
 from fastspeech2.text.annotations import Style
@@ -44,13 +46,15 @@ class Planner:
 
     def __init__(self, backend: OnnxBackend, aligner: LazyAligner, options: Options):
         self._backend, self._aligner, self._options = backend, aligner, options
-        self._choice = SpeakerChoice(backend.speakers, options.speaker)
+        self._others = OtherVoices(backend)
+        self._choice = SpeakerChoice(backend.speakers, options.speaker, self._others)
         self.speaker = self._choice.usual.name
 
     def predict(self, words: list[TextWord]) -> StyledSentence:
         """Return the model's own delivery of one sentence."""
         speaker = self._choice.of(words[0].style).name
-        sentence = prosody.plan(self._backend, self._backend.speakers.find(speaker), words)
+        backend = self._others.backend_of(speaker)
+        sentence = prosody.plan(backend, backend.speakers.find(speaker), words)
         sentence.speaker = None if speaker == self.speaker else speaker
         return StyledSentence(sentence, [word.style for word in words])
 
@@ -58,7 +62,7 @@ class Planner:
         """Check all of a Score's sentences now, and then yield copies, which may be edited."""
         for sentence in sentences:
             self.blend_of(sentence)
-            check_sentence(sentence, self._backend.symbols)
+            check_sentence(sentence, self.backend_of(sentence).symbols)
         spoken = (sentence for sentence in sentences if sentence.words)
         return (StyledSentence(deepcopy(one), [Style()] * len(one.words)) for one in spoken)
 
@@ -77,15 +81,25 @@ class Planner:
             fit_duration(sentences, options.duration, rate)
         yield from sentences
 
+    def backend_of(self, sentence: Sentence) -> OnnxBackend:
+        return self._others.backend_of(sentence.speaker) if sentence.speaker else self._backend
+
     def blend_of(self, sentence: Sentence) -> Blend:
-        return self._backend.speakers.find(sentence.speaker or self.speaker)
+        return self.backend_of(sentence).speakers.find(sentence.speaker or self.speaker)
 
     def language_of(self, style: Style) -> str:
         """The front end that reads words of this style: their speaker's accent decides."""
-        return ACCENTS.get(self._choice.of(style).accent or "", self._backend.language)
+        speaker = self._choice.of(style)
+        return ACCENTS.get(speaker.accent or "") or self._others.backend_of(speaker.name).language
+
+    def symbols_of(self, style: Style) -> frozenset[str]:
+        return self._others.backend_of(self._choice.of(style).name).symbols
 
     def _transfer_prosody(self, sentences: list[Sentence], recording: File) -> None:
         from fastspeech2.speech.prosody_transfer import transfer_prosody  # slow to import
+
+        if any(self.backend_of(sentence) is not self._backend for sentence in sentences):
+            raise InputError("a recording can be imitated only in the voice's own language")
 
         def predict(sentence: Sentence, durations: list[int]) -> list[Segment]:
             symbols = list(sentence.symbols)

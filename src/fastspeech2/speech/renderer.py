@@ -14,10 +14,10 @@ from fastspeech2.inference import mels
 from fastspeech2.inference.synthesiser import SentenceAudio, Synthesiser
 from fastspeech2.score.sentence import Sentence, check_sentence
 from fastspeech2.score.timing import Clock, Timing
+from fastspeech2.speech.planner import Planner
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.timestamps import TimedMark, TimedWord
 from fastspeech2.text.symbols import GAPS
-from fastspeech2.voices.speakers import Blend
 
 MAX_SILENT_CHUNK_SECONDS = 10  # the silence before a sentence's start comes in chunks
 BLEEP_HZ = 1000
@@ -27,9 +27,9 @@ BLEEP_FADE_SECONDS = 0.005
 class Renderer:
     """Serves one call, and starts each sentence where the last ended. rate: the output's."""
 
-    def __init__(self, synthesiser: Synthesiser, blend_of: Callable[[Sentence], Blend], rate: int):
+    def __init__(self, synthesiser: Synthesiser, planner: Planner, rate: int):
         self.clock, self.rate = Clock(synthesiser.rate), rate
-        self._synthesiser, self._blend_of = synthesiser, blend_of
+        self._synthesiser, self._planner = synthesiser, planner
 
     def jobs(self, sentence: Sentence) -> Iterator[Callable[[], Speech]]:
         """Yield a function for each chunk. They can run in any order, on any thread."""
@@ -50,7 +50,8 @@ class Renderer:
         return self._resampled(chunk, start)
 
     def _speech(self, sentence: Sentence, timing: Timing, start: int) -> Speech:
-        audio = self._synthesiser(self._blend_of(sentence), sentence, timing.durations)
+        synthesiser = self._synthesiser.with_backend(self._planner.backend_of(sentence))
+        audio = synthesiser(self._planner.blend_of(sentence), sentence, timing.durations)
         return self._resampled(
             _with_silences(sentence, timing, audio, start, self.clock.rate), start
         )

@@ -64,11 +64,15 @@ class Session:
         elif not sound:
             raise InputError("sound=False leaves nothing to make: add mel=True")
         synthesiser = Synthesiser(backend, models.vocoder, sound, mel)
-        self.renderer = Renderer(synthesiser, self.planner.blend_of, int(rate))
+        self.renderer = Renderer(synthesiser, self.planner, int(rate))
         self.clock = self.renderer.clock
         lexicon = _lexicon(options, backend.language)
         self.text_options = TextOptions(
-            lexicon, options.unreadable, options.input_format, self.planner.language_of
+            lexicon,
+            options.unreadable,
+            options.input_format,
+            self.planner.language_of,
+            self.planner.symbols_of,
         )
         self.language = self.planner.language_of(Style())
 

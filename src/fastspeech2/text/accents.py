@@ -1,13 +1,13 @@
-"""A text whose speakers have different accents. It is read once by each accent's front end."""
+"""A text whose speakers differ in accent or language. Each one's front end reads it once."""
 
 import heapq
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import groupby, pairwise
 from logging import LogRecord
 
 from fastspeech2.errors import input_log
-from fastspeech2.text.annotations import Style
+from fastspeech2.text.annotations import LanguageOf, Style
 from fastspeech2.text.front_end import FrontEnd
 from fastspeech2.text.languages import front_end
 from fastspeech2.text.pauses import CLAUSE, merge
@@ -16,21 +16,22 @@ from fastspeech2.text.tokens import TokenisedText
 from fastspeech2.text.types import TextWord
 from fastspeech2.text.words import words
 
-LanguageOf = Callable[[Style], str]
-
 
 def sentences_by_accent(
-    source: TokenisedText, language_of: LanguageOf, tokenise: Callable[[FrontEnd], TokenisedText]
+    source: TokenisedText,
+    language_of: LanguageOf,
+    symbols_of: Callable[[Style], Collection[str]] | None,
+    tokenise: Callable[[FrontEnd], TokenisedText],
 ) -> Iterator[list[TextWord]]:
     """Each sentence, as the front end of its own style reads it."""
     first = source.language
-    codes = sorted({language_of(style) for _, style in source.markup.styles})
-    readings = {
-        code: source
-        if code == first.name
-        else _quietly(tokenise, front_end(code, first.voice_symbols))
-        for code in codes
-    }
+    readings = {first.name: source}
+    for _, style in source.markup.styles:
+        if (code := language_of(style)) not in readings:
+            symbols = symbols_of(style) if symbols_of else first.voice_symbols
+            readings[code] = _quietly(tokenise, front_end(code, symbols))
+            if not first.speaks(code):  # the first reading passed over these words
+                readings[code].report(0)
     own = (_own_words(reading, code, language_of) for code, reading in readings.items())
     merged = heapq.merge(*own, key=lambda word: word.span)
     for code, run in groupby(merged, lambda word: language_of(word.style)):

@@ -1,5 +1,6 @@
 """What markup can say about a text. Every position is an offset into the source."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -78,7 +79,7 @@ class Style(NamedTuple):
     emphasis: float = 0.0
     shapes: tuple[Shape, ...] = ()  # the outermost first
     cue: Cue | None = None
-    language: str | None = None  # a lower-case BCP 47 tag of the voice's language, such as en-gb
+    language: str | None = None  # a lower-case BCP 47 tag that a voice speaks, such as en-gb
     character: str | None = None  # who says it, as subtitles name them
     is_bleeped: bool = False
     is_whispered: bool = False
@@ -92,6 +93,9 @@ class Style(NamedTuple):
     def is_plain(self) -> bool:
         """Whether it leaves the speaker's own delivery as it is."""
         return self == Style(self.speaker, language=self.language, character=self.character)
+
+
+LanguageOf = Callable[[Style], str]  # the code of the front end that reads words of a style
 
 
 @dataclass

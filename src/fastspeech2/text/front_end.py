@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from fastspeech2.text.annotations import Style
 from fastspeech2.text.symbols import GAPS
 from fastspeech2.text.types import Entry, Phonemes, Reading, TextWord, Token
 
@@ -138,3 +139,6 @@ class FrontEnd(ABC):
         """What to say in place of an unreadable text. With nothing to say, the text is skipped."""
         name = self.name_scripts(text)
         return "" if not name or self.why_unsayable(Token(0, 0, name)) else name
+
+
+FrontEndOf = Callable[[Style], FrontEnd]  # for a text whose parts are in different languages

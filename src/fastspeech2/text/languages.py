@@ -22,12 +22,14 @@ __all__ = [
     "FRONT_ENDS",
     "code_for_training",
     "front_end",
+    "is_installed",
     "shares_lexicon",
     "shares_symbols",
 ]
 
 BRITISH = "en-gb" + NATIVE
 CHARACTERS = "characters"
+ESPEAK_EXTRA = ("espeakng_loader", "babel", "unicode_rbnf")
 
 # Each class is imported on first use, so that a further language slows no other's start.
 FRONT_ENDS = {
@@ -71,6 +73,13 @@ def code_for_training(language: str, earlier: str = ENGLISH) -> str:
         return front.name
     is_same_dialect = front_end(code).tag == front.name
     return code if is_same_dialect or (name == primary(name) != earlier) else front.name
+
+
+def is_installed(language: str) -> bool:
+    """Whether the packages that read a stored code are there. It imports none of them."""
+    from importlib.util import find_spec
+
+    return language in (*FRONT_ENDS, CHARACTERS) or all(map(find_spec, ESPEAK_EXTRA))
 
 
 def shares_symbols(first: str, second: str) -> bool:

@@ -1,9 +1,9 @@
 """The user's options that decide which words a text has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple
 
-from fastspeech2.text.annotations import Style
+from fastspeech2.text.annotations import LanguageOf, Style
 from fastspeech2.text.user_lexicon import Lexicon
 
 InputFormat = Literal["auto", "text", "markdown", "ssml", "subtitles"]
@@ -15,7 +15,8 @@ class TextOptions(NamedTuple):
     unreadable: Unreadable = "error"
     input_format: InputFormat = "auto"
     # The front end for the words of each style, if it is not always the text's own.
-    language_of: Callable[[Style], str] | None = None
+    language_of: LanguageOf | None = None
+    symbols_of: Callable[[Style], Collection[str]] | None = None  # of the voice that says them
 
 
 DEFAULTS = TextOptions()

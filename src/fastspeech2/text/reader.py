@@ -146,7 +146,8 @@ class Reader:
         if language_of and any(language_of(style) != self.language.name for style in styles):
             from fastspeech2.text.accents import sentences_by_accent  # few texts have two
 
-            parts = sentences_by_accent(source, language_of, partial(self._tokenise, text))
+            tokenise = partial(self._tokenise, text)
+            parts = sentences_by_accent(source, language_of, self.options.symbols_of, tokenise)
             return self._placed(parts, source)
         parts = self._sentences(source)
         return map(self.language.in_context, parts)
@@ -192,7 +193,10 @@ class Reader:
         return is_long or bool(stop and re.compile(r"\w").search(text, stop.end()))
 
     def _tokenise(self, text: str, language: FrontEnd) -> TokenisedText:
-        source = TokenisedText(text, language, self.options, self._start, self._parse, self._labels)
+        options = self.options
+        if not self.language.speaks(language.name):  # the lexicon is in the text's own language
+            options = options._replace(lexicon=None)
+        source = TokenisedText(text, language, options, self._start, self._parse, self._labels)
         if self._start:  # the breaks before it have been spoken, and must not delay its first word
             source.markup.breaks = [one for one in source.markup.breaks if one[0] >= self._start]
         return source

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from fastspeech2.errors import InputError, input_log
 from fastspeech2.text import markup, unreadable
-from fastspeech2.text.annotations import FixedReading, place
+from fastspeech2.text.annotations import FixedReading, Style, place
 from fastspeech2.text.front_end import FrontEnd
+from fastspeech2.text.languages import front_end
 from fastspeech2.text.markup import formats
 from fastspeech2.text.options import DEFAULTS, TextOptions
 from fastspeech2.text.types import Token
@@ -47,10 +48,13 @@ class TokenisedText:
     ):
         check_length(len(text))
         self.text, self.language, tidy = text, language, formats.tidy(text)
+        self._language_of = options.language_of
         self._is_described = options.unreadable == "describe"
         format = options.input_format if start else formats.format_of(text, options.input_format)
         self.markup = (
-            parse(tidy, language) if parse else markup.parse(tidy, language, format, labels)
+            parse(tidy, language)
+            if parse
+            else markup.parse(tidy, language, format, labels, self._front_end_of)
         )
         self._mistakes = sorted(one for one in self.markup.mistakes if one[0] >= start)
         if self._mistakes and options.unreadable == "error":
@@ -61,6 +65,8 @@ class TokenisedText:
             if first < end:
                 self._shown[first:end] = [meaning, *repeat("", end - first - 1)]
                 self._ends[first] = end
+        if options.language_of and len(self.markup.styles) > 1:
+            self._set_foreign_words_aside()
         fixed = [one for one in self._fixed(options.lexicon, start) if one.end > start]
 
         parts = [*map(language.plain, self._shown)]
@@ -127,6 +133,22 @@ class TokenisedText:
 
     def _plain_offset(self, offset: int) -> int:
         return bisect_left(self._origins, offset)
+
+    def _foreign_code(self, style: Style) -> str | None:
+        code = self._language_of and self._language_of(style)
+        return code if code and not self.language.speaks(code) else None
+
+    def _front_end_of(self, style: Style) -> FrontEnd:
+        return front_end(code) if (code := self._foreign_code(style)) else self.language
+
+    def _set_foreign_words_aside(self) -> None:
+        is_foreign = self._foreign_code
+        if any(is_foreign(style) for _, style in self.markup.styles):
+            from fastspeech2.text.foreign_words import with_placeholders  # few texts have any
+
+            self.markup.fixed = with_placeholders(
+                self.markup, self._shown, self.language, is_foreign
+            )
 
     def _fixed(self, lexicon: Lexicon | None, start: int) -> list[FixedReading]:
         """The readings that markup and the lexicon give. Markup wins where both apply."""

@@ -59,17 +59,17 @@ def runs(
     Symbol letters (kind g) that touch unreadable ones are part of the same foreign word.
     """
     gap = "[ gmp]*+(?:n[ gmp]*+)?" if is_described else "[ gm]*+"
-    kinds = "".join("g" if part and part in symbol_letters else _kind(part) for part in parts)
+    kinds = "".join("g" if part and part in symbol_letters else kind_of(part) for part in parts)
     found = re.compile(rf"g{{0,40}}+x(?:{gap}x)*[gm]*").finditer(kinds, start)
     return (run.span() for run in found)
 
 
 def is_gap(plain: str) -> bool:
     """Whether one description may serve the words on both sides of it."""
-    return re.fullmatch("[ mp]*+(?:n[ mp]*+)?", "".join(map(_kind, plain))) is not None
+    return re.fullmatch("[ mp]*+(?:n[ mp]*+)?", "".join(map(kind_of, plain))) is not None
 
 
-def _kind(part: str | None) -> str:
+def kind_of(part: str | None) -> str:
     """A code for patterns: x unreadable, n new line, m mark, p punctuation, a space, or a dot."""
     if part is None:
         return "x"

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.front_end import primary
-from fastspeech2.voices.speakers import Speaker
+from fastspeech2.text.languages import is_installed
+from fastspeech2.voices.speakers import Speaker, first_speaker
 
 BUNDLED = Path(__file__).parent
 DEFAULT = "en"
@@ -20,6 +21,8 @@ ALIASES = {
     "af_heart": "alloy coral marin nova sage shimmer".split(),
     "am_michael": "ash ballad cedar echo fable onyx verse".split(),
 }
+# The dialect of each voice's speakers. Knowing it here spares a list of voices their front ends.
+TAGS = {tag[:2]: tag for tag in "de-de nl-be es-es fr-fr it-it pt-br hi-in".split()}
 
 
 class Entry(NamedTuple):
@@ -31,6 +34,11 @@ def names() -> list[str]:
     """The default first, then the rest in alphabetical order."""
     found = (path.stem for path in BUNDLED.glob("*.voice"))
     return sorted(found, key=lambda name: (name != DEFAULT, name))
+
+
+def usable() -> list[str]:
+    """The names of those that can speak with the packages that are installed."""
+    return [name for name in names() if is_installed(entry(name).language)]
 
 
 def path_of(name: str) -> Path:
@@ -45,6 +53,13 @@ def entry(name: str) -> Entry:
         return Entry(language, [Speaker.of(entry, language) for entry in header["speakers"]])
     except (zipfile.BadZipFile, LookupError, ValueError) as error:
         raise InputError(f"the bundled voice {name} is damaged: reinstall fastspeech2") from error
+
+
+def owner_of(speaker: str) -> str | None:
+    """Return the voice that has a speaker, or the first speaker of a blend."""
+    first = first_speaker(speaker)
+    owners = (name for name in names() if any(one.name == first for one in entry(name).speakers))
+    return next(owners, None)
 
 
 def default_for(language: str) -> str | None:

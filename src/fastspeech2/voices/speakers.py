@@ -64,6 +64,10 @@ class Speakers:
         self.names = [speaker.name for speaker in speakers]
         self.find = lru_cache(maxsize=CACHED_BLENDS)(self._find)
 
+    def has(self, name: str) -> bool:
+        """Whether it is one of theirs, or a blend that starts with one."""
+        return name in self.names or first_speaker(name) in self.names
+
     def matching(self, usual: Speaker, accent: str | None, sex: str | None) -> Speaker:
         """The first speaker with that accent and sex, as far as there is one. `usual` wins ties."""
         if sex and not any(one.sex for one in self.all):
@@ -105,6 +109,11 @@ def accent_of(tag: str | None) -> str | None:
 
 def default_accent(language: str) -> str | None:
     return next((accent for accent, code in ACCENTS.items() if code == language), None)
+
+
+def first_speaker(name: str) -> str:
+    """A blend's first speaker, or else the name itself."""
+    return re.split("[(+]", name)[0].strip()
 
 
 def parse_blend(text: str, names: Collection[str]) -> dict[str, float]:

@@ -16,13 +16,14 @@ from fastspeech2.audio.level import LIMITER_KNEE, limit
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import check_apart, check_writable
-from fastspeech2.integrations import pacing, tags, voices
+from fastspeech2.integrations import pacing, tags
 from fastspeech2.integrations.piper.lines import Line
 from fastspeech2.integrations.piper.models import Model
 from fastspeech2.speech.options import Keywords, Options
 from fastspeech2.speech.output import STANDARD_OUTPUT, is_pipe, open_pipe
 from fastspeech2.speech.session import NO_WORDS, Session
 from fastspeech2.text.markup.formats import SSML
+from fastspeech2.voices.speakers import first_speaker
 
 log = logging.getLogger(__name__)
 
@@ -123,7 +124,7 @@ class Writer:
         if line.speaker is None:
             return self._options
         speaker = self._model.speaker(line.speaker)
-        if voices.first_speaker(speaker) in self._model.voice.speakers:
+        if first_speaker(speaker) in self._model.voice.speakers:
             return self._options | {"speaker": speaker}
         log.warning("line %d: there is no speaker %r: the usual one speaks", line.number, speaker)
         return self._options

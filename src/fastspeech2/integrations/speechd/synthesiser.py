@@ -71,7 +71,7 @@ class Synthesiser:
     def _tags(self) -> dict[str, str]:
         tags: dict[str, str] = {}
         own = catalog.Entry(self._default.language, self._default.models.backend.speakers.all)
-        for entry in [own, *map(catalog.entry, catalog.names())]:
+        for entry in [own, *map(catalog.entry, catalog.usable())]:
             for speaker in entry.speakers:
                 tag = speaker.accent or entry.language.removesuffix(NATIVE)
                 code, dash, region = tag.partition("-")
@@ -98,6 +98,7 @@ class Synthesiser:
         if language not in self._languages:
             try:
                 self._languages[language] = voices.for_language(language, self._default)
+                front_end(self._languages[language].language)  # its extra may be missing
             except InputError:
                 self._languages[language] = self._default
         return self._languages[language]

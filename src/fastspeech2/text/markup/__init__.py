@@ -4,14 +4,20 @@ import re
 from collections.abc import Callable, Container
 
 from fastspeech2.text.annotations import BARRIER, Edit, Markup
-from fastspeech2.text.front_end import FrontEnd
+from fastspeech2.text.front_end import FrontEnd, FrontEndOf
 from fastspeech2.text.markup import markdown
 from fastspeech2.text.markup.formats import DOCUMENTS
 
 Parser = Callable[[str, FrontEnd], Markup]
 
 
-def parse(text: str, language: FrontEnd, format: str, labels: Container[str] = ()) -> Markup:
+def parse(
+    text: str,
+    language: FrontEnd,
+    format: str,
+    labels: Container[str] = (),
+    front_end_of: FrontEndOf | None = None,
+) -> Markup:
     """Parse a text that `tidy` has prepared, in the format that `format_of` gives.
 
     `labels` are those of the links in the earlier part of a stream.
@@ -24,7 +30,7 @@ def parse(text: str, language: FrontEnd, format: str, labels: Container[str] = (
 
     if format == "subtitles":
         return subtitles.parse(text)
-    return (ssml.parse if format == "ssml" else ssml.parse_unclosed)(text, language)
+    return (ssml.parse if format == "ssml" else ssml.parse_unclosed)(text, language, front_end_of)
 
 
 def parse_transcript(text: str, language: FrontEnd) -> Markup:

@@ -2,12 +2,20 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NoReturn
 from xml.parsers import expat
 
 from fastspeech2.errors import InputError, input_log
-from fastspeech2.text.annotations import BARRIER, Edit, FixedReading, Markup, Style, place
-from fastspeech2.text.front_end import FrontEnd
+from fastspeech2.text.annotations import (
+    BARRIER,
+    Edit,
+    FixedReading,
+    Markup,
+    Style,
+    place,
+)
+from fastspeech2.text.front_end import FrontEnd, FrontEndOf
 from fastspeech2.text.markup.formats import SSML
 from fastspeech2.text.markup.ssml import mistakes, prosody, readings, vendors
 from fastspeech2.text.markup.ssml.readings import BLEEPS, READINGS, WORDS
@@ -38,7 +46,8 @@ class Element:
 
 
 class Document:
-    def __init__(self, text: str, language: FrontEnd):
+    def __init__(self, text: str, language: FrontEnd, front_end_of: FrontEndOf | None = None):
+        self.front_end_of = front_end_of or (lambda _: language)
         self.text, self.language, self.dialect = text, language, prosody.dialect_of(text)
         self.markup = Markup()
         self.open: list[Element] = []
@@ -102,8 +111,10 @@ class Document:
         style = self.open[-1].style if self.open else Style()
         element = Element(tag, name, attributes, at, style, len(self.runs))
         if name not in NOT_SPEECH and not self._within(NOT_SPEECH):
+            if (language := self._language(attributes)) and self.open:
+                element.style = self._for_language(style, language)
             style = self._style(element)
-            element.style = style._replace(language=self._language(attributes) or style.language)
+            element.style = style._replace(language=language or style.language)
             self._annotate(element)
         self.open.append(element)
         self.markup.styles.append((at, element.style))
@@ -208,17 +219,32 @@ class Document:
         else:
             start = end = element.start
         name, attributes = element.name, element.attributes
-        if found := readings.reading(name, attributes, written, self.language, self._ignore):
+        language = self.front_end_of(element.style)
+        if found := readings.reading(name, attributes, written, language, self._ignore):
             fixed.append(FixedReading(start, end, *found))
 
     def _language(self, attributes: dict[str, str]) -> str | None:
-        """The first language named that the voice speaks. `languages` lists language:accent."""
+        """The first language named that this voice speaks, or else another.
+
+        `languages` lists language:accent."""
         given = " ".join(attributes.get(key, "") for key in ("language", "languages", "xml:lang"))
         tags = [one.partition(":")[0] for one in given.split()]
-        spoken = next(filter(self.language.speaks, tags), None)
+        spoken = next(
+            chain(filter(self.language.speaks, tags), filter(self._has_voice, tags)), None
+        )
         if tags and not spoken:
             self._ignore(f"xml:lang={tags[0]!r}")
         return spoken and spoken.lower().replace("_", "-")
+
+    def _has_voice(self, tag: str) -> bool:
+        return self.front_end_of(Style(language=tag)).speaks(tag)
+
+    def _for_language(self, style: Style, tag: str) -> Style:
+        """The speaker of an outer element gives way if they do not speak the language."""
+        stays = self.front_end_of(style).speaks(tag)
+        return (
+            style if stays or style.speaker in ("female", "male") else style._replace(speaker=None)
+        )
 
     def _within(self, names: tuple[str, ...]) -> bool:
         return any(element.name in names for element in self.open)
