@@ -136,10 +136,11 @@ def test_ssml_is_spoken_and_what_it_ignores_is_reported(client, voice):
 
 def test_each_of_openais_names_has_a_voice(client, voice):
     names = "alloy ash ballad coral echo fable onyx nova sage shimmer verse marin cedar".split()
-    assert sorted(names) == sorted(sum(ALIASES.values(), []))
-    for speaker, aliases in ALIASES.items():
+    assert sorted(names) == sorted(ALIASES)
+    assert len({*ALIASES.values()}) == len(names)
+    for alias, speaker in ALIASES.items():
         said = voice.speak("Hi.", speaker=speaker).encode("pcm")
-        for name in (*aliases, speaker, speaker.upper(), {"id": speaker}, f"en:{speaker}"):
+        for name in (alias, speaker, speaker.upper(), {"id": speaker}, f"en:{speaker}"):
             assert create(client, voice=name, input="Hi.").content == said
 
 

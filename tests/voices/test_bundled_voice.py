@@ -85,9 +85,6 @@ def test_a_short_line_starts_at_once(voice, speaker):
         assert speech.words[0].start < 0.05
 
 
-@pytest.mark.xfail(
-    strict=True, raises=AssertionError, reason="the voice learned some from its slowed teacher"
-)
 def test_no_short_line_starts_with_a_stray_vowel(voice):
     """Each line starts with an unvoiced sound, so the first half of that must have no pitch."""
     words = """Sail Salt Season Second Secret Seed Sense Side Signal Silver Simple Sister Soft Song

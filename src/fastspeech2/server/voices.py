@@ -98,8 +98,8 @@ class VoiceRegistry:
             if clashes := self._add(loader):
                 raise InputError(f"two voices would be named {clashes[0]!r}: rename a file")
         loaders[catalog.DEFAULT].load().speak(WARM_UP_TEXT).encode("pcm")
-        for speaker, aliases in catalog.ALIASES.items():
-            self._named = dict.fromkeys(aliases, self._named[speaker]) | self._named
+        for alias, speaker in catalog.ALIASES.items():
+            self._named.setdefault(alias, self._named[speaker])
         # These come last and take only free names, so a new bundled voice displaces nothing.
         for name in catalog.names():
             if name not in loaders:

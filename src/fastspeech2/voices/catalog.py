@@ -16,10 +16,21 @@ from fastspeech2.voices.speakers import Speaker, first_speaker
 
 BUNDLED = Path(__file__).parent
 DEFAULT = "en"
-# OpenAI's voice names, by the speaker of the default voice that answers to them on the server.
+# OpenAI's voice names, and the default voice's speaker who answers to each on the server.
 ALIASES = {
-    "af_heart": "alloy coral marin nova sage shimmer".split(),
-    "am_michael": "ash ballad cedar echo fable onyx verse".split(),
+    "alloy": "af_alloy",
+    "ash": "am_adam",
+    "ballad": "bm_daniel",
+    "cedar": "am_michael",
+    "coral": "af_jessica",
+    "echo": "am_echo",
+    "fable": "bm_fable",
+    "marin": "af_heart",
+    "nova": "af_nova",
+    "onyx": "am_onyx",
+    "sage": "af_river",
+    "shimmer": "af_sky",
+    "verse": "am_liam",
 }
 # The dialect of each voice's speakers. Knowing it here spares a list of voices their front ends.
 TAGS = {tag[:2]: tag for tag in "de-de nl-be es-es fr-fr it-it pt-br hi-in".split()}
