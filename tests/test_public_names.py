@@ -19,22 +19,24 @@ OPTIONS = """speaker speed pitch pitch_range energy variation seed like duration
     lexicon unreadable input_format"""
 TEXT_FLAGS = """-i --input --score --input-format --encoding --voice --speaker --lexicon
     --unreadable --speed --pitch --pitch-range --energy --variation --seed --like --duration
-    -o --output"""
+    --sentence-pause --cast -o --output"""
 FLAGS = {
     "say": f"""{TEXT_FLAGS} --format --sample-rate --timestamps --mel --vocoder --split --threads
-        --device""",
+        --device --loudness --bitrate --chapters --dry-run""",
     "plan": f"{TEXT_FLAGS} --plot",
     "voices": "--help",
     "train": """--language --from -o --output --overwrite --preset --config --set --device
-        --alignments --minutes --steps --about --licence""",
-    "check": "--language --from",
+        --alignments --minutes --steps --about --licence --accent --sex""",
+    "check": "--language --accent --from",
     "align": "--language --from -o --output --against --overwrite",
     "evaluate": "-o --output --overwrite --clips --speaker --json --no-report --no-judges",
     "listen": "-o --output --overwrite --clips --speaker --test --no-recordings",
     "ratings": "--json",
     "serve": """--host --port --wyoming-port --wyoming-host --voice --lexicon --unreadable --api-key
         --allow-unauthenticated --allow-origin --max-characters --max-seconds --max-requests
-        --threads""",
+        --threads --workers --no-zeroconf""",
+    "piper": """--model --output_file --output-file --output_dir --output-raw --speaker
+        --length_scale --sentence_silence --volume --json-input""",
 }
 
 
@@ -52,7 +54,7 @@ def test_the_exports():
 
 
 def test_voice_and_lexicon(fixed_voice):
-    names = "speak stream plan speak_batch speakers symbols language sample_rate card"
+    names = "speak stream astream plan speak_batch speakers symbols language sample_rate card"
     assert not missing(names, dir(fixed_voice))
     assert parameters(Voice.load)[:4] == ["voice", "threads", "device", "vocoder"]
     for method in (Voice.speak, Voice.stream, Voice.speak_batch):
@@ -73,15 +75,15 @@ def test_speech(fixed_voice):
 def test_score(fixed_voice):
     score = fixed_voice.plan("Hi.")
     word = score.words[0]
-    assert not missing("speaker sentences adjust save load to_json from_json", dir(score))
-    assert not missing("lead words rest speaker delay start adjust", dir(score.sentences[0]))
+    assert not missing("speaker accent sentences adjust save load to_json from_json", dir(score))
+    assert not missing("lead words rest speaker accent delay start adjust", dir(score.sentences[0]))
     assert not missing("text span spoken phonemes caption pause marks adjust emphasize", dir(word))
     assert not missing("symbol duration pitch energy adjust", dir(word.segments[0]))
     assert not missing("speed pitch pitch_range energy", parameters(score.adjust))
 
 
 def test_the_bundled_voice_and_its_speakers():
-    assert not missing("af_heart am_michael", Voice.load("en").speakers)
+    assert not missing("af_heart am_michael af_bella bf_emma", Voice.load("en").speakers)
 
 
 @pytest.mark.parametrize("command", FLAGS)
@@ -93,7 +95,8 @@ def test_commands_and_their_flags(capsys, command):
 
 def test_the_extras():
     assert not missing(
-        "evaluate plot serve train", metadata("fastspeech2").get_all("Provides-Extra")
+        "books espeak evaluate livekit pipecat plot ray serve train",
+        metadata("fastspeech2").get_all("Provides-Extra"),
     )
 
 

@@ -38,7 +38,9 @@ def folder(tmp_path, monkeypatch):
 def test_the_bundled_speakers_have_distinct_names_and_every_alias_has_one():
     speakers = [one.name for voice in catalog.names() for one in catalog.entry(voice).speakers]
     assert len(set(speakers)) == len(speakers)
-    assert set(catalog.ALIASES.values()) <= {one.name for one in catalog.entry(catalog.DEFAULT).speakers}
+    assert set(catalog.ALIASES.values()) <= {
+        one.name for one in catalog.entry(catalog.DEFAULT).speakers
+    }
 
 
 def test_the_default_comes_first_and_each_language_has_one(folder):
