@@ -100,5 +100,5 @@ def _without_weights(proto: onnx.ModelProto, model: FastSpeech2) -> Graph:
         tensor.external_data.add(key="location", value="weights")
     # The exporter's notes hold stack traces, with this machine's paths.
     for item in (proto, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
-        item.ClearField("metadata_props")  # type: ignore[attr-defined]
+        item.ClearField("metadata_props")  # type: ignore[attr-defined, unused-ignore]
     return Graph(proto.SerializeToString(), used)
