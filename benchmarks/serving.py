@@ -57,7 +57,7 @@ async def serve():
 
 
 def speech(text, format="pcm", **more):
-    return {"model": "tts-1", "voice": "alloy", "input": text, "response_format": format} | more
+    return {"model": "tts-1", "voice": "marin", "input": text, "response_format": format} | more
 
 
 async def stream(server, text, delay=0.0):

@@ -60,7 +60,7 @@ def check_every_protocol(server):
 @pytest.mark.slow
 def test_idle_connections_make_way_for_real_clients(kind, voice):
     (port, data), text = IDLE[kind], "And go on. " * 40
-    body = {"model": "tts-1", "voice": "alloy", "input": text, "response_format": "pcm"}
+    body = {"model": "tts-1", "voice": "marin", "input": text, "response_format": "pcm"}
     # With this timeout_seconds, none is dropped for its silence alone.
     with serve(timeout_seconds=600, prelude=FILES.format(100, 100)) as server, ExitStack() as stack:
         playing = stack.enter_context(server.http.stream("POST", "/v1/audio/speech", json=body))

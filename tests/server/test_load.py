@@ -24,7 +24,7 @@ TOO_MUCH = {
 
 
 def speech(text, format="pcm"):
-    return {"model": "tts-1", "voice": "alloy", "input": text, "response_format": format}
+    return {"model": "tts-1", "voice": "marin", "input": text, "response_format": format}
 
 
 def codes(server, text):

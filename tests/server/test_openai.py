@@ -27,7 +27,7 @@ def client(server):
 
 
 def create(client, **fields):
-    usual = {"model": "tts-1", "voice": "alloy", "input": TEXT, "response_format": "pcm"}
+    usual = {"model": "tts-1", "voice": "marin", "input": TEXT, "response_format": "pcm"}
     return client.audio.speech.create(**usual | fields)
 
 
@@ -95,7 +95,7 @@ def test_mp3_is_the_default(client):
 @pytest.mark.parametrize("format", TYPES)
 def test_audio_begins_while_the_request_is_still_running(client, server, format):
     with client.audio.speech.with_streaming_response.create(
-        model="tts-1", voice="alloy", input=f"{TEXT} " * 40, response_format=format
+        model="tts-1", voice="marin", input=f"{TEXT} " * 40, response_format=format
     ) as response:
         assert response.headers["transfer-encoding"] == "chunked"
         pieces = response.iter_bytes()
@@ -156,7 +156,7 @@ def test_fields_of_other_servers_and_nulls_are_ignored(client, voice, tmp_path):
         ({"speed": 4.1}, "speed", "less than or equal to 4"),
         ({"response_format": "ogg"}, "response_format", "'opus'"),
         ({"stream_format": "lines"}, "stream_format", "'sse'"),
-        ({"voice": "nobody"}, "voice", "this server has"),
+        ({"voice": "nobody"}, "voice", "the nearest names are"),
         ({"voice": 3}, "voice", "string"),
         ({"model": None}, "model", "required"),
         ({"input": ["a"]}, "input", "string"),
