@@ -19,6 +19,7 @@ MAX_PHONEME_FRAMES = 200
 VOICING_THRESHOLD = 0.15
 MAX_MODELLED_PAUSE_SECONDS = 0.3  # the model is told of no longer pause: the words would not change
 MIN_COMMA_SECONDS = 0.12  # also within a word, as in a phone number
+PAUSE_DB, PAUSE_EDGE_DB, FADE_DB = -64.0, -40.0, 12.0  # the most within a pause; the fall per frame
 MAX_SPACE_FRAMES = 6  # where no punctuation asks for a pause
 
 
@@ -49,6 +50,9 @@ def plan(backend: OnnxBackend, blend: Blend, words: list[TextWord]) -> Sentence:
         delay=words[0].delay,
         accent=blend.speaker.accent,
     )
+    for word in sentence.words[:-1]:
+        if word.segments[-1].symbol != SPACE:
+            _silence(word.segments[-1])
     if words[-1].after.rises:
         rise(sentence)
     return sentence
@@ -67,6 +71,15 @@ def predict(
     return list(
         map(Segment, symbols, seconds, divided(pitch, durations), divided(energy, durations))
     )
+
+
+def _silence(gap: Segment) -> None:
+    """Some speakers fill a short pause with breath or echo, and then it is not heard as one."""
+    last = len(gap.energy) - 1
+    gap.energy = [
+        min(level, max(PAUSE_DB, PAUSE_EDGE_DB - FADE_DB * min(i, last - i)))
+        for i, level in enumerate(gap.energy)
+    ]
 
 
 def _word(word: TextWord, segments: list[Segment]) -> Word:

@@ -6,8 +6,8 @@ from fastspeech2.score.segment import bend, point_times, starts, voiced_pitch
 from fastspeech2.score.sentence import Sentence
 from fastspeech2.text.symbols import is_vowel
 
-LOW_SEMITONES, HIGH_SEMITONES = -1.0, 6.0  # from the sentence's median: the rise's two ends
-LOW_SHARE, HIGH_SHARE = 0.1, 0.8  # of the voiced time from the stressed vowel on: where it lies
+LOW_SEMITONES, HIGH_SEMITONES = -1.0, 7.0  # from the sentence's median: the rise's two ends
+LOW_SHARE, HIGH_SHARE = 0.1, 0.7  # of the voiced time from the stressed vowel on: where it lies
 GLIDE_SECONDS = 0.08  # before that vowel, in which the pitch moves to the rise's start
 END_DB = 4.0  # a voice that rises does not fade as much as one that falls
 AUDIBLE_DB = 25  # below the loudest frame of the rise
@@ -21,14 +21,15 @@ def rise(sentence: Sentence) -> None:
     if not vowels or not len(hertz := voiced_pitch(sentence.segments)):
         return
     median, tail = float(np.median(hertz)), last[max(vowels)[1] :]
-    for segment in tail:  # a falling voice often ends in creak, which has no pitch
-        if is_vowel(segment.symbol) or segment.symbol in SONORANTS:
-            segment.pitch = [one or median for one in segment.pitch]
+    sonorous = [i for i, s in enumerate(tail) if is_vowel(s.symbol) or s.symbol in SONORANTS]
+    for i in sonorous:  # a falling voice often ends in creak, which has no pitch
+        tail[i].pitch = [one or median for one in tail[i].pitch]
 
     segments = sentence.segments
-    start, times = starts(segments)[-len(tail) - 1], point_times(segments, "pitch")
+    edges, times = starts(segments)[-len(tail) - 1 :], point_times(segments, "pitch")
+    start = edges[0]
     pitch, energy = np.hstack([[segment.pitch, segment.energy] for segment in segments])
-    is_tail = (pitch > 0) & (times >= start)
+    is_tail = (pitch > 0) & (times >= start) & (times < edges[sonorous[-1] + 1])
     end = times[is_tail & (energy > energy[is_tail].max() - AUDIBLE_DB)][-1]
     shares = (times - start) / (end - start)
     wanted = np.interp(shares, [LOW_SHARE, HIGH_SHARE], [LOW_SEMITONES, HIGH_SEMITONES])

@@ -7,7 +7,7 @@ from fastspeech2.score.fitting import MAX_CUE_SPEED
 from fastspeech2.text import TextWord
 
 # Bounds on a speaker's mean over a long text. Ordinary speech takes 0.06 to 0.07.
-MIN_SYMBOL_SECONDS, MAX_SYMBOL_SECONDS = 0.04, 0.15
+MIN_SYMBOL_SECONDS, MAX_SYMBOL_SECONDS = 0.04, 0.17
 
 
 @dataclass
