@@ -25,14 +25,21 @@ from fastspeech2.text.languages import front_end
 
 RECOGNISER = "openai/whisper-small"
 MAX_WINDOW_SECONDS = 28  # Whisper takes as long over one sentence as over 30 seconds
+# Greedy, but a window in which Whisper repeats itself is decoded again with sampling.
+DECODING = {
+    "task": "transcribe",
+    "temperature": (0.0, 0.4, 0.8),
+    "compression_ratio_threshold": 1.35,
+    "logprob_threshold": -1.0,
+}
 PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
-def windows(clips: list[Floats]) -> Iterator[Floats]:
+def windows(clips: list[Floats], seconds: float) -> Iterator[Floats]:
     """The clips at one level, with 0.3 s of silence after each."""
     window = np.zeros(0, np.float32)
     for clip in clips:
-        if len(window) + len(clip) > MAX_WINDOW_SECONDS * RATE:
+        if len(window) and len(window) + len(clip) > seconds * RATE:
             yield window
             window = window[:0]
         window = np.r_[window, np.pad(clip * 0.05 / clip.std(), (0, 3 * RATE // 10))]
@@ -50,6 +57,7 @@ def main() -> None:
     parser.add_argument("voice")
     parser.add_argument("held_out", type=Path)
     parser.add_argument("--only", choices=["voice", "source"])
+    parser.add_argument("--window", type=float, default=MAX_WINDOW_SECONDS, help="in seconds")
     args = parser.parse_args()
     voice = Voice.load(args.voice)
     language = front_end(voice.language)
@@ -57,9 +65,10 @@ def main() -> None:
     whisper = WhisperForConditionalGeneration.from_pretrained(RECOGNISER, dtype=PRECISION)
 
     def transcribe(clips: list[Floats]) -> str:
-        inputs = processor([*windows(clips)], sampling_rate=RATE, return_tensors="pt")
+        inputs = processor([*windows(clips, args.window)], sampling_rate=RATE, return_tensors="pt")
         features = inputs.input_features.to(PRECISION)
-        tokens = whisper.generate(features, language=primary(voice.language), task="transcribe")
+        torch.manual_seed(0)
+        tokens = whisper.generate(features, language=primary(voice.language), **DECODING)
         return " ".join(processor.batch_decode(tokens, skip_special_tokens=True))
 
     for speaker in voice.speakers:

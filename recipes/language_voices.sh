@@ -16,3 +16,15 @@ voice() {
 voice de "--minutes 52" \
     "German. Learned from the recordings of rhasspy/dataset-voice-kerstin (CC0)." \
     --steps 1000 --sex female
+voice es "--minutes 6" \
+    "Spanish. Learned from synthetic speech: Kokoro-82M's voices of the same names." \
+    --steps 600 --sex "?f_*=female" --sex "?m_*=male"
+voice fr "--minutes 9" \
+    "French. Learned from synthetic speech: Kokoro-82M's voice of the same name." \
+    --steps 600 --sex female
+voice it "--minutes 5 --speakers 1" \
+    "Italian. Learned from synthetic speech: Kokoro-82M's voice of the same name." \
+    --steps 450 --sex female
+voice hi "--minutes 5 --speakers 1" \
+    "Hindi. Learned from synthetic speech: Kokoro-82M's voice of the same name." \
+    --steps 450 --sex female

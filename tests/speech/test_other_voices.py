@@ -114,3 +114,10 @@ def test_english_reads_no_other_voices_file(voice, monkeypatch):
 def test_another_voices_speaker_is_refused_with_the_voice_to_use(voice, speaker):
     with pytest.raises(InputError, match="--voice de"):
         voice.speak("Hallo.", speaker=speaker)
+
+
+def test_another_script_is_said_within_its_element_and_refused_outside_it(voice):
+    text = '<speak>Say <lang xml:lang="hi-IN">नमस्ते, 2।</lang> now.</speak>'
+    assert turns(voice.plan(text)) == [(None, "say"), ("hf_alpha", "नमस्ते दो"), (None, "now")]
+    with pytest.raises(InputError, match="use --voice hi"):
+        voice.plan("Say नमस्ते.")

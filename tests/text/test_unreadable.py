@@ -74,7 +74,8 @@ def test_a_voice_of_phonemes_says_the_name():
 
 @pytest.mark.parametrize(("word", "code"), [("नमस्ते", "hi"), ("привет", "ru")])
 def test_the_error_for_another_script_names_the_voice_to_use(word, code):
-    with pytest.raises(InputError, match=f"use a voice that was trained with --language {code}$"):
+    advice = "--voice" if code == "hi" else "a voice that was trained with --language"
+    with pytest.raises(InputError, match=f"use {advice} {code}$"):
         read(f"Say {word}.")
 
 

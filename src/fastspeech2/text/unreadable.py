@@ -27,10 +27,14 @@ def first_outside_glosses(text: str, parts: list[str | None], start: int) -> int
     return next((at for at in unreadable if at not in inside), None)
 
 
+BUNDLED = ("hi",)  # those of them that have a bundled voice
+
+
 def character_error(character: str, where: str, reason: str) -> InputError:
     where = where and f" at {where}"
     if code := SCRIPT_LANGUAGES.get(unicodedata.name(character[0], "").partition(" ")[0]):
-        reason += f"; for this script, use a voice that was trained with --language {code}"
+        trained = f"a voice that was trained with --language {code}"
+        reason += f"; for this script, use {f'--voice {code}' if code in BUNDLED else trained}"
     return InputError(f"cannot read {named(character)}{where}: {reason}")
 
 
