@@ -58,7 +58,7 @@ def test_speaking_imports_nothing_that_it_does_not_need():
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", *(f"docs/{name}.md" for name in ("speaking", "directing", "text"))],
+    ["README.md", *(f"docs/{name}.md" for name in ("speaking", "directing", "pronunciation"))],
 )
 def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

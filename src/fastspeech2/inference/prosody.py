@@ -50,9 +50,9 @@ def plan(backend: OnnxBackend, blend: Blend, words: list[TextWord]) -> Sentence:
         delay=words[0].delay,
         accent=blend.speaker.accent,
     )
-    for word in sentence.words[:-1]:
-        if word.segments[-1].symbol != SPACE:
-            _silence(word.segments[-1])
+    for pause in (one.segments[-1] for one in sentence.words[:-1]):
+        if pause.symbol != SPACE:
+            _silence(pause)
     if words[-1].after.rises:
         rise(sentence)
     return sentence
