@@ -57,9 +57,7 @@ def test_a_sentence_need_not_fill_its_last_step(file):
 
 
 @pytest.mark.parametrize("speaker", [0, 1])
-@pytest.mark.parametrize(
-    "text", ["Oh.", "When the kettle boils, pour slowly and wait for a while."]
-)
+@pytest.mark.parametrize("text", ["Oh.", "When the kettle boils pour slowly and wait for a while."])
 def test_the_exported_voice_matches_pytorch(file, model, text, speaker):
     voice = Voice(in_floats(file))
     texts = (text.replace(".", " no" * n + ".") for n in range(20))

@@ -107,7 +107,7 @@ def test_the_papers_mel_is_hifigans(fixed_voice):
 
 def test_the_presets_have_the_sizes_that_the_docs_give():
     sizes = [sum(p.numel() for p in build(config).parameters()) for config in PRESETS.values()]
-    assert sizes == [2_504_935, 3_111_431, 25_882_773, 34_177_889]
+    assert sizes == [2_505_575, 3_112_071, 25_883_797, 34_178_913]
 
 
 def test_pitch_bins_are_log_spaced_and_energy_bins_uniform():

@@ -103,8 +103,11 @@ def test_other_sample_rates(server, fixed_voice, format, rate):
     samples, heard = soundfile.read(io.BytesIO(audio(response)))
     assert response.json()["sample_rate"] == rate
     assert format == "opus" or heard == rate
-    slack = 2000 if format == "mp3" else 2
-    assert abs(len(samples) - fixed_voice.speak(TEXT).duration * heard) <= slack
+    wanted = fixed_voice.speak(TEXT).duration * heard
+    if format == "mp3":  # the encoder's delay, and then whole frames
+        frame = 1152 if rate >= 32_000 else 576
+        wanted = -(-(wanted + 1105) // frame) * frame
+    assert abs(len(samples) - wanted) <= 2
 
 
 def test_telephone_sound(server, fixed_voice):
@@ -192,7 +195,7 @@ def test_named_voices_and_a_lexicon_are_served(files, voice):
             (None, "me"),
             ("nova", "me"),
             ("pair", "alto"),
-            ("ash", "am_michael"),
+            ("cedar", "am_michael"),
         ]:
             score = Score.from_json(post(server, "plan", text="Zorblax", voice=name).text)
             assert (score.speaker, score.words[0].phonemes) == (speaker, ["K", "AE1", "T"])

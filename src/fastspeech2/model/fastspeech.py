@@ -60,7 +60,7 @@ class FastSpeech2(nn.Module):
             self.postfilter, self.generator = Postfilter(), Generator(config.voiced_band)
             if config.outputs_mel:
                 self.vocoder = Vocoder(config)
-        self.register_buffer("centres", torch.tensor(centres), persistent=False)
+        self.register_buffer("centres", torch.tensor(centres).float(), persistent=False)
 
     def forward(self, x: Inputs) -> Outputs:
         """For training: later stages are given the true variances, not the predicted ones."""

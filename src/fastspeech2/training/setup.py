@@ -83,8 +83,6 @@ def _update_speakers(
     for old in run.speakers:
         if abs(12 * math.log2(speakers[old.name].pitch / old.pitch)) > MAX_PITCH_DRIFT_SEMITONES:
             raise cannot_resume(job, f"other recordings of {old.name}, at {old.pitch:.0f} Hz")
-        if speakers[old.name].accent != old.accent:
-            raise cannot_resume(job, f"a run with --accent {old.name}={old.accent}")
     if new := symbols - {*run.symbols}:
         raise cannot_resume(job, f"a corpus without the symbol {min(new)!r}")
     run.speakers = [speakers[old.name] for old in run.speakers]

@@ -127,6 +127,6 @@ document.onkeydown = event => {
   event.preventDefault();
   button.click();
 };
-onstorage = refresh;
+onstorage = document.onvisibilitychange = refresh; // a hidden tab can miss the first
 if (!recall()) remember();
 show();
