@@ -58,7 +58,8 @@ def test_a_sentence_need_not_fill_its_last_step(file):
 
 @pytest.mark.parametrize("speaker", [0, 1])
 @pytest.mark.parametrize("text", ["Oh.", "When the kettle boils pour slowly and wait for a while."])
-def test_the_exported_voice_matches_pytorch(file, model, text, speaker):
+def test_the_exported_voice_matches_pytorch(file, model, text, speaker, monkeypatch):
+    monkeypatch.setattr("fastspeech2.inference.prosody.MAX_SPACE_FRAMES", 200)  # no rule steps in
     voice = Voice(in_floats(file))
     texts = (text.replace(".", " no" * n + ".") for n in range(20))
     scores = (voice.plan(one, speaker=voice.speakers[speaker]) for one in texts)

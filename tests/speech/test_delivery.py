@@ -66,6 +66,13 @@ def test_fast_speech_takes_more_from_pauses_and_vowels_than_from_consonants(fixe
     assert consonants < 3 < speed(is_vowel) < speed(GAPS.__contains__)
 
 
+def test_a_fast_word_takes_no_time_from_the_pause_after_it(fixed_voice):
+    word = fixed_voice.plan(LINE).words[0]
+    before = [segment.duration for segment in word.segments]
+    word.adjust(speed=2)
+    assert [2 * segment.duration for segment in word.segments] == pytest.approx(before)
+
+
 def test_fast_phonemes_keep_more_of_their_own_sound_than_the_model_would_leave(
     fixed_voice, monkeypatch
 ):

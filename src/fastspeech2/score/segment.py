@@ -79,6 +79,8 @@ def durations_at(segments: Sequence[Segment], speed: float) -> list[float]:
     seconds = [segment.duration / speed for segment in segments]
     if speed <= MAX_NATURAL_SPEED or not any(seconds):
         return seconds
+    if sum(segment.symbol in GAPS for segment in segments) < 2:  # one word keeps its proportions
+        return seconds
     exponents = [
         PAUSE_EXPONENT if s.symbol in GAPS else VOWEL_EXPONENT * is_vowel(s.symbol)
         for s in segments
