@@ -186,9 +186,14 @@ class Browser:
         self.keys(*steps)
 
     def pointer(self, *steps, kind="mouse"):
-        """steps: "down", "up", or a point to move to."""
+        """steps: "down", "up", "rest", or a point to move to."""
+        named = {
+            "down": {"type": "pointerDown", "button": 0},
+            "up": {"type": "pointerUp", "button": 0},
+            "rest": {"type": "pause", "duration": 150},
+        }
         actions = [
-            {"type": f"pointer{step.title()}", "button": 0}
+            named[step]
             if isinstance(step, str)
             else {"type": "pointerMove", "x": round(step[0]), "y": round(step[1]), "duration": 0}
             for step in steps
@@ -202,7 +207,8 @@ class Browser:
     def swipe(self, x, y, right=0, up=0):
         """By a finger. Chromium may take it for scrolling, but Firefox only sends its events."""
         path = [(x + right * step / 4, y - up * step / 4) for step in range(1, 5)]
-        self.pointer((x, y), "down", *path, "up", kind="touch")
+        # A finger that lifts while moving starts a fling, and the next tap would only stop that.
+        self.pointer((x, y), "down", *path, "rest", "up", kind="touch")
 
     def _perform(self, source):
         self.driver.execute(Command.W3C_ACTIONS, {"actions": [source]})
