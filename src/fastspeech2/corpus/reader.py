@@ -17,7 +17,7 @@ from fastspeech2.corpus.transcript import words_of
 from fastspeech2.errors import InputError
 from fastspeech2.text import TextWord
 from fastspeech2.text.languages import ENGLISH
-from fastspeech2.voices.speakers import ACCENTS
+from fastspeech2.voices.speakers import reading_language
 
 MAX_ROUNDING_SECONDS = 0.5  # by which a table may round a clip's length
 
@@ -55,7 +55,7 @@ def read_corpus(
     names = names_of([pair.audio for pair in pairs], speakers)
     if speakers:
         traits.check({*speakers}, language)
-    codes = {one: ACCENTS.get(traits.accent(one, language) or "", language) for one in {*speakers}}
+    codes = {one: reading_language(traits.accent(one, language), language) for one in {*speakers}}
     clips, skipped = [], []
     for pair, speaker, name in zip(pairs, speakers, names, strict=True):
         try:

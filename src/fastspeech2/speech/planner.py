@@ -22,7 +22,7 @@ from fastspeech2.text import TextWord
 from fastspeech2.text.annotations import Style
 from fastspeech2.text.pauses import SENTENCE
 from fastspeech2.voices.file import Tensors
-from fastspeech2.voices.speakers import ACCENTS, Blend
+from fastspeech2.voices.speakers import Blend, reading_language
 
 if TYPE_CHECKING:
     from fastspeech2.alignment.aligner import Aligner
@@ -90,7 +90,7 @@ class Planner:
     def language_of(self, style: Style) -> str:
         """The front end that reads words of this style: their speaker's accent decides."""
         speaker = self._choice.of(style)
-        return ACCENTS.get(speaker.accent or "") or self._others.backend_of(speaker.name).language
+        return reading_language(speaker.accent, self._others.backend_of(speaker.name).language)
 
     def symbols_of(self, style: Style) -> frozenset[str]:
         return self._others.backend_of(self._choice.of(style).name).symbols

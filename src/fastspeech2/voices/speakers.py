@@ -107,6 +107,11 @@ def accent_of(tag: str | None) -> str | None:
     return "en-gb" if found[1] in BRITISH_REGIONS else "en-us"
 
 
+def reading_language(accent: str | None, language: str) -> str:
+    """The front end for a speaker of a voice in `language`: an accent has its own."""
+    return ACCENTS[accent] if accent else language
+
+
 def default_accent(language: str) -> str | None:
     return next((accent for accent, code in ACCENTS.items() if code == language), None)
 
