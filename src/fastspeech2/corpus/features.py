@@ -1,10 +1,12 @@
 """What training needs from each recording, frame by frame, computed once and kept on disk."""
 
 import hashlib
+import logging
 import os
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -14,17 +16,21 @@ from tqdm import tqdm
 
 from fastspeech2.audio import pitch, spectra
 from fastspeech2.audio.bandwidth import bandwidth
+from fastspeech2.audio.cleaning import clean
+from fastspeech2.audio.conditions import CLEAN, Conditions, measure
 from fastspeech2.audio.level import normalise
 from fastspeech2.audio.source_filter import cycles_of
 from fastspeech2.audio.spectra import CEPSTRA, HOP, MELS, PAPER_RATE, RATE, Floats
 from fastspeech2.corpus.clip_audio import read_clip
 from fastspeech2.corpus.reader import Clip
-from fastspeech2.corpus.skipped import SkippedClip
+from fastspeech2.corpus.skipped import SkippedClip, printable
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import replacing
 
+log = logging.getLogger(__name__)
+
 EXTRACTION_VERSION = b"3"  # changing it makes every cached file stale
-PITCH_RANGE_CLIPS = 30  # from which a speaker's range of pitch is found
+SURVEY_CLIPS = 30  # from which a speaker's range of pitch and recording conditions are found
 RECORD = np.dtype(
     [
         ("samples", np.float16, HOP),
@@ -62,7 +68,7 @@ def extract(samples: Floats, rate: int = RATE, pitch_range: pitch.Range | None =
 
 
 def cache_features(
-    clips: list[Clip], cache: Path, rate: int = RATE
+    clips: list[Clip], cache: Path, rate: int = RATE, cleaning: bool = True
 ) -> tuple[list[tuple[Clip, Path]], list[SkippedClip]]:
     """Each clip that can be used, with its features' file."""
     cache.mkdir(parents=True, exist_ok=True)
@@ -71,15 +77,20 @@ def cache_features(
         speakers[clip.speaker].append(clip)
 
     def cached(clip: Clip) -> Path | SkippedClip:
-        pitch_range = ranges[clip.speaker]
+        pitch_range, conditions = surveys[clip.speaker]
         try:
             with clip.audio.open("rb") as audio:
                 digest = hashlib.file_digest(audio, hashlib.sha256(EXTRACTION_VERSION).copy)
+            if conditions != CLEAN:
+                digest.update(repr(conditions).encode())
             name = f"{digest.hexdigest()[:32]}-{rate}-{pitch_range.low:.0f}-{pitch_range.high:.0f}"
             path = cache / name
             if _is_cached(path):
                 return path
-            features = extract(read_clip(clip.audio, rate), rate, pitch_range)
+            samples = read_clip(clip.audio, rate)
+            if conditions != CLEAN:
+                samples = clean(normalise(samples), conditions, rate)
+            features = extract(samples, rate, pitch_range)
         except InputError as error:
             return SkippedClip(str(clip.audio), str(error))
         except OSError as error:
@@ -94,7 +105,11 @@ def cache_features(
         return path
 
     with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
-        ranges = dict(zip(speakers, pool.map(_pitch_range, speakers.values()), strict=True))
+        surveyed = pool.map(_survey, speakers.values(), repeat(rate), repeat(cleaning))
+        surveys = dict(zip(speakers, surveyed, strict=True))
+        for name, (_, conditions) in surveys.items():
+            if faults := conditions.faults():
+                log.info("cleaning the recordings of %s: %s", printable(name), ", ".join(faults))
         found = list(tqdm(pool.map(cached, clips), "features", len(clips), unit="clip"))
     pairs = [(clip, x) for clip, x in zip(clips, found, strict=True) if isinstance(x, Path)]
     return pairs, [x for x in found if isinstance(x, SkippedClip)]
@@ -105,12 +120,13 @@ def _is_cached(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
 
 
-def _pitch_range(clips: list[Clip]) -> pitch.Range:
+def _survey(clips: list[Clip], rate: int, cleaning: bool) -> tuple[pitch.Range, Conditions]:
     """Samples clips by their digests: that is random, but hardly changes as a corpus grows."""
     sounds = []
     for clip in sorted(clips, key=lambda clip: clip.digest):
         with suppress(InputError):  # it is reported when its features are extracted
-            sounds.append(normalise(read_clip(clip.audio, RATE)))
-        if len(sounds) == PITCH_RANGE_CLIPS:
+            sounds.append(normalise(read_clip(clip.audio, rate)))
+        if len(sounds) == SURVEY_CLIPS:
             break
-    return pitch.range_of(sounds)
+    pitch_range = pitch.range_of(sounds, rate)
+    return pitch_range, measure(sounds, pitch_range.low, rate) if cleaning else CLEAN

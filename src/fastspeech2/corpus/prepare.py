@@ -40,10 +40,11 @@ def prepare(
     adapt: bool = True,
     encoding: str | None = None,
     traits: Traits = NO_TRAITS,
+    cleaning: bool = True,
 ) -> Prepared:
     """aligner: the aligner to adapt to the corpus or, without `adapt`, to use unchanged."""
     clips, skipped = read_corpus(folder, language, encoding, traits)
-    recordings, unusable = analyse_clips(clips, cache, rate)
+    recordings, unusable = analyse_clips(clips, cache, rate, cleaning)
     skipped += unusable
     if not recordings:
         raise _nothing_left(skipped)
@@ -62,10 +63,10 @@ def aligner_of(voice: VoiceFile | None, language: str) -> Aligner | None:
 
 
 def analyse_clips(
-    clips: list[Clip], cache: Path, rate: int
+    clips: list[Clip], cache: Path, rate: int, cleaning: bool = True
 ) -> tuple[list[Recording], list[SkippedClip]]:
     """Caches each clip's features, and leaves out the clips that cannot be aligned."""
-    cached, skipped = cache_features(clips, cache, rate)
+    cached, skipped = cache_features(clips, cache, rate, cleaning)
     voiced = {clip.speaker for clip, path in cached if load(path)["pitch"].any()}
     reason = "its speaker has no voiced speech at all"
     skipped += [

@@ -20,6 +20,7 @@ class Config(Architecture):
     averaging: float = 0.1  # the share of the steps so far that the weights are averaged over
     mixed_precision: bool = True
     held_out: int = 50  # clips, at most
+    cleaning: bool = True  # of recordings with noise, echo or rumble
     seed: int = 0
 
 

@@ -39,7 +39,15 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
     aligner = run.aligner if run else aligner_of(job.base, job.language)
     traits = replace(job.traits, known=run.speakers) if run else job.traits
     corpus = prepare(
-        job.corpus, cache, config.sample_rate, job.language, aligner, not run, job.encoding, traits
+        job.corpus,
+        cache,
+        config.sample_rate,
+        job.language,
+        aligner,
+        adapt=not run,
+        encoding=job.encoding,
+        traits=traits,
+        cleaning=config.cleaning,
     )
     speakers = {one.name: one for one in profiles(corpus.utterances)}
     log.info("%s", report := summary(corpus.skipped, [*speakers.values()]))
