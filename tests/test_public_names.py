@@ -27,6 +27,7 @@ FLAGS = {
     "voices": "--help",
     "train": """--language --from -o --output --overwrite --preset --config --set --device
         --alignments --minutes --steps --about --licence --accent --sex""",
+    "record": "--language --sentences --encoding --port --no-browser",
     "check": "--language --accent --from",
     "align": "--language --from -o --output --against --overwrite",
     "evaluate": "-o --output --overwrite --clips --speaker --json --no-report --no-judges",

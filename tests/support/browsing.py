@@ -23,7 +23,8 @@ DISABLED = ["background-networking", "component-update", "sync", "quic", "gpu", 
 # These start processes, or draw parts of the window, that no test needs.
 COSTLY_FEATURES = (
     "BackForwardCache,RenderDocument,SpareRendererForSitePerProcess,"
-    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,"
+    "AudioServiceSandbox"  # it would keep the microphone's file from being read
 )
 FIREFOX_PREFERENCES = {
     "browser.download.folderList": 2,
@@ -48,6 +49,7 @@ class Browser:
     def __init__(self, name, folder):
         self.name, self.faults = name, []
         self.profile, self.downloads = folder / "profile", folder / "downloads"
+        self.microphone = folder / "microphone.wav"  # Chromium's plays this in a loop
         self.profile.mkdir()
         self.start()
 
@@ -70,6 +72,8 @@ class Browser:
         flags += ["blink-settings=primaryHoverType=2,primaryPointerType=4"]  # it has a mouse
         flags += [f"user-data-dir={self.profile}", *(f"disable-{one}" for one in DISABLED)]
         flags += [f"disable-features={COSTLY_FEATURES}", "disable-software-rasterizer", "kiosk"]
+        flags += ["use-fake-device-for-media-stream"]
+        flags += [f"use-file-for-fake-audio-capture={self.microphone}"]
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         options.arguments.extend(f"--{flag}" for flag in flags + ["no-sandbox"] * is_root)
         preferences = {

@@ -20,6 +20,7 @@ COMMANDS = {
     "serve": "serve",
     "piper": None,
     "speechd": None,
+    "record": "record",
     "train": "train",
     "check": "train",
     "align": "train",

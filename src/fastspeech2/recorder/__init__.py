@@ -1,0 +1,1 @@
+"""`fastspeech2 record`: a local page on which a person reads sentences into a corpus."""
