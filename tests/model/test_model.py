@@ -97,7 +97,7 @@ def test_length_regulators_repeat_each_state():
 @pytest.mark.parametrize("shape", [(32, 96), (96, 32)])
 def test_muon_evens_out_singular_values(shape):
     x = torch.randn(shape, generator=torch.Generator().manual_seed(0))
-    values = torch.linalg.svdvals(orthogonalise(x * torch.logspace(-3, -2, shape[1])))
+    values = torch.linalg.svdvals(orthogonalise(x[None] * torch.logspace(-3, -2, shape[1])))
     assert 0.6 < values.min() <= values.max() < 1.25
 
 

@@ -14,6 +14,9 @@ from torch.nn.utils import clip_grad_norm_
 from fastspeech2.model.fastspeech import FastSpeech2
 
 MOMENTUM, WEIGHT_DECAY = 0.95, 0.03
+# An FFT block's matrix is orthogonalised so many rows at a time. Whole, it would take a CPU longer
+# than the gradients do.
+FFT_GROUP_ROWS = 128
 WARM_UP_STEPS = 60
 COOL_DOWN_SHARE = 0.7  # of the run, over which the rate falls to nothing
 PEAK_PROGRESS = 4000 / 160_000  # the share of the run after which the paper's rate is highest
@@ -22,23 +25,26 @@ CLIPPED_SEPARATELY = ("vocoder", "wavenet", "discriminator")  # their gradients'
 
 
 def orthogonalise(x: Tensor) -> Tensor:
-    """Brings a matrix's singular values near 1, by Newton-Schulz steps on its Gram matrix."""
-    if x.shape[0] > x.shape[1]:
-        return orthogonalise(x.T).T
-    gram = x @ x.T
-    size = gram.norm() + 1e-20
+    """Brings each matrix's singular values near 1, by Newton-Schulz steps on its Gram matrix.
+
+    x: [matrices, rows, columns]
+    """
+    if x.shape[1] > x.shape[2]:
+        return orthogonalise(x.mT).mT
+    gram = x @ x.mT
+    size = gram.norm(dim=(1, 2), keepdim=True) + 1e-20
     gram = gram / size
     product = factor = _quintic(gram)
     for _ in range(3):
         gram = factor @ gram @ factor
         factor = _quintic(gram)
         product = factor @ product
-    return product @ x / size.sqrt()
+    return product / size.sqrt() @ x
 
 
 def _quintic(gram: Tensor) -> Tensor:
-    factor = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
-    factor.diagonal().add_(3.4445)
+    factor = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+    factor.diagonal(0, 1, 2).add_(3.4445)
     return factor
 
 
@@ -80,10 +86,16 @@ class Optimiser:
         def muon(matrix: Tensor, momentum: Tensor) -> None:
             assert matrix.grad is not None
             momentum.lerp_(matrix.grad, 1 - MOMENTUM)
-            update = orthogonalise(matrix.grad.lerp(momentum, MOMENTUM).flatten(1))
+            rows = len(matrix)
+            if not self.config.is_light and rows % FFT_GROUP_ROWS == 0:
+                rows = FFT_GROUP_ROWS
+            groups = matrix.grad.lerp_(momentum, MOMENTUM).flatten(1).unflatten(0, (-1, rows))
+            update = orthogonalise(groups)
             matrix.mul_(1 - rate * WEIGHT_DECAY)
             # Scaled to the size that Adam's updates have.
-            matrix.sub_(update.reshape(matrix.shape), alpha=rate * 0.2 * max(update.shape) ** 0.5)
+            matrix.sub_(
+                update.reshape(matrix.shape), alpha=rate * 0.2 * max(update.shape[1:]) ** 0.5
+            )
 
         list(pool.map(muon, self.matrices, self.momenta))
         return True
