@@ -31,6 +31,7 @@ FLAGS = {
     "check": "--language --accent --from",
     "align": "--language --from -o --output --against --overwrite",
     "evaluate": "-o --output --overwrite --clips --speaker --json --no-report --no-judges",
+    "vocoder": "--config -o --output --overwrite",
     "listen": "-o --output --overwrite --clips --speaker --test --no-recordings",
     "ratings": "--json",
     "serve": """--host --port --wyoming-port --wyoming-host --voice --lexicon --unreadable --api-key

@@ -45,6 +45,18 @@ def stft(
     return np.fft.rfft(windows(samples, size, hop, edge) * (size * hann(size)), norm="forward")
 
 
+def istft(spectra: NDArray[np.complexfloating]) -> Floats:
+    """The inverse of `stft`, with a hop of HOP."""
+    pieces = np.fft.irfft(spectra)
+    frames, size = pieces.shape
+    sums, weights = np.zeros((2, frames + size // HOP - 1, HOP), np.float32)
+    for i, window in enumerate(hann(size).reshape(-1, HOP)):
+        sums[i : i + frames] += pieces[:, i * HOP : (i + 1) * HOP] * window
+        weights[i : i + frames] += window**2
+    inner = slice((size - HOP) // 2, (size - HOP) // 2 + frames * HOP)
+    return sums.ravel()[inner] / weights.ravel()[inner]
+
+
 @cache
 def mel_filters(size: int, bands: int, top: float = RATE / 2, rate: int = RATE) -> Floats:
     """[size / 2 + 1, bands]: triangles that each average the bins under them."""

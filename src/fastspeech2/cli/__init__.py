@@ -24,6 +24,7 @@ COMMANDS = {
     "train": "train",
     "check": "train",
     "align": "train",
+    "vocoder": "train",
     "evaluate": "evaluate",
     "listen": "evaluate",
     "ratings": "evaluate",

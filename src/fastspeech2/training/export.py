@@ -42,29 +42,47 @@ def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
         "predict": model.predict,
         "decode": model.decode,
     }
-    if not config.decodes_filters:
+    if config.has_generator and not config.decodes_filters:
         methods["vocode"] = model.generate if config.has_wavenet else model.vocode
     graphs = {}
     for graph, method in methods.items():
         names = list(inspect.signature(method).parameters)
         examples, shapes = zip(*(inputs[name] for name in names), strict=True)
-        logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-        with warnings.catch_warnings(action="ignore"), torch.no_grad():
-            program = torch.onnx.export(
-                _Method(model, method.__name__).eval(),
-                examples,
-                input_names=names,
-                dynamic_shapes=(shapes,),
-                opset_version=20,
-                dynamo=True,
-                optimize=False,
-                verbose=False,
-            )
-        assert program is not None
-        graphs[graph] = _without_weights(program.model_proto, model)
+        given = dict(zip(names, examples, strict=True))
+        proto = onnx_of(_Method(model, method.__name__).eval(), given, (shapes,))
+        graphs[graph] = _without_weights(proto, model)
         if config.is_fast:
             graphs[graph + INT8] = quantise(graphs[graph])
     return graphs
+
+
+def onnx_of(
+    module: nn.Module, examples: dict[str, Tensor], shapes: tuple[object, ...]
+) -> onnx.ModelProto:
+    """examples: of the inputs, by name. shapes: their axes that may have any length."""
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        program = torch.onnx.export(
+            module,
+            tuple(examples.values()),
+            input_names=list(examples),
+            dynamic_shapes=shapes,
+            opset_version=20,
+            dynamo=True,
+            optimize=False,
+            verbose=False,
+        )
+    assert program is not None
+    return program.model_proto
+
+
+def without_notes(proto: onnx.ModelProto) -> onnx.ModelProto:
+    """The exporter's notes hold stack traces, with this machine's paths."""
+    graph = proto.graph
+    del graph.value_info[:]
+    for item in (proto, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+        item.ClearField("metadata_props")  # type: ignore[attr-defined, unused-ignore]
+    return proto
 
 
 class _Method(nn.Module):
@@ -92,13 +110,9 @@ def _without_weights(proto: onnx.ModelProto, model: FastSpeech2) -> Graph:
         node.input[:] = [renamed.get(name, name) for name in node.input]
     for value in [value for value in graph.input if value.name in renamed]:
         graph.input.remove(value)
-    del graph.value_info[:]
     used = sorted({name for node in graph.node for name in node.input} & shapes.keys())
     for name in used:
         tensor = graph.initializer.add(name=name, data_type=real, dims=shapes[name])
         tensor.data_location = onnx.TensorProto.EXTERNAL
         tensor.external_data.add(key="location", value="weights")
-    # The exporter's notes hold stack traces, with this machine's paths.
-    for item in (proto, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
-        item.ClearField("metadata_props")  # type: ignore[attr-defined, unused-ignore]
-    return Graph(proto.SerializeToString(), used)
+    return Graph(without_notes(proto).SerializeToString(), used)
