@@ -4,12 +4,14 @@ import json
 
 import fixed
 import numpy as np
+import onnx
 import pytest
 import soundfile
 import toys
 from measures import level
 
 from fastspeech2 import InputError, Voice
+from fastspeech2.audio import spectra
 from fastspeech2.cli import main
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.inference.runtime import Runtime
@@ -153,6 +155,58 @@ def test_a_vocoder_that_drops_half_a_frame_at_each_end(tmp_path):
 def test_an_unfit_vocoder_is_refused(tmp_path, form, cause):
     with pytest.raises(InputError, match=cause):
         Vocoder(vocoder(tmp_path, **form), Runtime())
+
+
+def test_a_vocoder_is_given_the_level_that_it_learned_from(tmp_path):
+    """This one's 16-bit samples would round a faint mel to nothing, and overflow on a loud one."""
+    model = Vocoder(vocoder(tmp_path, scale=32768, to=5), Runtime())
+    for nepers in (0, 5):
+        wanted = np.exp(MEL.mean(1) + nepers).repeat(256)
+        np.testing.assert_allclose(model(MEL + nepers), wanted, rtol=1e-4)
+    assert np.abs(model(np.full((50, 80), SILENCE))).max() < 2e-5
+
+
+def vocos(folder, spectrum, **metadata):
+    """Gives the first frames of a spectrum, as loud as the mel is."""
+    shape = f"float[1, {spectrum.shape[1]}, T]"
+    text = f"""(float[1, 80, T] mels) => ({shape} mag, {shape} x, {shape} y)
+    <int64[1] zero = {{0}}, int64[1] time = {{2}}> {{
+        frames = Shape<start = 2>(mels)
+        mean = ReduceMean<axes = [1]>(mels)
+        gain = Exp(mean)
+        cut = Slice(magnitude, zero, frames, time)
+        mag = Mul(cut, gain)
+        x = Slice(cosine, zero, frames, time)
+        y = Slice(sine, zero, frames, time)
+    }}"""
+    model, phase = onnx.load_from_string(toys.model(text)), np.angle(spectrum)
+    parts = {"magnitude": np.abs(spectrum), "cosine": np.cos(phase), "sine": np.sin(phase)}
+    for name, part in parts.items():
+        model.graph.initializer.append(onnx.numpy_helper.from_array(part.T[None], name))
+    onnx.helper.set_model_props(model, metadata)
+    onnx.save(model, folder / "v.onnx")
+    return folder / "v.onnx"
+
+
+def test_a_vocos_that_leaves_the_inverse_stft_to_its_caller(tmp_path):
+    samples = np.random.default_rng(0).normal(0, 0.1, 50 * 256).astype(np.float32)
+    path = vocos(tmp_path, spectra.stft(samples, 1024), hop_length="256")
+    made = Vocoder(path, Runtime())(np.zeros_like(MEL))
+    np.testing.assert_allclose(made, samples, atol=1e-5)
+    with pytest.raises(InputError, match="hop_length must be 256, and is 300"):
+        Vocoder(vocos(tmp_path, spectra.stft(samples, 1024), hop_length="300"), Runtime())
+    with pytest.raises(InputError, match=r"must be \[1, 513, frames\]"):
+        Vocoder(vocos(tmp_path, spectra.stft(samples, 512)), Runtime())
+
+
+def test_a_voice_with_no_vocoder_plans_and_gives_mels_but_needs_one_for_sound(paper, tmp_path):
+    file, outside = toys.voice_file(generator="none"), vocoder(tmp_path)
+    voice = Voice(file)
+    mel = voice.speak(voice.plan(TEXT), mel=True, sound=False).mel
+    np.testing.assert_array_equal(mel, paper.speak(TEXT, mel=True).mel)
+    with pytest.raises(InputError, match="no vocoder of its own"):
+        voice.speak(TEXT)
+    assert -35 < level(Voice(file, vocoder=outside).speak(TEXT).samples) < -15
 
 
 def test_speaking_through_a_vocoder(say, paper, tmp_path):

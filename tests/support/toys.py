@@ -52,6 +52,18 @@ WAVENET = """(float[1, T, 80] features, float[1, N] noise) => (float[1, N] sampl
     loud = Mul(envelope, noise)
     samples = Mul(loud, faint)
 }"""
+# Each frame is a period of a sine wave, as loud as its mel.
+VOCODER = """(float[1, 80, T] mel) => (float[N] samples)
+<float zero = {0}, float end = {6.28}, float step = {0.02454}, int64[2] column = {-1, 1},
+ int64[1] flat = {-1}> {
+    mean = ReduceMean<axes = [1]>(mel)
+    amplitude = Exp(mean)
+    frames = Reshape(amplitude, column)
+    angles = Range(zero, end, step)
+    wave = Sin(angles)
+    periods = Mul(frames, wave)
+    samples = Reshape(periods, flat)
+}"""
 
 
 def model(text):
@@ -71,5 +83,7 @@ def voice_file(**changes):
         "decode": DEAF if config["energy"] == "none" else DECODE,
         "vocode": WAVENET if config["generator"] == "wavenet" else FILTERS,
     }
+    if config["generator"] == "none":
+        del texts["vocode"]
     graphs = {name: Graph(model(text), []) for name, text in texts.items()}
     return replace(file, config=config, graphs=in_floats(file).graphs | graphs)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 import torch
+import toys
 from measures import level, shift
 from tiny import FAST_MEL, PAPER, PAPER_2S, batch_of
 from toys import in_floats
@@ -17,6 +18,9 @@ from fastspeech2.cli import main
 from fastspeech2.inference import wavenet
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.model.fastspeech import FastSpeech2
+from fastspeech2.training.job import TrainingJob
+from fastspeech2.training.train import train
+from fastspeech2.training.validation import Validator
 from fastspeech2.voices.file import VoiceFile
 
 pytestmark = pytest.mark.slow
@@ -101,3 +105,28 @@ def test_it_records_what_it_heard_and_can_be_trained_further(
     name = "encoder.symbol.weight"
     np.testing.assert_allclose(new.weights[name], old.weights[name], atol=2e-3)
     assert not np.array_equal(new.weights[name], old.weights[name])
+
+
+def test_a_voice_with_no_vocoder_keeps_its_last_model_and_speaks_through_another(
+    longer_corpus, tmp_path, monkeypatch, fails, capsys
+):
+    rising = iter(range(100))
+    monkeypatch.setattr(Validator, "losses", lambda *_: {"total": next(rising)})
+    job = TrainingJob(
+        longer_corpus, tmp_path / "v.voice", replace(PAPER, generator="none"), steps=6
+    )
+    train(job)
+    file = VoiceFile.load(job.output)
+    assert file.card["best_step"] == 6
+    assert {name.partition(".")[0] for name in file.weights} == {"encoder", "adaptor", "decoder"}
+
+    (tmp_path / "v.onnx").write_bytes(toys.model(toys.VOCODER))
+    say = ["say", TEXT, "--voice", job.output, "-o", tmp_path / "a.wav"]
+    listen = ["listen", job.output, longer_corpus, "-o", tmp_path / "test"]
+    evaluate = ["evaluate", job.output, longer_corpus, "--no-judges", "--json"]
+    capsys.readouterr()
+    assert "--vocoder" in fails(*say)
+    assert not (tmp_path / "a.wav").exists()
+    for command in (say, listen, evaluate):
+        assert main([*map(str, command), "--vocoder", str(tmp_path / "v.onnx")]) == 0
+    assert -45 < level(soundfile.read(tmp_path / "a.wav")[0]) < -15

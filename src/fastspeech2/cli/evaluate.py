@@ -26,7 +26,13 @@ def evaluate(args: Namespace) -> None:
         from fastspeech2.evaluation.report import report
 
     found = evaluate(
-        args.voice, args.corpus, args.clips, args.speaker, not args.no_judges, args.encoding
+        args.voice,
+        args.corpus,
+        args.clips,
+        args.speaker,
+        not args.no_judges,
+        args.encoding,
+        args.vocoder,
     )
     print_result(found, args.json)
     write_files(
@@ -41,6 +47,9 @@ def add_options(parser: ArgumentParser) -> None:
         "--json",
         action="store_true",
         help="print JSON instead, and write files only with -o",
+    )
+    parser.add_argument(
+        "--vocoder", type=Path, metavar="FILE", help="an ONNX model to replace the voice's own"
     )
     parser.add_argument("--no-report", action="store_true", help="write no HTML report")
     parser.add_argument(

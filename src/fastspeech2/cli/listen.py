@@ -31,6 +31,7 @@ def listen(args: Namespace) -> None:
         args.speaker,
         not args.no_recordings,
         args.encoding,
+        args.vocoder,
     )
     write_files(
         {folder / KEY_FILE: key.model_dump_json(indent=1).encode(), folder / PAGE_FILE: page}
@@ -46,5 +47,8 @@ def add_options(parser: ArgumentParser) -> None:
         choices=["mos", "cmos"],
         default="mos",
         help="rate each sample alone (the default), or compare pairs",
+    )
+    parser.add_argument(
+        "--vocoder", type=Path, metavar="FILE", help="for the voices that have none of their own"
     )
     parser.add_argument("--no-recordings", action="store_true", help="test only the voices")

@@ -81,9 +81,10 @@ def evaluate(
     speaker: str | None = None,
     judges: bool = True,
     encoding: str | None = None,
+    vocoder: str | os.PathLike[str] | None = None,
 ) -> Evaluation:
     """judges: whether to add word errors and predicted MOS, which take most of the time."""
-    name, file, loaded = os.fspath(voice), VoiceFile.load(voice), Voice.load(voice)
+    name, file, loaded = os.fspath(voice), VoiceFile.load(voice), Voice.load(voice, vocoder=vocoder)
     chosen = held_out(Path(corpus), {name: file}, clips, speaker, encoding)
     speakers = match_speakers(file, chosen, speaker)
     with TemporaryDirectory(ignore_cleanup_errors=True) as cache:

@@ -34,7 +34,9 @@ def listening_test(
     speaker: str | None = None,
     recordings: bool = True,
     encoding: str | None = None,
+    vocoder: Path | None = None,
 ) -> tuple[bytes, ListeningKey]:
+    """vocoder: for the voices that have none of their own."""
     systems = [RECORDINGS] * recordings + voices
     if len(set(systems)) < len(systems):
         raise InputError(f"{max(systems, key=systems.count)} is given twice")
@@ -42,9 +44,10 @@ def listening_test(
         raise InputError("CMOS compares two systems: add a voice, or keep the recordings")
     loaded = {name: VoiceFile.load(name) for name in voices}
     chosen = held_out(corpus, loaded, clips, speaker, encoding)
-    matched = [
-        (Voice.load(name), match_speakers(file, chosen, speaker)) for name, file in loaded.items()
-    ]
+    matched = []
+    for name, file in loaded.items():
+        voice = Voice.load(name, vocoder=None if file.architecture.has_generator else vocoder)
+        matched.append((voice, match_speakers(file, chosen, speaker)))
 
     audio: dict[str, bytes] = {}
     samples: dict[str, Sample] = {}

@@ -38,7 +38,7 @@ class Synthesiser:
         self._applies_level = (
             self._has_energy and architecture.is_light and architecture.decodes_filters
         )
-        has_source = not architecture.has_wavenet and vocoder is None and not mel
+        has_source = architecture.has_source_filter and vocoder is None and not mel
         self._must_warn_of_pitch = architecture.pitch == "none" and not has_source
 
     def with_backend(self, backend: OnnxBackend) -> "Synthesiser":
@@ -75,6 +75,8 @@ class Synthesiser:
     def _generate(self, decoded: list[Floats], pitch: Floats) -> Floats:
         if self._vocoder is not None:
             return self._vocoder(decoded[0])
+        if not self._backend.architecture.has_generator:
+            raise InputError("this voice has no vocoder of its own: give it one with --vocoder")
         if self._backend.architecture.has_wavenet:
             return wavenet.generate(self._backend, decoded[0])
         if self._backend.has_vocoder:

@@ -42,7 +42,7 @@ class Outputs(NamedTuple):
     log_durations: Tensor  # [sentences, symbols]
     variances: Variances
     mel: Tensor | None  # [slices, frames, MELS]
-    samples: Tensor  # [sounds, window * HOP]
+    samples: Tensor | None  # [sounds, window * HOP]
 
 
 class FastSpeech2(nn.Module):
@@ -56,7 +56,7 @@ class FastSpeech2(nn.Module):
         self.decoder = Decoder(config, len(centres)) if has_decoder else None
         if config.has_wavenet:
             self.wavenet, self.discriminator = WaveNet(config), Discriminator()
-        else:
+        elif config.has_source_filter:
             self.postfilter, self.generator = Postfilter(), Generator(config.voiced_band)
             if config.outputs_mel:
                 self.vocoder = Vocoder(config)
@@ -76,7 +76,9 @@ class FastSpeech2(nn.Module):
         decoded = self.decoder(hidden, speaker, mask) if self.decoder else hidden
         mel = self.decoder.mel(decoded, level) if self.decoder else None
 
-        if self.config.has_wavenet:  # as a vocoder it learns from the true mels
+        if not self.config.has_generator:
+            samples = None
+        elif self.config.has_wavenet:  # as a vocoder it learns from the true mels
             features = x.mel if self.config.outputs_mel else self._for_each_frame(hidden)
             features = pick(features[: len(x.window)], x.window) * x.window_mask
             samples = self.wavenet(features, x.noise)

@@ -94,7 +94,7 @@ class VarianceAdaptor(nn.Module):
         config, pitch = self.config, variances.pitch[..., 0]
         if config.pitch == "wavelet":
             pitch = wavelets.invert(variances.pitch, variances.moments)
-        elif config.pitch == "phoneme" and not config.has_wavenet:
+        elif config.pitch == "phoneme" and config.has_source_filter:
             pitch = moving_mean(pitch, torch.ones_like(pitch), GLIDE_FRAMES)
         if not config.is_light:
             energy = SPEECH_DB + variances.energy.clamp(min=0.005).log() / NEPERS

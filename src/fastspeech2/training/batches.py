@@ -129,6 +129,7 @@ class Batches(Dataset[Batch]):
         usual = self.bands[self.speakers.index(utterance.clip.speaker)] if self.bands else 0
         frames = random_span(len(whole), config.slice_frames, rng)
         window = random_span(len(frames), config.wave_frames, rng)
+        window = window if config.has_generator else window[:0]
         part, filled = np.array(whole[frames]), fill_unvoiced(whole["pitch"])
         components, moments = torch.zeros(len(whole), 0), torch.zeros(0)
         if config.pitch == "wavelet":
@@ -151,7 +152,7 @@ class Batches(Dataset[Batch]):
     def _sound(self, part: features.Features, rng: np.random.Generator) -> dict[str, np.ndarray]:
         samples, rate = part["samples"].astype(np.float32).ravel(), self.config.sample_rate
         pulses, noise = np.zeros_like(samples), rng.standard_normal(len(samples), np.float32)
-        if not self.config.has_wavenet:
+        if self.config.has_source_filter:
             pitch = part["pitch"].copy()
             ahead = part["phase"] - cycles_of(pitch, rate)
             ahead = (ahead - np.rint(ahead[0])).astype(np.float32)

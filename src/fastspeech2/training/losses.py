@@ -33,22 +33,26 @@ class Objective(nn.Module):
         """Each loss, and their weighted `total`."""
         out = self.model(batch.inputs)
         parts = self._frame_losses(out, batch)
-        output, recorded, config = out.samples, batch.samples, self.model.config
+        if out.samples is not None:
+            parts |= self._sound_losses(out.samples, batch, is_adversarial)
+        weighted = [self.weights.get(name, 1.0) * loss for name, loss in parts.items()]
+        return parts | {"total": torch.stack(weighted).sum()}
+
+    def _sound_losses(
+        self, output: Tensor, batch: Batch, is_adversarial: bool
+    ) -> dict[str, Tensor]:
+        recorded, config = batch.samples, self.model.config
         if not output.is_cpu or batch.tops.isfinite().any():  # asking would stall an accelerator
             output, recorded = (
                 below(x, batch.tops, config.sample_rate) for x in (output, recorded)
             )
-        if not config.has_wavenet:
+        if config.has_source_filter:
             given = batch.inputs
             periods = given.contours.voicing * config.sample_rate / given.contours.pitch
             periods = periods.gather(1, given.window)
-            parts |= banded(output, recorded, given.window_mask[..., 0], periods)
-        else:
-            parts["stft"] = multi_resolution(output, recorded)
-            if is_adversarial:
-                parts |= self._adversarial(output, recorded)
-        weighted = [self.weights.get(name, 1.0) * loss for name, loss in parts.items()]
-        return parts | {"total": torch.stack(weighted).sum()}
+            return banded(output, recorded, given.window_mask[..., 0], periods)
+        adversarial = self._adversarial(output, recorded) if is_adversarial else {}
+        return {"stft": multi_resolution(output, recorded), **adversarial}
 
     def _frame_losses(self, out: Outputs, batch: Batch) -> dict[str, Tensor]:
         model, given, predicted = self.model, batch.inputs, out.variances

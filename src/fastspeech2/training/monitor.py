@@ -35,13 +35,15 @@ class Monitor:
         """write_samples: writes sound files spoken by the current model."""
         self._run, self._checkpoint, self._tensorboard = run, checkpoint, tensorboard
         self._validator, self._write_samples = validator, write_samples
+        # The others keep their last weights, as in the paper, since their loss is no guide to
+        # their sound: a discriminator raises it, and without a generator it holds no sound at all.
+        self._chooses_best = validator is not None and run.config.has_source_filter
         # The held-out clips may have changed since the best model was saved.
         self._lowest = self._latest = math.inf
         if validator and run.best_step is not None:
             self._lowest = self._latest = validator.losses(run.best)["total"]
         self._validated_step = run.step
         self._progress, self._next_save, self._loss, self._steps = run.progress, 0.0, 0.0, 0
-        self._is_provisional = self._awaits_discriminator()
         self._bar = tqdm(
             None, "training", 1, initial=run.progress, bar_format=BAR_FORMAT, mininterval=1
         )
@@ -75,7 +77,7 @@ class Monitor:
 
     def close(self) -> None:
         self._bar.close()
-        if self._validator and self._run.progress >= 1:
+        if self._chooses_best and self._run.progress >= 1:
             if self.has_peaked:
                 log.info("the held-out loss has stopped falling: only more speech would help")
             step = self._run.best_step
@@ -83,9 +85,9 @@ class Monitor:
 
     @property
     def has_peaked(self) -> bool:
-        """Whether the held-out loss has long stopped falling. A WaveNet's loss is no guide."""
+        """Whether the held-out loss has long stopped falling."""
         best = self._run.best_step
-        if not self._validator or best is None or self._run.config.has_wavenet:
+        if not self._chooses_best or best is None:
             return False
         return self._validated_step > 2 * best + PATIENCE_STEPS
 
@@ -95,12 +97,7 @@ class Monitor:
             losses = self._validator.losses(self._run.average)
             self._tensorboard.write_held_out(losses)
             self._latest = losses["total"]
-            if not (self._latest < self._lowest or self._is_provisional):
+            if self._chooses_best and not self._latest < self._lowest:
                 return
-            self._lowest, self._is_provisional = self._latest, self._awaits_discriminator()
+            self._lowest = self._latest
         self._run.keep_best()
-
-    def _awaits_discriminator(self) -> bool:
-        """The discriminator improves a WaveNet but raises its loss, so earlier models lose."""
-        config = self._run.config
-        return config.has_wavenet and self._progress < config.adversarial_start

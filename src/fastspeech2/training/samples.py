@@ -38,6 +38,8 @@ class Samples:
                     path.unlink()
 
     def write(self, file: VoiceFile, name: str) -> None:
+        if not file.architecture.has_generator:
+            return
         self._folder.mkdir(exist_ok=True)
         voice = Voice(file)
         for number, one in enumerate(self._clips, 1):

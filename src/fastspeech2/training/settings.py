@@ -111,6 +111,9 @@ def _check(config: Config) -> None:
         "stride must be 1, 2 or 4": config.stride in (1, 2, 4),
         "voiced_band must be a multiple of 0.125": config.voiced_band % 0.125 == 0,
         "the mel route needs its mel_decoder": config.mel_decoder or not config.outputs_mel,
+        f"generator = none needs route = mel and sample_rate = {PAPER_RATE}, as paper has": (
+            config.has_generator or (config.outputs_mel and config.sample_rate == PAPER_RATE)
+        ),
     }
     if broken := [rule for rule, holds in rules.items() if not holds]:
         raise InputError(broken[0])

@@ -33,7 +33,8 @@ class TensorBoardLog:
         whole = replace(examples, config=config)
         self._example = whole[[len(whole.utterances) // 4], 0].to(run.device)
         self._size = HOP * int(self._example.inputs.window_mask.sum())
-        self._audio("recorded", self._example.samples)
+        if config.has_generator:
+            self._audio("recorded", self._example.samples)
 
     def add(self, losses: dict[str, float]) -> None:
         self._losses.append(losses)
@@ -60,7 +61,8 @@ class TensorBoardLog:
         out = model(given)
         if out.mel is not None:
             self._image("mel/predicted", out.mel[0, : int(given.frame_mask.sum())].cpu().numpy())
-        self._audio("generated", out.samples)
+        if out.samples is not None:
+            self._audio("generated", out.samples)
 
     def _audio(self, name: str, batch: Tensor) -> None:
         samples = batch[0, : self._size].nan_to_num().clamp(-1, 1).cpu().numpy()

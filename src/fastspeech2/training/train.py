@@ -102,7 +102,7 @@ def _train_and_export(
             fit(run, batches, hardware, clock, monitor)
 
     model = run.best.cpu()
-    if not run.config.has_wavenet:
+    if run.config.has_source_filter:
         plans = batches.plans(run.config.cpu_batch, np.random.default_rng(0))
         calibrate(model, [batches[plan] for plan in islice(plans, 12)])
     voice = _checked(tune(_voice(job, run, model, batches, graphs), clips.learned))

@@ -11,7 +11,7 @@ from fastspeech2.training.batches import Batches
 from fastspeech2.training.losses import Objective
 
 MAX_VALIDATION_FRAMES = 8000  # roughly; they take a CPU a second
-MAX_WAVENET_CLIPS = 4
+MAX_WAVENET_CLIPS = 4  # its losses are only reported: they choose no model
 
 
 class Validator:

@@ -22,7 +22,7 @@ class Architecture:
     decoder_kernel: int = 7
     blocks: Literal["light", "fft"] = "light"
     route: Literal["direct", "mel"] = "direct"
-    generator: Literal["source-filter", "wavenet"] = "source-filter"
+    generator: Literal["source-filter", "wavenet", "none"] = "source-filter"
     mel_decoder: bool = True
     pitch: Literal["frame", "wavelet", "phoneme", "none"] = "frame"
     energy: Literal["frame", "phoneme", "none"] = "frame"
@@ -55,16 +55,24 @@ class Architecture:
         return self.route == "mel"
 
     @property
+    def has_generator(self) -> bool:
+        """If not, it gives only mels, for an outside vocoder."""
+        return self.generator != "none"
+
+    @property
+    def has_source_filter(self) -> bool:
+        return self.generator == "source-filter"
+
+    @property
     def has_wavenet(self) -> bool:
-        """If not, it has the source-filter generator."""
         return self.generator == "wavenet"
 
     @property
     def decodes_filters(self) -> bool:
         """Whether the decoder gives the source-filter generator its filters, with no vocoder."""
-        return not self.outputs_mel and not self.has_wavenet
+        return not self.outputs_mel and self.has_source_filter
 
     @property
     def is_fast(self) -> bool:
         """Whether it is small enough to run in 8 bits, with a thread for each sentence."""
-        return self.is_light and not self.has_wavenet
+        return self.is_light and self.has_source_filter
