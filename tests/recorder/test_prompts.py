@@ -69,7 +69,10 @@ def test_prose_is_shown_a_sentence_at_a_time(texts):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("\n...\n", "has no sentences"), ("Hi.\n\nHi, 你好.", "line 3: cannot read")],
+    [
+        ("\n...\n", "has no sentences"),
+        ("Hi.\n\nHi, 你好.", r"line 3: cannot read \S+ \(.*\): only"),
+    ],
 )
 def test_a_file_that_cannot_be_read_aloud_is_refused(texts, text, message):
     with pytest.raises(InputError, match=message):

@@ -53,7 +53,8 @@ def read_prompts(path: Path, language: str, encoding: str | None = None) -> list
             for text in filter(_has_words, _sentences(line, language)):
                 prompts[text] = prompts.get(text) or _prompt(text, language)
         except InputError as error:
-            raise InputError(f"{path} line {number}: {error}") from error
+            cause = re.sub(r" at line 1, column \d+", "", str(error))  # it saw only one sentence
+            raise InputError(f"{path} line {number}: {cause}") from error
     if not prompts:
         raise InputError(f"{path} has no sentences: write one on each line")
     return list(prompts.values())
