@@ -2,21 +2,23 @@
 
 import re
 
+from fastspeech2.text.markup.code import FENCED_TEMPLATE
 from fastspeech2.text.options import InputFormat
 
-FENCED = (
-    r"(?m)^[ \t>]*+(?P<fence>`{{3,}}+|~{{3,}}+{tildes})(?P<label>[^`\n]*+)\n"
-    r"(?P<code>(?s:.*?))(?:(?P<closing>^[ \t>]*+(?P=fence)[`~]*+[ \t]*+$)|\Z)"
-)
 NO_SCENE_BREAK = r"(?! *+\n *+\n)"  # novels put tildes between paragraphs
 
 
 def blocks(text: str, input_format: InputFormat) -> list[re.Match[str]]:
     """The blocks of a tidied text. Where Markdown is only a guess, a block must be closed."""
-    if input_format == "markdown":
-        return [*re.finditer(FENCED.format(tildes=""), text)]
-    found = re.finditer(FENCED.format(tildes=NO_SCENE_BREAK), text)
-    return [block for block in found if block["closing"]] if input_format == "auto" else []
+    if input_format not in ("markdown", "auto"):
+        return []
+    is_guess = input_format == "auto"
+    fence = "`{3,}+|~{3,}+" + NO_SCENE_BREAK * is_guess
+    pattern = FENCED_TEMPLATE.format(
+        indent=r"[ \t>]*+", fence=fence, label=r"[^`\n]*+", rest=r"[`~]*+[ \t]*+"
+    )
+    found = re.finditer(pattern, text, re.M)
+    return [block for block in found if not is_guess or block.end("code") < block.end()]
 
 
 def is_label_markup(block: re.Match[str], input_format: InputFormat) -> bool:

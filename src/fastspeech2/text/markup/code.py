@@ -11,9 +11,14 @@ FENCE_LABEL = (
     r"""(?:(?<=`) ?[\w+#.{}-]{0,20}+(?: [\w{,}-]++(?:=[^`\n]{1,200}+|(?<=}))|:\S{1,80})?"""
     r"""|[\w+#-]{0,20})"""
 )
-FENCED = (
-    rf"^[ \t]{{0,12}}+(?P<fence>`{{3,6}}+|~~~){FENCE_LABEL} *+\n"
-    r"(?P<code>(?s:.*?))(?:^[ \t]{0,12}+(?P=fence)`{0,3} *+$|\Z)"
+FENCE = r"`{3,6}+|~~~"
+# A fenced block, which may never close. `rest` is what may follow the closing fence on its line.
+FENCED_TEMPLATE = (
+    r"^{indent}(?P<fence>{fence})(?P<label>{label})\n"
+    r"(?P<code>(?s:.*?))(?:^{indent}(?P=fence){rest}$|\Z)"
+)
+FENCED = FENCED_TEMPLATE.format(
+    indent=r"[ \t]{0,12}+", fence=FENCE, label=f"{FENCE_LABEL} *+", rest="`{0,3} *+"
 )
 OPENING = r"(?<![\w`])`([^`\s][^`\n]{0,300}+)"
 INLINE = rf"{OPENING}(?<!\s)`(?:(?!\w)|(?=s\b))"

@@ -65,7 +65,7 @@ SYNTAX: Syntax = [
     ("\n", INDENT + r"(?>(?:[-=*_~+|:][ \t]{0,40}+){3,})$", BARRIER, ITEM),  # rules and underlines
     ("/", r"(?m)^(?=.{0,200}?/)[ _\\/|'`,.()\ufffc-]{12,300}+$", BARRIER, None),  # a drawing
     ("\n", r"(?m)\S[ \t]{0,40}+(\n)(?=(?:-{3,}+|={3,}+) *+$)", BARRIER, HEADING),
-    ("\n", INDENT + rf"(?:`{{3,6}}+|~~~){code.FENCE_LABEL} *+$", BARRIER, PARAGRAPH),
+    ("\n", INDENT + rf"(?:{code.FENCE}){code.FENCE_LABEL} *+$", BARRIER, PARAGRAPH),
     (" ", INDENT + rf"({BULLET}[ \t])", BARRIER, ITEM),
     ("[ ]", BEFORE_BOX + r"(\[ \] )", "", None),
     ("\n[", r"(\n)\[[ xX✓✔]\] ", "\n", ITEM),
