@@ -10,6 +10,7 @@ from fastspeech2.speech.options import File, Keywords, Options
 from fastspeech2.speech.session import Session
 from fastspeech2.speech.timestamps import TimedWord
 from fastspeech2.speech.voice import Voice
+from fastspeech2.speech.warm_up import warm_up_text
 from fastspeech2.text.markup.formats import SSML
 
 DEFAULTS: Keywords = {"unreadable": "describe"}  # a reply must not be lost for one foreign word
@@ -46,7 +47,7 @@ class Speaking(NamedTuple):
         # A lexicon's file is read once, and not for each sentence.
         options["lexicon"] = Session(voice.models, Options(**options)).text_options.lexicon
         with words_optional():
-            voice.speak(voices.first_words(voice), **options)
+            voice.speak(warm_up_text(voice.language), **options)
         return Speaking(voice, options, is_named)
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from fastspeech2.errors import InputError
 from fastspeech2.speech.options import File
 from fastspeech2.speech.voice import Voice
-from fastspeech2.text.front_end import ENGLISH, primary
+from fastspeech2.text.front_end import primary
 from fastspeech2.voices import catalog
 from fastspeech2.voices.speakers import Speaker, accent_of, first_speaker
 
@@ -46,8 +46,3 @@ def ranked(voice: Voice, language: str, sex: str | None = None) -> list[Speaker]
     return sorted(
         speakers.all, key=lambda one: (one != best, one.accent != best.accent, one.sex != best.sex)
     )
-
-
-def first_words(voice: Voice) -> str:
-    """A text that makes a voice load what it reads with, so that no listener waits for that."""
-    return "Ready in 1 zorblax." if primary(voice.language) == ENGLISH else "1"

@@ -10,14 +10,12 @@ from typing import NamedTuple
 from fastspeech2.errors import InputError
 from fastspeech2.server.errors import ApiError
 from fastspeech2.speech.voice import Voice
+from fastspeech2.speech.warm_up import warm_up_text
 from fastspeech2.text import Lexicon
 from fastspeech2.text.front_end import primary
 from fastspeech2.text.languages import front_end, is_installed
 from fastspeech2.voices import catalog
 from fastspeech2.voices.speakers import Speaker, Speakers, accent_of, parse_blend, suggest
-
-# Speaking this at the start loads every lazy table, so that the first client does not wait.
-WARM_UP_TEXT = "Dr. Zorblax read the 2 NASA notes, and it's a *long* way to the mill. Is it?"
 
 
 class VoiceLoader:
@@ -97,7 +95,8 @@ class VoiceRegistry:
             loader.load()
             if clashes := self._add(loader):
                 raise InputError(f"two voices would be named {clashes[0]!r}: rename a file")
-        loaders[catalog.DEFAULT].load().speak(WARM_UP_TEXT).encode("pcm")
+        default = loaders[catalog.DEFAULT].load()
+        default.speak(warm_up_text(default.language)).encode("pcm")
         for alias, speaker in catalog.ALIASES.items():
             self._named.setdefault(alias, self._named[speaker])
         # These come last and take only free names, so a new bundled voice displaces nothing.

@@ -16,6 +16,7 @@ from fastspeech2.score.controls import clamp
 from fastspeech2.speech.options import Keywords
 from fastspeech2.speech.result import Speech
 from fastspeech2.speech.voice import Voice
+from fastspeech2.speech.warm_up import warm_up_text
 from fastspeech2.text import Lexicon
 from fastspeech2.text.front_end import NATIVE, primary
 from fastspeech2.text.languages import front_end
@@ -38,7 +39,7 @@ class Synthesiser:
         if self._lexicon_file is not None:
             self._lexicon = Lexicon.load(self._lexicon_file, self._default.language)
         for tag in {tag for name, tag in self._tags.items() if name in self._default.speakers}:
-            list(self.speak("SPEAK", voices.first_words(self._default), {"language": tag}))
+            list(self.speak("SPEAK", warm_up_text(self._default.language), {"language": tag}))
         list(self.speak("KEY", "a", {}))
 
     def speakers_of(self, language: str | None) -> list[tuple[str, str]]:
