@@ -67,11 +67,10 @@ class ServedVoice(NamedTuple):
     @property
     def language_tags(self) -> list[str]:
         """The broadest first."""
-        known = self.traits.accent or catalog.TAGS.get(self.loader.source)
-        tag = known or front_end(self.loader.language).tag
-        code, region, *_ = f"{tag}-".split("-")
+        language = catalog.TAGS.get(self.loader.source) or front_end(self.loader.language).tag
+        code, region, *_ = f"{self.traits.tag(language)}-".split("-")
         separators = "-_" if len(region) == 2 else ""  # automations written for Piper have en_US
-        return [code, *(code + separator + region.upper() for separator in separators)]
+        return [code, *(code + separator + region for separator in separators)]
 
 
 class VoiceRegistry:

@@ -43,6 +43,11 @@ class Speaker:
             raise ValueError("no such accent or sex")
         return cls(str(entry["name"]), *numbers, accent, sex)
 
+    def tag(self, language_tag: str) -> str:
+        """As clients write it, such as en-GB. The accent comes before the voice's language."""
+        code, dash, region = (self.accent or language_tag).partition("-")
+        return code + dash + region.upper()
+
     def is_possible(self) -> bool:
         hertz = [x for x in (self.pitch, self.low, self.high) if x is not None]
         return all(0 < x < RATE / 2 for x in hertz) and abs(self.tuning) <= MAX_TUNING_SEMITONES

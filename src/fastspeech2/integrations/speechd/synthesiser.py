@@ -74,9 +74,7 @@ class Synthesiser:
         own = catalog.Entry(self._default.language, self._default.models.backend.speakers.all)
         for entry in [own, *map(catalog.entry, catalog.usable())]:
             for speaker in entry.speakers:
-                tag = speaker.accent or entry.language.removesuffix(NATIVE)
-                code, dash, region = tag.partition("-")
-                tags.setdefault(speaker.name, code + dash + region.upper())
+                tags.setdefault(speaker.name, speaker.tag(entry.language.removesuffix(NATIVE)))
         return tags
 
     def _choose(self, settings: Mapping[str, str]) -> tuple[Voice, str | None]:
