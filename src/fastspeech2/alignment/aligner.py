@@ -80,18 +80,23 @@ class Aligner:
         It is the likelihood lost by having to follow them. How well any text can fit depends on
         the voice and the room, so the loss is divided by that of the reversed symbols.
         """
-        scores = self._tied._scores(sample)
+        scores = self.tied._scores(sample)
 
         def lost(symbols: Sequence[str]) -> float:
-            likeliest = self._states(symbols)[self._occupancy(symbols, scores).argmax(1)]
+            likeliest = self.states(symbols)[self._occupancy(symbols, scores).argmax(1)]
             losses = scores.max(1) - scores[np.arange(len(scores)), likeliest]
             return float(losses.clip(max=MAX_FRAME_LOSS).sum())
 
         ratio = lost(sample.symbols) / (lost(sample.symbols[::-1]) + 1)
         return ratio * len(scores) / (len(scores) + MISMATCH_PRIOR_FRAMES)
 
+    def losses(self, sample: AlignerInput) -> Floats:
+        """[frames, Gaussians]: the log likelihood by which each falls short of the frame's best."""
+        scores = self._scores(sample)
+        return scores.max(1, keepdims=True) - scores
+
     @cached_property
-    def _tied(self) -> "Aligner":
+    def tied(self) -> "Aligner":
         """A copy with one covariance for all speech: separate ones memorise wrong transcripts."""
         covariances = self.covariances.copy()
         covariances[OTHER:] = covariances[OTHER:].mean(0)
@@ -104,10 +109,10 @@ class Aligner:
 
     def _with_units(self, units: list[str]) -> "Aligner":
         """A copy with the given units. New units start as the Gaussian for unknown symbols."""
-        states = np.r_[:STATES, self._states(units[1:])]
+        states = np.r_[:STATES, self.states(units[1:])]
         return Aligner(self.means[states], self.covariances[states], _pack(units))
 
-    def _states(self, symbols: Sequence[str]) -> Ints:
+    def states(self, symbols: Sequence[str]) -> Ints:
         """[STATES * symbols]: the Gaussian of each state."""
         units = np.array([self._unit_indices.get(_unit(s), -1) for s in symbols], int)[:, None]
         own = STATES * units + np.arange(STATES)
@@ -122,7 +127,7 @@ class Aligner:
 
     def _occupancy(self, symbols: Sequence[str], scores: Floats) -> Floats:
         skips = [PAUSE_COST if s == SPACE else 0 if s in GAPS else np.nan for s in symbols]
-        used, states = np.unique(self._states(symbols), return_inverse=True)
+        used, states = np.unique(self.states(symbols), return_inverse=True)
         gains = ACOUSTIC_SCALE * np.array(skips, np.float32)
         return occupancy(ACOUSTIC_SCALE * scores[:, used], states, gains)
 
@@ -130,7 +135,7 @@ class Aligner:
         """[Gaussians, products]: sums over the frames that each accounts for."""
         moments = np.zeros(self._weights.shape)
         for sample in samples:
-            states = self._states(sample.symbols)
+            states = self.states(sample.symbols)
             used = np.unique(states)
             found = self._occupancy(sample.symbols, self._scores(sample))
             moments[used] += (products(sample.frames) @ (found @ (states[:, None] == used))).T

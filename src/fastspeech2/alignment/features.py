@@ -39,13 +39,17 @@ class AlignerFeatures(NamedTuple):
         """[some frames, CEPSTRA]"""
         return self.cepstra[self._near_syllable(SPEECH_RADIUS_FRAMES) & ~self._muted()]
 
+    def near_speech(self) -> Mask:
+        """[frames]: all but the long silences."""
+        return self._near_syllable(KEPT_RADIUS_FRAMES)
+
     def aligner_input(self, symbols: Sequence[str], norm: Norm) -> AlignerInput:
         """Normalises the cepstra and adds deltas. The clip's own mean removes its microphone."""
         speech, weight = self.speech(), SPEAKER_PRIOR_FRAMES
         mean = (speech.sum(0) + weight * norm[0]) / (len(speech) + weight)
         x = np.pad((self.cepstra - mean) / norm[1], ((2, 2), (0, 0)), "edge")
         parts = [x[2:-2], x[3:-1] - x[1:-3], x[4:] - 2 * x[2:-2] + x[:-4]]
-        kept = self._near_syllable(KEPT_RADIUS_FRAMES)
+        kept = self.near_speech()
         kept |= not fits(symbols, int(kept.sum()))
         is_audible = self._near_syllable(SPEECH_RADIUS_FRAMES) | _above_floor(self.energy)
         silent = self._muted() | ~is_audible

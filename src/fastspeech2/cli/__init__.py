@@ -22,6 +22,7 @@ COMMANDS = {
     "speechd": None,
     "record": "record",
     "train": "train",
+    "cut": "train",
     "check": "train",
     "align": "train",
     "vocoder": "train",
@@ -29,7 +30,8 @@ COMMANDS = {
     "listen": "evaluate",
     "ratings": "evaluate",
 }
-LONG_JOBS = ("serve", "train", "check", "align", "evaluate", "listen")  # their work is no stream
+# Their work is no stream.
+LONG_JOBS = ("serve", "train", "cut", "check", "align", "evaluate", "listen")
 
 
 class Parser(argparse.ArgumentParser):

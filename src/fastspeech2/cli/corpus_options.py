@@ -17,14 +17,16 @@ if TYPE_CHECKING:
     from fastspeech2.corpus.prepare import Prepared
     from fastspeech2.corpus.traits import Traits
 
+CORPUS_HELP = "a folder of recordings and their transcripts"
 
-def add_corpus(parser: ArgumentParser) -> None:
-    parser.add_argument("corpus", type=Path, help="a folder of recordings and their transcripts")
+
+def add_corpus(parser: ArgumentParser, what: str = CORPUS_HELP) -> None:
+    parser.add_argument("corpus", type=Path, help=what)
     add_encoding(parser)
 
 
-def add_corpus_options(parser: ArgumentParser) -> None:
-    add_corpus(parser)
+def add_corpus_options(parser: ArgumentParser, what: str = CORPUS_HELP) -> None:
+    add_corpus(parser, what)
     parser.add_argument(
         "--language",
         help="en, an espeak-ng code such as de, or characters; default: that of --from",

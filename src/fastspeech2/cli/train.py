@@ -1,10 +1,12 @@
 """The `train` command. It imports the `train` extra only when it runs."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from fastspeech2.cli.corpus_options import add_corpus_options, base_and_language, traits_of
+from fastspeech2.cli.cut import add_cutting_options, corpus_for_training
 from fastspeech2.errors import InputError
 from fastspeech2.model.config import PRESETS, Config, stored
 from fastspeech2.voices.file import VoiceFile
@@ -39,7 +41,8 @@ def train(args: Namespace) -> None:
         default_keys=frozenset(KEYS.keys() - changes),
         **{name: getattr(args, name) for name in JOB_OPTIONS},
     )
-    train(job)
+    job.check_output()
+    train(replace(job, corpus=corpus_for_training(args, base, language)))
 
 
 def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) -> Config:
@@ -58,7 +61,8 @@ def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) ->
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_corpus_options(parser)
+    add_corpus_options(parser, "a long recording, a folder of them, or a corpus of clips")
+    add_cutting_options(parser)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
     parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
     parser.add_argument("--preset", choices=PRESETS, help="default: fast, or that of --from")

@@ -12,6 +12,8 @@ from fastspeech2.corpus.skipped import SkippedClip
 from fastspeech2.errors import InputError
 
 MAX_CORPUS_FILES = 2_000_000
+# A corpus that was cut from long recordings has this suffix, this file and perhaps this folder.
+CUT_SUFFIX, CUT_RECORD, LEFT_OUT = ".corpus", "cut-from.json", "left-out"
 IGNORED_NAME = re.compile(r"\..*|~\$.*|__macosx|@eadir|.*\.voice\.run")
 DOCUMENTATION = re.compile(r"(read_?me|licen[cs]e|copying|changelog|citation)([\W_]\D*)?(\.\w+)?")
 # Folders named after the type of their files, such as wavs and txt.
@@ -73,7 +75,8 @@ def _walk(folder: Path, ancestors: frozenset[Path], skipped: list[SkippedClip]) 
         return
     for entry in entries:
         is_run = entry.name.endswith(".run") and os.path.isdir(Path(entry, "features"))
-        if is_run or IGNORED_NAME.fullmatch(fold(entry.name)):
+        is_left_out = entry.name == LEFT_OUT and (folder / CUT_RECORD).exists()
+        if is_run or is_left_out or IGNORED_NAME.fullmatch(fold(entry.name)):
             continue
         if os.path.isdir(entry):
             yield from _walk(folder / entry.name, ancestors | {real}, skipped)

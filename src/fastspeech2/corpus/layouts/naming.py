@@ -8,7 +8,12 @@ from itertools import count
 from os.path import commonprefix
 from pathlib import Path
 
-from fastspeech2.corpus.layouts.folders import fold, is_file_type_folder, is_subset_folder
+from fastspeech2.corpus.layouts.folders import (
+    CUT_SUFFIX,
+    fold,
+    is_file_type_folder,
+    is_subset_folder,
+)
 from fastspeech2.corpus.layouts.pairing import Pair
 
 MAX_NAME_BYTES = 200  # leaves a file's name room for an extension
@@ -57,7 +62,8 @@ def _folder_speakers(folders: set[Path], root: Path) -> dict[Path, str]:
     if number := next(filter(str.isdigit, shared[1:]), None):  # a LibriTTS reader's chapters
         return dict.fromkeys(folders, number)
     depth = len(shared) - 1
-    return {folder: next(iter(own[depth:]), shared[-1]) for folder, own in parts.items()}
+    names = {folder: next(iter(own[depth:]), shared[-1]) for folder, own in parts.items()}
+    return {folder: name.removesuffix(CUT_SUFFIX) for folder, name in names.items()}
 
 
 def _may_be_speaker(folder: str) -> bool:

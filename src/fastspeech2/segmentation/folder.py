@@ -1,0 +1,118 @@
+"""The cut corpus on disk. Once it is written it is the user's, and nothing in it is replaced."""
+
+import hashlib
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import soundfile
+from filelock import FileLock
+from pydantic import BaseModel, ValidationError
+
+from fastspeech2.audio.spectra import Floats
+from fastspeech2.corpus.layouts.folders import CUT_RECORD, LEFT_OUT, fold
+from fastspeech2.corpus.skipped import printable
+from fastspeech2.errors import InputError
+from fastspeech2.fileio.atomic import on_full_disk
+from fastspeech2.segmentation.report import clock, reason_of
+from fastspeech2.segmentation.selection import UNSURE, Segment
+
+MAX_STEM_CHARACTERS = 40
+
+
+class CutRecord(BaseModel):
+    """What a corpus was cut from. Files are known by their SHA-256, so they may be renamed."""
+
+    format: Literal[1] = 1
+    recordings: list[str]
+    transcripts: list[str]
+    language: str
+    problem: str = ""  # why it has no clips of its own
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_record(folder: Path) -> CutRecord | None:
+    """None if there is no folder yet, or an empty one."""
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return None
+    try:
+        return CutRecord.model_validate_json((folder / CUT_RECORD).read_bytes())
+    except (OSError, ValidationError) as error:
+        raise InputError(
+            f"{folder} exists, and has no {CUT_RECORD} that tells what it was cut from: train on "
+            "that folder, or move it away, or change -o"
+        ) from error
+
+
+def set_aside(folder: Path) -> Path:
+    names = (folder.with_name(f"{folder.stem}-old-{n}{folder.suffix}") for n in count(1))
+    return folder.rename(next(name for name in names if not name.exists()))
+
+
+@contextmanager
+def drafting(folder: Path) -> Iterator[Path]:
+    """A hidden folder beside it, which is removed unless it is moved. Other processes wait."""
+    if not folder.parent.is_dir():
+        raise InputError(f"cannot write {folder}: its folder does not exist")
+    draft, lock = (folder.with_name(f".{folder.name}.{end}") for end in ("part", "lock"))
+    try:
+        with on_full_disk("the disk is full: make room"), FileLock(lock):
+            shutil.rmtree(draft, ignore_errors=True)  # that of a killed process
+            draft.mkdir()
+            try:
+                yield draft
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+    finally:
+        with suppress(OSError):
+            lock.unlink()
+
+
+def write_audio(draft: Path, segment: Segment, samples: Floats, rate: int) -> Path:
+    """Its name tells where it is in the recording: talk-0h01m23.4s.wav."""
+    stem = re.sub(r"\W+", "-", segment.source.stem).strip("-")[:MAX_STEM_CHARACTERS] or "clip"
+    time = "{}h{}m{}s".format(*clock(segment.start).split(":"))
+    names = (f"{fold(stem)}{f'-{n}' * (n > 1)}-{time}.wav" for n in count(1))
+    path = next(draft / name for name in names if not (draft / name).exists())
+    try:
+        soundfile.write(path, np.clip(samples, -1, 1), rate, "PCM_16")
+    except soundfile.LibsndfileError as error:
+        raise InputError(f"cannot write in {draft.parent}: is the disk full?") from error
+    return path
+
+
+def person_folder(person: int | None) -> Path:
+    return Path(LEFT_OUT, f"speaker-{person}")
+
+
+def arrange(draft: Path, segments: list[Segment], has_leader: bool, is_marked: bool) -> None:
+    """Moves each clip to its folder, and writes the tables. is_marked: with a byte-order mark."""
+    rows, notes = defaultdict[Path, list[str]](list), []
+    for one in segments:
+        is_leader = has_leader and one.person == 1
+        folder = Path() if is_leader else person_folder(one.person)
+        if one.reason:
+            folder = Path(LEFT_OUT, "unsure")
+        if one.audio and (not one.reason or (is_leader and one.reason == UNSURE)):
+            (draft / folder / "wavs").mkdir(parents=True, exist_ok=True)
+            one.audio.rename(draft / folder / "wavs" / one.audio.name)
+            rows[folder].append(f"{one.audio.stem}|{one.text}")
+        elif one.audio:
+            one.audio.unlink()
+        if has_leader and (reason := reason_of(one)):
+            times = f"{clock(one.start)} to {clock(one.start + one.seconds)}"
+            notes.append(printable(f"{times} in {one.source.name}: {reason}. {one.text}").strip())
+    files = {folder / "metadata.csv": lines for folder, lines in rows.items()}
+    for path, lines in (files | ({Path(LEFT_OUT, "times.txt"): notes} if notes else {})).items():
+        (draft / path).parent.mkdir(exist_ok=True)
+        (draft / path).write_text("\n".join([*lines, ""]), "utf-8-sig" if is_marked else "utf-8")

@@ -1,0 +1,144 @@
+"""Following a script through a recording, one passage at a time."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from fastspeech2.alignment.adaptation import adapted
+from fastspeech2.alignment.aligner import PAUSE_COST, SILENCE, Aligner
+from fastspeech2.alignment.features import SPEAKER_PRIOR_FRAMES, AlignerFeatures, Mask, norm_of
+from fastspeech2.alignment.forward_backward import STATES, Ints
+from fastspeech2.alignment.search import best_path
+from fastspeech2.audio.spectra import CEPSTRA, FRAME, Floats
+from fastspeech2.segmentation.script import Script
+from fastspeech2.text.symbols import GAPS, SPACE, START
+
+# Losses and costs are log likelihoods. Speech loses about 1.8 in a frame with its own words, and
+# 3.2 with the best that can be found in another text.
+MAX_FRAME_LOSS = 12.0
+UNKNOWN_SOUND_LOSS = 3.6  # of a frame in a gap that is not silent
+LENIENT_SOUND_LOSS = 5.0  # the same, before the aligner has adapted to the passage
+JUMP_COST = 90.0
+WORDS_BEHIND, WORDS_AHEAD = 100, 250  # the place in the script, which a search covers
+FAR_WORDS, FAR_STEP_WORDS = 400, 370  # the stretches in which a lost reader is looked for
+MAX_FAR_SEARCHES = 12  # for each passage, so that time grows with the audio alone
+MIN_LOST_SECONDS = 2.5  # of sound that fits no word, for the rest of the script to be searched
+MIN_RUN_SECONDS = 4.0  # of words without a jump: a shorter run may fit by chance
+MAX_RUN_LOSS = 3.0  # in a frame of its words, on average
+REMEMBERED_PASSAGES = 6
+
+
+@dataclass(frozen=True)
+class Placement:
+    """What was found in each frame of a passage."""
+
+    words: Ints  # the word's place in the script, or -1
+    is_unknown: Mask  # a sound that fits neither a word nor silence
+    losses: Floats
+    gaussians: Ints
+    runs: Ints  # the number of jumps before it
+
+    def in_long_runs(self) -> Mask:
+        """[frames]: the words and silences that follow the script too far to do so by chance."""
+        is_word = self.words >= 0
+        frames = np.bincount(self.runs, is_word)
+        is_fit = np.bincount(self.runs, is_word * self.losses) < MAX_RUN_LOSS * frames
+        return (is_fit & (frames * FRAME > MIN_RUN_SECONDS))[self.runs] & ~self.is_unknown
+
+
+class Follower:
+    def __init__(self, aligner: Aligner, unit_of: Callable[[str], str] = str):
+        """unit_of: the aligner's symbol for one of the script's."""
+        self._base = self._aligner = aligner.tied
+        self._unit_of = cache(unit_of)
+        self._sounds = deque[AlignerFeatures](maxlen=REMEMBERED_PASSAGES)
+        self._learned = deque[tuple[Floats, Ints]](maxlen=REMEMBERED_PASSAGES)
+        self._script = Script([])
+        self._place = 0  # the next word
+        self._searched = 0  # far stretches, since the reader was last found
+
+    def follow(self, features: AlignerFeatures, script: Script) -> Placement:
+        if script is not self._script:
+            self._script, self._place = script, 0
+        self._sounds.append(features)
+        sample = features.aligner_input([], norm_of(self._sounds))
+        first, last = max(self._place - WORDS_BEHIND, 0), self._place + WORDS_AHEAD
+        chosen = range(len(script.words))[first:last]
+
+        losses = self._aligner.losses(sample)
+        words = sorted({*chosen, *self._far_words(losses, chosen)})
+        found, _ = self._search(losses, words, LENIENT_SOUND_LOSS)
+        if (is_trusted := found.in_long_runs()).any():
+            # Music or a noise in the passage has shifted its mean.
+            frames, speech = sample.frames.copy(), sample.frames[is_trusted & (found.words >= 0)]
+            frames[:, :CEPSTRA] -= speech[:, :CEPSTRA].sum(0) / (len(speech) + SPEAKER_PRIOR_FRAMES)
+            sample = replace(sample, frames=frames)
+            self._learned.append((frames[is_trusted], found.gaussians[is_trusted]))
+            self._aligner = adapted(
+                self._base, *map(np.concatenate, zip(*self._learned, strict=True))
+            )
+        found, _ = self._search(self._aligner.losses(sample), words, UNKNOWN_SOUND_LOSS)
+        if (said := found.words[found.words >= 0]).size:
+            self._place = int(said[-1]) + 1
+        return _on_all_frames(found, sample.kept)
+
+    def _far_words(self, losses: Floats, near: range) -> range:
+        """The stretch of the script that best fits whatever the near words do not."""
+        count = len(self._script.words)
+        if len(near) == count:
+            return near
+        found, _ = self._search(losses, near, UNKNOWN_SOUND_LOSS)
+        if found.is_unknown.sum() * FRAME < MIN_LOST_SECONDS:
+            self._searched = 0
+            return near
+        lost = losses[~found.in_long_runs() | (found.words < 0)]
+        starts = range(0, count, FAR_STEP_WORDS)
+        turns = self._searched + np.arange(min(len(starts), MAX_FAR_SEARCHES))
+        self._searched += len(turns)
+        stretches = [
+            range(count)[start : start + FAR_WORDS]
+            for start in np.take(starts, near.start // FAR_STEP_WORDS + turns, mode="wrap")
+        ]
+        return min(stretches, key=lambda one: self._search(lost, one, UNKNOWN_SOUND_LOSS)[1])
+
+    def _search(
+        self, losses: Floats, words: Sequence[int], unknown_loss: float
+    ) -> tuple[Placement, float]:
+        symbols, owners = [START], [-1]
+        for i in words:
+            symbols += self._script.words[i].symbols
+            owners += [i] * len(self._script.words[i].symbols)
+        is_gap = np.isin(symbols, GAPS)
+        pauses = np.where(is_gap, PAUSE_COST * (np.array(symbols) == SPACE), np.nan)
+        start = bisect_left(owners, self._place) - 1
+        states = self._base.states([x if x in GAPS else self._unit_of(x) for x in symbols])
+
+        losses, silence = losses.clip(max=MAX_FRAME_LOSS), losses[:, SILENCE]
+        losses[:, SILENCE] = silence.clip(max=unknown_loss)
+        path, total = best_path(losses, states, pauses, start, JUMP_COST)
+        places, gaussians = path // STATES, states[path]
+        steps = np.diff(path, prepend=path[0])
+        is_jump = is_gap[places] & ~np.isin(steps, (0, 1))
+        return Placement(
+            np.where(is_gap[places], -1, np.take(owners, places)),
+            is_gap[places] & (silence > unknown_loss),
+            losses[np.arange(len(path)), gaussians],
+            gaussians,
+            np.cumsum(is_jump),
+        ), total
+
+
+def _on_all_frames(found: Placement, kept: Mask) -> Placement:
+    """Puts back the long silences that the aligner did not search."""
+    before = (np.cumsum(kept) - 1).clip(0)
+    return Placement(
+        np.where(kept, found.words[before], -1),
+        kept & found.is_unknown[before],
+        kept * found.losses[before],
+        np.where(kept, found.gaussians[before], SILENCE),
+        found.runs[before],
+    )

@@ -1,0 +1,90 @@
+"""What the user is told of a cut: how much is left out, and what to do if too little is kept."""
+
+from collections import Counter
+from pathlib import Path
+
+from fastspeech2.segmentation.selection import (
+    MIN_PERSON_SECONDS,
+    MUSIC,
+    OTHER_PEOPLE,
+    UNKNOWN,
+    UNSURE,
+    Segment,
+    seconds_of,
+)
+
+MIN_SPEECH_SECONDS = 8
+RECORD_MORE = (
+    f"a voice needs {MIN_SPEECH_SECONDS} seconds: record 15 seconds or more, and a minute is better"
+)
+MAX_NAMED_PEOPLE = 4
+
+
+def length(seconds: float) -> str:
+    return f"{seconds:.1f} seconds" if seconds < 120 else f"{seconds / 60:.1f} minutes"
+
+
+def clock(seconds: float) -> str:
+    tenths = int(10 * seconds)
+    return f"{tenths // 36000}:{tenths // 600 % 60:02}:{tenths % 600 / 10:04.1f}"
+
+
+def reason_of(segment: Segment) -> str:
+    """Why the leader's corpus lacks it, if it does."""
+    return OTHER_PEOPLE if (segment.person or 0) > 1 else segment.reason
+
+
+def summary(segments: list[Segment], seconds: float) -> str:
+    kept, lost = [one for one in segments if not reason_of(one)], _lost(segments)
+    parts = ", ".join(f"{length(amount)} ({reason})" for reason, amount in lost.most_common())
+    left_out = f"Left out {parts}." if parts else "Only pauses are left out."
+    clips = f"{len(kept)} clip{'s' * (len(kept) != 1)}"
+    return f"Of {length(seconds)}, kept {length(seconds_of(kept))} in {clips}. {left_out}"
+
+
+def silent(name: Path) -> str:
+    return f"{name} is silent, or only a steady noise: check the microphone, and record again"
+
+
+def too_short(name: Path, seconds: float) -> str:
+    return f"{name} has at most {int(10 * seconds) / 10} seconds of speech, and {RECORD_MORE}"
+
+
+def too_little(name: Path, segments: list[Segment], language: str, has_transcript: bool) -> str:
+    """Gives the remedy for whatever cost the most speech."""
+    kept, lost = seconds_of(one for one in segments if not reason_of(one)), _lost(segments)
+    if kept + lost.total() < MIN_SPEECH_SECONDS and kept:
+        return too_short(name, kept + lost.total())
+    words = "that the transcript is of this recording" if has_transcript else "that it is speech"
+    remedy = f"check {words}, and that --language {language} is right"
+    remedies = {
+        MUSIC: "the rest is music or noise, so record speech alone in a quiet room",
+        UNSURE: remedy + ", or give a --transcript" * (not has_transcript),
+        UNKNOWN: remedy,
+    }
+    cause = max(lost, key=lambda reason: lost[reason], default=MUSIC)
+    usable = f"only {int(10 * kept) / 10} seconds of speech" if kept else "no speech"
+    advice = remedies.get(cause, "record more of one person alone")
+    return f"{name} has {usable} that can be used, and a voice needs {MIN_SPEECH_SECONDS}: {advice}"
+
+
+def no_leader(name: Path, segments: list[Segment], shares: list[float], example: Path) -> str:
+    people = []
+    for person, share in enumerate(shares, 1):
+        if share >= MIN_PERSON_SECONDS:
+            first = next(one for one in segments if one.person == person)
+            where = f" of {first.source.name}" * (first.source != name)
+            people.append(f"speaker-{person}, {length(share)}, from {clock(first.start)}{where}")
+    named = "; ".join(people[:MAX_NAMED_PEOPLE]) + "; …" * (len(people) > MAX_NAMED_PEOPLE)
+    return (
+        f"{len(people)} people speak in {name}, and none leads ({named}): listen to each one's "
+        f"clips, and train on the folder that is yours, such as {example}"
+    )
+
+
+def _lost(segments: list[Segment]) -> Counter[str]:
+    lost: Counter[str] = Counter()
+    for one in segments:
+        if reason := reason_of(one):
+            lost[reason] += one.seconds  # type: ignore[assignment]
+    return lost

@@ -1,0 +1,106 @@
+"""Which segments of the recordings the voice should learn from, and why the others are left out."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from fastspeech2.segmentation.background import MIN_SPEECH_DB, least_clarity
+from fastspeech2.segmentation.speakers import Excerpt, Voices
+
+OTHER_PEOPLE = "other people"
+MUSIC = "music or noise"
+UNSURE = "unsure of the words"
+UNKNOWN = "no words found"
+RETAKEN = "said again later"
+
+MIN_SEGMENT_SECONDS = 0.3  # a shorter sound is passed over, like a pause
+MIN_LEAD_SHARE, MIN_LEAD_RATIO = 0.5, 1.5  # of all the speech, and to the next person's
+MIN_PERSON_SECONDS = 3  # with less, someone does not contest the lead
+SCARCE_SECONDS = 15  # with less sure speech, a small error costs less than a lost sentence
+MAX_SCARCE_DOUBT = 2.5
+
+
+@dataclass
+class Segment:
+    source: Path
+    start: float  # seconds
+    seconds: float
+    text: str  # empty if what is said is not known
+    doubt: float
+    transcript_words: range  # their places, if the text is from a transcript
+    clarity: float  # dB
+    excerpts: list[Excerpt]
+    audio: Path | None = None
+    person: int | None = None  # from 1, by who speaks most; None if it has several, or no voice
+    reason: str = ""  # for which it is left out
+
+
+def select(segments: list[Segment], voices: Voices) -> list[float]:
+    """Sets each one's person and reason. Returns each person's seconds of known words."""
+    for one in segments:
+        if not one.excerpts or (not one.text and one.clarity < MIN_SPEECH_DB):
+            one.reason = MUSIC
+    _mark_backgrounds(segments)
+    shares = _number_people([one for one in segments if not one.reason], voices)
+    for person in range(1, len(shares) + 1):
+        _mark_unsure([one for one in segments if one.person == person])
+    for one in segments:
+        if not one.reason and not one.person:
+            one.reason = OTHER_PEOPLE
+    return shares
+
+
+def has_leader(shares: list[float]) -> bool:
+    first, *others = shares or [0]
+    if not (others := [one for one in others if one >= MIN_PERSON_SECONDS]):
+        return True
+    return first >= MIN_LEAD_RATIO * others[0] and first >= MIN_LEAD_SHARE * (first + sum(others))
+
+
+def seconds_of(segments: Iterable[Segment]) -> float:
+    return sum(one.seconds for one in segments)
+
+
+def _mark_backgrounds(segments: list[Segment]) -> None:
+    spoken = defaultdict(list)
+    for one in segments:
+        if one.text:
+            spoken[one.source].append(one.clarity)
+    limits = {source: least_clarity(clarities) for source, clarities in spoken.items()}
+    for one in segments:
+        if one.clarity < limits.get(one.source, 0):
+            one.reason = MUSIC
+
+
+def _number_people(segments: list[Segment], voices: Voices) -> list[float]:
+    labels = iter(voices.people([excerpt for one in segments for excerpt in one.excerpts]))
+    people: dict[int, list[Segment]] = defaultdict(list)
+    for one in segments:
+        if len(heard := {next(labels) for _ in one.excerpts}) == 1:
+            people[heard.pop()].append(one)
+
+    def share(own: list[Segment]) -> tuple[float, float]:
+        return seconds_of(one for one in own if one.doubt <= MAX_SCARCE_DOUBT), seconds_of(own)
+
+    ranked = sorted(people.values(), key=share, reverse=True)
+    for person, own in enumerate(ranked, 1):
+        for one in own:
+            one.person = person
+    return [share(own)[0] for own in ranked]
+
+
+def _mark_unsure(segments: list[Segment]) -> None:
+    """For one person's segments, in order. Of several takes, the last sure one is kept."""
+    said = set[int]()
+    for one in reversed(segments):
+        if 2 * sum(i in said for i in one.transcript_words) > len(one.transcript_words):
+            one.reason = RETAKEN
+        elif one.doubt <= 1:
+            said.update(one.transcript_words)
+    kept = 0.0
+    for one in sorted((x for x in segments if not x.reason), key=lambda x: x.doubt):
+        if one.doubt <= (MAX_SCARCE_DOUBT if kept < SCARCE_SECONDS else 1):
+            kept += one.seconds
+        else:
+            one.reason = UNSURE if one.text else UNKNOWN
