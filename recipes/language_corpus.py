@@ -31,6 +31,7 @@ TAUGHT = {
     "es": ("es-ES", ["ef_dora", "em_alex"]),
     "fr": ("fr-FR", ["ff_siwis"]),
     "it": ("it-IT", ["if_sara", "im_nicola"]),
+    "pt": ("pt-BR", ["pf_dora", "pm_alex"]),
     "hi": ("hi-IN", ["hf_alpha", "hm_omega"]),
 }
 RECORDED = {"de": ["kerstin"], "nl": ["nathalie", "flemishguy"]}
