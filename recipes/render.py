@@ -25,13 +25,13 @@ HURRIED, SHIFTED = 0.15, 0.15  # shares of the clips, which show how directed sp
 SHARES = {"af_heart": 2.6, "am_michael": 2.4, "bf_emma": 1.3, "bm_fable": 1.2}
 
 
-def render_shard(folder: Path, styles: Path, index: int, lines: list[str]) -> None:
+def render_shard(folder: Path, styles: Path, index: int, lines: list[str], hurried: float) -> None:
     """Writes the clips, and last of all the list that marks the shard as done."""
     rows, rng = [], np.random.default_rng([index, *folder.name.encode()])
     for number, line in enumerate(lines):
         # As many are raised as lowered, so the pitch that is learned as usual stays where it is.
         shift = rng.uniform(2.5, 5.5) * rng.choice([-1, 1]) if rng.random() < SHIFTED else 0
-        haste = rng.uniform(1.3, 1.7) if rng.random() < HURRIED else 1
+        haste = rng.uniform(1.3, 1.7) if rng.random() < hurried else 1
         if not can_say(line, folder.name):
             continue
         samples = say(line, styles, SPEEDS[folder.name] * haste, shift)
@@ -61,12 +61,15 @@ def main() -> None:
     parser.add_argument("--hold-out", type=Path, nargs="*", default=[], help="lines to keep out")
     parser.add_argument("--speakers", nargs="+", choices=SPEEDS, default=SPEEDS, metavar="NAME")
     parser.add_argument("--minutes", type=float, default=15, help="of each speaker")
+    parser.add_argument("--hurried", type=float, default=HURRIED, help="the share of fast clips")
+    parser.add_argument("--words", type=int, default=0, help="single words to add to each shard")
     parser.add_argument("--seed", type=int, default=1, help="another draws other lines")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
 
     benchmarks = list((Path(__file__).parents[1] / "benchmarks").glob("*.txt"))
     prompts, prose = script(args.transcripts, args.wordnet, benchmarks + args.hold_out, args.seed)
+    words = [line for line in prompts + prose if " " not in line]
     wanted = {name: args.minutes * SHARES.get(name, 1) for name in args.speakers}
     shards = {speaker: count() for speaker in wanted}
     for speaker in wanted:
@@ -77,8 +80,10 @@ def main() -> None:
         """The speakers share the prose out, so that the model hears as many lines as it can."""
         first = (index * len(SPEEDS) + [*SPEEDS].index(speaker)) * (SHARD - PROMPTS)
         own = random.Random(speaker).sample(prompts, len(prompts))
-        return [own[(index * PROMPTS + i) % len(own)] for i in range(PROMPTS)] + [
-            prose[(first + i) % len(prose)] for i in range(SHARD - PROMPTS)
+        return [
+            *(own[(index * PROMPTS + i) % len(own)] for i in range(PROMPTS)),
+            *(prose[(first + i) % len(prose)] for i in range(SHARD - PROMPTS)),
+            *random.Random(first).sample(words, args.words),
         ]
 
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -94,7 +99,7 @@ def main() -> None:
                     i for i in shards[speaker] if not (folder / f"shards/{i:04}.json").exists()
                 )
                 styles, lines = args.styles / f"{speaker}.bin", lines_of(speaker, index)
-                running.add(pool.submit(render_shard, folder, styles, index, lines))
+                running.add(pool.submit(render_shard, folder, styles, index, lines, args.hurried))
                 if len(running) < args.jobs:
                     continue
             elif not running:
