@@ -10,7 +10,7 @@ from onnx import helper
 from threadpoolctl import threadpool_limits
 
 from fastspeech2 import Voice
-from fastspeech2.audio.source_filter import SIZE, STEP
+from fastspeech2.audio.source_filter import SIZE
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.inference.runtime import Runtime
 from fastspeech2.training.quantise import LARGE_LAYERS
@@ -49,7 +49,10 @@ def operations(file, symbols, frames):
             counts[int(not is_8_bit)] += 2 * weight.size * uses
     sizes = np.array([architecture.voiced_band * SIZE, SIZE])  # of the two transforms
     head = 2 * architecture.decoder_width * ((sizes // 2 + 1) @ [2, 1])
-    return counts + np.array([head, 2.5 * sizes @ np.log2(sizes)]) * frames * HOP / STEP
+    return (
+        counts
+        + np.array([head, 2.5 * sizes @ np.log2(sizes)]) * frames * architecture.frame_filters
+    )
 
 
 def main():

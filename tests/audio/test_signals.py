@@ -6,7 +6,6 @@ from fastspeech2.audio.bandwidth import bandwidth
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.source_filter import (
     SIZE,
-    STEP,
     cycles_of,
     noise_loop,
     phase_of,
@@ -58,22 +57,26 @@ def test_pulses_keep_their_power_and_do_not_alias(hertz):
     assert power[np.abs(harmonic - np.rint(harmonic)) > 0.2].sum() < 1e-5 * power.sum()
 
 
+@pytest.mark.parametrize("frame_filters", [1, 2])
 @pytest.mark.parametrize("band", [1, 0.75, 0.5])
-def test_flat_filters_pass_the_sources(band):
+def test_flat_filters_pass_the_sources(band, frame_filters):
     """Over several blocks and the end of the noise's loop, with the pulses made at a lower rate."""
     contour = np.full(700, 233.7, np.float32)
-    hiss = np.full((700 * HOP // STEP, SIZE // 2 + 1), 2, np.float32)
+    hiss = np.full((700 * frame_filters, SIZE // 2 + 1), 2, np.float32)
     gain = np.ones_like(hiss[:, : int(band * SIZE) // 2 + 1])
     out = synthesise(contour, [gain, 0 * gain, hiss])
     pulses = pulse_train(contour, phase_of(contour), band=band)
     expected = pulses + 2 * np.resize(noise_loop(), len(out))
-    np.testing.assert_allclose(out[HOP:-HOP], expected[HOP:-HOP], atol=1e-4 if band == 1 else 5e-3)
+    edge = HOP // 2 + HOP // frame_filters  # the pulses start and stop abruptly
+    inner = slice(edge, -edge)
+    np.testing.assert_allclose(out[inner], expected[inner], atol=1e-4 if band == 1 else 5e-3)
 
 
-def test_no_pulse_is_lost_where_unvoiced_steps_are_skipped():
+@pytest.mark.parametrize("frame_filters", [1, 2])
+def test_no_pulse_is_lost_where_unvoiced_steps_are_skipped(frame_filters):
     contour = np.float32(np.random.default_rng(0).random(300) < 0.1) * 150
     contour[100:260] = 0
-    gain = np.ones((300 * HOP // STEP, SIZE // 2 + 1), np.float32)
+    gain = np.ones((300 * frame_filters, SIZE // 2 + 1), np.float32)
     out, pulses = (
         synthesise(contour, [gain, 0 * gain, 0 * gain]),
         pulse_train(contour, phase_of(contour)),

@@ -105,4 +105,5 @@ def test_the_transforms_own_gradients_are_right():
     torch.manual_seed(0)
     x = torch.randn(2, 64, dtype=torch.double, requires_grad=True)
     assert torch.autograd.gradcheck(lambda x: power(x, 16, 4), x)
-    assert torch.autograd.gradcheck(lambda x: overlap_add(x.view(2, 4, 16), 4), x)
+    window = torch.rand(16, dtype=torch.double)
+    assert torch.autograd.gradcheck(lambda x: overlap_add(x.view(2, 4, 16), window, 4), x)

@@ -24,7 +24,9 @@ FAST = Config(
     decoder_width=64,
     decoder_blocks=2,
 )
-STRIDED = replace(FAST, activation="relu", stride=2, speaker_norms=True, voiced_band=0.75)
+STRIDED = replace(
+    FAST, activation="relu", stride=2, speaker_norms=True, voiced_band=0.75, frame_filters=1
+)
 FAST_MEL = replace(FAST, route="mel")
 PAPER = replace(
     PRESETS["paper"],

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from fastspeech2.audio.spectra import HOP, RATE, Floats, hann, windows
 
-SIZE, STEP = 512, 128  # of the STFT in which the sources are filtered
-OVERLAP = 1.5  # the sum of the squared windows at any sample
-PARTS = SIZE // STEP  # steps in a window
+SIZE = 512  # of the STFT in which the sources are filtered
+# Its window is a power of Hann's, by the steps in a frame. A learned window came to about this one.
+WINDOW_POWERS = {1: 0.65, 2: 1.0}
 BLOCK_STEPS = 256  # filtered at a time, so that they stay in the processor's cache
-NOISE_STEPS = 4 * BLOCK_STEPS  # five seconds: too long to be heard repeating
+NOISE_SAMPLES = 2 * BLOCK_STEPS * HOP  # five seconds: too long to be heard repeating
 
 
 def fill_unvoiced(pitch: Floats, default: float = 150.0) -> Floats:
@@ -82,32 +82,38 @@ def synthesise(pitch: Floats, filters: list[Floats], rate: int = RATE) -> Floats
     """[frames] of pitch to [frames * HOP] samples.
 
     filters: [steps, bins] each: the pulses' gain and phase, and the noise's gain. If the first two
-    have fewer bins, the pulses are made at a sample rate that is lower by as much.
+    have fewer bins, the pulses are made at a sample rate that is lower by as much. A fourth, of
+    [points], is an envelope for the result.
     """
-    gain, phase, hiss = filters
+    gain, phase, hiss, *envelopes = filters
     steps, bins = gain.shape
-    size = 2 * (bins - 1)
-    band = size / SIZE
+    frame_steps, size = steps // len(pitch), 2 * (bins - 1)
+    step, parts, band = HOP // frame_steps, SIZE // HOP * frame_steps, size / SIZE
     pulses = pulse_train(pitch, phase_of(pitch, rate, int(band * HOP)), rate, band)
-    framed = windows(pulses, size, size // PARTS)
-    # Pulses fade for three steps beyond a voiced frame, and a window reaches two steps further.
-    has_pulses = np.convolve(np.repeat(pitch > 0, HOP // STEP), [True] * 11)[5:-5]
-    out = np.zeros((steps + PARTS - 1, STEP), np.float32)
+    framed, noise = windows(pulses, size, size // parts), _noise_spectra(frame_steps)
+    # Pulses fade for a frame and a half beyond a voiced one, and a window reaches a frame further.
+    reach = 3 * frame_steps - 1
+    has_pulses = np.convolve((pitch > 0).repeat(frame_steps), [True] * (2 * reach + 1))[reach:]
+    out = np.zeros((steps + parts - 1, step), np.float32)
     for start in range(0, steps, BLOCK_STEPS):
         block = slice(start, min(start + BLOCK_STEPS, steps))
-        spectrum = _noise_spectra()[start % NOISE_STEPS :][: block.stop - start] * hiss[block]
+        spectrum = noise[start % len(noise) :][: block.stop - start] * hiss[block]
         rows = start + has_pulses[block].nonzero()[0]
-        spectrum[rows - start, :bins] += _filtered(framed[rows], gain[rows], phase[rows])
+        voiced = framed[rows]
+        voiced *= window(size, frame_steps)
+        spectrum[rows - start, :bins] += _filtered(voiced, gain[rows], phase[rows])
         pieces = np.fft.irfft(spectrum)
-        pieces *= hann(SIZE) * (SIZE / OVERLAP)
-        for i in range(PARTS):
-            out[start + i :][: len(pieces)] += pieces[:, i * STEP : (i + 1) * STEP]
-    return out.ravel()[(SIZE - STEP) // 2 :][: steps * STEP]
+        pieces *= SIZE * window(SIZE, frame_steps)
+        for i in range(parts):
+            out[start + i :][: len(pieces)] += pieces[:, i * step : (i + 1) * step]
+    samples = out.ravel()[(SIZE - step) // 2 :][: steps * step]
+    for envelope in envelopes:
+        samples *= to_samples(envelope, len(samples) // len(envelope))
+    return samples
 
 
 def _filtered(framed: Floats, gain: Floats, phase: Floats) -> NDArray[np.complexfloating]:
-    """[steps, size] to [steps, bins]. Its first argument is overwritten."""
-    framed *= hann(framed.shape[1])
+    """[steps, size] to [steps, bins]"""
     spectrum = np.fft.rfft(framed, norm="forward")  # unscaled, NumPy would work in float64
     response = np.empty_like(spectrum)
     np.multiply(gain, np.cos(phase), out=response.real)
@@ -116,15 +122,23 @@ def _filtered(framed: Floats, gain: Floats, phase: Floats) -> NDArray[np.complex
     return spectrum
 
 
+@cache
+def window(size: int, frame_steps: int) -> Floats:
+    """For analysis and synthesis alike: its squares sum to 1 where it overlaps itself."""
+    parts = (hann(size) ** WINDOW_POWERS[frame_steps]).reshape(SIZE // HOP * frame_steps, -1)
+    return (parts / np.linalg.norm(parts, axis=0)).ravel()
+
+
 def noise_loop() -> Floats:
     """The noise source. It is seeded, so that the same input gives the same samples."""
-    return np.random.default_rng(0).standard_normal(NOISE_STEPS * STEP, np.float32)
+    return np.random.default_rng(0).standard_normal(NOISE_SAMPLES, np.float32)
 
 
 @cache
-def _noise_spectra() -> NDArray[np.complexfloating]:
-    """[NOISE_STEPS, bins]: the noise's STFT, which every sentence shares."""
-    return np.fft.rfft(windows(noise_loop(), SIZE, STEP, "wrap") * hann(SIZE), norm="forward")
+def _noise_spectra(frame_steps: int) -> NDArray[np.complexfloating]:
+    """[steps, bins]: the noise's STFT, which every sentence shares."""
+    framed = windows(noise_loop(), SIZE, HOP // frame_steps, "wrap")
+    return np.fft.rfft(framed * window(SIZE, frame_steps), norm="forward")
 
 
 @cache

@@ -53,7 +53,7 @@ class OnnxBackend:
     def decode(
         self, states: Floats, blend: Blend, durations: list[int], pitch: Floats, energy: Floats
     ) -> list[Floats]:
-        """The three filters, or if the voice has a vocoder, its features: [frames, width]."""
+        """The filters, or if the voice has a vocoder, its features: [frames, width]."""
         contours = _melody(pitch) | {"energy": energy}
         return self._run_on_frames("decode", states, blend, durations, contours)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fastspeech2.audio import level
-from fastspeech2.audio.source_filter import STEP, synthesise, to_samples
+from fastspeech2.audio.source_filter import synthesise, to_samples
 from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError, input_log
 from fastspeech2.inference import mels, wavenet
@@ -57,7 +57,7 @@ class Synthesiser:
                 filters = backend.decode(states, blend, durations, pitch, energy)
             else:
                 filters = backend.decode(states, blend, slower, *contours(sentence, slower))
-                filters = _squeezed(filters, slower, durations)
+                filters = [_squeezed(rows, slower, durations) for rows in filters]
             samples = synthesise(pitch, filters, self.rate)
             return SentenceAudio(level.limit(level.follow(samples, energy)), None)
 
@@ -98,15 +98,14 @@ class Synthesiser:
             )
 
 
-def _squeezed(filters: list[Floats], old: list[int], new: list[int]) -> list[Floats]:
-    """Take the filters from each segment's `old` frames to its fewer `new` ones.
+def _squeezed(rows: Floats, old: list[int], new: list[int]) -> Floats:
+    """Take a filter's rows from each segment's `old` frames to its fewer `new` ones.
 
     The pulses are made afterwards, so the pitch stays whole, as it would not in squeezed audio.
     """
-    old_edges, new_edges = (HOP // STEP * np.cumsum([0, *frames]) for frames in (old, new))
+    old_edges, new_edges = (len(rows) // sum(old) * np.cumsum([0, *x]) for x in (old, new))
     edges = np.interp(np.arange(new_edges[-1] + 1), new_edges, old_edges).astype(int)
-    counts = np.diff(edges).astype(np.float32)[:, None]
-    return [np.add.reduceat(rows, edges[:-1]) / counts for rows in filters]
+    return (np.add.reduceat(rows, edges[:-1]).T / np.diff(edges).astype(np.float32)).T
 
 
 def _at_level(samples: Floats, energy: Floats) -> Floats:

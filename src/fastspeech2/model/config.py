@@ -31,6 +31,7 @@ FAST = Config(
     stride=2,
     speaker_norms=True,
     voiced_band=0.75,
+    frame_filters=1,
 )
 PAPER = Config(
     encoder_width=256,

@@ -23,7 +23,9 @@ class Decoder(nn.Module):
             if not config.is_light
             else LightStack(config, speakers, width, kernel, "c" * blocks)
         )
-        self.filter_head = FilterHead(width, stride) if config.decodes_filters else None
+        self.filter_head = (
+            FilterHead(width, config.frame_filters, stride) if config.decodes_filters else None
+        )
         self.mel_head = nn.Linear(width, stride * MELS) if config.mel_decoder else None
         if self.mel_head:  # start from an average spectrum, in the mel's own scale
             self.mel_head.bias.data = torch.linspace(3, 0, MELS).repeat(stride) + mel_offset(config)

@@ -57,7 +57,7 @@ class FastSpeech2(nn.Module):
         if config.has_wavenet:
             self.wavenet, self.discriminator = WaveNet(config), Discriminator()
         elif config.has_source_filter:
-            self.postfilter, self.generator = Postfilter(), Generator(config.voiced_band)
+            self.postfilter, self.generator = Postfilter(), Generator(config)
             if config.outputs_mel:
                 self.vocoder = Vocoder(config)
         self.register_buffer("centres", torch.tensor(centres).float(), persistent=False)

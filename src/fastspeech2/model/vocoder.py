@@ -18,7 +18,7 @@ class Vocoder(nn.Module):
         self.offset = mel_offset(config)
         self.project = nn.Linear(MELS + 2, WIDTH)
         self.stack = LightStack(config, 0, WIDTH, KERNEL, "c" * BLOCKS)
-        self.filter_head = FilterHead(WIDTH)
+        self.filter_head = FilterHead(WIDTH, config.frame_filters)
 
     def forward(
         self, mel: Tensor, pitch: Tensor, voicing: Tensor, mask: Tensor | None

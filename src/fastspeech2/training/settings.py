@@ -28,6 +28,7 @@ RANGES = {  # of numbers; any other is a size
     "predictor_blocks": (1, 32),
     "decoder_blocks": (1, 32),
     "voiced_band": (0.5, 1),
+    "frame_filters": (1, 2),
 }
 SIZE_RANGE = 1, 2048
 

@@ -15,7 +15,7 @@ from fastspeech2.voices.speakers import Speaker
 # With these alike, the blocks fit. The other keys add, remove or reshape only single parts.
 BLOCK_KEYS = (
     *("encoder_", "predictor_", "decoder_", "heads", "blocks", "sample_rate"),
-    *("activation", "stride", "speaker_norms", "voiced_band"),
+    *("activation", "stride", "speaker_norms", "voiced_band", "frame_filters"),
 )
 
 

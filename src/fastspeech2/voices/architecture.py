@@ -33,6 +33,7 @@ class Architecture:
     stride: int = 1
     speaker_norms: bool = False
     voiced_band: float = 1.0
+    frame_filters: int = 2
 
     @classmethod
     def of(cls, config: dict[str, Any]) -> Self:
