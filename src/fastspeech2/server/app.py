@@ -1,8 +1,6 @@
 """The web application: the APIs, their documentation and the studio."""
 
-import mimetypes
 from importlib.metadata import version
-from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -11,7 +9,6 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import FileResponse, PlainTextResponse, Response
-from starlette.staticfiles import StaticFiles
 
 from fastspeech2.server import metrics
 from fastspeech2.server.access import Access
@@ -20,15 +17,8 @@ from fastspeech2.server.middleware import RequestGuard
 from fastspeech2.server.protocols import openai, scores, websocket
 from fastspeech2.server.responses import error_response
 from fastspeech2.server.service import Service
+from fastspeech2.server.static import STUDIO, static_files
 
-STUDIO = Path(__file__).with_name("studio")
-# Windows' registry may list these as plain text, which a browser would refuse to use.
-MEDIA_TYPES = {
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".html": "text/html",
-    ".svg": "image/svg+xml",
-}
 ABOUT = "Text to speech. The WebSocket at `/v1/stream` is described in docs/api.md."
 
 
@@ -69,9 +59,7 @@ def build(service: Service, access: Access) -> FastAPI:
     async def reference() -> Response:
         return FileResponse(STUDIO / "docs.html")
 
-    for suffix, kind in MEDIA_TYPES.items():
-        mimetypes.add_type(kind, suffix)
-    app.mount("/studio", StaticFiles(directory=STUDIO))
+    app.mount("/studio", static_files(STUDIO))
     app.add_middleware(RequestGuard, access=access, scheduler=service.scheduler)
     if access.origins:
         app.add_middleware(
