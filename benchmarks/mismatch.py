@@ -8,10 +8,13 @@ from tempfile import TemporaryDirectory
 
 from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.corpus.aligning import learn_aligner, make_recordings
+from fastspeech2.corpus.first_word import lacking_first_word
 from fastspeech2.corpus.mismatch import mismatches
 from fastspeech2.corpus.prepare import analyse_clips
 from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.voices.file import VoiceFile
+
+KINDS = ["clean", "swapped", "halves", "shifted", "first-word"]
 
 
 def spoil(kind, texts, rng):
@@ -19,6 +22,9 @@ def spoil(kind, texts, rng):
     if kind == "shifted":
         order = rng.sample(range(len(texts)), len(texts))
         return {i: texts[j] for i, j in zip(order, [*order[1:], order[0]], strict=True)}
+    if kind == "first-word":
+        chosen = rng.sample([i for i, text in enumerate(texts) if len(text) > 1], 10)
+        return {i: texts[i][1:] for i in chosen}
     firsts = rng.sample(range(0, len(texts) - 1, 2), 0 if kind == "clean" else 5)
     if kind == "swapped":
         return {i + k: texts[i + 1 - k] for i in firsts for k in (0, 1)}
@@ -29,7 +35,7 @@ def spoil(kind, texts, rng):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("kinds", nargs="+", choices=["clean", "swapped", "halves", "shifted"])
+    parser.add_argument("kinds", nargs="+", choices=KINDS)
     parser.add_argument("--language", default="en")
     parser.add_argument("--clips", type=int, default=100)
     args = parser.parse_args()
@@ -46,7 +52,8 @@ def main():
                 for i, one in enumerate(clean)
             ]
             recordings, _ = make_recordings(cached, 24_000)
-            named = mismatches(recordings, learn_aligner(recordings, start))
+            aligner = learn_aligner(recordings, start)
+            named = mismatches(recordings, aligner) + lacking_first_word(recordings, aligner)
             kept = {one.features for one in recordings} - {one.features for one in named}
             out = {i for i, one in enumerate(clean) if one.features not in kept}
             print(

@@ -126,9 +126,8 @@ class Aligner:
         return scores
 
     def _occupancy(self, symbols: Sequence[str], scores: Floats) -> Floats:
-        skips = [PAUSE_COST if s == SPACE else 0 if s in GAPS else np.nan for s in symbols]
         used, states = np.unique(self.states(symbols), return_inverse=True)
-        gains = ACOUSTIC_SCALE * np.array(skips, np.float32)
+        gains = ACOUSTIC_SCALE * pause_costs(symbols)
         return occupancy(ACOUSTIC_SCALE * scores[:, used], states, gains)
 
     def _moments(self, samples: list[AlignerInput]) -> np.ndarray:
@@ -140,6 +139,12 @@ class Aligner:
             found = self._occupancy(sample.symbols, self._scores(sample))
             moments[used] += (products(sample.frames) @ (found @ (states[:, None] == used))).T
         return moments
+
+
+def pause_costs(symbols: Sequence[str]) -> Floats:
+    """[symbols]: the log likelihood lost by pausing in each gap, and NaN for the others."""
+    costs = [PAUSE_COST if s == SPACE else 0 if s in GAPS else np.nan for s in symbols]
+    return np.array(costs, np.float32)
 
 
 def _unit(symbol: str) -> str:

@@ -17,6 +17,7 @@ Norm = tuple[Floats, Floats]  # the mean and spread of cepstra
 KEPT_RADIUS_FRAMES = 36  # from a syllable, beyond which there is no speech
 SPEECH_RADIUS_FRAMES = 10  # from a syllable, within which nearly all is speech
 MUTED_BELOW_PEAK_DB = 60  # a fainter frame was muted, and is not the room's silence
+LOUD_BELOW_SPEECH_DB = 15  # a fainter voiced frame may be an echo or a creak
 SPEAKER_PRIOR_FRAMES = 100  # the weight of the speaker's mean in a clip's own mean
 
 
@@ -38,6 +39,11 @@ class AlignerFeatures(NamedTuple):
     def speech(self) -> Floats:
         """[some frames, CEPSTRA]"""
         return self.cepstra[self._near_syllable(SPEECH_RADIUS_FRAMES) & ~self._muted()]
+
+    def loud_voice(self) -> Mask:
+        """[frames]"""
+        level = np.percentile(self.energy[self.near_speech()], 90)
+        return (self.pitch > 0) & (self.energy > level - LOUD_BELOW_SPEECH_DB)
 
     def near_speech(self) -> Mask:
         """[frames]: all but the long silences."""

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from fastspeech2.alignment.forward_backward import STATES, Ints
 from fastspeech2.audio.spectra import Floats
 
+MAX_FRAME_LOSS = 12.0  # log likelihood, to which callers limit the losses: a click fits nothing
+
 
 def best_path(
-    losses: Floats, states: Ints, pauses: Floats, start: int, jump: float
+    losses: Floats, states: Ints, pauses: Floats, start: int = 0, jump: float = np.inf
 ) -> tuple[Ints, float]:
     """[frames]: the state of each, on the path with the least loss; and that loss.
 
@@ -30,7 +32,7 @@ def best_path(
     # Readers seldom start or stop where they would not pause. Without this cost, a short word at
     # either end of a run would be left in the gap.
     landings = jump + 2 * pauses[gaps]
-    totals[lasts] = landings * (gaps != start)
+    totals[lasts] = np.where(gaps == start, 0, landings)
 
     moved = np.empty((len(losses), len(states)), bool)
     skipped: NDArray[np.bool_] = np.zeros((len(losses), len(gaps)), bool)

@@ -1,7 +1,7 @@
 """An audio file of any length, a second at a time, through FFmpeg."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -19,7 +19,7 @@ OPTIONS = {
 }
 
 
-def read_blocks(path: Path) -> Iterator[Decoded]:
+def read_blocks(path: Path) -> Generator[Decoded, None, None]:
     """The rate and the channels may change, as in files that were joined end to end."""
     with path.open("rb") as data:
         try:

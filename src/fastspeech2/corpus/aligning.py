@@ -30,8 +30,11 @@ class Recording:
     norm: Norm  # its speaker's
     rate: int
 
+    def sound(self) -> AlignerFeatures:
+        return _load(self.features)
+
     def aligner_input(self) -> AlignerInput:
-        return _load(self.features).aligner_input(symbols_of(self.clip.words), self.norm)
+        return self.sound().aligner_input(symbols_of(self.clip.words), self.norm)
 
 
 @dataclass(frozen=True)

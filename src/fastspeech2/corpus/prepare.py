@@ -13,6 +13,7 @@ from fastspeech2.corpus.aligning import (
     make_recordings,
 )
 from fastspeech2.corpus.features import cache_features, load
+from fastspeech2.corpus.first_word import lacking_first_word
 from fastspeech2.corpus.mismatch import mismatches
 from fastspeech2.corpus.reader import Clip, read_corpus
 from fastspeech2.corpus.skipped import SkippedClip, describe_skipped
@@ -22,6 +23,7 @@ from fastspeech2.text.languages import ENGLISH, shares_symbols
 from fastspeech2.voices.file import VoiceFile
 
 MISMATCH_REASON = "its transcript does not match what is said"
+FIRST_WORD_REASON = "its transcript lacks the first word that is said"
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,11 @@ def prepare(
         raise _nothing_left(skipped)
     if adapt or not aligner:
         aligner = learn_aligner(recordings, aligner)
-    wrong = dict.fromkeys(one.clip.audio for one in mismatches(recordings, aligner))
-    skipped += [SkippedClip(str(audio), MISMATCH_REASON) for audio in wrong]
-    if not (recordings := [one for one in recordings if one.clip.audio not in wrong]):
-        raise _nothing_left(skipped)
+    for find, reason in ((mismatches, MISMATCH_REASON), (lacking_first_word, FIRST_WORD_REASON)):
+        wrong = dict.fromkeys(one.clip.audio for one in find(recordings, aligner))
+        skipped += [SkippedClip(str(audio), reason) for audio in wrong]
+        if not (recordings := [one for one in recordings if one.clip.audio not in wrong]):
+            raise _nothing_left(skipped)
     return Prepared(align(recordings, aligner), skipped, aligner)
 
 

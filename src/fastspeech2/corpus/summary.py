@@ -8,7 +8,10 @@ import numpy as np
 from fastspeech2.audio.bandwidth import widest_usual
 from fastspeech2.corpus import features
 from fastspeech2.corpus.aligning import Utterance
+from fastspeech2.corpus.sample_rates import describe_low_rate
 from fastspeech2.corpus.skipped import SkippedClip, describe_skipped, printable
+
+LOW_RATES_HEADING = "Used, but of a low sample rate, which makes a voice duller:"
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Profile:
     pitch: tuple[float, float, float]  # Hz: the median, and the 5th and 95th percentiles
     band: float  # Hz
     folders: list[str]  # that the audio lies in
+    low_rates: dict[str, str]  # what is wrong, by the file
 
     def __str__(self) -> str:
         median, low, high = self.pitch
@@ -46,7 +50,16 @@ def summary(skipped: list[SkippedClip], speakers: list[Profile]) -> str:
     lines = [f"Left out, {len(reasons)} in all:"] if reasons else ["Nothing is left out."]
     lines += [f"  {line}" for line in reasons]
     lines += ["To learn from:", *(f"  {one}" for one in speakers)]
+    if low_rates := [line for one in speakers for line in _low_rate_lines(one)]:
+        lines += [LOW_RATES_HEADING, *(f"  {printable(line)}" for line in low_rates)]
     return "\n".join(lines)
+
+
+def _low_rate_lines(speaker: Profile) -> list[str]:
+    faults = {*speaker.low_rates.values()}
+    if len(faults) == 1 and len(speaker.low_rates) == speaker.clips > 1:
+        return [f"all {speaker.clips} clips of {speaker.name}: {faults.pop()}"]
+    return [f"{path}: {fault}" for path, fault in sorted(speaker.low_rates.items())]
 
 
 def _profile(utterances: list[Utterance]) -> Profile:
@@ -59,6 +72,8 @@ def _profile(utterances: list[Utterance]) -> Profile:
     median, low, high = (round(float(x), 1) for x in np.percentile(pitch[pitch > 0], [50, 5, 95]))
     folders = sorted({utterance.clip.audio.parent.name for utterance in utterances})
     seconds = len(pitch) * utterances[0].frame
-    return Profile(
-        name, len(utterances), seconds, (median, low, high), widest_usual(bands), folders
-    )
+    paths = (utterance.clip.audio for utterance in utterances)
+    faults = {str(x): describe_low_rate(x, band) for x, band in zip(paths, bands, strict=True)}
+    low_rates = {path: fault for path, fault in faults.items() if fault}
+    band = widest_usual(bands)
+    return Profile(name, len(utterances), seconds, (median, low, high), band, folders, low_rates)

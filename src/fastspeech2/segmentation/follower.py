@@ -9,17 +9,16 @@ from functools import cache
 import numpy as np
 
 from fastspeech2.alignment.adaptation import adapted
-from fastspeech2.alignment.aligner import PAUSE_COST, SILENCE, Aligner
+from fastspeech2.alignment.aligner import SILENCE, Aligner, pause_costs
 from fastspeech2.alignment.features import SPEAKER_PRIOR_FRAMES, AlignerFeatures, Mask, norm_of
 from fastspeech2.alignment.forward_backward import STATES, Ints
-from fastspeech2.alignment.search import best_path
+from fastspeech2.alignment.search import MAX_FRAME_LOSS, best_path
 from fastspeech2.audio.spectra import CEPSTRA, FRAME, Floats
 from fastspeech2.segmentation.script import Script
-from fastspeech2.text.symbols import GAPS, SPACE, START
+from fastspeech2.text.symbols import GAPS, START
 
 # Losses and costs are log likelihoods. Speech loses about 1.8 in a frame with its own words, and
 # 3.2 with the best that can be found in another text.
-MAX_FRAME_LOSS = 12.0
 UNKNOWN_SOUND_LOSS = 3.6  # of a frame in a gap that is not silent
 LENIENT_SOUND_LOSS = 5.0  # the same, before the aligner has adapted to the passage
 JUMP_COST = 90.0
@@ -112,8 +111,8 @@ class Follower:
         for i in words:
             symbols += self._script.words[i].symbols
             owners += [i] * len(self._script.words[i].symbols)
-        is_gap = np.isin(symbols, GAPS)
-        pauses = np.where(is_gap, PAUSE_COST * (np.array(symbols) == SPACE), np.nan)
+        pauses = pause_costs(symbols)
+        is_gap = ~np.isnan(pauses)
         start = bisect_left(owners, self._place) - 1
         states = self._base.states([x if x in GAPS else self._unit_of(x) for x in symbols])
 

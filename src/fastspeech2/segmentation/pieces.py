@@ -22,7 +22,6 @@ MIN_PART_SECONDS = 1.0  # of a sentence that is cut
 USUAL_MAX_SECONDS = 10  # a longer piece is cut if it has any pause
 MARGIN_SECONDS = 0.25  # of the pause at each end
 MIN_SYLLABLE_SECONDS = 0.07  # of voice, for an unknown sound to be more than a breath or a click
-SYLLABLE_BELOW_SPEECH_DB = 15
 
 # Each of these limits gives a doubt of 1.
 MAX_UNKNOWN_SECONDS = 0.1  # of voice that fits no word
@@ -89,8 +88,7 @@ def _seconds(pieces: list[Piece]) -> float:
 
 def _unknown_voice(found: Placement, features: AlignerFeatures) -> Mask:
     """[frames]: the syllables, or notes, that fit no word."""
-    level = np.percentile(features.energy, 90) - SYLLABLE_BELOW_SPEECH_DB
-    is_voice = found.is_unknown & (features.pitch > 0) & (features.energy > level)
+    is_voice = found.is_unknown & features.loud_voice()
     for start, end in _spans(is_voice):
         is_voice[start:end] = (end - start) * FRAME >= MIN_SYLLABLE_SECONDS
     return is_voice
