@@ -8,6 +8,7 @@ from fastspeech2.server.voices import VoiceRegistry
 from fastspeech2.text import languages
 from fastspeech2.text.generic.espeak_library import MISSING
 from fastspeech2.voices import catalog
+from fastspeech2.voices.file import VoiceFile
 
 NAMES = catalog.names()[1:]
 MAX_TOTAL_BYTES = 60_000_000
@@ -15,6 +16,12 @@ MAX_TOTAL_BYTES = 60_000_000
 
 def test_together_they_are_smaller_than_one_piper_voice():
     assert sum(catalog.path_of(name).stat().st_size for name in catalog.names()) < MAX_TOTAL_BYTES
+
+
+@pytest.mark.parametrize("name", catalog.names())
+def test_none_is_damaged(name):
+    """Loading a bundled voice does not check this."""
+    assert VoiceFile.load(name).damage() is None
 
 
 @pytest.mark.parametrize("name", NAMES)

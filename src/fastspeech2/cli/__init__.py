@@ -1,6 +1,8 @@
 """The `fastspeech2` command."""
 
 import argparse
+import atexit
+import gc
 import io
 import logging
 import os
@@ -65,6 +67,7 @@ def main(arguments: list[str] | None = None) -> int:
         module.add_options(subparser)
 
     _interrupt_on_signals()
+    atexit.register(gc.freeze)  # or collecting garbage at exit takes an eighth of a short `say`
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack a name's letters
         sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")

@@ -106,13 +106,18 @@ class VoiceFile:
     @classmethod
     def load(cls, voice: str | os.PathLike[str]) -> Self:
         """Load a bundled voice by its name, or a voice file by its path."""
-        path = catalog.path_of(str(voice)) if voice in catalog.names() else Path(voice)
+        is_bundled = voice in catalog.names()
+        path = catalog.path_of(str(voice)) if is_bundled else Path(voice)
         if not os.path.isfile(path):
             names = ", ".join(catalog.names())
             raise InputError(f"no voice {str(voice)!r}: give a voice file, or one of: {names}")
         try:
             with zipfile.ZipFile(path) as archive:
-                return cls._read(archive, voice)
+                file = cls._read(archive, voice)
+            # The tests check the bundled voices' numbers, and the zip's checksums keep them so.
+            if not is_bundled and (damage := file.damage()):
+                raise InputError(f"{voice} is damaged: {damage}")
+            return file
         except (InputError, PermissionError):
             raise
         except Exception as error:  # each decompressor and parser has errors of its own
@@ -142,8 +147,6 @@ class VoiceFile:
         )
         if not all(map(HEARD_ENTRY.fullmatch, file.heard)):
             raise ValueError("no record of clips")
-        if damage := file.damage():
-            raise InputError(f"{name} is damaged: {damage}")
         return file
 
 
