@@ -12,11 +12,14 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import soundfile
 from render import HURRIED, SHIFTED
 from teacher import RATE, say
 
-from fastspeech2.audio.spectra import Floats
+from fastspeech2.audio.cleaning import clean
+from fastspeech2.audio.conditions import Conditions
+from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.errors import InputError
 from fastspeech2.text import read
 from fastspeech2.text.generic.ipa import split
@@ -34,6 +37,7 @@ TAUGHT = {
     "pt": ("pt-BR", ["pf_dora", "pm_alex"]),
     "hi": ("hi-IN", ["hf_alpha", "hm_omega"]),
 }
+RUMBLE_HZ = {"f": 100, "m": 50}  # by sex: in these voices Kokoro rumbles below the pitch
 RECORDED = {"de": ["kerstin"], "nl": ["nathalie", "flemishguy"]}
 DEFAULT_SHARE = 1.15  # times the others' minutes: the speaker with the most becomes the default
 # Kokoro has one letter for each of these, where espeak-ng writes them as one phoneme.
@@ -55,6 +59,11 @@ def to_kokoro(line: str, language: str) -> str:
         out += {"1": "ˈ", "2": "ˌ"}.get(stress, "") + body
     sounds = unicodedata.normalize("NFD", out.strip()).replace("c\u0327", "ç")
     return re.sub(UNKNOWN_MARKS, "", sounds)
+
+
+def without_rumble(samples: Floats, name: str) -> Floats:
+    whole = np.pad(samples, (0, -len(samples) % HOP))
+    return clean(whole, Conditions(cutoff=RUMBLE_HZ[name[1]])).clip(-1, 1)
 
 
 def shuffled(lines: Iterable[str]) -> list[str]:
@@ -98,7 +107,8 @@ def render(args: argparse.Namespace) -> None:
 
     def spoken(line: str, name: str, haste: float = 1, semitones: float = 0) -> Floats:
         styles = args.sources / "voices" / f"{name}.bin"
-        return say(line, styles, SPEED * haste, semitones, to_kokoro(line, language))
+        samples = say(line, styles, SPEED * haste, semitones, to_kokoro(line, language))
+        return without_rumble(samples, name)
 
     for index, name in enumerate(names[: args.speakers]):
         held = Folder(args.held_out / name)
