@@ -29,7 +29,8 @@ def corpus_for_training(args: Namespace, base: VoiceFile | None, language: str) 
 
 def _cut(args: Namespace, folder: Path, base: VoiceFile | None, language: str) -> None:
     from fastspeech2.corpus.layouts.folders import CUT_SUFFIX
-    from fastspeech2.segmentation.cut import CuttingJob, cut
+    from fastspeech2.segmentation.cut import cut
+    from fastspeech2.segmentation.job import CuttingJob
 
     if args.transcript and args.recogniser:
         raise InputError("a --transcript needs no --recogniser: give only one of them")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fastspeech2.audio.decoding import duration
 from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS
+from fastspeech2.corpus.layouts.audio_index import is_audio
 from fastspeech2.corpus.layouts.entry import SEGMENT_REASON
 from fastspeech2.corpus.layouts.naming import names_of, speakers_of
 from fastspeech2.corpus.layouts.pairing import Pair, pair_up
@@ -47,6 +48,8 @@ class Corpus(NamedTuple):
 def read_corpus(
     folder: Path, language: str = ENGLISH, encoding: str | None = None, traits: Traits = NO_TRAITS
 ) -> Corpus:
+    if folder.is_file() and is_audio(folder):
+        raise InputError(f"{folder} is not a folder: make a corpus of it with fastspeech2 cut")
     if not folder.is_dir():
         raise InputError(f"the corpus {folder} is not a folder")
     root = Path(os.path.abspath(folder))

@@ -10,7 +10,7 @@ BANDS, TOP_HZ = 24, 4000
 FLOOR_PERCENTILE = 10  # of a band's frames
 MUTED_BELOW_PEAK_DB = 60  # an editor's silence tells nothing of the room
 CLEAR_DB = 27  # a floor this far below the sound is harmless
-MAX_RISE_DB = 7  # above the floor of the recording's clearer parts
+MAX_RISE_DB = 10  # above the floor of the recording's clearer parts
 MIN_SPEECH_DB = 9  # with less above its floor, a sound that has no words is not speech
 
 

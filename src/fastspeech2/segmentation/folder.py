@@ -19,8 +19,8 @@ from fastspeech2.audio.spectra import Floats
 from fastspeech2.corpus.layouts.folders import CUT_RECORD, LEFT_OUT, fold
 from fastspeech2.corpus.skipped import printable
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import on_full_disk
-from fastspeech2.segmentation.report import clock, reason_of
+from fastspeech2.fileio.atomic import on_full_disk, replacing
+from fastspeech2.segmentation.report import TABLE, TIMES, clock, reason_of
 from fastspeech2.segmentation.selection import UNSURE, Segment
 
 MAX_STEM_CHARACTERS = 40
@@ -34,6 +34,15 @@ class CutRecord(BaseModel):
     transcripts: list[str]
     language: str
     problem: str = ""  # why it has no clips of its own
+
+    def is_same(self, now: "CutRecord") -> bool:
+        """A transcript need not be given again."""
+        is_same_text = now.transcripts in ([], self.transcripts)
+        return is_same_text and (self.recordings, self.language) == (now.recordings, now.language)
+
+    def is_extended(self, now: "CutRecord") -> bool:
+        is_more = {*self.recordings} < {*now.recordings}
+        return is_more and self.language == now.language and not self.problem
 
 
 def digest_of(path: Path) -> str:
@@ -54,6 +63,16 @@ def read_record(folder: Path) -> CutRecord | None:
         ) from error
 
 
+def write_record(folder: Path, record: CutRecord) -> None:
+    with replacing(folder / CUT_RECORD) as file:
+        file.write(f"{record.model_dump_json(indent=2)}\n".encode())
+
+
+def new_part(folder: Path) -> Path:
+    """For the clips of more recordings. The corpus's reader knows that a part is no speaker."""
+    return next(part for n in count(2) if not (part := folder / f"part-{n}").exists())
+
+
 def set_aside(folder: Path) -> Path:
     names = (folder.with_name(f"{folder.stem}-old-{n}{folder.suffix}") for n in count(1))
     return folder.rename(next(name for name in names if not name.exists()))
@@ -62,6 +81,8 @@ def set_aside(folder: Path) -> Path:
 @contextmanager
 def drafting(folder: Path) -> Iterator[Path]:
     """A hidden folder beside it, which is removed unless it is moved. Other processes wait."""
+    if folder.name in ("", ".."):
+        raise InputError(f"cannot write {folder}: give the corpus a new folder of its own")
     if not folder.parent.is_dir():
         raise InputError(f"cannot write {folder}: its folder does not exist")
     draft, lock = (folder.with_name(f".{folder.name}.{end}") for end in ("part", "lock"))
@@ -107,12 +128,12 @@ def arrange(draft: Path, segments: list[Segment], has_leader: bool, is_marked: b
             (draft / folder / "wavs").mkdir(parents=True, exist_ok=True)
             one.audio.rename(draft / folder / "wavs" / one.audio.name)
             rows[folder].append(f"{one.audio.stem}|{one.text}")
-        elif one.audio:
-            one.audio.unlink()
         if has_leader and (reason := reason_of(one)):
             times = f"{clock(one.start)} to {clock(one.start + one.seconds)}"
             notes.append(printable(f"{times} in {one.source.name}: {reason}. {one.text}").strip())
-    files = {folder / "metadata.csv": lines for folder, lines in rows.items()}
-    for path, lines in (files | ({Path(LEFT_OUT, "times.txt"): notes} if notes else {})).items():
+    for unused in [*draft.glob("*.wav")]:
+        unused.unlink()
+    files = {folder / TABLE: lines for folder, lines in rows.items()}
+    for path, lines in (files | ({Path(LEFT_OUT, TIMES): notes} if notes else {})).items():
         (draft / path).parent.mkdir(exist_ok=True)
         (draft / path).write_text("\n".join([*lines, ""]), "utf-8-sig" if is_marked else "utf-8")

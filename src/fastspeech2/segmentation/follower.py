@@ -81,7 +81,10 @@ class Follower:
                 self._base, *map(np.concatenate, zip(*self._learned, strict=True))
             )
         found, _ = self._search(self._aligner.losses(sample), words, UNKNOWN_SOUND_LOSS)
-        if (said := found.words[found.words >= 0]).size:
+        is_word = found.words >= 0
+        if is_word.sum() < 2 * found.is_unknown.sum():  # some of its words fit only by chance
+            is_word &= found.in_long_runs()
+        if (said := found.words[is_word]).size:
             self._place = int(said[-1]) + 1
         return _on_all_frames(found, sample.kept)
 
@@ -95,12 +98,11 @@ class Follower:
             self._searched = 0
             return near
         lost = losses[~found.in_long_runs() | (found.words < 0)]
-        starts = range(0, count, FAR_STEP_WORDS)
+        starts = sorted(range(0, count, FAR_STEP_WORDS), key=lambda x: abs(x - self._place))
         turns = self._searched + np.arange(min(len(starts), MAX_FAR_SEARCHES))
         self._searched += len(turns)
         stretches = [
-            range(count)[start : start + FAR_WORDS]
-            for start in np.take(starts, near.start // FAR_STEP_WORDS + turns, mode="wrap")
+            range(count)[start : start + FAR_WORDS] for start in np.take(starts, turns, mode="wrap")
         ]
         return min(stretches, key=lambda one: self._search(lost, one, UNKNOWN_SOUND_LOSS)[1])
 
@@ -121,9 +123,11 @@ class Follower:
         path, total = best_path(losses, states, pauses, start, JUMP_COST)
         places, gaussians = path // STATES, states[path]
         steps = np.diff(path, prepend=path[0])
-        is_jump = is_gap[places] & ~np.isin(steps, (0, 1))
+        owned = np.take(owners, places)
+        is_far = np.abs(np.diff(owned, prepend=owned[0])) > 1  # from the near words to the far ones
+        is_jump = is_far | (is_gap[places] & ~np.isin(steps, (0, 1)))
         return Placement(
-            np.where(is_gap[places], -1, np.take(owners, places)),
+            np.where(is_gap[places], -1, owned),
             is_gap[places] & (silence > unknown_loss),
             losses[np.arange(len(path)), gaussians],
             gaussians,

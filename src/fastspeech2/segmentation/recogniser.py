@@ -28,6 +28,7 @@ WHISPER_RATE = 16_000
 BATCH_WINDOWS = 8  # decoding is bound by memory's speed, so a batch costs little more than one
 JOIN_SECONDS = 0.5  # of silence between the short files that share a window
 MAX_TOKENS_PER_SECOND = 14  # reached by scripts such as Devanagari, or else by a loop
+LOOP_TOKENS, MAX_REPEATS = 10, 3
 FILES = ["*.json", "merges.txt", "model.safetensors"]
 DOWNLOAD_MB = {"openai/whisper-tiny": 150, "openai/whisper-base": 290, "openai/whisper-small": 970}
 WHISPER_CODES = {"nb": "no", "cmn": "zh", "jv": "jw"}  # where they differ from espeak-ng's
@@ -83,8 +84,13 @@ class Recogniser:
                 self._heard.update(self._processor.decode([x]).strip("<|>") for x in found.tolist())
         chances = []
 
-        def note(_: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        def note(tokens: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
             chances.append(scores.log_softmax(1).amax(1))
+            if tokens.shape[1] > LOOP_TOKENS:  # on music, Whisper may repeat itself without end
+                repeats = (tokens.unfold(1, LOOP_TOKENS, 1) == tokens[:, None, -LOOP_TOKENS:]).all(
+                    2
+                )
+                scores[repeats.sum(1) > MAX_REPEATS, self._processor.tokenizer.eos_token_id] = 1e4
             return scores
 
         longest = max(sum(passage.seconds for passage in window) for window in batch)

@@ -1,8 +1,10 @@
 """What the user is told of a cut: how much is left out, and what to do if too little is kept."""
 
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
+from fastspeech2.corpus.layouts.folders import LEFT_OUT
+from fastspeech2.corpus.skipped import printable
 from fastspeech2.segmentation.selection import (
     MIN_PERSON_SECONDS,
     MUSIC,
@@ -18,6 +20,7 @@ RECORD_MORE = (
     f"a voice needs {MIN_SPEECH_SECONDS} seconds: record 15 seconds or more, and a minute is better"
 )
 MAX_NAMED_PEOPLE = 4
+TABLE, TIMES = "metadata.csv", "times.txt"
 
 
 def length(seconds: float) -> str:
@@ -34,12 +37,20 @@ def reason_of(segment: Segment) -> str:
     return OTHER_PEOPLE if (segment.person or 0) > 1 else segment.reason
 
 
-def summary(segments: list[Segment], seconds: float) -> str:
-    kept, lost = [one for one in segments if not reason_of(one)], _lost(segments)
-    parts = ", ".join(f"{length(amount)} ({reason})" for reason, amount in lost.most_common())
-    left_out = f"Left out {parts}." if parts else "Only pauses are left out."
-    clips = f"{len(kept)} clip{'s' * (len(kept) != 1)}"
-    return f"Of {length(seconds)}, kept {length(seconds_of(kept))} in {clips}. {left_out}"
+def kept_seconds(segments: list[Segment]) -> float:
+    return seconds_of(one for one in segments if not reason_of(one))
+
+
+def summary(segments: list[Segment], seconds: float, folder: Path) -> str:
+    clips, lost = sum(not reason_of(one) for one in segments), _lost(segments)
+    kept = f"{length(kept_seconds(segments))} in {clips} clip{'s' * (clips != 1)}"
+    lines = [f"Of {length(seconds)}, kept {kept}." + " Only pauses are left out." * (not lost)]
+    if lost:
+        lines += [f"Left out, as {folder / LEFT_OUT / TIMES} lists:"]
+        lines += [f"  {length(lost[x])}: {x}" for x in sorted(lost, key=lambda x: -lost[x])]
+    if clips:
+        lines += [f"You can correct the words in {folder / TABLE}, and the next run will use them."]
+    return "\n".join(lines)
 
 
 def silent(name: Path) -> str:
@@ -52,20 +63,22 @@ def too_short(name: Path, seconds: float) -> str:
 
 def too_little(name: Path, segments: list[Segment], language: str, has_transcript: bool) -> str:
     """Gives the remedy for whatever cost the most speech."""
-    kept, lost = seconds_of(one for one in segments if not reason_of(one)), _lost(segments)
-    if kept + lost.total() < MIN_SPEECH_SECONDS and kept:
-        return too_short(name, kept + lost.total())
+    kept, lost = kept_seconds(segments), _lost(segments)
+    if kept and seconds_of(segments) < MIN_SPEECH_SECONDS:
+        return too_short(name, seconds_of(segments))
     words = "that the transcript is of this recording" if has_transcript else "that it is speech"
     remedy = f"check {words}, and that --language {language} is right"
     remedies = {
-        MUSIC: "the rest is music or noise, so record speech alone in a quiet room",
+        MUSIC: "music or noise covers the rest, so record speech alone, in a quiet room",
         UNSURE: remedy + ", or give a --transcript" * (not has_transcript),
         UNKNOWN: remedy,
     }
     cause = max(lost, key=lambda reason: lost[reason], default=MUSIC)
-    usable = f"only {int(10 * kept) / 10} seconds of speech" if kept else "no speech"
     advice = remedies.get(cause, "record more of one person alone")
-    return f"{name} has {usable} that can be used, and a voice needs {MIN_SPEECH_SECONDS}: {advice}"
+    return (
+        f"{name} has {int(10 * kept) / 10:g} seconds of speech that can be used, and a voice needs "
+        f"{MIN_SPEECH_SECONDS}: {advice}"
+    )
 
 
 def no_leader(name: Path, segments: list[Segment], shares: list[float], example: Path) -> str:
@@ -76,15 +89,15 @@ def no_leader(name: Path, segments: list[Segment], shares: list[float], example:
             where = f" of {first.source.name}" * (first.source != name)
             people.append(f"speaker-{person}, {length(share)}, from {clock(first.start)}{where}")
     named = "; ".join(people[:MAX_NAMED_PEOPLE]) + "; …" * (len(people) > MAX_NAMED_PEOPLE)
-    return (
+    return printable(
         f"{len(people)} people speak in {name}, and none leads ({named}): listen to each one's "
         f"clips, and train on the folder that is yours, such as {example}"
     )
 
 
-def _lost(segments: list[Segment]) -> Counter[str]:
-    lost: Counter[str] = Counter()
+def _lost(segments: list[Segment]) -> dict[str, float]:
+    lost = defaultdict[str, float](float)
     for one in segments:
         if reason := reason_of(one):
-            lost[reason] += one.seconds  # type: ignore[assignment]
+            lost[reason] += one.seconds
     return lost

@@ -1,5 +1,6 @@
 """Which paths hold long or untranscribed recordings, and not a corpus that is cut already."""
 
+import logging
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,8 @@ from fastspeech2.corpus.layouts.audio_index import AUDIO_SUFFIXES, is_audio
 from fastspeech2.corpus.layouts.folders import CUT_RECORD, fold, is_documentation, list_files
 from fastspeech2.corpus.layouts.pairing import MAIN_TABLE, pair_up
 from fastspeech2.errors import InputError
+
+log = logging.getLogger(__name__)
 
 VIDEO_SUFFIXES = [".mov", ".mkv", ".avi", ".m4v", ".m4b"]
 TRANSCRIPT_SUFFIXES = [".txt", ".srt", ".vtt", ".docx", ".md"]  # the best first
@@ -35,8 +38,8 @@ def needs_cutting(path: Path, language: str, encoding: str | None) -> bool:
     own = {one.absolute() for one in recordings}
     if not (pairs := [pair for pair in pairs if pair.audio in own]):
         return not any(one.suffix.lower() in TABLE_SUFFIXES for one in files)  # or it is a bad one
-    if any(pair.entry.end or Path(pair.entry.where).stem != pair.audio.stem for pair in pairs):
-        return False
+    if any(not pair.entry.where.lower().endswith(".txt") for pair in pairs):
+        return False  # a table lists them
     sample = recordings[:: len(recordings) // SAMPLED_FILES + 1]
     return 2 * sum(map(_is_long, sample)) > len(sample)
 
@@ -56,6 +59,8 @@ def find_sources(path: Path, transcript: Path | None) -> Sources:
     for one in recordings:
         keys = ((one.parent, fold(one.stem) + suffix) for suffix in TRANSCRIPT_SUFFIXES)
         found += [beside[key] for key in keys if key in beside][:1]
+    if 0 < len(found) < len(recordings):
+        log.warning("only some recordings have a transcript, so Whisper transcribes them all")
     return Sources(recordings, found if len(found) == len(recordings) else [])
 
 

@@ -20,11 +20,14 @@ COEFFICIENTS = np.arange(2, 31)  # of the cepstrum. The first two change with le
 VOICED_BELOW_PEAK_DB = 20
 EXCERPT_FRAMES = 120  # voiced: about two seconds of speech
 MIN_EXCERPT_FRAMES = 8
+FRAMES_PER_SOUND = 10  # which count as one observation
 PITCH_UNIT_SEMITONES = 4.0  # which adds 1 to a squared distance
 # Each is a squared distance between means.
 SAMPLING_FRAMES = 450  # over the number of frames, it is how far the words alone may move a mean
 MAX_SAME_DISTANCE = 3.0  # one person's sessions differ by up to 2, and most people by over 5
-OTHER_FILE_SHARE = 0.3  # of the spectra's distance that counts, since the microphone may differ
+# Only these shares of the spectra's distance count between files, since the microphone may differ.
+OTHER_FILE_SHARE, OTHER_ROOM_SHARE = 0.5, 0.15
+OTHER_ROOM_DB = 8  # of clarity
 MAX_GROUPS = 24  # before they are merged
 ROUNDS = 8
 
@@ -34,6 +37,7 @@ class Excerpt(NamedTuple):
     frames: int
     spectrum: Floats
     semitones: float
+    clarity: float  # dB
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class _Group:
     frames: float
     mean: np.ndarray  # the spectrum, and then the pitch
     sources: frozenset[Path]
+    clarity: float
 
 
 class Voices:
@@ -49,7 +54,7 @@ class Voices:
         self._scatter = np.eye(len(COEFFICIENTS))
         self._frames = 1
 
-    def excerpts(self, passage: Passage, frames: slice) -> list[Excerpt]:
+    def excerpts(self, passage: Passage, frames: slice, clarity: float) -> list[Excerpt]:
         _, energy, pitch = (values[frames] for values in passage.features)
         is_voiced = (pitch > 0) & (energy > energy.max() - VOICED_BELOW_PEAK_DB)
         if (count := is_voiced.sum()) < MIN_EXCERPT_FRAMES:
@@ -62,14 +67,16 @@ class Voices:
             self._scatter += (cepstra[part] - mean).T @ (cepstra[part] - mean)
             self._frames += len(part)
             semitones = float(12 * np.log2(np.median(pitch[part])))
-            found.append(Excerpt(passage.source, len(part), mean.astype(np.float32), semitones))
+            found.append(Excerpt(passage.source, len(part), mean, semitones, clarity))
         return found
 
     def people(self, excerpts: Sequence[Excerpt]) -> list[int]:
         """A number for each excerpt, which is the same for those of one person."""
         if not excerpts:
             return []
-        spread = np.linalg.cholesky(self._scatter / self._frames)
+        dimensions = len(COEFFICIENTS)  # a spread from few frames is too narrow along some
+        frames = max(self._frames - FRAMES_PER_SOUND * dimensions, self._frames / 3)
+        spread = np.linalg.cholesky(self._scatter / frames)
         spectra = np.linalg.solve(spread, np.array([one.spectrum for one in excerpts]).T).T
         points = np.c_[spectra, [one.semitones / PITCH_UNIT_SEMITONES for one in excerpts]]
         weights = np.array([one.frames for one in excerpts])
@@ -77,7 +84,8 @@ class Voices:
         def group(members: np.ndarray) -> _Group:
             mean = np.average(points[members], 0, weights[members])
             sources = frozenset(excerpts[i].source for i in members)
-            return _Group(members, weights[members].sum(), mean, sources)
+            clarity = np.mean([excerpts[i].clarity for i in members])
+            return _Group(members, weights[members].sum(), mean, sources, float(clarity))
 
         def regrouped(means: Sequence[np.ndarray]) -> list[_Group]:
             nearest = np.argmin([np.square(points - mean).sum(1) for mean in means], 0)
@@ -116,6 +124,9 @@ def _ward(a: _Group, b: _Group) -> float:
 
 def _are_one_person(a: _Group, b: _Group) -> bool:
     squares = np.square(a.mean - b.mean)
-    share = OTHER_FILE_SHARE if a.sources.isdisjoint(b.sources) else 1
+    share = 1.0
+    if a.sources.isdisjoint(b.sources):
+        share = OTHER_ROOM_SHARE if abs(a.clarity - b.clarity) > OTHER_ROOM_DB else OTHER_FILE_SHARE
     chance = SAMPLING_FRAMES * (1 / a.frames + 1 / b.frames)
-    return bool(share * squares[:-1].sum() + squares[-1] < MAX_SAME_DISTANCE + chance)
+    pitch = min(squares[-1], MAX_SAME_DISTANCE)  # never enough alone: one person may shout
+    return bool(share * squares[:-1].sum() + pitch < MAX_SAME_DISTANCE + chance)
