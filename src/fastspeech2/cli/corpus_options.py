@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from fastspeech2.cli.speech_options import add_encoding
 from fastspeech2.fileio.atomic import on_full_disk
 from fastspeech2.text.languages import ENGLISH, code_for_training
-from fastspeech2.voices.catalog import DEFAULT
+from fastspeech2.voices.catalog import DEFAULT, default_for
 from fastspeech2.voices.file import VoiceFile
 
 if TYPE_CHECKING:
@@ -42,13 +42,14 @@ def add_corpus_options(parser: ArgumentParser, what: str = CORPUS_HELP) -> None:
         "--from",
         dest="base",
         metavar="VOICE",
-        help="a voice to start from, or scratch; default: the bundled one, wherever it fits",
+        help="a voice to start from, or scratch; default: the language's bundled one, or else en",
     )
 
 
 def base_and_language(args: Namespace) -> tuple[VoiceFile | None, str]:
     """The voice to start from, and the corpus's language."""
-    base = None if args.base == "scratch" else VoiceFile.load(args.base or DEFAULT)
+    name = args.base or (args.language and default_for(code_for_training(args.language))) or DEFAULT
+    base = None if name == "scratch" else VoiceFile.load(name)
     earlier = base.language if base else ENGLISH
     return base, code_for_training(args.language, earlier) if args.language else earlier
 

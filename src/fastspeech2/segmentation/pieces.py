@@ -24,9 +24,9 @@ MARGIN_SECONDS = 0.25  # of the pause at each end
 MIN_SYLLABLE_SECONDS = 0.07  # of voice, for an unknown sound to be more than a breath or a click
 
 # Each of these limits gives a doubt of 1.
-MAX_UNKNOWN_SECONDS = 0.1  # of voice that fits no word
+MAX_UNKNOWN_SECONDS = 0.12  # of voice that fits no word
 MAX_MEAN_LOSS = 2.6
-ACCEPTED_FRAME_LOSS, MAX_EXCESS_LOSS = 4.0, 70.0  # over the worst stretch
+ACCEPTED_FRAME_LOSS, MAX_EXCESS_LOSS = 4.0, 75.0  # over the worst stretch
 MIN_MEAN_CONFIDENCE, MIN_CONFIDENCE = -0.8, -3.0  # the recogniser's log probabilities of words
 
 MIN_CHAIN_SECONDS = 4.5  # of pieces that follow the script, for that not to be chance
