@@ -65,14 +65,14 @@ class Optimiser:
             others, betas=(0.9, 0.98), eps=1e-8 if is_muon else 1e-9, weight_decay=0.0, fused=True
         )
 
-    def rate(self, step: int, progress: float) -> float:
+    def rate(self, step: int, progress: float, warm_up: int = WARM_UP_STEPS) -> float:
         """progress: how much of the run has passed, from 0 to 1."""
         if self.config.optimiser == "muon":
             scale = min((1 - progress) / COOL_DOWN_SHARE, 1)
         else:  # the Transformer's schedule, stretched to the length of the run
             peak = PEAK_PROGRESS
             scale = progress / peak if progress < peak else math.sqrt(peak / progress)
-        return self.config.learning_rate * min((step + 1) / WARM_UP_STEPS, scale)
+        return self.config.learning_rate * min((step + 1) / warm_up, scale)
 
     def step(self, rate: float, pool: Executor) -> bool:
         """False if the gradient was not finite, and the weights were left alone."""

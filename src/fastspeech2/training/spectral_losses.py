@@ -29,7 +29,9 @@ def multi_resolution(output: Tensor, true: Tensor) -> Tensor:
     return torch.stack(parts).mean()
 
 
-def banded(output: Tensor, true: Tensor, frames: Tensor, periods: Tensor) -> dict[str, Tensor]:
+def banded(
+    output: Tensor, true: Tensor, frames: Tensor, periods: Tensor, floor: float = POWER_FLOOR
+) -> dict[str, Tensor]:
     """The losses of the source-filter generator.
 
     frames: [batch, frames], 1 where they are real. periods: the same, in samples, 0 if unvoiced.
@@ -41,11 +43,9 @@ def banded(output: Tensor, true: Tensor, frames: Tensor, periods: Tensor) -> dic
     bands = []
     for size, hop, count in MEL_RESOLUTIONS:
         filters = torch.as_tensor(mel_filters(size, count), device=true.device)
-        ours, theirs = (power(x, size, hop) @ filters + POWER_FLOOR * size for x in (output, true))
+        ours, theirs = (power(x, size, hop) @ filters + floor * size for x in (output, true))
         bands.append(mean((ours / theirs).log(), hop) / 2)
-    spectra = [
-        power(x, *FINE_RESOLUTION) + POWER_FLOOR * FINE_RESOLUTION[0] for x in (output, true)
-    ]
+    spectra = [power(x, *FINE_RESOLUTION) + floor * FINE_RESOLUTION[0] for x in (output, true)]
     buzz = torch.sub(*(harmonicity(spectrum, periods) for spectrum in spectra))
     ours, theirs = (spectrum.log() / 2 for spectrum in spectra)
     # Bins are evenly spaced and hearing is not: unweighted, half the loss would lie above 6 kHz.
