@@ -8,24 +8,31 @@ from fastspeech2.text.cldr.rule import (
     Match,
     Rule,
     any_of,
+    before,
     open_point,
     rule,
 )
-from fastspeech2.text.cldr.table import Pairs, Table
+from fastspeech2.text.cldr.table import Pairs, Table, holds
 
 INITIALS = r"(?:[^\W\d_]\.){1,7}[^\W\d_](?!\w)"  # U.S.A., S.p.A.
+FINAL_POINT = rf"(?:{INNER_POINT}|\.(?= ?[-€$£]? ?\d)|(?=\.))"  # left if it may end the sentence
+NAME = r"(?-i:[A-ZÀ-Þ])(?:\w{2,}| \.)"
 
 
 def rules(table: Table) -> list[Rule]:
-    endings = table.compound_abbreviations
+    endings, titles = table.compound_abbreviations, _rule(table.titles, r"\.", "(?= [A-ZÀ-Þ])")
+
+    def title(match: Match) -> str | None:
+        is_initial = len(_normal(match[0])) == 1 and holds("before", NAME, before(match))
+        return None if is_initial else titles.read(match)
+
     return [
         _rule(table.labels, r"\.", r"(?= ?(?:\d|[IVX]+\b))"),
-        _rule(table.titles, r"\.", "(?= [A-ZÀ-Þ])"),
-        _rule(table.final_abbreviations, rf"(?:{INNER_POINT}|(?=\.))"),
+        Rule(titles.pattern, title),
+        _rule(table.final_abbreviations, FINAL_POINT),
         _rule(table.abbreviations, r"\."),
         rule(
-            rf"([^\W\d]{{2,30}}?)({any_of(key[:-1] for key in endings)})"
-            rf"(?:{INNER_POINT}|\.(?= ?\d)|(?=\.))",
+            rf"([^\W\d]{{2,30}}?)({any_of(key[:-1] for key in endings)}){FINAL_POINT}",
             lambda match: match[1] + endings[match[2] + "."],
         ),
         rule(

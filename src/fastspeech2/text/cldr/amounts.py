@@ -98,7 +98,8 @@ class Amounts:
             VULGAR, lambda c: " " + unicodedata.normalize("NFKC", c[0]), match["fraction"]
         )
         whole, top, bottom = ["", *re.findall(r"\d+", spaced)][-3:]
-        if int(top) >= int(bottom):
+        is_rating = bottom in ("10", "100") and top != "1" and not symbol  # 8/10
+        if is_rating or int(top) >= int(bottom):
             return None
         count = Decimal(f"{whole}.5") if whole else 1
         scale = self._scale(match, count)

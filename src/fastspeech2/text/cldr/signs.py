@@ -2,7 +2,7 @@
 
 import re
 
-from fastspeech2.text.cldr.rule import Match, Rule, any_of, rule
+from fastspeech2.text.cldr.rule import Match, Rule, any_of, before, rule
 from fastspeech2.text.cldr.table import Table
 
 MAX_ADDRESS_CHARACTERS = 300
@@ -12,7 +12,12 @@ ALWAYS = "&+=×÷§@±−≈≠√∞"
 CONDITIONAL = (
     r"(?<=\w)\.(?=[a-z\d])"  # index.html
     r"|[#~<>≤≥](?= ?[-−€$£]?\d)|(?<= )[<>≤≥](?= )"
-    r"|(?:(?<=\d)|(?<=\d ))[*/^](?= ?\d)|(?<=[\w%€])/(?=\d)"
+    r"|(?:(?<=\d)|(?<=\d ))[*^](?= ?\d)"
+)
+# A cross or a slash between numbers. The unit after the last number tells a size from a product.
+INFIX = (
+    r"(?:(?:(?<=[\dm])|(?<=[\dm] ))[xX×]|(?:(?<=[\w%€])(?=/\d)|(?<=\d)|(?<=\d ))/)"
+    r"(?= ?(?P<right>\d{1,15})(?:(?:[.,]| ?[xX×] ?)\d{1,15}){0,3} ?(?P<unit>[^\W\d]{1,20}|=|))"
 )
 
 
@@ -20,15 +25,23 @@ def rules(table: Table) -> list[Rule]:
     signs = table.signs | {".": table.signs.get("dot", table.signs["."])}
 
     def in_address(match: Match) -> str | None:
-        text, at = match.string, match.start()
-        is_later = ADDRESS.search(text, max(at - MAX_ADDRESS_CHARACTERS, 0), at + 1)
-        is_in_name = re.compile(r"[\w.-]{1,64}@\w").match(text, at)
-        return signs[match[0]] if is_later or is_in_name else None
+        is_in_name = re.compile(r"[\w.-]{1,64}@\w").match(match.string, match.start())
+        return signs[match[0]] if _continues_address(match) or is_in_name else None
+
+    def infix(match: Match) -> str | None:
+        sign = "/" if match[0] == "/" else "×"
+        said = table.infix.say(sign=sign, before=before(match), **match.groupdict())
+        return signs[sign] if said is None or _continues_address(match) else said
 
     return [
         rule(r"(?<=[^\W\d]|€)/(?=100 ?[a-z])", lambda match: table.joiners["per"]),  # l/100 km
+        rule(INFIX, infix),
         rule(rf"{any_of(ALWAYS)}|{CONDITIONAL}", lambda match: signs[match[0]]),
-        rule(r"(?:(?<=\d)|(?<=\d ))[xX](?= ?\d)", lambda match: signs["×"]),
         rule("⁄", lambda match: signs["÷"]),
         rule(r"(?<=\S)[-_/:.#?](?=[\w/])", in_address),
     ]
+
+
+def _continues_address(match: Match) -> bool:
+    at = match.start()
+    return bool(ADDRESS.search(match.string, max(at - MAX_ADDRESS_CHARACTERS, 0), at + 1))

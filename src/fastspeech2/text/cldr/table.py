@@ -78,6 +78,7 @@ class Table:
     roman: Choices
     ordinal: str
     period: Choices = field(default_factory=Choices)
+    infix: Choices = field(default_factory=Choices)
     telephone: str = "(?!)"
     hour_letters: str = "(?!)"
     millions: str = "(?!)"

@@ -91,8 +91,8 @@ class Times:
             return None
         hour, minute, second = (int(match[name] or 0) for name in ("hour", "minute", "second"))
         mark, suffix, period = (match[name] or "" for name in ("mark", "suffix", "period"))
-        context = {"mark": mark.strip(), "suffix": suffix, "after": after(match)}
-        return self.say(hour, minute, second, period.lower(), **context)
+        context = {"suffix": suffix, "before": before(match), "after": after(match)}
+        return self.say(hour, minute, second, period.lower(), mark=mark.strip(), **context)
 
     def _is_time(self, match: Match) -> bool:
         mark, text, end = match["mark"], match.string, match.end()

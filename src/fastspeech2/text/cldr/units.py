@@ -16,6 +16,7 @@ UNITS = {
     "angle-degree": "° º",
     "area-hectare": "ha",
     "area-square-centimeter": "cm² cm2",
+    "area-square-foot": "ft² sqft sq.ft sq.ft.",
     "area-square-kilometer": "km² km2",
     "area-square-meter": "m² m2",
     "concentr-percent": "%",
@@ -29,7 +30,7 @@ UNITS = {
     "digital-terabyte": "TB",
     "duration-hour": "h",
     "duration-millisecond": "ms",
-    "duration-minute": "min min.",
+    "duration-minute": "min",
     "duration-second": "s sec sec.",
     "electric-ampere": "A",
     "electric-milliampere": "mA",
@@ -43,6 +44,7 @@ UNITS = {
     "frequency-kilohertz": "kHz",
     "frequency-megahertz": "MHz",
     "length-centimeter": "cm",
+    "length-foot": "ft",
     "length-kilometer": "km Km KM",
     "length-meter": "m",
     "length-micrometer": "μm",
@@ -54,6 +56,8 @@ UNITS = {
     "mass-kilogram": "kg Kg KG",
     "mass-microgram": "μg",
     "mass-milligram": "mg",
+    "mass-ounce": "oz",
+    "mass-pound": "lb lbs",
     "mass-tonne": "t",
     "power-gigawatt": "GW",
     "power-kilowatt": "kW KW",
@@ -81,6 +85,10 @@ SYMBOLS = {symbol: unit for unit, symbols in UNITS.items() for symbol in symbols
     "° C": "temperature-celsius",
     "º C": "temperature-celsius",
     "° F": "temperature-fahrenheit",
+    "sq ft": "area-square-foot",
+    "sq. ft.": "area-square-foot",
+    "sq km": "area-square-kilometer",
+    "sq m": "area-square-meter",
     "Mbps": "digital-megabit/duration-second",
     "Gbps": "digital-gigabit/duration-second",
     "kbps": "digital-kilobit/duration-second",
@@ -134,7 +142,7 @@ class Units:
         word_end = rf"(?:(?<![{IN_WORD}])|(?!(?!\d)[{IN_WORD}]|'\w))"
         return (
             rf"(?:{dotted}(?:{open_point(self.table)}|(?=\.))"
-            rf"|{bare}{word_end}(?:(?<=[a-z])\.(?= [a-zà-ÿ]))?)"
+            rf"|{bare}{word_end}(?:(?<=[a-z])\.(?=[,;:?!)]| [a-zà-ÿ]))?)"
         )
 
     def unit_of(self, symbol: str) -> str:
