@@ -7,7 +7,7 @@ from fastspeech2.text.cldr.rule import END, INNER_POINT, Match, after, before, o
 class Ordinals:
     def __init__(self, numbers: Numbers):
         self.numbers, table = numbers, numbers.table
-        letters = rf"(?P<suffix>{table.suffixes})(?:(?<=°)|{END})(?!(?<=[°º]) ?[CF]\b)"
+        letters = rf"(?P<suffix>{table.suffixes})(?:(?<=[°ºª])|{END})(?!(?<=[°º]) ?[CFc]\b)"
         # Markdown takes "3. Mai" at the start of a line for a list, and leaves a colon there.
         point = rf"(?P<point>{open_point(table)}|(?=\.)|(?P<listed>:))(?!\.?\d|\.\.)"
         self.suffixed = rule(

@@ -72,7 +72,7 @@ UNITS = {
     "speed-kilometer-per-hour": "km/h Km/h kmh kmph",
     "speed-meter-per-second": "m/s",
     "speed-mile-per-hour": "mph",
-    "temperature-celsius": "°C ºC ℃ °c",
+    "temperature-celsius": "°C ºC ℃ °c ºc",
     "temperature-fahrenheit": "°F ºF ℉",
     "volume-centiliter": "cl",
     "volume-cubic-centimeter": "cm³ cm3",
