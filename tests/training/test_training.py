@@ -112,9 +112,14 @@ def test_the_bundled_model_is_the_start_wherever_it_fits(
     run, _ = set_up(*jobs)
     assert (run.base == base.card) == is_inherited
     weights = run.model.state_dict()
-    nearest = [base.nearest(speaker.name, speaker.pitch, "en-us") for speaker in run.speakers]
-    for name, rows in [("encoder.symbol.weight", ...), ("decoder.speaker.weight", nearest)]:
-        assert np.array_equal(weights[name], base.weights[name][rows]) == is_inherited
+    name = "encoder.symbol.weight"
+    assert np.array_equal(weights[name], base.weights[name]) == is_inherited
+    if is_inherited:  # each speaker is a blend of the American speakers
+        name, american = "decoder.speaker.weight", [x.accent == "en-us" for x in base.speakers]
+        rows = base.weights[name][american].astype(float)
+        shares = np.linalg.lstsq(rows.T, weights[name].numpy().T)[0]
+        assert shares.sum(0) == pytest.approx(1, abs=1e-3)
+        assert shares.min() > -1e-3
 
 
 def test_two_processes_end_with_the_same_weights(corpus, tmp_path):

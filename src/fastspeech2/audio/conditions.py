@@ -3,7 +3,7 @@
 Each limit lies just outside what studio recordings and the bundled speakers have.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -38,6 +38,7 @@ class Conditions:
     echo: tuple[float, ...] = ()  # the share of a sound's power that is left after each lag
     cutoff: float = 0  # Hz, below which there is only rumble
     dullness: int = 0  # dB that the high band lacks
+    snr: float = field(default=np.inf, compare=False, repr=False)  # dB
 
     def faults(self) -> list[str]:
         named = {
@@ -66,11 +67,13 @@ def measure(clips: list[Floats], lowest_pitch: float, rate: int = RATE) -> Condi
     has_rumble = level(0, RUMBLE_EDGE * lowest_pitch) - level(0, rate) > MAX_RUMBLE_DB
     slope = level(*LOW_BAND_HZ) - level(*HIGH_BAND_HZ)
     is_dull = slope > (MAX_SLOPE_WITH_RUMBLE_DB if has_rumble else MAX_SLOPE_DB)
+    snr = _snr(power, rate)
     return Conditions(
-        tuple(noise_of(power).tolist()) if _snr(power, rate) < MIN_CLEAN_SNR_DB else (),
+        tuple(noise_of(power).tolist()) if snr < MIN_CLEAN_SNR_DB else (),
         _echo(clips, rate),
         RUMBLE_CUTOFF * lowest_pitch * has_rumble,
         min(round(slope - USUAL_SLOPE_DB), MAX_BRIGHTENING_DB) * is_dull,
+        snr,
     )
 
 

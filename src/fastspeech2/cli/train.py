@@ -26,7 +26,7 @@ def train(args: Namespace) -> None:
     from fastspeech2.training.train import train
 
     changes = read_changes(args.config, args.set)
-    config = _config(args, base if args.base else None, changes)
+    config = _config(args, base, changes)
     if not args.base and not config.is_light:  # the paper's presets start from nothing
         base = None
     job = TrainingJob(
@@ -49,12 +49,12 @@ def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) ->
     from fastspeech2.training.settings import configure
     from fastspeech2.training.warm_start import is_whole, misfits, with_blocks_of
 
-    if base and not is_whole(base):
+    if base and args.base and not is_whole(base):
         raise InputError(f"{args.base} is damaged: a weight is missing, or has the wrong shape")
     own = stored(base.config) if base else PRESETS["fast"]
-    preset = PRESETS.get(args.preset, own)
+    preset = PRESETS.get(args.preset, own if args.base else PRESETS["fast"])
     config = configure(with_blocks_of(preset, own) if base else preset, changes)
-    if base and (keys := misfits(base, config)):
+    if base and args.base and (keys := misfits(base, config)):
         has = f"{keys[0]} = {getattr(own, keys[0])}"
         raise InputError(f"{args.base} has {has}, and another model must start --from scratch")
     return config

@@ -105,7 +105,7 @@ def cache_features(
         return path
 
     with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
-        surveyed = pool.map(_survey, speakers.values(), repeat(rate), repeat(cleaning))
+        surveyed = pool.map(survey, speakers.values(), repeat(rate), repeat(cleaning))
         surveys = dict(zip(speakers, surveyed, strict=True))
         for name, (_, conditions) in surveys.items():
             if faults := conditions.faults():
@@ -120,7 +120,7 @@ def _is_cached(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
 
 
-def _survey(clips: list[Clip], rate: int, cleaning: bool) -> tuple[pitch.Range, Conditions]:
+def survey(clips: list[Clip], rate: int, cleaning: bool) -> tuple[pitch.Range, Conditions]:
     """Samples clips by their digests: that is random, but hardly changes as a corpus grows."""
     sounds = []
     for clip in sorted(clips, key=lambda clip: clip.digest):

@@ -12,10 +12,12 @@ from torch import nn
 from torch.utils.data import DataLoader
 
 from fastspeech2.errors import InputError
+from fastspeech2.training.adaptation import Adaptation
 from fastspeech2.training.batches import Batch, Batches
 from fastspeech2.training.device import Hardware
 from fastspeech2.training.losses import Objective
 from fastspeech2.training.monitor import Monitor
+from fastspeech2.training.optimiser import WARM_UP_STEPS
 from fastspeech2.training.run import Run
 
 MAX_FAILED_STEPS = 20  # in a row, whose loss is not finite
@@ -39,11 +41,17 @@ class Clock:
 
 
 def fit(
-    run: Run, batches: Batches, hardware: Hardware, clock: Clock, monitor: Monitor | None
+    run: Run,
+    batches: Batches,
+    hardware: Hardware,
+    clock: Clock,
+    monitor: Monitor | None,
+    adaptation: Adaptation | None = None,
 ) -> None:
     """Only the process that has the monitor reports and saves."""
     config, batches_per_step, failures = run.config, hardware.batches_per_step, 0
-    objective = hardware.wrap(Objective(run.model.train()), config.mixed_precision)
+    objective = hardware.wrap(Objective(run.model.train(), adaptation), config.mixed_precision)
+    warm_up = adaptation.warm_up_steps if adaptation else WARM_UP_STEPS
     stream = _stream(run, batches, hardware)
 
     def read() -> tuple[float, float]:
@@ -52,7 +60,7 @@ def fit(
     with hardware.thread_pool() as pool:
         upcoming = [*islice(stream, batches_per_step)]
         while run.progress < 1:
-            rate = run.optimiser.rate(run.step, run.progress)
+            rate = run.optimiser.rate(run.step, run.progress, warm_up)
             is_adversarial = run.progress >= config.adversarial_start
             running = _gradients(objective, upcoming, is_adversarial, pool)
             upcoming = [*islice(stream, batches_per_step)]  # made while the gradients are computed

@@ -6,8 +6,15 @@ from torch.nn import functional
 
 from fastspeech2.audio.spectra import mel_tops
 from fastspeech2.model.fastspeech import FastSpeech2, Outputs
+from fastspeech2.training.adaptation import Adaptation
 from fastspeech2.training.batches import Batch
-from fastspeech2.training.spectral_losses import banded, below, masked_mean, multi_resolution
+from fastspeech2.training.spectral_losses import (
+    POWER_FLOOR,
+    banded,
+    below,
+    masked_mean,
+    multi_resolution,
+)
 
 # Any other loss has the weight 1.
 AUDIO_WEIGHTS = {"bands": 1.5, "bins": 1.5, "peaks": 3.0, "buzz": 3.0, "adversarial": 4.0}
@@ -24,10 +31,13 @@ LIGHT_WEIGHTS = {
 class Objective(nn.Module):
     """The model with its losses, so that one backward pass serves the discriminator too."""
 
-    def __init__(self, model: FastSpeech2):
+    def __init__(self, model: FastSpeech2, adaptation: Adaptation | None = None):
         super().__init__()
         self.model = model
         self.weights = AUDIO_WEIGHTS | LIGHT_WEIGHTS if model.config.is_light else AUDIO_WEIGHTS
+        self.floor = POWER_FLOOR
+        if adaptation:
+            self.weights, self.floor = self.weights | adaptation.weights, adaptation.power_floor
 
     def forward(self, batch: Batch, is_adversarial: bool = False) -> dict[str, Tensor]:
         """Each loss, and their weighted `total`."""
@@ -50,7 +60,7 @@ class Objective(nn.Module):
             given = batch.inputs
             periods = given.contours.voicing * config.sample_rate / given.contours.pitch
             periods = periods.gather(1, given.window)
-            return banded(output, recorded, given.window_mask[..., 0], periods)
+            return banded(output, recorded, given.window_mask[..., 0], periods, self.floor)
         adversarial = self._adversarial(output, recorded) if is_adversarial else {}
         return {"stft": multi_resolution(output, recorded), **adversarial}
 

@@ -31,13 +31,14 @@ class Monitor:
         tensorboard: TensorBoardLog,
         validator: Validator | None,
         write_samples: Callable[[], None],
+        keeps_last: bool = False,
     ):
         """write_samples: writes sound files spoken by the current model."""
         self._run, self._checkpoint, self._tensorboard = run, checkpoint, tensorboard
         self._validator, self._write_samples = validator, write_samples
         # The others keep their last weights, as in the paper, since their loss is no guide to
         # their sound: a discriminator raises it, and without a generator it holds no sound at all.
-        self._chooses_best = validator is not None and run.config.has_source_filter
+        self._chooses_best = bool(validator and run.config.has_source_filter and not keeps_last)
         # The held-out clips may have changed since the best model was saved.
         self._lowest = self._latest = math.inf
         if validator and run.best_step is not None:

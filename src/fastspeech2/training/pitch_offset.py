@@ -3,6 +3,7 @@
 From a corpus of long sentences a model learns to start high, and so says short ones too high.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -25,18 +26,25 @@ def tune(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
         texts.setdefault(utterances[i].clip.speaker, []).append(utterances[i].clip.words)
 
     def tuned(speaker: Speaker) -> Speaker:
-        blend = backend.speakers.find(speaker.name)
         cut = (
             _cut(x, TEXT_LENGTHS[i % len(TEXT_LENGTHS)])
             for i, x in enumerate(texts[speaker.name][:MAX_TEXTS])
         )
-        words = (word for text in cut for word in prosody.plan(backend, blend, text).words)
-        hertz = [x for word in words for segment in word.segments for x in segment.pitch if x]
+        hertz = planned_pitch(backend, speaker, cut)
         error = 12 * np.log2(np.median(hertz) / speaker.pitch) if hertz else 0
         offset = np.clip(-error, -MAX_TUNING_SEMITONES, MAX_TUNING_SEMITONES)
         return replace(speaker, tuning=round(float(offset), 2))
 
     return replace(voice, speakers=[*map(tuned, voice.speakers)])
+
+
+def planned_pitch(
+    backend: OnnxBackend, speaker: Speaker, texts: Iterable[list[TextWord]]
+) -> list[float]:
+    """The Hz of every voiced frame."""
+    blend = backend.speakers.find(speaker.name)
+    words = (word for text in texts for word in prosody.plan(backend, blend, text).words)
+    return [x for word in words for segment in word.segments for x in segment.pitch if x]
 
 
 def _cut(words: list[TextWord], length: int) -> list[TextWord]:

@@ -7,6 +7,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import torch
 
 from fastspeech2.alignment.aligner import Aligner
@@ -40,6 +41,7 @@ class Run:
     best_step: int | None = None
     base_digest: str | None = None  # of that voice's weights: two voices can have the same card
     options: dict[str, Any] = field(default_factory=dict)  # of the command, from format 4 on
+    start: dict[str, torch.Tensor] | None = None  # the first weights, if it is an adaptation
     device: torch.device = CPU
     model: FastSpeech2 = field(init=False)
     average: FastSpeech2 = field(init=False)  # of its weights over the last steps
@@ -51,9 +53,9 @@ class Run:
         self.optimiser = Optimiser(self.model.to(self.device))
         self.average, self.best = (deepcopy(self.model).eval() for _ in range(2))
 
-    def start_from(self, voice: VoiceFile) -> None:
+    def start_from(self, voice: VoiceFile, blends: np.ndarray | None = None) -> None:
         self.base, self.base_digest, self.heard = voice.card, _digest(voice), voice.heard
-        inherit(self.model, voice, self.symbols, self.speakers, self.language)
+        inherit(self.model, voice, self.symbols, self.speakers, self.language, blends)
         for copy in (self.average, self.best):
             copy.load_state_dict(self.model.state_dict())
 
@@ -97,6 +99,7 @@ class Run:
             "best_step": self.best_step,
             "base_digest": self.base_digest,
             "options": self.options,
+            "start": self.start,
             **{name: getattr(self, name).state_dict() for name in MODELS},
             "optimiser": self.optimiser.state_dict(),
         }
@@ -132,6 +135,7 @@ class Run:
             best_step=state.get("best_step"),
             base_digest=state.get("base_digest"),
             options=state.get("options", {}),
+            start=state.get("start"),
             device=device,
         )
         run.base, run.step, run.seconds, run.progress = state["position"]

@@ -2,17 +2,23 @@
 
 import logging
 import math
+from copy import deepcopy
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 
 from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.corpus.aligning import Utterance
+from fastspeech2.corpus.features import survey
 from fastspeech2.corpus.prepare import aligner_of, prepare
 from fastspeech2.corpus.summary import profiles, summary
 from fastspeech2.fileio.atomic import unless_open
 from fastspeech2.text.languages import front_end, shares_symbols
+from fastspeech2.training.adaptation import Adaptation, can_adapt
+from fastspeech2.training.batches import Batches
 from fastspeech2.training.job import TrainingJob
+from fastspeech2.training.nearest_blend import nearest_blend
 from fastspeech2.training.resuming import cannot_resume, interrupted, options_of, resume
 from fastspeech2.training.run import Run
 from fastspeech2.training.split import split_clips
@@ -29,6 +35,7 @@ class TrainingData:
     learned: list[Utterance]
     held: list[Utterance]
     bands: list[float]  # of each speaker, in Hz
+    adaptation: Adaptation | None
 
 
 def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
@@ -54,32 +61,52 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
     with unless_open(path := job.folder / "check.txt"):
         path.write_text(report + "\n", "utf-8")
     utterances = job.alignments.adopt(corpus.utterances) if job.alignments else corpus.utterances
-    used = {symbol for utterance in utterances for symbol in utterance.symbols}
 
     found = {
         name: Speaker(name, *one.pitch, 0.0, traits.accent(name, job.language), traits.sex(name))
         for name, one in speakers.items()
     }
     if run:
-        _update_speakers(job, run, found, used)
+        _update_speakers(job, run, found, _symbols(utterances))
     else:
-        run = _new_run(job, [*found.values()], used, corpus.aligner)
+        run = _new_run(job, [*found.values()], utterances, corpus.aligner)
     run.options = options_of(job)
     learned, held, run.heard = split_clips(utterances, config.held_out, run.heard)
     bands = [speakers[speaker.name].band for speaker in run.speakers]
-    return run, TrainingData(learned, held, bands)
+    adaptation = None
+    if run.start:
+        _, conditions = survey([one.clip for one in learned], config.sample_rate, config.cleaning)
+        adaptation = Adaptation(_seconds(utterances), conditions)
+    return run, TrainingData(learned, held, bands, adaptation)
 
 
-def _new_run(job: TrainingJob, speakers: list[Speaker], used: set[str], aligner: Aligner) -> Run:
+def _new_run(
+    job: TrainingJob, speakers: list[Speaker], utterances: list[Utterance], aligner: Aligner
+) -> Run:
+    used = _symbols(utterances)
     base = job.base if job.base and not misfits(job.base, job.config) else None
     if base and shares_symbols(base.language, job.language):
         used = used | {*base.symbols}
     torch.manual_seed(job.config.seed)
     symbols = front_end(job.language).alphabet(used)
     run = Run(job.config, symbols, speakers, aligner, job.language)
-    if base:
+    if base and can_adapt(base, job.config, job.language, _seconds(utterances)):
+        batches = Batches(utterances, job.config, symbols, [one.name for one in speakers])
+        blends = [nearest_blend(base, one, batches, job.language) for one in speakers]
+        run.start_from(base, np.array(blends))
+        run.start = deepcopy(run.model.state_dict())
+    elif base:
         run.start_from(base)
     return run
+
+
+def _symbols(utterances: list[Utterance]) -> set[str]:
+    return {symbol for utterance in utterances for symbol in utterance.symbols}
+
+
+def _seconds(utterances: list[Utterance]) -> float:
+    """Without the silence at each clip's ends."""
+    return sum(int(one.durations[1:-1].sum()) * one.frame for one in utterances)
 
 
 def _update_speakers(

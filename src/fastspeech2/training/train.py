@@ -19,6 +19,7 @@ from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.loop import Clock, fit
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.pitch_offset import tune
+from fastspeech2.training.pitch_range import widen
 from fastspeech2.training.postfilter_calibration import calibrate
 from fastspeech2.training.resuming import with_kept_options
 from fastspeech2.training.run import Run
@@ -31,6 +32,7 @@ from fastspeech2.voices.file import Graph, VoiceFile
 log = logging.getLogger(__name__)
 
 DEFAULT_MINUTES = 30
+CALIBRATION_BATCHES = 12
 RESERVED_SECONDS = 30  # for starting the program and for writing the voice
 
 
@@ -46,7 +48,7 @@ def train(job: TrainingJob) -> Run:
         names = [speaker.name for speaker in run.speakers]
         batches = Batches(clips.learned, run.config, run.symbols, names, clips.bands)
         if hardware.rank:
-            fit(run, batches, hardware, _clock(job, run), None)
+            fit(run, batches, hardware, _clock(job, run, clips), None, clips.adaptation)
         else:
             _train_and_export(job, run, hardware, batches, clips, graphs)
     return run
@@ -64,12 +66,17 @@ def _prepare(job: TrainingJob) -> tuple[TrainingData, dict[str, Graph], bytes]:
     return clips, graphs, run.to_bytes()
 
 
-def _clock(job: TrainingJob, run: Run) -> Clock:
+def _default_steps(job: TrainingJob, clips: TrainingData) -> int | None:
+    """Only an adaptation has them, and only if no length was asked for."""
+    return clips.adaptation.steps if clips.adaptation and not (job.minutes or job.steps) else None
+
+
+def _clock(job: TrainingJob, run: Run, clips: TrainingData) -> Clock:
     """Preparing counts towards the minutes, but never crowds training out altogether."""
     whole = 60 * (job.minutes or DEFAULT_MINUTES)
     budget = whole - min(RESERVED_SECONDS, whole / 5)
     left = max(budget - run.seconds, whole / 4 * (1 - run.progress))
-    return Clock(run, max(left, 1e-3), job.steps)
+    return Clock(run, max(left, 1e-3), job.steps or _default_steps(job, clips))
 
 
 def _train_and_export(
@@ -81,7 +88,7 @@ def _train_and_export(
     graphs: dict[str, Graph],
 ) -> None:
     """The first process's part: it also reports, and writes the files."""
-    clock, held = _clock(job, run), replace(batches, utterances=clips.held)
+    clock, held = _clock(job, run, clips), replace(batches, utterances=clips.held)
     _announce(run, hardware, clips)
     is_slow = run.config.has_wavenet
     samples = Samples(
@@ -97,15 +104,23 @@ def _train_and_export(
     tensorboard = TensorBoardLog(job.folder / "tensorboard", run, held if clips.held else batches)
     validator = Validator(held, run.device) if clips.held else None
     with closing(tensorboard):
-        monitor = Monitor(run, job.checkpoint, tensorboard, validator, write_samples)
+        # A few held-out clips would stop an adaptation while its sound is still improving.
+        keeps_last = _default_steps(job, clips) is not None
+        monitor = Monitor(run, job.checkpoint, tensorboard, validator, write_samples, keeps_last)
         with closing(monitor):
-            fit(run, batches, hardware, clock, monitor)
+            fit(run, batches, hardware, clock, monitor, clips.adaptation)
 
     model = run.best.cpu()
     if run.config.has_source_filter:
         plans = batches.plans(run.config.cpu_batch, np.random.default_rng(0))
-        calibrate(model, [batches[plan] for plan in islice(plans, 12)])
-    voice = _checked(tune(_voice(job, run, model, batches, graphs), clips.learned))
+        examples = [batches[plan] for plan in islice(plans, CALIBRATION_BATCHES)]
+        if clips.adaptation and run.start:
+            clips.adaptation.pull_back(model, run.start, examples)
+        calibrate(model, examples)
+    voice = _voice(job, run, model, batches, graphs)
+    if clips.adaptation and len(voice.speakers) == 1:  # several would share one range
+        voice = widen(voice, clips.learned)
+    voice = _checked(tune(voice, clips.learned))
     samples.write(voice, "final")
     job.check_output()  # a file may have come meanwhile
     voice.save(job.output)

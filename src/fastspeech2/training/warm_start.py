@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+import numpy as np
 import torch
 
 from fastspeech2.model.config import Config, stored
@@ -42,14 +43,24 @@ def is_whole(voice: VoiceFile) -> bool:
 
 
 def inherit(
-    model: FastSpeech2, voice: VoiceFile, symbols: list[str], speakers: list[Speaker], language: str
+    model: FastSpeech2,
+    voice: VoiceFile,
+    symbols: list[str],
+    speakers: list[Speaker],
+    language: str,
+    blends: np.ndarray | None = None,
 ) -> None:
-    """Each speaker starts as their namesake in the voice, or else as the nearest in pitch."""
+    """blends: [speakers, the voice's speakers]: the shares that each starts as.
+
+    By default each starts as their namesake in the voice, or else as the nearest in pitch.
+    """
+    if blends is None:
+        nearest = [voice.nearest(one.name, one.pitch, one.accent) for one in speakers]
+        blends = np.eye(len(voice.speakers))[nearest]
     own = model.state_dict()
     weights = {name: torch.tensor(value).float() for name, value in voice.weights.items()}
-    nearest = [voice.nearest(one.name, one.pitch, one.accent) for one in speakers]
     for name in [name for name in weights if name.endswith(".speaker.weight")]:
-        weights[name] = weights[name][nearest]
+        weights[name] = torch.tensor(blends).float() @ weights[name][: blends.shape[1]]
 
     known = dict(zip(parts_of(voice.symbols), weights["encoder.symbol.weight"], strict=True))
     rows = []

@@ -1,0 +1,100 @@
+"""Adapting a voice to a little speech in its own language.
+
+Every weight learns, and each part of the model is then moved some of the way back to where it
+began (Wortsman et al., 2022). That undoes what only memorised the few sentences, and restores the
+sounds that they lack. Freezing parts instead gives a voice that is less like the speaker.
+"""
+
+import math
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from fastspeech2.audio.conditions import Conditions
+from fastspeech2.model.config import Config
+from fastspeech2.model.fastspeech import FastSpeech2
+from fastspeech2.text.languages import shares_symbols
+from fastspeech2.training.batches import Batch
+from fastspeech2.voices.architecture import Architecture
+from fastspeech2.voices.file import VoiceFile
+
+MAX_SPEECH_SECONDS = 1200  # a larger corpus needs none of this
+STEPS_FOR_ONE_MINUTE = 300  # they grow with the square root of the speech
+MIN_STEPS = 100
+MIN_GOOD_SNR_DB = 25
+
+# The share of its learning that each part keeps, from so many seconds of speech.
+SPEECH_SECONDS = (15, 60, 600, MAX_SPEECH_SECONDS)
+KEPT = {
+    "encoder.": (0.6, 0.65, 0.8, 1),
+    "adaptor.duration_predictor.": (0.4, 0.45, 0.7, 1),
+    "adaptor.contour_predictor.": (0.85, 0.9, 1, 1),
+    "": (0.9, 0.9, 0.92, 1),
+}
+MAX_KEPT_IF_POOR = dict(zip(KEPT, (0.7, 0.3, 0.5, 0.75), strict=True))
+
+# The losses ignore what is quieter than a white noise of this power. That is mostly the room,
+# and there the voice stays as clean as it began.
+POWER_FLOOR, POWER_FLOOR_IF_POOR = 6e-7, 3e-6
+WEIGHTS = {"peaks": 7.0, "mel": 0.1}  # the mel loss has no floor
+UNRELIABLE_IF_POOR = ("buzz", "energy", "voicing")
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    seconds: float  # of speech
+    conditions: Conditions
+    warm_up_steps: int = 8
+
+    @property
+    def is_poor(self) -> bool:
+        """Whether even the cleaned recordings sound of the room."""
+        return bool(self.conditions.echo) or self.conditions.snr < MIN_GOOD_SNR_DB
+
+    @property
+    def steps(self) -> int:
+        return max(round(STEPS_FOR_ONE_MINUTE * math.sqrt(self.seconds / 60)), MIN_STEPS)
+
+    @property
+    def power_floor(self) -> float:
+        return POWER_FLOOR_IF_POOR if self.is_poor else POWER_FLOOR
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Of the losses, where they differ from the usual ones."""
+        return WEIGHTS | dict.fromkeys(UNRELIABLE_IF_POOR * self.is_poor, 0.0)
+
+    def kept(self, name: str) -> float:
+        """The share of its learning that a weight keeps."""
+        part = next(part for part in KEPT if name.startswith(part))
+        share = float(np.interp(math.log(self.seconds), np.log(SPEECH_SECONDS), KEPT[part]))
+        return min(share, MAX_KEPT_IF_POOR[part]) if self.is_poor else share
+
+    @torch.no_grad()
+    def pull_back(self, model: FastSpeech2, start: dict[str, Tensor], batches: list[Batch]) -> None:
+        """Moves the weights towards `start`, but keeps the speaker's tempo."""
+        tempo = _tempo(model.eval(), batches)
+        for name, weight in model.named_parameters():
+            weight.lerp_(start[name].to(weight.device), 1 - self.kept(name))
+        model.adaptor.duration_predictor.head.bias.add_(tempo - _tempo(model, batches))
+
+
+def can_adapt(voice: VoiceFile, config: Config, language: str, seconds: float) -> bool:
+    """Whether there is little speech, and the voice can already say it with this very model."""
+    has_usual_parts = config.mel_decoder and config.pitch == config.energy == "frame"
+    return (
+        seconds < MAX_SPEECH_SECONDS
+        and shares_symbols(voice.language, language)
+        and voice.architecture == Architecture.of(asdict(config))
+        and config.is_light
+        and config.decodes_filters
+        and has_usual_parts
+    )
+
+
+def _tempo(model: FastSpeech2, batches: list[Batch]) -> Tensor:
+    """The mean predicted log duration of the symbols that were sounded."""
+    inputs = [batch.inputs for batch in batches]
+    return torch.cat([model(x).log_durations[x.durations > 0] for x in inputs]).mean()

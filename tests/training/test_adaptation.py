@@ -1,0 +1,134 @@
+"""Adapting a voice to a little speech."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+import fixed
+import numpy as np
+import pytest
+import soundfile
+import torch
+from rooms import with_echo, with_noise
+
+from fastspeech2 import Voice
+from fastspeech2.audio.conditions import CLEAN
+from fastspeech2.audio.spectra import RATE
+from fastspeech2.cli import main
+from fastspeech2.model.config import stored
+from fastspeech2.training import adaptation, monitor
+from fastspeech2.training.adaptation import MAX_SPEECH_SECONDS, Adaptation, can_adapt
+from fastspeech2.training.batches import Batches
+from fastspeech2.training.job import TrainingJob
+from fastspeech2.training.nearest_blend import nearest_blend
+from fastspeech2.training.pitch_range import HEAD, widen
+from fastspeech2.training.run import Run
+from fastspeech2.training.setup import set_up
+from fastspeech2.training.train import train
+from fastspeech2.voices.file import VoiceFile
+from fastspeech2.voices.speakers import Speaker
+
+pytestmark = pytest.mark.slow
+
+BASE = fixed.voice_file()
+CONFIG = stored(BASE.config)
+
+
+def job_for(corpus, tmp_path):
+    return TrainingJob(corpus, tmp_path / "a.voice", replace(CONFIG, cpu_batch=2), base=BASE)
+
+
+def test_more_speech_gets_more_steps_and_keeps_more():
+    plans = [Adaptation(seconds, CLEAN) for seconds in (8, 15, 60, 600, MAX_SPEECH_SECONDS)]
+    assert np.all(np.diff([one.steps for one in plans]) > 0)
+    for name in BASE.weights:
+        kept = [one.kept(name) for one in plans]
+        assert 0 < kept[0] < kept[-1] == 1
+        assert kept == sorted(kept)
+
+
+def test_only_little_speech_in_the_voices_language_is_an_adaptation():
+    assert can_adapt(BASE, CONFIG, "en", 60)
+    assert not can_adapt(BASE, CONFIG, "en", MAX_SPEECH_SECONDS)
+    assert not can_adapt(BASE, CONFIG, "characters", 60)
+    assert not can_adapt(BASE, replace(CONFIG, route="mel"), "en", 60)
+
+
+def test_the_start_is_chosen_by_sound_within_the_accent(corpus, aligned):
+    batches = Batches(aligned(corpus), CONFIG, BASE.symbols, ["high", "low"])
+    highest = int(np.argmax([one.pitch for one in BASE.speakers]))
+    high, low = (Speaker(name, 150, accent="en-us") for name in batches.speakers)
+    assert nearest_blend(BASE, high, batches, "en").argmax() == highest
+    assert nearest_blend(BASE, low, batches, "en").argmax() != highest
+    speakers = [*BASE.speakers]
+    speakers[highest] = replace(speakers[highest], accent="en-gb")
+    assert nearest_blend(replace(BASE, speakers=speakers), high, batches, "en")[highest] == 0
+
+
+def test_a_language_starts_from_its_own_bundled_voice(corpus, tmp_path, monkeypatch):
+    jobs = []
+    monkeypatch.setattr("fastspeech2.training.train.train", jobs.append)
+    for options in (["--language", "de"], ["--language", "de", "--from", "en"]):
+        assert main(["train", str(corpus), "-o", str(tmp_path / "a.voice"), *options]) == 0
+    assert [job.base.card for job in jobs] == [VoiceFile.load(x).card for x in ("de", "en")]
+    assert [can_adapt(job.base, job.config, job.language, 60) for job in jobs] == [True, False]
+
+
+def test_a_room_is_cleaned_and_trusted_less(tmp_path):
+    (folder := tmp_path / "me").mkdir()
+    for i, line in enumerate(fixed.SENTENCES):
+        samples = with_noise(with_echo(np.pad(fixed.clip("high", i).samples, RATE // 4)))
+        soundfile.write(folder / f"{i}.wav", samples / 2, RATE)
+        (folder / f"{i}.txt").write_text(line, "utf-8")
+    plan = set_up(job_for(folder, tmp_path))[1].adaptation
+    assert plan.conditions.faults() == ["noise", "echo"]
+    assert plan.kept("decoder.x") < replace(plan, conditions=CLEAN).kept("decoder.x")
+
+
+def test_pulling_back_keeps_the_speakers_tempo(corpus, tmp_path):
+    run, clips = set_up(job_for(corpus / "low", tmp_path))
+    batch = Batches(clips.learned, run.config, run.symbols, ["low"])[[0, 1], 0]
+    slow, before = deepcopy(run.best), run.best(batch.inputs).log_durations
+    for head in (slow.adaptor.duration_predictor.head, slow.decoder.mel_head):
+        head.bias.data += 1
+    clips.adaptation.pull_back(slow, run.start, [batch])
+    torch.testing.assert_close(slow(batch.inputs).log_durations, before + 1)
+    moved = slow.decoder.mel_head.bias - run.best.decoder.mel_head.bias
+    assert moved.detach().numpy() == pytest.approx(clips.adaptation.kept("decoder."), abs=1e-4)
+
+
+def test_a_flat_melody_is_widened_and_nothing_else_changes(corpus, aligned):
+    head = {HEAD + name: BASE.weights[HEAD + name].copy() for name in ("weight", "bias")}
+    for tensor in head.values():
+        tensor[::3] /= 2
+    flat = replace(BASE, weights=BASE.weights | head)
+    wide = widen(flat, aligned(corpus / "high"))
+    before, after = (Voice(x).plan("The kettle is on.").words[1].segments[1] for x in (flat, wide))
+    octaves = (np.log2(np.array(x.pitch) / BASE.speakers[0].pitch) for x in (before, after))
+    assert np.ptp(next(octaves)) * 1.3 < np.ptp(next(octaves))
+    assert after.energy == pytest.approx(before.energy, abs=0.1)
+
+
+def test_an_adaptation_sets_its_own_length_and_resumes(
+    longer_corpus, tmp_path, monkeypatch, shared_graphs
+):
+    monkeypatch.setattr(adaptation, "STEPS_FOR_ONE_MINUTE", 1)
+    monkeypatch.setattr(adaptation, "MIN_STEPS", 4)
+    job, after_step = job_for(longer_corpus, tmp_path), monitor.Monitor.after_step
+
+    def interrupt(*given):
+        after_step(*given)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(monitor.Monitor, "after_step", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            train(job)
+    start = Run.load(job.checkpoint).start
+    run = train(replace(job, base=None, is_base_chosen=False))
+    assert (run.step, run.best_step) == (4, 4)
+    name = "encoder.position.weight"
+    learned, kept = (one.state_dict()[name] - start[name] for one in (run.average, run.best))
+    assert 0.5 < kept.norm() / learned.norm() < 0.7
+    last = Voice.load(job.output).plan("Is it ready?").words[-1]
+    hertz = [x for segment in last.segments for x in segment.pitch if x]
+    assert hertz[-1] > 1.2 * hertz[0]
