@@ -26,8 +26,10 @@ FLAGS = {
     "plan": f"{TEXT_FLAGS} --plot",
     "voices": "--help",
     "train": """--language --from -o --output --overwrite --preset --config --set --device
-        --alignments --minutes --steps --about --licence --accent --sex""",
+        --alignments --minutes --steps --about --licence --accent --sex --transcript
+        --recogniser""",
     "record": "--language --sentences --encoding --port --no-browser",
+    "cut": "--language --accent --from -o --output --transcript --recogniser --encoding",
     "check": "--language --accent --from",
     "align": "--language --from -o --output --against --overwrite",
     "evaluate": "-o --output --overwrite --clips --speaker --json --no-report --no-judges",

@@ -1,9 +1,11 @@
 """Features, their cache, and the `check` command."""
 
+import os
 import shutil
 from pathlib import Path
 
 import fixed
+import memos
 import numpy as np
 import pytest
 import soundfile
@@ -11,6 +13,7 @@ from fixed import SENTENCES
 
 from fastspeech2.audio import files
 from fastspeech2.audio.level import SPEECH_DB
+from fastspeech2.audio.resampling import resample
 from fastspeech2.cli import main
 from fastspeech2.corpus import features
 from fastspeech2.corpus.prepare import prepare
@@ -148,3 +151,34 @@ def test_rate_channels_and_level_do_not_matter(tmp_path):
     for record in found:
         assert record["pitch"] == pytest.approx(180, abs=0.5)
         assert record["energy"] == pytest.approx(SPEECH_DB, abs=0.3)
+
+
+@pytest.mark.slow
+def test_check_names_transcripts_that_lack_only_their_first_word(tmp_path, capsys):
+    for i, line in enumerate(memos.LINES):
+        memos.save(tmp_path / f"c{i}.wav", [line])
+        text = line.split(" ", 1)[1] if i in (1, 4, 7) else line  # My, Nobody and The
+        (tmp_path / f"c{i}.txt").write_text(text, "utf-8")
+    assert main(["check", str(tmp_path), *fixed.FROM]) == 1
+    _, *lines, _, _ = capsys.readouterr().out.splitlines()
+    reason = "its transcript lacks the first word that is said"
+    assert lines == [f"  {tmp_path / f'c{i}.wav'}: {reason}" for i in (1, 4, 7)]
+
+
+@pytest.mark.slow
+def test_check_names_clips_of_a_low_sample_rate_and_keeps_them(tmp_path, capsys):
+    def check(*rates):
+        for i, (lowest, rate) in enumerate(rates):
+            samples = resample(resample(memos.said(memos.LINES[i]), 24_000, lowest), lowest, rate)
+            soundfile.write(tmp_path / f"c{i}.wav", samples, rate)
+            (tmp_path / f"c{i}.txt").write_text(memos.LINES[i], "utf-8")
+        assert main(["check", str(tmp_path), *fixed.FROM]) == 0
+        return [line.rpartition(os.sep)[2] for line in capsys.readouterr().out.splitlines()[4:]]
+
+    assert check((16_000, 16_000), (8000, 48_000), *[(24_000, 24_000)] * 4) == [
+        "c0.wav: sampled at 16000 Hz",
+        "c1.wav: sound only up to about 4000 Hz",
+    ]
+    assert check(*[(16_000, 16_000)] * 6) == [
+        f"  all 6 clips of {tmp_path.name}: sampled at 16000 Hz"
+    ]

@@ -28,7 +28,7 @@ from fastspeech2.text.front_end import primary
 
 log = logging.getLogger(__name__)
 
-MIN_KEPT_SHARE = 0.5  # of the sound, if the recogniser heard another language
+MIN_KEPT_SHARE = 0.5  # of the speech, if the recogniser heard another language
 
 
 def cut(job: CuttingJob) -> None:
@@ -75,8 +75,9 @@ def cut(job: CuttingJob) -> None:
 
 def _check_enough(job: CuttingJob, found: Findings) -> None:
     kept = report.kept_seconds(found.segments)
-    has_words = any(one.text and one.reason != MUSIC for one in found.segments)
-    if found.other_language and has_words and kept < MIN_KEPT_SHARE * seconds_of(found.segments):
+    speech = seconds_of(one for one in found.segments if one.reason != MUSIC)
+    is_speech = 2 * speech > seconds_of(found.segments)  # music, too, is given some language
+    if found.other_language and is_speech and kept < MIN_KEPT_SHARE * speech:
         option = f"--language {found.other_language}"
         raise InputError(f"{job.source} seems to be in another language: add {option}")
     if kept < report.MIN_SPEECH_SECONDS:

@@ -104,7 +104,9 @@ class Follower:
         stretches = [
             range(count)[start : start + FAR_WORDS] for start in np.take(starts, turns, mode="wrap")
         ]
-        return min(stretches, key=lambda one: self._search(lost, one, UNKNOWN_SOUND_LOSS)[1])
+        totals = {one: self._search(lost, one, UNKNOWN_SOUND_LOSS)[1] for one in [near, *stretches]}
+        totals[near] -= 2 * JUMP_COST  # a text may say the same thing twice
+        return min(totals, key=lambda one: totals[one])
 
     def _search(
         self, losses: Floats, words: Sequence[int], unknown_loss: float

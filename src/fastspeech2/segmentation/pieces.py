@@ -31,6 +31,7 @@ MIN_MEAN_CONFIDENCE, MIN_CONFIDENCE = -0.8, -3.0  # the recogniser's log probabi
 
 MIN_CHAIN_SECONDS = 4.5  # of pieces that follow the script, for that not to be chance
 MIN_SENTENCE_SECONDS = 1.5  # the same, if they are whole sentences
+MIN_CHAIN_SHARE = 0.7  # of a short recording, which is enough too
 CHANCE_DOUBT = 3.0
 
 
@@ -67,14 +68,18 @@ def cut_pieces(found: Placement, features: AlignerFeatures, script: Script) -> l
 
 def _doubting_chance(pieces: list[Piece], script: Script) -> Iterator[Piece]:
     """A few words fit somewhere in any speech, so they need neighbours that bear them out."""
-    spoken = _seconds(pieces)
-    for chain in _grouped(pieces, _bears_out):
+
+    def is_enough(chain: list[Piece]) -> bool:
         first, last = chain[0].words.start, chain[-1].words.stop - 1
         is_start = not first or script.words[first - 1].gap in ENDINGS
-        is_whole = is_start and bool(chain[0].words) and script.words[last].gap in ENDINGS
-        needed = min(MIN_SENTENCE_SECONDS if is_whole else MIN_CHAIN_SECONDS, 0.7 * spoken)
-        least = CHANCE_DOUBT * (_seconds(chain) < needed)
-        yield from (replace(one, doubt=max(one.doubt, least)) for one in chain)
+        is_whole = is_start and last >= 0 and script.words[last].gap in ENDINGS
+        needed = MIN_SENTENCE_SECONDS if is_whole else MIN_CHAIN_SECONDS
+        return _seconds(chain) >= min(needed, MIN_CHAIN_SHARE * _seconds(pieces))
+
+    for chain in _grouped(pieces, _bears_out):
+        for one in chain:
+            least = 0 if is_enough(chain) or is_enough([one]) else CHANCE_DOUBT
+            yield replace(one, doubt=max(one.doubt, least))
 
 
 def _bears_out(before: Piece, after: Piece) -> bool:

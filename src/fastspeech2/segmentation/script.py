@@ -10,9 +10,8 @@ from fastspeech2.text import TextWord
 
 # Sounds and remarks: [laughs], (applause), *sighs* and music's notes.
 ASIDE = re.compile(r"\[[^\[\]]{0,200}\]|[♪♫♬]+|>>+")
-SENTENCE = re.compile(
-    r"(?s).{1,1000}?(?:(?<=\w{3})[.?!…。？！।]+[\"”’»)]*(?:\s+|\Z)|\Z)|.{1,1000}\b|."
-)
+# As much as is read at once. It ends with a sentence if it can, and else with a word.
+CHUNK = re.compile(r"(?s).{1,2000}(?:\Z|(?<=\w{4})[.?!…。？！।][\"”’»)]?\s)|.{1,2000}\b|.{1,2000}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,14 +23,18 @@ class Script:
 
 def read_words(paragraph: str, language: str) -> list[TextWord]:
     """The words that the language can read. Whatever was said for the others will fit no word."""
-    sentences = SENTENCE.findall(paragraph.replace("|", " "))
-    return [word for sentence in sentences for word in _readable(sentence, language)]
+    words = []
+    for chunk in CHUNK.findall(paragraph.replace("|", " ")):
+        words += _words(chunk, language) or _words(_readable(chunk, language), language)
+    return words
 
 
-def _readable(text: str, language: str) -> list[TextWord]:
+def _readable(text: str, language: str) -> str:
+    return " ".join(part for part in text.split() if _words(part, language))
+
+
+def _words(text: str, language: str) -> list[TextWord]:
     try:
         return words_of((text,), language)
     except InputError:
-        parts = text.split()
-        halves = (parts[: len(parts) // 2], parts[len(parts) // 2 :]) if len(parts) > 1 else ()
-        return [word for half in halves for word in _readable(" ".join(half), language)]
+        return []

@@ -1,5 +1,6 @@
 """Which segments of the recordings the voice should learn from, and why the others are left out."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,8 +18,10 @@ RETAKEN = "said again later"
 MIN_SEGMENT_SECONDS = 0.3  # a shorter sound is passed over, like a pause
 MIN_LEAD_SHARE, MIN_LEAD_RATIO = 0.5, 1.5  # of all the speech, and to the next person's
 MIN_PERSON_SECONDS = 3  # with less, someone does not contest the lead
+MAX_RETAKE_SECONDS = 45  # after which the same words are a new reading, and mend no slip
 SCARCE_SECONDS = 15  # with less sure speech, a small error costs less than a lost sentence
 MAX_SCARCE_DOUBT = 2.5
+MAX_SCARCE_RECORDING_SECONDS = 60
 
 
 @dataclass
@@ -92,15 +95,18 @@ def _number_people(segments: list[Segment], voices: Voices) -> list[float]:
 
 def _mark_unsure(segments: list[Segment]) -> None:
     """For one person's segments, in order. Of several takes, the last sure one is kept."""
-    said = set[int]()
+    said: dict[tuple[Path, int], float] = {}  # when each word is next said
     for one in reversed(segments):
-        if 2 * sum(i in said for i in one.transcript_words) > len(one.transcript_words):
+        words = [(one.source, place) for place in one.transcript_words]
+        again = sum(said.get(word, math.inf) < one.start + MAX_RETAKE_SECONDS for word in words)
+        if 2 * again > len(words):
             one.reason = RETAKEN
-        elif one.doubt <= 1:
-            said.update(one.transcript_words)
-    kept = 0.0
+        if one.doubt <= 1:
+            said |= dict.fromkeys(words, one.start)
+    # If much was said and little is sure, the text is wrong, and doubtful clips fit it by chance.
+    kept, scarce = 0.0, SCARCE_SECONDS * (seconds_of(segments) < MAX_SCARCE_RECORDING_SECONDS)
     for one in sorted((x for x in segments if not x.reason), key=lambda x: x.doubt):
-        if one.doubt <= (MAX_SCARCE_DOUBT if kept < SCARCE_SECONDS else 1):
+        if one.doubt <= (MAX_SCARCE_DOUBT if kept < scarce else 1):
             kept += one.seconds
         else:
             one.reason = UNSURE if one.text else UNKNOWN
