@@ -20,7 +20,7 @@ from fastspeech2.training.adaptation import MAX_SPEECH_SECONDS, Adaptation, can_
 from fastspeech2.training.batches import Batches
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.nearest_blend import nearest_blend
-from fastspeech2.training.pitch_range import HEAD, widen
+from fastspeech2.training.pitch_range import HEAD, match_range
 from fastspeech2.training.run import Run
 from fastspeech2.training.setup import set_up
 from fastspeech2.training.train import train
@@ -101,7 +101,7 @@ def test_a_flat_melody_is_widened_and_nothing_else_changes(corpus, aligned):
     for tensor in head.values():
         tensor[::3] /= 2
     flat = replace(BASE, weights=BASE.weights | head)
-    wide = widen(flat, aligned(corpus / "high"))
+    wide = match_range(flat, aligned(corpus / "high"))
     before, after = (Voice(x).plan("The kettle is on.").words[1].segments[1] for x in (flat, wide))
     octaves = (np.log2(np.array(x.pitch) / BASE.speakers[0].pitch) for x in (before, after))
     assert np.ptp(next(octaves)) * 1.3 < np.ptp(next(octaves))
@@ -128,7 +128,7 @@ def test_an_adaptation_sets_its_own_length_and_resumes(
     assert (run.step, run.best_step) == (4, 4)
     name = "encoder.position.weight"
     learned, kept = (one.state_dict()[name] - start[name] for one in (run.average, run.best))
-    assert 0.5 < kept.norm() / learned.norm() < 0.7
+    assert 0.4 <= kept.norm() / learned.norm() < 0.6
     last = Voice.load(job.output).plan("Is it ready?").words[-1]
     hertz = [x for segment in last.segments for x in segment.pitch if x]
     assert hertz[-1] > 1.2 * hertz[0]

@@ -28,10 +28,10 @@ MIN_GOOD_SNR_DB = 25
 # The share of its learning that each part keeps, from so many seconds of speech.
 SPEECH_SECONDS = (15, 60, 600, MAX_SPEECH_SECONDS)
 KEPT = {
-    "encoder.": (0.6, 0.65, 0.8, 1),
-    "adaptor.duration_predictor.": (0.4, 0.45, 0.7, 1),
-    "adaptor.contour_predictor.": (0.85, 0.9, 1, 1),
-    "": (0.9, 0.9, 0.92, 1),
+    "encoder.": (0.4, 0.6, 0.8, 1),
+    "adaptor.duration_predictor.": (0.15, 0.3, 0.65, 1),
+    "adaptor.contour_predictor.": (0.45, 0.75, 0.95, 1),
+    "": (0.85, 0.92, 0.94, 1),
 }
 MAX_KEPT_IF_POOR = dict(zip(KEPT, (0.7, 0.3, 0.5, 0.75), strict=True))
 

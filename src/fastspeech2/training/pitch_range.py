@@ -1,4 +1,4 @@
-"""Gives an adapted voice its speaker's range of pitch, which a prediction of the mean narrows."""
+"""Gives an adapted voice its speaker's range of pitch, whatever that of its start was."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,12 +12,12 @@ from fastspeech2.training.pitch_offset import MAX_TEXTS, planned_pitch
 from fastspeech2.voices.file import VoiceFile
 
 PERCENTILES = 10, 90
-MAX_WIDENING = 1.4
+FACTOR_LIMITS = 0.75, 1.5
 HEAD = "adaptor.contour_predictor.head."
 OUTPUTS = 3  # of that head for each frame: pitch, voicing and energy
 
 
-def widen(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
+def match_range(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
     """For a voice with one speaker."""
     rng, some = np.random.default_rng(0), utterances[:MAX_TEXTS]
     # The model knows the melodies of these sentences by heart, so their words are shuffled.
@@ -27,7 +27,7 @@ def widen(voice: VoiceFile, utterances: list[Utterance]) -> VoiceFile:
     )
     planned = _width(planned_pitch(OnnxBackend(voice), voice.speakers[0], shuffled))
     hertz = np.hstack([features.load(one.features)["pitch"] for one in some])
-    factor = np.clip(_width(hertz[hertz > 0]) / planned, 1, MAX_WIDENING) if planned else 1
+    factor = np.clip(_width(hertz[hertz > 0]) / planned, *FACTOR_LIMITS) if planned else 1
     head = {HEAD + name: voice.weights[HEAD + name].copy() for name in ("weight", "bias")}
     for tensor in head.values():
         tensor[::OUTPUTS] *= factor

@@ -19,7 +19,7 @@ from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.loop import Clock, fit
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.pitch_offset import tune
-from fastspeech2.training.pitch_range import widen
+from fastspeech2.training.pitch_range import match_range
 from fastspeech2.training.postfilter_calibration import calibrate
 from fastspeech2.training.resuming import with_kept_options
 from fastspeech2.training.run import Run
@@ -119,7 +119,7 @@ def _train_and_export(
         calibrate(model, examples)
     voice = _voice(job, run, model, batches, graphs)
     if clips.adaptation and len(voice.speakers) == 1:  # several would share one range
-        voice = widen(voice, clips.learned)
+        voice = match_range(voice, clips.learned)
     voice = _checked(tune(voice, clips.learned))
     samples.write(voice, "final")
     job.check_output()  # a file may have come meanwhile
