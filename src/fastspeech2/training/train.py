@@ -134,6 +134,8 @@ def _announce(run: Run, hardware: Hardware, clips: TrainingData) -> None:
     precision = "bfloat16" if run.config.mixed_precision and hardware.has_bfloat16 else "float32"
     counts, origin = (len(clips.learned), len(clips.held)), "a voice" if run.base else "scratch"
     log.info("%d clips, and %d held out; %s parameters, from %s", *counts, f"{size:,}", origin)
+    if clips.adaptation:
+        log.info("adapting that voice to %.0f seconds of speech", clips.adaptation.seconds)
     key, kind = hardware.batch_key, hardware.device.type
     where = f"{hardware.processes} × {kind}" if hardware.processes > 1 else kind
     log.info("on %s, in %s, with %s = %d", where, precision, key, getattr(run.config, key))
