@@ -51,7 +51,8 @@ def _error(model: FastSpeech2, inputs: list[Inputs], index: int) -> float:
     rows = []
     for x in inputs:
         mel = model(x._replace(speaker=torch.full_like(x.speaker, index))).mel
-        is_loud = x.contours.energy > min(MIN_COMPARED_DB, x.contours.energy.max() - 20)
+        is_loud = x.contours.energy > min(MIN_COMPARED_DB, x.contours.energy.max().item() - 20)
         rows.append((mel - x.mel)[is_loud])
-    errors = torch.cat(rows)[:, mel_tops(model.config.sample_rate) < MAX_COMPARED_HZ]
+    bands = int(np.sum(mel_tops(model.config.sample_rate) < MAX_COMPARED_HZ))
+    errors = torch.cat(rows)[:, :bands]
     return (errors - errors.mean(0)).abs().mean().item() + 1e-9
