@@ -10,7 +10,13 @@ import numpy as np
 
 from fastspeech2.alignment.adaptation import adapted
 from fastspeech2.alignment.aligner import SILENCE, Aligner, pause_costs
-from fastspeech2.alignment.features import SPEAKER_PRIOR_FRAMES, AlignerFeatures, Mask, norm_of
+from fastspeech2.alignment.features import (
+    SPEAKER_PRIOR_FRAMES,
+    AlignerFeatures,
+    AlignerInput,
+    Mask,
+    norm_of,
+)
 from fastspeech2.alignment.forward_backward import STATES, Ints
 from fastspeech2.alignment.search import MAX_FRAME_LOSS, best_path
 from fastspeech2.audio.spectra import CEPSTRA, FRAME, Floats
@@ -26,7 +32,10 @@ WORDS_BEHIND, WORDS_AHEAD = 100, 250  # the place in the script, which a search 
 FAR_WORDS, FAR_STEP_WORDS = 400, 370  # the stretches in which a lost reader is looked for
 MAX_FAR_SEARCHES = 12  # for each passage, so that time grows with the audio alone
 MIN_LOST_SECONDS = 2.5  # of sound that fits no word, for the rest of the script to be searched
-MIN_RUN_SECONDS = 4.0  # of words without a jump: a shorter run may fit by chance
+MIN_RUN_SECONDS = 10.0  # of words without a jump: a shorter run may fit by chance
+MIN_TRIED_RUN_SECONDS = 4.0  # to which the aligner adapts on trial
+MAX_UNKNOWN_SHARE = 0.15  # beside such runs, for the trial to succeed without a longer one
+MAX_FAR_LOSS_RATIO = 0.88  # to the loss with the near words: the best of many fits well by chance
 MAX_RUN_LOSS = 3.0  # in a frame of its words, on average
 REMEMBERED_PASSAGES = 6
 
@@ -41,12 +50,12 @@ class Placement:
     gaussians: Ints
     runs: Ints  # the number of jumps before it
 
-    def in_long_runs(self) -> Mask:
+    def in_long_runs(self, seconds: float = MIN_RUN_SECONDS) -> Mask:
         """[frames]: the words and silences that follow the script too far to do so by chance."""
         is_word = self.words >= 0
         frames = np.bincount(self.runs, is_word)
         is_fit = np.bincount(self.runs, is_word * self.losses) < MAX_RUN_LOSS * frames
-        return (is_fit & (frames * FRAME > MIN_RUN_SECONDS))[self.runs] & ~self.is_unknown
+        return (is_fit & (frames * FRAME > seconds))[self.runs] & ~self.is_unknown
 
 
 class Follower:
@@ -70,23 +79,37 @@ class Follower:
 
         losses = self._aligner.losses(sample)
         words = sorted({*chosen, *self._far_words(losses, chosen)})
-        found, _ = self._search(losses, words, LENIENT_SOUND_LOSS)
-        if (is_trusted := found.in_long_runs()).any():
-            # Music or a noise in the passage has shifted its mean.
-            frames, speech = sample.frames.copy(), sample.frames[is_trusted & (found.words >= 0)]
-            frames[:, :CEPSTRA] -= speech[:, :CEPSTRA].sum(0) / (len(speech) + SPEAKER_PRIOR_FRAMES)
-            sample = replace(sample, frames=frames)
-            self._learned.append((frames[is_trusted], found.gaussians[is_trusted]))
-            self._aligner = adapted(
-                self._base, *map(np.concatenate, zip(*self._learned, strict=True))
-            )
-        found, _ = self._search(self._aligner.losses(sample), words, UNKNOWN_SOUND_LOSS)
+        found = self._adapting(sample, losses, words)
+        found = found or self._search(losses, words, UNKNOWN_SOUND_LOSS)[0]
         is_word = found.words >= 0
         if is_word.sum() < 2 * found.is_unknown.sum():  # some of its words fit only by chance
-            is_word &= found.in_long_runs()
+            is_word &= found.in_long_runs(MIN_TRIED_RUN_SECONDS)
         if (said := found.words[is_word]).size:
             self._place = int(said[-1]) + 1
         return _on_all_frames(found, sample.kept)
+
+    def _adapting(self, sample: AlignerInput, losses: Floats, words: list[int]) -> Placement | None:
+        """Adapts the aligner to the passage and searches again, unless the text seems wrong.
+
+        An aligner that learned from words that fit by chance would soon accept any text.
+        """
+        found, _ = self._search(losses, words, LENIENT_SOUND_LOSS)
+        if not (is_trusted := found.in_long_runs(MIN_TRIED_RUN_SECONDS)).any():
+            return None
+        # Music or a noise in the passage has shifted its mean.
+        frames, speech = sample.frames.copy(), sample.frames[is_trusted & (found.words >= 0)]
+        frames[:, :CEPSTRA] -= speech[:, :CEPSTRA].sum(0) / (len(speech) + SPEAKER_PRIOR_FRAMES)
+        learned = [*self._learned, (frames[is_trusted], found.gaussians[is_trusted])]
+        aligner = adapted(self._base, *map(np.concatenate, zip(*learned, strict=True)))
+        losses = aligner.losses(replace(sample, frames=frames))
+        found, _ = self._search(losses, words, UNKNOWN_SOUND_LOSS)
+        is_word = found.in_long_runs(MIN_TRIED_RUN_SECONDS) & (found.words >= 0)
+        is_clear = found.is_unknown.sum() < MAX_UNKNOWN_SHARE * is_word.sum()
+        if not (is_clear or found.in_long_runs().any()):
+            return None
+        self._aligner = aligner
+        self._learned.append(learned[-1])
+        return found
 
     def _far_words(self, losses: Floats, near: range) -> range:
         """The stretch of the script that best fits whatever the near words do not."""
@@ -97,7 +120,7 @@ class Follower:
         if found.is_unknown.sum() * FRAME < MIN_LOST_SECONDS:
             self._searched = 0
             return near
-        lost = losses[~found.in_long_runs() | (found.words < 0)]
+        lost = losses[~found.in_long_runs(MIN_TRIED_RUN_SECONDS) | (found.words < 0)]
         starts = sorted(range(0, count, FAR_STEP_WORDS), key=lambda x: abs(x - self._place))
         turns = self._searched + np.arange(min(len(starts), MAX_FAR_SEARCHES))
         self._searched += len(turns)
@@ -105,7 +128,7 @@ class Follower:
             range(count)[start : start + FAR_WORDS] for start in np.take(starts, turns, mode="wrap")
         ]
         totals = {one: self._search(lost, one, UNKNOWN_SOUND_LOSS)[1] for one in [near, *stretches]}
-        totals[near] -= 2 * JUMP_COST  # a text may say the same thing twice
+        totals[near] *= MAX_FAR_LOSS_RATIO
         return min(totals, key=lambda one: totals[one])
 
     def _search(

@@ -33,6 +33,7 @@ MIN_CHAIN_SECONDS = 4.5  # of pieces that follow the script, for that not to be 
 MIN_SENTENCE_SECONDS = 1.5  # the same, if they are whole sentences
 MIN_CHAIN_SHARE = 0.7  # of a short recording, which is enough too
 CHANCE_DOUBT = 3.0
+JUMPS_DOUBT_FACTOR = 1.8  # where the search jumps often, as it does in a wrong text
 
 
 class Phrase(NamedTuple):
@@ -163,7 +164,8 @@ def _doubt(found: Placement, is_voice: Mask, frames: slice, words: range, script
     if script.confidences:
         own = script.confidences[words.start : words.stop]
         doubts += [np.mean(own) / MIN_MEAN_CONFIDENCE, min(own) / MIN_CONFIDENCE]
-    return float(max(doubts))
+    is_among_jumps = found.runs[-1] > 1 and not found.in_long_runs()[frames].any()
+    return float(max(doubts)) * (JUMPS_DOUBT_FACTOR if is_among_jumps else 1)
 
 
 def _text(words: range, script: Script) -> str:
