@@ -19,6 +19,7 @@ MIN_SPEECH_SECONDS = 8
 RECORD_MORE = (
     f"a voice needs {MIN_SPEECH_SECONDS} seconds: record 15 seconds or more, and a minute is better"
 )
+CONSENT = "Use only your own voice, or one whose owner has given you permission to copy it."
 MAX_NAMED_PEOPLE = 4
 TABLE, TIMES = "metadata.csv", "times.txt"
 
@@ -50,7 +51,7 @@ def summary(segments: list[Segment], seconds: float, folder: Path) -> str:
         lines += [f"  {length(lost[x])}: {x}" for x in sorted(lost, key=lambda x: -lost[x])]
     if clips:
         lines += [f"You can correct the words in {folder / TABLE}, and the next run will use them."]
-    return "\n".join(lines)
+    return "\n".join([*lines, CONSENT])
 
 
 def silent(name: Path) -> str:
