@@ -1,7 +1,6 @@
 """Models that stand in for listeners. They only ever measure: nothing is trained against them."""
 
 import io
-import os
 import re
 import sys
 from contextlib import redirect_stdout, suppress
@@ -17,6 +16,7 @@ import torch
 
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
+from fastspeech2.fileio.hub import keep_private
 from fastspeech2.text.english.numbers import digits
 
 RATE = 16_000
@@ -72,9 +72,7 @@ def _distillmos() -> Any:
 
 @cache
 def _recogniser() -> tuple[Any, Any]:
-    # The hub's client reads these as it is imported. It would describe this machine and its user.
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    os.environ.setdefault("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
+    keep_private()
     from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor
     from transformers.utils import logging
 
