@@ -1,0 +1,68 @@
+"""Give a retrained voice the order of speakers, and the pace, that it had before.
+
+Programs rely on both, and training would let them drift. See docs/voices.md.
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from fastspeech2 import Voice
+from fastspeech2.model.config import stored
+from fastspeech2.model.fastspeech import FastSpeech2
+from fastspeech2.training.export import export_graphs
+from fastspeech2.voices.file import VoiceFile
+
+PREDICTOR = "adaptor.duration_predictor."
+ROUNDS = 2  # of measuring and correcting: pauses and the shortest phonemes do not follow
+
+
+def in_order(file: VoiceFile, names: list[str]) -> VoiceFile:
+    speakers = sorted(file.speakers, key=lambda speaker: names.index(speaker.name))
+    rows = [file.speakers.index(speaker) for speaker in speakers]
+    weights = {n: x[rows] if n.endswith(".speaker.weight") else x for n, x in file.weights.items()}
+    # A graph holds no weights, but it does hold the speakers' pitch.
+    model = FastSpeech2(stored(file.config), file.symbols, [one.pitch for one in speakers])
+    return replace(file, speakers=speakers, weights=weights, graphs=export_graphs(model))
+
+
+def seconds(file: VoiceFile, lines: list[str]) -> np.ndarray:
+    """[speakers]: how long each takes over the lines."""
+    voice = Voice(file)
+    return np.array(
+        [
+            sum(speech.duration for speech in voice.speak_batch(lines, speaker=speaker))
+            for speaker in voice.speakers
+        ]
+    )
+
+
+def slowed(file: VoiceFile, factors: np.ndarray) -> VoiceFile:
+    """Each speaker's shift in the last norm adds a constant to their log durations."""
+    (head,) = file.weights[PREDICTOR + "head.weight"].astype(float)
+    table = file.weights[PREDICTOR + "stack.speaker.weight"].copy()
+    table[:, -len(head) :] += np.outer(np.log(factors), head / (head @ head))
+    return replace(file, weights=file.weights | {PREDICTOR + "stack.speaker.weight": table})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("new", type=Path)
+    parser.add_argument("old", help="a voice with the same speakers")
+    parser.add_argument("text", type=Path, help="lines that neither was trained on")
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    args = parser.parse_args()
+    old, lines = VoiceFile.load(args.old), args.text.read_text("utf-8").splitlines()
+    new = in_order(VoiceFile.load(args.new), [speaker.name for speaker in old.speakers])
+    wanted = seconds(old, lines)
+    for _ in range(ROUNDS):
+        factors = wanted / seconds(new, lines)
+        print("slowing by", factors.round(3))
+        new = slowed(new, factors)
+    new.save(args.output)
+
+
+if __name__ == "__main__":
+    main()
