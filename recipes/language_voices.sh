@@ -3,28 +3,27 @@
 set -eu
 sources=${1:?usage: language_voices.sh SOURCES}
 
-# voice LANGUAGE "OPTIONS OF THE CORPUS" ABOUT OPTIONS OF TRAIN...
+# voice LANGUAGE MINUTES STEPS ABOUT OPTIONS OF TRAIN...
 voice() {
-    language=$1 options=$2 about=$3
-    shift 3
+    language=$1 minutes=$2 steps=$3 about=$4
+    shift 4
     python "$(dirname "$0")/language_corpus.py" "$language" "$language" "$language-held-out" \
-        --sources "$sources" $options
+        --sources "$sources" --minutes "$minutes"
     fastspeech2 train "$language" -o "$language.voice" --language "$language" --from en \
-        --set held_out=0 --set learning_rate=0.003 --licence Apache-2.0 --about "$about" "$@"
+        --steps "$steps" --set held_out=0 --set learning_rate=0.003 \
+        --licence Apache-2.0 --about "$about" "$@"
 }
 
-voice de "--minutes 52" \
-    "German. Learned from the recordings of rhasspy/dataset-voice-kerstin (CC0)." \
-    --steps 1000 --sex female
-voice es "--minutes 6" \
-    "Spanish. Learned from synthetic speech: Kokoro-82M's voices of the same names." \
-    --steps 600 --sex "?f_*=female" --sex "?m_*=male"
-voice fr "--minutes 9" \
-    "French. Learned from synthetic speech: Kokoro-82M's voice of the same name." \
-    --steps 600 --sex female
-voice it "--minutes 5 --speakers 1" \
-    "Italian. Learned from synthetic speech: Kokoro-82M's voice of the same name." \
-    --steps 450 --sex female
-voice hi "--minutes 5 --speakers 1" \
-    "Hindi. Learned from synthetic speech: Kokoro-82M's voice of the same name." \
-    --steps 450 --sex female
+kokoro="Learned from synthetic speech: Kokoro-82M's voices of the same names."
+datasets="Learned from the recordings of rhasspy/dataset-voice"
+set -f  # the patterns below are for train, not for the shell
+pair="--set cleaning=false --sex ?f_*=female --sex ?m_*=male"
+
+voice nl 30 1800 "Dutch. $datasets-nathalie and dataset-voice-flemishguy (CC0)." \
+    --sex nathalie=female --sex flemishguy=male
+voice pt 13 1300 "Brazilian Portuguese. $kokoro" $pair
+voice hi 15 1500 "Hindi. $kokoro" $pair
+voice de 52 1900 "German. $datasets-kerstin (CC0)." --sex female
+voice it 13 1200 "Italian. $kokoro" $pair
+voice es 6 900 "Spanish. $kokoro" $pair
+voice fr 9 900 "French. $kokoro" --set cleaning=false --sex female
