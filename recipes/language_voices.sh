@@ -10,7 +10,7 @@ voice() {
     python "$(dirname "$0")/language_corpus.py" "$language" "$language" "$language-held-out" \
         --sources "$sources" --minutes "$minutes"
     fastspeech2 train "$language" -o "$language.voice" --language "$language" --from en \
-        --steps "$steps" --set held_out=0 --set learning_rate=0.003 \
+        --steps "$steps" --set held_out=0 --set learning_rate=0.003 --set cpu_batch=14 \
         --licence Apache-2.0 --about "$about" "$@"
 }
 
@@ -19,11 +19,11 @@ datasets="Learned from the recordings of rhasspy/dataset-voice"
 set -f  # the patterns below are for train, not for the shell
 pair="--set cleaning=false --sex ?f_*=female --sex ?m_*=male"
 
-voice nl 30 1800 "Dutch. $datasets-nathalie and dataset-voice-flemishguy (CC0)." \
+voice nl 30 1700 "Dutch. $datasets-nathalie and dataset-voice-flemishguy (CC0)." \
     --sex nathalie=female --sex flemishguy=male
-voice pt 13 1300 "Brazilian Portuguese. $kokoro" $pair
-voice hi 15 1500 "Hindi. $kokoro" $pair
-voice de 52 1900 "German. $datasets-kerstin (CC0)." --sex female
-voice it 13 1200 "Italian. $kokoro" $pair
-voice es 6 900 "Spanish. $kokoro" $pair
-voice fr 9 900 "French. $kokoro" --set cleaning=false --sex female
+voice pt 13 1200 "Brazilian Portuguese. $kokoro" $pair
+voice hi 15 1400 "Hindi. $kokoro" $pair
+voice de 52 1800 "German. $datasets-kerstin (CC0)." --sex female
+voice it 13 1000 "Italian. $kokoro" $pair
+voice es 6 800 "Spanish. $kokoro" $pair
+voice fr 9 800 "French. $kokoro" --set cleaning=false --sex female
