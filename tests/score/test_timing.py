@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from measures import cut, level, silence_after
 
-from fastspeech2.score.timing import contours, time_sentence
+from fastspeech2.score.timing import contours, time_sentence, unhurried
 
 LINE = "We all know the long way around the yellow barn."
 TEXT = f"{LINE} It costs $38.50, or so they say!"
@@ -43,3 +43,10 @@ def test_pauses_are_exact(fixed_voice, index, seconds):
     assert (
         seconds < 0.1 or level(speech.samples[start + 500 :][: int(seconds * 24_000) - 1000]) < -60
     )
+
+
+@pytest.mark.parametrize(("speed", "decoded"), [(1, 1), (1.5, 1.5), (1.75, 1.25), (2, 1), (3, 1)])
+def test_the_more_speech_is_squeezed_the_less_the_model_hurries(fixed_voice, speed, decoded):
+    (plain,), (fast,) = (fixed_voice.plan(LINE, speed=x).sentences for x in (1, speed))
+    frames = sum(unhurried(fast, time_sentence(fast, None).durations))
+    assert sum(time_sentence(plain, None).durations) / frames == pytest.approx(decoded, rel=0.1)

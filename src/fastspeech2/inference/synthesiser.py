@@ -20,6 +20,7 @@ from fastspeech2.voices.speakers import Blend
 MAX_FFT_SENTENCE_SECONDS = 120  # the cost of attention in FFT blocks grows with its square
 MAX_DECODED_STRESS_DB = 9.0  # of a frame; `level.follow` corrects up to 12
 MIN_AUDIBLE_SEMITONES = 0.2
+MAX_COARSE_SQUEEZE = 1.1  # beyond it, one filter for each frame would blur the consonants
 
 
 class SentenceAudio(NamedTuple):
@@ -103,6 +104,8 @@ def _squeezed(rows: Floats, old: list[int], new: list[int]) -> Floats:
 
     The pulses are made afterwards, so the pitch stays whole, as it would not in squeezed audio.
     """
+    if len(rows) == sum(old) > MAX_COARSE_SQUEEZE * sum(new):
+        rows = rows.repeat(2, 0)
     old_edges, new_edges = (len(rows) // sum(old) * np.cumsum([0, *x]) for x in (old, new))
     edges = np.interp(np.arange(new_edges[-1] + 1), new_edges, old_edges).astype(int)
     return (np.add.reduceat(rows, edges[:-1]).T / np.diff(edges).astype(np.float32)).T

@@ -91,9 +91,13 @@ def unhurried(sentence: Sentence, durations: list[int]) -> list[int]:
 
     A change of speed leaves a contour's points alone, so they tell how long it was planned to be.
     """
+    planned = [len(segment.energy) for segment in sentence.segments]
+    # Hurried speech sounds more natural, but careful speech is clearer once it is squeezed.
+    excess = max(sum(planned) / sum(durations) - MAX_NATURAL_SPEED, 0)
+    speed = max(MAX_NATURAL_SPEED - excess, 1)
     return [
-        min(max(frames, int(len(segment.energy) / MAX_NATURAL_SPEED)), MAX_SQUEEZE * frames)
-        for segment, frames in zip(sentence.segments, durations, strict=True)
+        min(max(frames, int(points / speed)), MAX_SQUEEZE * frames)
+        for points, frames in zip(planned, durations, strict=True)
     ]
 
 
