@@ -133,6 +133,14 @@ def test_clipping_is_found_after_a_change_of_gain_or_format(speech, clip, name, 
         clip(gain * (6 * speech).clip(low, 1), name)
 
 
+@pytest.mark.parametrize("times", [1, 12])
+def test_a_few_rounded_peaks_are_not_clipping_at_any_length(speech, clip, times):
+    limit = np.percentile(np.abs(speech), 99.65)
+    ripple = np.random.default_rng(0).normal(1, 0.02, len(speech))  # as lossy coding leaves
+    samples = np.tile(ripple * speech.clip(-limit, limit), times)
+    assert len(clip(samples)) == len(samples)
+
+
 @pytest.mark.parametrize(
     ("name", "codec"), [("a.wav", "pcm_s16le"), ("a.flac", "flac"), ("a.m4a", "aac")]
 )

@@ -12,7 +12,7 @@ from fastspeech2.errors import InputError
 MAX_CLIP_SECONDS = 60
 MIN_VARIATION_DB = 9  # Noise, hum and rumble vary by under 6, and speech by over 16.
 MAX_FLAT_SHARE = 0.01  # Unclipped speech has under 0.001 of its audible samples at an extreme.
-MAX_PEAK_EXCESS = 1.8  # Unclipped speech stays under 1.3.
+MAX_PEAK_EXCESS = 1.8  # A few seconds of unclipped speech stay under 1.3.
 
 
 def read_clip(path: Path, rate: int) -> Floats:
@@ -51,8 +51,7 @@ def _variation(samples: Floats, rate: int) -> float:
 def _flat_share(samples: Floats) -> float:
     """The share of the samples that stay at an extreme, wherever a later gain has put that."""
     tops = (side >= 0.998 * side.max() for side in (samples, -samples))
-    sounding = np.abs(samples) > 0.05 * np.abs(samples).max()
-    return sum(np.sum(top[1:] & top[:-1]) for top in tops) / sounding.sum()
+    return sum(np.sum(top[1:] & top[:-1]) for top in tops) / _audible_count(samples)
 
 
 def _peak_excess(samples: Floats) -> float:
@@ -62,9 +61,15 @@ def _peak_excess(samples: Floats) -> float:
     """
     if len(np.unique(samples)) < 1000:  # coarse steps, as in µ-law, make the histogram uneven too
         return 0.0
-    peak, total = np.percentile(np.abs(samples), 99.9), 0.0
+    peak, total, piled = np.percentile(np.abs(samples), 99.9), 0.0, 0
     for side in (samples, -samples):
         counts, _ = np.histogram(side, 16, (0.3 * peak, 1.1 * peak))
         fewest = np.minimum.accumulate(counts)
         total += ((counts - fewest) / (fewest + 100))[5:].max()
-    return total
+        piled += (counts - fewest)[5:].sum()
+    # The ratio grows with the clip's length and sample rate, so a few loud cycles could pass it.
+    return total if piled > MAX_FLAT_SHARE * _audible_count(samples) else 0.0
+
+
+def _audible_count(samples: Floats) -> int:
+    return int(np.sum(np.abs(samples) > 0.05 * np.abs(samples).max()))
