@@ -14,7 +14,7 @@ from fastspeech2.audio.conditions import (
     smooth,
     sounding_power,
 )
-from fastspeech2.audio.spectra import HOP, RATE, Floats, hann, stft
+from fastspeech2.audio.spectra import RATE, Floats, istft, stft
 
 MIN_GAIN = 0.1  # a deeper cut takes weak consonants with it
 MAX_NOISE_RATIO = 3  # of a clip's noise to its speaker's: a clip with no pause would lose speech
@@ -31,7 +31,7 @@ def clean(samples: Floats, conditions: Conditions, rate: int = RATE) -> Floats:
     if conditions.noise or conditions.echo:
         power = np.abs(spectrum) ** 2
         spectrum *= _wiener_gains(power, _echo(power, conditions) + _noise(samples, conditions))
-    return _inverse(spectrum * _equaliser(conditions, rate))[FFT_SIZE:-FFT_SIZE]
+    return istft(spectrum * _equaliser(conditions, rate))[FFT_SIZE:-FFT_SIZE]
 
 
 def _echo(power: Floats, conditions: Conditions) -> Floats:
@@ -66,13 +66,3 @@ def _equaliser(conditions: Conditions, rate: int) -> Floats:
     shelf = np.interp(np.log(hertz), np.log(SHELF_HZ), [0, conditions.dullness])
     high_pass = (1 + (conditions.cutoff / hertz) ** 12) ** -0.5
     return (high_pass * 10 ** (shelf / 20)).astype(np.float32)
-
-
-def _inverse(spectrum: np.ndarray) -> Floats:
-    """The reverse of `stft`, except within a window of the ends."""
-    window, parts = hann(FFT_SIZE), FFT_SIZE // HOP
-    pieces = np.fft.irfft(spectrum) * (window * HOP / np.sum(window**2))
-    out = np.zeros((len(pieces) + parts - 1, HOP), np.float32)
-    for i in range(parts):
-        out[i : i + len(pieces)] += pieces[:, i * HOP : (i + 1) * HOP]
-    return out.ravel()[(FFT_SIZE - HOP) // 2 :][: len(pieces) * HOP]

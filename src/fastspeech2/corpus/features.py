@@ -109,7 +109,8 @@ def cache_features(
         surveys = dict(zip(speakers, surveyed, strict=True))
         for name, (_, conditions) in surveys.items():
             if faults := conditions.faults():
-                log.info("cleaning the recordings of %s: %s", printable(name), ", ".join(faults))
+                message = "the recordings of %s have %s: a cleaned copy is used"
+                log.info(message, printable(name), ", ".join(faults))
         found = list(tqdm(pool.map(cached, clips), "features", len(clips), unit="clip"))
     pairs = [(clip, x) for clip, x in zip(clips, found, strict=True) if isinstance(x, Path)]
     return pairs, [x for x in found if isinstance(x, SkippedClip)]
