@@ -13,6 +13,7 @@ from rooms import with_echo, with_noise
 from fastspeech2 import Voice
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.cli import main
+from fastspeech2.corpus.language_file import read_language
 from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.segmentation import follower
 
@@ -183,3 +184,4 @@ def test_a_language_without_a_voice_borrows_an_aligner(command):
     arguments = command([voice.speak(line).samples for line in lines], lines)
     assert main([*arguments, "--language", "eu"]) == 0  # Basque spells much as Spanish does
     assert texts("me.corpus") == lines
+    assert read_language(Path("me.corpus")) == "eu"

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from fastspeech2.cli.speech_options import add_encoding
+from fastspeech2.corpus.language_file import read_language
 from fastspeech2.fileio.atomic import on_full_disk
 from fastspeech2.text.languages import ENGLISH, code_for_training
 from fastspeech2.voices.catalog import DEFAULT, default_for
@@ -29,7 +30,8 @@ def add_corpus_options(parser: ArgumentParser, what: str = CORPUS_HELP) -> None:
     add_corpus(parser, what)
     parser.add_argument(
         "--language",
-        help="en, an espeak-ng code such as de, or characters; default: that of --from",
+        help="en, an espeak-ng code such as de, or characters; default: that of --from, or the one "
+        "that the corpus was recorded or cut in, or en",
     )
     parser.add_argument(
         "--accent",
@@ -48,10 +50,13 @@ def add_corpus_options(parser: ArgumentParser, what: str = CORPUS_HELP) -> None:
 
 def base_and_language(args: Namespace) -> tuple[VoiceFile | None, str]:
     """The voice to start from, and the corpus's language."""
-    name = args.base or (args.language and default_for(code_for_training(args.language))) or DEFAULT
+    given = args.language
+    if not given and args.base in (None, "scratch"):
+        given = read_language(args.corpus)
+    name = args.base or (given and default_for(code_for_training(given))) or DEFAULT
     base = None if name == "scratch" else VoiceFile.load(name)
     earlier = base.language if base else ENGLISH
-    return base, code_for_training(args.language, earlier) if args.language else earlier
+    return base, code_for_training(given, earlier) if given else earlier
 
 
 def traits_of(args: Namespace, base: VoiceFile | None) -> "Traits":

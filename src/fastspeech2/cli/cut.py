@@ -37,8 +37,17 @@ def _cut(args: Namespace, folder: Path, base: VoiceFile | None, language: str) -
     traits, speaker = traits_of(args, base), folder.name.removesuffix(CUT_SUFFIX)
     traits.check([speaker], language)
     reading = reading_language(traits.accent(speaker, language), language)
-    recogniser = args.recogniser or DEFAULT_RECOGNISER
-    cut(CuttingJob(args.corpus, folder, reading, args.transcript, recogniser, base, args.encoding))
+    job = CuttingJob(
+        args.corpus,
+        folder,
+        reading,
+        transcript=args.transcript,
+        recogniser=args.recogniser or DEFAULT_RECOGNISER,
+        base=base,
+        encoding=args.encoding,
+        language_option=args.language,
+    )
+    cut(job)
 
 
 def add_cutting_options(parser: ArgumentParser) -> None:

@@ -8,18 +8,15 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from fastspeech2.corpus.language_file import read_language, write_language
 from fastspeech2.corpus.skipped import printable
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import replacing, together
-from fastspeech2.fileio.text import read_unicode
 from fastspeech2.recorder import quality
 from fastspeech2.recorder.prompts import NAME, Prompt
 from fastspeech2.text.languages import ENGLISH, code_for_training
 
-# Both are hidden, so the commands that read a corpus ignore them.
-LANGUAGE_FILE = ".language"
-EARLIER_FOLDER = ".earlier"
-MAX_LANGUAGE_BYTES = 1_000_000
+EARLIER_FOLDER = ".earlier"  # hidden, so the commands that read a corpus ignore it
 
 
 class UnusableTake(InputError):
@@ -52,7 +49,7 @@ class Takes:
         audio = self.audio(prompt)
         with together():
             self._keep_earlier(audio)
-            _write(self.folder / LANGUAGE_FILE, f"{self.language}\n".encode())
+            write_language(self.folder, self.language)
             _write(audio.with_suffix(".txt"), f"{prompt.text}\n".encode())
             _write(audio, wav)
         self.seconds[prompt.name] = quality.measure(audio).speech_seconds
@@ -84,10 +81,9 @@ class Takes:
 
 def _language_of(folder: Path, given: str | None) -> str:
     """A corpus has one language, so a later session keeps to that of the first."""
-    path, given = folder / LANGUAGE_FILE, given and given.strip().lower()
-    if not path.exists():
+    given = given and given.strip().lower()
+    if not (stored := read_language(folder)):
         return given or ENGLISH
-    stored = read_unicode(path, MAX_LANGUAGE_BYTES).strip()
     if given and code_for_training(given) != code_for_training(stored):
         raise InputError(f"{folder} was recorded in {stored}: for {given}, name another folder")
     return stored

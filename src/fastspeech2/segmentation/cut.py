@@ -2,6 +2,7 @@
 
 import logging
 
+from fastspeech2.corpus.language_file import write_language
 from fastspeech2.errors import InputError
 from fastspeech2.segmentation import report
 from fastspeech2.segmentation.finding import Findings, find_segments
@@ -60,6 +61,9 @@ def cut(job: CuttingJob) -> None:
         new = [one for one in found.segments if digests[one.source] not in known]
         arrange(draft, new, is_led, is_marked=bool(job.encoding))
         write_record(draft, record)
+        if job.language_option:
+            for table in [*draft.rglob(report.TABLE)]:  # each person's folder is a corpus
+                write_language(table.parent, job.language_option)
         if earlier and not known:
             log.info("The corpus of an earlier run is now %s.", set_aside(job.folder))
         elif target.exists():

@@ -17,3 +17,4 @@ class CuttingJob:
     recogniser: str = DEFAULT_RECOGNISER
     base: VoiceFile | None = None  # whose aligner is used, if it has the language
     encoding: str | None = None
+    language_option: str | None = None  # as the user gave it, for the corpus to remember
