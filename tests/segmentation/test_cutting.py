@@ -147,19 +147,37 @@ def test_a_folder_of_someone_elses_is_never_written(command, refusal):
     assert [path.name for path in Path("me.corpus").iterdir()] == ["notes.txt"]
 
 
-def test_a_recording_that_is_added_to_a_folder_keeps_the_corrections(tmp_path, caplog):
-    def add(name, lines):
-        save(tmp_path / f"{name}.flac", lines)
-        (tmp_path / f"{name}.txt").write_text(" ".join(lines), "utf-8")
-        assert main(["cut", str(tmp_path), "-o", str(corpus), *fixed.FROM]) == 0
+def add(corpus, name, lines, speaker="alto"):
+    """Puts a recording and its transcript beside the corpus, and cuts their folder."""
+    save(corpus.with_name(f"{name}.flac"), [said(line, speaker) for line in lines])
+    corpus.with_name(f"{name}.txt").write_text(" ".join(lines), "utf-8")
+    assert main(["cut", str(corpus.parent), "-o", str(corpus), *fixed.FROM]) == 0
 
-    corpus = tmp_path / "me.corpus"
-    add("Memo 2", LINES[:4])
+
+def test_a_recording_that_is_added_to_a_folder_keeps_the_corrections(tmp_path):
+    add(corpus := tmp_path / "me.corpus", "Memo 2", LINES[:4])
     name, *_ = rows(corpus)
     (corpus / "metadata.csv").write_text(f"{name}|Corrected.\n", "utf-8")
-    add("Memo 10", LINES[4:6])
+    add(corpus, "Memo 2 copy", LINES[:4])
+    add(corpus, "Memo 10", LINES[4:6])
     assert (texts(corpus), texts(corpus / "part-2")) == (["Corrected."], LINES[4:6])
     assert [clip.speaker for clip in read_corpus(corpus).clips] == ["me"] * 3
+
+
+def test_a_new_leader_is_not_added_to_the_old_leaders_clips(tmp_path):
+    add(corpus := tmp_path / "me.corpus", "a", LINES[:4])
+    add(corpus, "b", LINES[4:], "bass")
+    assert texts(tmp_path / "me-old-1.corpus") == LINES[:4]
+    assert texts(corpus) == LINES[4:]
+    assert not (corpus / "part-2").exists()
+
+
+def test_a_file_that_cannot_be_opened_is_passed_over(command, caplog):
+    arguments = command(LINES[:4], LINES[:4])
+    Path("a.wav").symlink_to("gone.wav")
+    assert main(["cut", ".", *arguments[2:]]) == 0
+    assert texts("me.corpus") == LINES[:4]
+    assert "left out: a.wav" in caplog.text
 
 
 def test_a_corpus_that_was_cut_with_an_encoding_is_read_with_it(command):

@@ -1,26 +1,20 @@
 """Every step from long recordings to a corpus."""
 
 import logging
+from pathlib import Path
 
 from fastspeech2.corpus.language_file import write_language
+from fastspeech2.corpus.skipped import printable
 from fastspeech2.errors import InputError
 from fastspeech2.segmentation import report
+from fastspeech2.segmentation.cut_record import CutRecord, digest_of, read_record, write_record
 from fastspeech2.segmentation.finding import Findings, find_segments
-from fastspeech2.segmentation.folder import (
-    CutRecord,
-    arrange,
-    digest_of,
-    drafting,
-    new_part,
-    person_folder,
-    read_record,
-    set_aside,
-    write_record,
-)
+from fastspeech2.segmentation.folder import arrange, drafting, new_part, person_folder, set_aside
 from fastspeech2.segmentation.job import CuttingJob
 from fastspeech2.segmentation.selection import (
     MUSIC,
     has_leader,
+    is_mostly_by_leader,
     seconds_of,
     select,
 )
@@ -35,10 +29,11 @@ MIN_KEPT_SHARE = 0.5  # of the speech, if the recogniser heard another language
 def cut(job: CuttingJob) -> None:
     """Writes the corpus. One from an earlier run is used, added to or set aside, never changed."""
     sources = find_sources(job.source, job.transcript)
-    digests = {path: digest_of(path) for path in sources.recordings}
+    digests = _distinct(sources.recordings)
+    sources = sources._replace(recordings=[*digests])
     record = CutRecord(
         recordings=sorted(digests.values()),
-        transcripts=sorted(map(digest_of, sources.transcripts)),
+        transcripts=sorted({*map(digest_of, sources.transcripts)}),
         language=primary(job.language),
     )
     with drafting(job.folder) as draft:
@@ -49,17 +44,19 @@ def cut(job: CuttingJob) -> None:
             log.info("Using %s as it is, with any corrections. Delete it to cut again.", job.folder)
             return
         known = earlier.recordings if earlier and earlier.is_extended(record) else []
-        target = new_part(job.folder) if known else job.folder
         # The earlier recordings are heard again, since they tell who leads.
         found = find_segments(job, sources, draft)
         shares = select(found.segments, found.voices)
+        if not is_mostly_by_leader([one for one in found.segments if digests[one.source] in known]):
+            known = []  # or two people's clips would become one speaker's
+        target = new_part(job.folder) if known else job.folder
         if not (is_led := has_leader(shares)):
             example = target / person_folder(1)
             record.problem = report.no_leader(job.source, found.segments, shares, example)
         else:
             _check_enough(job, found)
         new = [one for one in found.segments if digests[one.source] not in known]
-        arrange(draft, new, is_led, is_marked=bool(job.encoding))
+        arrange(draft, new, is_led, has_bom=bool(job.encoding))
         write_record(draft, record)
         if job.language_option:
             for table in [*draft.rglob(report.TABLE)]:  # each person's folder is a corpus
@@ -75,6 +72,19 @@ def cut(job: CuttingJob) -> None:
         raise InputError(record.problem)
     seconds = sum(length for path, length in found.lengths.items() if digests[path] not in known)
     log.info("%s", report.summary(new, seconds, target))
+
+
+def _distinct(recordings: list[Path]) -> dict[Path, str]:
+    """The digest of each. A copy is passed over, and so is one unreadable file among several."""
+    paths: dict[str, Path] = {}
+    for path in recordings:
+        try:
+            paths.setdefault(digest_of(path), path)
+        except OSError as error:
+            if not paths and path is recordings[-1]:
+                raise
+            log.warning("left out: %s: %s", printable(str(path)), error.strerror)
+    return {path: digest for digest, path in paths.items()}
 
 
 def _check_enough(job: CuttingJob, found: Findings) -> None:

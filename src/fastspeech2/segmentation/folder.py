@@ -1,6 +1,5 @@
 """The cut corpus on disk. Once it is written it is the user's, and nothing in it is replaced."""
 
-import hashlib
 import re
 import shutil
 from collections import defaultdict
@@ -8,64 +7,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import soundfile
 from filelock import FileLock
-from pydantic import BaseModel, ValidationError
 
 from fastspeech2.audio.spectra import Floats
-from fastspeech2.corpus.layouts.folders import CUT_RECORD, LEFT_OUT, fold
+from fastspeech2.corpus.layouts.folders import LEFT_OUT, fold
 from fastspeech2.corpus.skipped import printable
 from fastspeech2.errors import InputError
-from fastspeech2.fileio.atomic import on_full_disk, replacing
+from fastspeech2.fileio.atomic import on_full_disk
 from fastspeech2.segmentation.report import TABLE, TIMES, clock, reason_of
 from fastspeech2.segmentation.selection import UNSURE, Segment
 
 MAX_STEM_CHARACTERS = 40
-
-
-class CutRecord(BaseModel):
-    """What a corpus was cut from. Files are known by their SHA-256, so they may be renamed."""
-
-    format: Literal[1] = 1
-    recordings: list[str]
-    transcripts: list[str]
-    language: str
-    problem: str = ""  # why it has no clips of its own
-
-    def is_same(self, now: "CutRecord") -> bool:
-        """A transcript need not be given again."""
-        is_same_text = now.transcripts in ([], self.transcripts)
-        return is_same_text and (self.recordings, self.language) == (now.recordings, now.language)
-
-    def is_extended(self, now: "CutRecord") -> bool:
-        is_more = {*self.recordings} < {*now.recordings}
-        return is_more and self.language == now.language and not self.problem
-
-
-def digest_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def read_record(folder: Path) -> CutRecord | None:
-    """None if there is no folder yet, or an empty one."""
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-        return None
-    try:
-        return CutRecord.model_validate_json((folder / CUT_RECORD).read_bytes())
-    except (OSError, ValidationError) as error:
-        raise InputError(
-            f"{folder} exists, and has no {CUT_RECORD} that tells what it was cut from: train on "
-            "that folder, or move it away, or change -o"
-        ) from error
-
-
-def write_record(folder: Path, record: CutRecord) -> None:
-    with replacing(folder / CUT_RECORD) as file:
-        file.write(f"{record.model_dump_json(indent=2)}\n".encode())
 
 
 def new_part(folder: Path) -> Path:
@@ -116,11 +71,14 @@ def person_folder(person: int | None) -> Path:
     return Path(LEFT_OUT, f"speaker-{person}")
 
 
-def arrange(draft: Path, segments: list[Segment], has_leader: bool, is_marked: bool) -> None:
-    """Moves each clip to its folder, and writes the tables. is_marked: with a byte-order mark."""
+def arrange(draft: Path, segments: list[Segment], is_led: bool, has_bom: bool) -> None:
+    """Moves each clip to its folder, and writes the tables.
+
+    is_led: whether one person leads. has_bom: whether the tables get a byte-order mark.
+    """
     rows, notes = defaultdict[Path, list[str]](list), []
     for one in segments:
-        is_leader = has_leader and one.person == 1
+        is_leader = is_led and one.person == 1
         folder = Path() if is_leader else person_folder(one.person)
         if one.reason:
             folder = Path(LEFT_OUT, "unsure")
@@ -128,7 +86,7 @@ def arrange(draft: Path, segments: list[Segment], has_leader: bool, is_marked: b
             (draft / folder / "wavs").mkdir(parents=True, exist_ok=True)
             one.audio.rename(draft / folder / "wavs" / one.audio.name)
             rows[folder].append(f"{one.audio.stem}|{one.text}")
-        if has_leader and (reason := reason_of(one)):
+        if is_led and (reason := reason_of(one)):
             times = f"{clock(one.start)} to {clock(one.start + one.seconds)}"
             notes.append(printable(f"{times} in {one.source.name}: {reason}. {one.text}").strip())
     for unused in [*draft.glob("*.wav")]:
@@ -136,4 +94,4 @@ def arrange(draft: Path, segments: list[Segment], has_leader: bool, is_marked: b
     files = {folder / TABLE: lines for folder, lines in rows.items()}
     for path, lines in (files | ({Path(LEFT_OUT, TIMES): notes} if notes else {})).items():
         (draft / path).parent.mkdir(exist_ok=True)
-        (draft / path).write_text("\n".join([*lines, ""]), "utf-8-sig" if is_marked else "utf-8")
+        (draft / path).write_text("\n".join([*lines, ""]), "utf-8-sig" if has_bom else "utf-8")

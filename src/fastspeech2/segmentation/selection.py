@@ -61,6 +61,12 @@ def has_leader(shares: list[float]) -> bool:
     return first >= MIN_LEAD_RATIO * others[0] and first >= MIN_LEAD_SHARE * (first + sum(others))
 
 
+def is_mostly_by_leader(segments: list[Segment]) -> bool:
+    """Whether the person who leads in all the recordings also says most of these segments."""
+    spoken = [one for one in segments if one.person and not one.reason]
+    return 2 * seconds_of(one for one in spoken if one.person == 1) >= seconds_of(spoken)
+
+
 def seconds_of(segments: Iterable[Segment]) -> float:
     return sum(one.seconds for one in segments)
 
