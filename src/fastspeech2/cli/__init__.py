@@ -32,7 +32,7 @@ COMMANDS = {
     "listen": "evaluate",
     "ratings": "evaluate",
 }
-# Their work is no stream.
+# For these, a closed pipe is a failure, since it stops work that is not yet done.
 LONG_JOBS = ("serve", "train", "cut", "check", "align", "evaluate", "listen")
 
 

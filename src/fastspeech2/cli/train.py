@@ -51,7 +51,7 @@ def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) ->
 
     if base and args.base and not is_whole(base):
         raise InputError(f"{args.base} is damaged: a weight is missing, or has the wrong shape")
-    # If cleaning was off, that tells only of the other voice's corpus.
+    # Whether to clean depends on the new corpus, and not on how the starting voice was trained.
     own = replace(stored(base.config), cleaning=True) if base else PRESETS["fast"]
     preset = PRESETS.get(args.preset, own if args.base else PRESETS["fast"])
     config = configure(with_blocks_of(preset, own) if base else preset, changes)

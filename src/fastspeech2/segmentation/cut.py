@@ -46,7 +46,7 @@ def cut(job: CuttingJob) -> None:
         known = earlier.recordings if earlier and earlier.is_extended(record) else []
         # The earlier recordings are heard again, since they tell who leads.
         found = find_segments(job, sources, draft)
-        shares = select(found.segments, found.voices)
+        shares = select(found.segments, found.diariser)
         if not is_mostly_by_leader([one for one in found.segments if digests[one.source] in known]):
             known = []  # or two people's clips would become one speaker's
         target = new_part(job.folder) if known else job.folder

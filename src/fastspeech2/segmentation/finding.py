@@ -15,20 +15,15 @@ from fastspeech2.errors import InputError
 from fastspeech2.segmentation import report
 from fastspeech2.segmentation.aligners import follower_for
 from fastspeech2.segmentation.background import clarity
-from fastspeech2.segmentation.folder import (
-    write_audio,
-)
+from fastspeech2.segmentation.folder import write_audio
 from fastspeech2.segmentation.follower import Follower
 from fastspeech2.segmentation.job import CuttingJob
 from fastspeech2.segmentation.passages import Passage, read_passages
 from fastspeech2.segmentation.pieces import cut_pieces
 from fastspeech2.segmentation.script import Script
-from fastspeech2.segmentation.selection import (
-    MIN_SEGMENT_SECONDS,
-    Segment,
-)
+from fastspeech2.segmentation.selection import MIN_SEGMENT_SECONDS, Segment
 from fastspeech2.segmentation.sources import Sources
-from fastspeech2.segmentation.speakers import Voices
+from fastspeech2.segmentation.speakers import Diariser
 from fastspeech2.segmentation.transcript_file import read_transcripts
 
 log = logging.getLogger(__name__)
@@ -38,7 +33,7 @@ log = logging.getLogger(__name__)
 class Findings:
     has_transcript: bool
     segments: list[Segment] = field(default_factory=list)
-    voices: Voices = field(default_factory=Voices)
+    diariser: Diariser = field(default_factory=Diariser)
     lengths: dict[Path, float] = field(default_factory=dict)  # of the recordings, in seconds
     other_language: str | None = None  # that the recogniser heard
 
@@ -57,7 +52,7 @@ def find_segments(job: CuttingJob, sources: Sources, draft: Path) -> Findings:
     with tqdm(desc="cutting", bar_format="{desc}: {n:.1f} minutes done [{elapsed}]") as bar:
         for passage, own in scripted:
             with threadpool_limits(1, "blas"):
-                found.segments += _segments(passage, own, follower, found.voices, draft)
+                found.segments += _segments(passage, own, follower, found.diariser, draft)
             bar.update(passage.seconds / 60)
     found.other_language = recogniser.other_language if recogniser else None
     return found
@@ -89,7 +84,7 @@ def _with_enough_sound(passages: Iterator[Passage], name: Path) -> Iterator[Pass
 
 
 def _segments(
-    passage: Passage, script: Script, follower: Follower, voices: Voices, draft: Path
+    passage: Passage, script: Script, follower: Follower, diariser: Diariser, draft: Path
 ) -> Iterator[Segment]:
     for piece in cut_pieces(follower.follow(passage.features, script), passage.features, script):
         start, end = (
@@ -106,7 +101,7 @@ def _segments(
             piece.doubt,
             range(0) if script.confidences else piece.words,
             decibels := clarity(passage.part(piece.frames)),
-            voices.excerpts(passage, piece.frames, decibels),
+            diariser.excerpts(passage, piece.frames, decibels),
         )
         if piece.text:
             segment.audio = write_audio(draft, segment, samples, passage.rate)

@@ -82,28 +82,28 @@ class Recogniser:
             if self._heard.total() < BATCH_WINDOWS:
                 found = self._model.detect_language(encoder_outputs=encoded)
                 self._heard.update(self._processor.decode([x]).strip("<|>") for x in found.tolist())
-        chances = []
+        log_probabilities = []  # of the tokens that each step chooses
 
-        def note(tokens: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
-            chances.append(scores.log_softmax(1).amax(1))
+        def watch(tokens: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+            log_probabilities.append(scores.log_softmax(1).amax(1))
             if tokens.shape[1] > LOOP_TOKENS:  # on music, Whisper may repeat itself without end
-                repeats = (tokens.unfold(1, LOOP_TOKENS, 1) == tokens[:, None, -LOOP_TOKENS:]).all(
-                    2
-                )
-                scores[repeats.sum(1) > MAX_REPEATS, self._processor.tokenizer.eos_token_id] = 1e4
+                is_same = tokens.unfold(1, LOOP_TOKENS, 1) == tokens[:, None, -LOOP_TOKENS:]
+                is_looping = is_same.all(2).sum(1) > MAX_REPEATS
+                scores[is_looping, self._processor.tokenizer.eos_token_id] = 1e4
             return scores
 
         longest = max(sum(passage.seconds for passage in window) for window in batch)
         tokens = self._model.generate(
             encoder_outputs=encoded,
-            logits_processor=[note],
+            logits_processor=[watch],
             max_new_tokens=10 + round(MAX_TOKENS_PER_SECOND * longest),
             num_beams=1,
             return_timestamps=False,
             force_unique_generate_call=True,
             **options,
         )
-        rows = zip(tokens[:, -len(chances) :].tolist(), torch.stack(chances, 1), strict=True)
+        new = tokens[:, -len(log_probabilities) :].tolist()
+        rows = zip(new, torch.stack(log_probabilities, 1), strict=True)
         return [self._script(row, own.tolist()) for row, own in rows]
 
     def _encode(self, window: list[Passage]) -> torch.Tensor:
@@ -112,11 +112,13 @@ class Recogniser:
         mel = self._processor(sound, sampling_rate=WHISPER_RATE, return_tensors="pt")
         return self._model.model.encoder(mel.input_features.to(self._dtype)).last_hidden_state
 
-    def _script(self, tokens: list[int], chances: list[float]) -> Script:
+    def _script(self, tokens: list[int], log_probabilities: list[float]) -> Script:
         """A word's confidence is that of the least likely token that spells any of it."""
         ends = [len(self._text(tokens[: i + 1])) for i in range(len(tokens))]
         text = self._text(tokens)
-        by_letter = np.array(chances)[np.searchsorted(ends, np.arange(len(text)), "right")]
+        by_letter = np.array(log_probabilities)[
+            np.searchsorted(ends, np.arange(len(text)), "right")
+        ]
         text = re.sub(rf"{ASIDE.pattern}|\([^()]*\)|\*[^*]*\*", lambda x: " " * len(x[0]), text)
         words, confidences, position = read_words(text, self._language), [], 0
         for word in words:

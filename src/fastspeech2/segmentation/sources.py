@@ -37,7 +37,8 @@ def needs_cutting(path: Path, language: str, encoding: str | None) -> bool:
     pairs, _ = pair_up(path.absolute(), language, encoding)
     own = {one.absolute() for one in recordings}
     if not (pairs := [pair for pair in pairs if pair.audio in own]):
-        return not any(one.suffix.lower() in TABLE_SUFFIXES for one in files)  # or it is a bad one
+        # A table that lists none of them is faulty, and the corpus's reader will say how.
+        return not any(one.suffix.lower() in TABLE_SUFFIXES for one in files)
     if any(not pair.entry.where.lower().endswith(".txt") for pair in pairs):
         return False  # a table lists them
     sample = recordings[:: len(recordings) // SAMPLED_FILES + 1]

@@ -49,7 +49,9 @@ class _Group:
     clarity: float
 
 
-class Voices:
+class Diariser:
+    """Takes excerpts of the speech as it comes, and at the end groups them by person."""
+
     def __init__(self) -> None:
         self._scatter = np.eye(len(COEFFICIENTS))
         self._frames = 1
