@@ -20,6 +20,7 @@ from fastspeech2.model.embeddings import Bins
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.model.length_regulator import Grid
 from fastspeech2.model.light_blocks import LightStack
+from fastspeech2.model.mel_postfilter import STRENGTH, MelPostfilter
 from fastspeech2.model.wavenet import WaveNet
 from fastspeech2.text.symbols import SYMBOLS
 from fastspeech2.training.device import Hardware
@@ -108,6 +109,17 @@ def test_the_papers_mel_is_hifigans(fixed_voice):
 def test_the_presets_have_the_sizes_that_the_docs_give():
     sizes = [sum(p.numel() for p in build(config).parameters()) for config in PRESETS.values()]
     assert sizes == [2_505_575, 3_112_071, 25_883_797, 34_178_913]
+
+
+def test_the_mel_postfilter_restores_ripple_and_keeps_the_level_and_the_mean():
+    ripple = (torch.pi / 80 * (torch.arange(80) + 0.5) * 30).cos()
+    level, depth = torch.randn(2, 500, 1, generator=torch.Generator().manual_seed(0))
+    depth, tilt, postfilter = depth - depth.mean(), torch.linspace(-2, -7, 80), MelPostfilter()
+    blurred = tilt + level + depth * ripple
+    torch.testing.assert_close(postfilter(blurred), blurred)
+    postfilter.fit(blurred, tilt + 3 * level + 2 * depth * ripple)
+    wanted = tilt + level + 2**STRENGTH * depth * ripple
+    torch.testing.assert_close(postfilter(blurred), wanted, atol=1e-3, rtol=0)
 
 
 def test_pitch_bins_are_log_spaced_and_energy_bins_uniform():

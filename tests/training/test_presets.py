@@ -118,7 +118,10 @@ def test_a_voice_with_no_vocoder_keeps_its_last_model_and_speaks_through_another
     train(job)
     file = VoiceFile.load(job.output)
     assert file.card["best_step"] == 6
-    assert {name.partition(".")[0] for name in file.weights} == {"encoder", "adaptor", "decoder"}
+    parts = {name.partition(".")[0] for name in file.weights}
+    assert parts == {"encoder", "adaptor", "decoder", "mel_postfilter"}
+    assert file.weights["mel_postfilter.matrix"].trace() > 80
+    assert "mel_postfilter.matrix" in file.graphs["decode"].weights
 
     (tmp_path / "v.onnx").write_bytes(toys.model(toys.VOCODER))
     say = ["say", TEXT, "--voice", job.output, "-o", tmp_path / "a.wav"]

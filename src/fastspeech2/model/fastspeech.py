@@ -14,6 +14,7 @@ from fastspeech2.model.encoder import Encoder
 from fastspeech2.model.generator import FilterHead, Generator
 from fastspeech2.model.layers import to_frames
 from fastspeech2.model.length_regulator import Grid, owners_of, pick
+from fastspeech2.model.mel_postfilter import MelPostfilter
 from fastspeech2.model.postfilter import Postfilter
 from fastspeech2.model.variance_adaptor import VarianceAdaptor
 from fastspeech2.model.vocoder import Vocoder
@@ -60,6 +61,8 @@ class FastSpeech2(nn.Module):
             self.postfilter, self.generator = Postfilter(), Generator(config)
             if config.outputs_mel:
                 self.vocoder = Vocoder(config)
+        else:
+            self.mel_postfilter = MelPostfilter()
         self.register_buffer("centres", torch.tensor(centres).float(), persistent=False)
 
     def forward(self, x: Inputs) -> Outputs:
@@ -102,7 +105,10 @@ class FastSpeech2(nn.Module):
     ) -> tuple[Tensor, ...]:
         """The sentence's pitch, voicing and energy."""
         variances = self.adaptor.predict(states, Grid(durations, frames, owners), shares)
-        return tuple(self.adaptor.contours(variances, shares @ self.centres))
+        pitch, voicing, energy = self.adaptor.contours(variances, shares @ self.centres)
+        if not self.config.has_generator:  # voicing a frame in doubt helps only a pulse train
+            voicing = voicing.round()
+        return pitch, voicing, energy
 
     def decode(
         self,
@@ -123,7 +129,8 @@ class FastSpeech2(nn.Module):
         assert self.decoder
         decoded = self.decoder(hidden, shares, None)
         if self.config.outputs_mel:
-            return (self.decoder.mel(decoded, level),)
+            mel = self.decoder.mel(decoded, level)
+            return (mel if self.config.has_generator else self.mel_postfilter(mel),)
         return self._responses(decoded, level)
 
     def vocode(self, features: Tensor, pitch: Tensor, voicing: Tensor) -> tuple[Tensor, ...]:

@@ -17,6 +17,7 @@ from fastspeech2.training.device import Hardware, open_hardware
 from fastspeech2.training.export import export_graphs, export_weights
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.loop import Clock, fit
+from fastspeech2.training.mel_calibration import calibrate_mels
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.pitch_offset import tune
 from fastspeech2.training.pitch_range import match_range
@@ -111,12 +112,13 @@ def _train_and_export(
             fit(run, batches, hardware, clock, monitor, clips.adaptation)
 
     model = run.best.cpu()
-    if run.config.has_source_filter:
+    if not run.config.has_wavenet:
         plans = batches.plans(run.config.cpu_batch, np.random.default_rng(0))
         examples = [batches[plan] for plan in islice(plans, CALIBRATION_BATCHES)]
         if clips.adaptation and run.start:
             clips.adaptation.pull_back(model, run.start, examples)
-        calibrate(model, examples)
+        fit_postfilter = calibrate if run.config.has_generator else calibrate_mels
+        fit_postfilter(model, examples)
     voice = _voice(job, run, model, batches, graphs)
     if clips.adaptation and len(voice.speakers) == 1:  # several would share one range
         voice = match_range(voice, clips.learned)
