@@ -89,7 +89,7 @@ class Optimiser:
             rows = len(matrix)
             if not self.config.is_light and rows % FFT_GROUP_ROWS == 0:
                 rows = FFT_GROUP_ROWS
-            groups = matrix.grad.lerp_(momentum, MOMENTUM).flatten(1).unflatten(0, (-1, rows))
+            groups = matrix.grad.lerp_(momentum, MOMENTUM).reshape(-1, rows, matrix[0].numel())
             update = orthogonalise(groups)
             matrix.mul_(1 - rate * WEIGHT_DECAY)
             # Scaled to the size that Adam's updates have.
