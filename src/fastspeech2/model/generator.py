@@ -16,13 +16,18 @@ GAINS, PHASES, NOISES = 96, 64, 48
 ENVELOPE_POINTS = {1: 4, 2: 0}  # by the filters in a frame
 
 
+def filter_sizes(frame_filters: int) -> list[int]:
+    """The points in each part of a filter."""
+    return [GAINS, PHASES, NOISES, ENVELOPE_POINTS[frame_filters]]
+
+
 class FilterHead(nn.Linear):
     """Frame states to the generator's filters."""
 
     is_gain: Tensor
 
     def __init__(self, width: int, frame_filters: int, stride: int = 1):
-        sizes = [GAINS, PHASES, NOISES, ENVELOPE_POINTS[frame_filters]]
+        sizes = filter_sizes(frame_filters)
         super().__init__(width, stride * frame_filters * sum(sizes))
         self.shape = frame_filters, sum(sizes)
         is_gain = torch.tensor([1.0, 0, 1, 0]).repeat_interleave(torch.tensor(sizes))
@@ -64,10 +69,10 @@ class Generator(nn.Module):
     def to_bins(self, filters: Tensor, emphasis: Tensor) -> tuple[Tensor, ...]:
         """[..., points] to [..., bins] each: the pulses' log gain and phase, the noise's log gain.
 
-        Any log envelope follows them. emphasis: the postfilter's matrix.
+        The log envelope comes fourth, if there is one. emphasis: the postfilter's matrix.
         """
-        sizes = [GAINS, PHASES, NOISES, ENVELOPE_POINTS[self.frame_filters]]
-        gains, phases, noises, *envelopes = filters.split([*filter(None, sizes)], -1)
+        sizes = [size for size in filter_sizes(self.frame_filters) if size]
+        gains, phases, noises, *envelopes = torch.split(filters, sizes, -1)
         gains = gains @ emphasis
         phase = torch.cat([gains, phases], -1) @ self.to_phase
         return gains @ self.to_gain, phase, noises @ self.to_noise, *envelopes

@@ -116,9 +116,8 @@ class Recogniser:
         """A word's confidence is that of the least likely token that spells any of it."""
         ends = [len(self._text(tokens[: i + 1])) for i in range(len(tokens))]
         text = self._text(tokens)
-        by_letter = np.array(log_probabilities)[
-            np.searchsorted(ends, np.arange(len(text)), "right")
-        ]
+        token_of_letter = np.searchsorted(ends, np.arange(len(text)), "right")
+        by_letter = np.array(log_probabilities)[token_of_letter]
         text = re.sub(rf"{ASIDE.pattern}|\([^()]*\)|\*[^*]*\*", lambda x: " " * len(x[0]), text)
         words, confidences, position = read_words(text, self._language), [], 0
         for word in words:
