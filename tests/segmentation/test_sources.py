@@ -29,7 +29,7 @@ def make(folder, names):
         ("long.wav notes.txt README.md", True),
         ("long.wav long.srt", True),
         ("long.wav long.txt", True),
-        ("a.wav me.corpus/cut-from.json me.corpus/metadata.csv", True),
+        ("b.wav me.corpus/cut-from.json me.corpus/metadata.csv me.corpus/a.wav", True),
         ("a.wav a.txt b.wav", False),
         ("a.wav a.txt b.wav b.txt long.wav long.txt", False),
         ("a.wav list.txt", False),
@@ -41,6 +41,13 @@ def make(folder, names):
 def test_only_a_folder_without_transcribed_clips_is_cut(tmp_path, names, is_cut):
     make(tmp_path, names)
     assert needs_cutting(tmp_path, "en", None) == is_cut
+
+
+@pytest.mark.parametrize("listed", ["a.flac", "../elsewhere/b.wav"])
+def test_a_table_may_list_a_lesser_copy_or_audio_outside_the_folder(tmp_path, listed):
+    make(tmp_path, "me/a.wav me/a.flac elsewhere/b.wav")
+    (tmp_path / "me/train.txt").write_text(f"{listed}|Hello there.")
+    assert not needs_cutting(tmp_path / "me", "en", None)
 
 
 def test_recordings_come_in_the_order_of_their_numbers_and_only_once(tmp_path):

@@ -35,8 +35,7 @@ def needs_cutting(path: Path, language: str, encoding: str | None) -> bool:
     if not (recordings := _recordings(files)):
         return False
     pairs, _ = pair_up(path.absolute(), language, encoding)
-    own = {one.absolute() for one in recordings}
-    if not (pairs := [pair for pair in pairs if pair.audio in own]):
+    if not (pairs := [pair for pair in pairs if not (pair.folder / CUT_RECORD).exists()]):
         # A table that lists none of them is faulty, and the corpus's reader will say how.
         return not any(one.suffix.lower() in TABLE_SUFFIXES for one in files)
     if any(not pair.entry.where.lower().endswith(".txt") for pair in pairs):
