@@ -21,6 +21,7 @@ FORMS = {
     "stamps and labels above": f"[00:00:01]\nAnna:\n{A}\n\n00:00:05 - 00:00:09\nBob:\n{B} {C}",
     "remarks": f"[Music] ♪ {A} (laughs) {B} [inaudible 00:06] {C} *sighs*",
     "list": f"1. {A}\n2. {B} {C}",
+    "markdown": f"{A} It was **late**, [and](https://example.com/a) {C}",
     "other scripts": f"{A} 你好 😀 {B} {C}",
     "srt": f"1\n00:00:01,000 --> 00:00:02,000\nANNA: {A}\n\n2\n00:00:05,000 --> 00:00:06,000\n"
     f"- <i>{B}</i>\n\n3\n00:00:06,000 --> 00:00:07,000\n{C}\n",

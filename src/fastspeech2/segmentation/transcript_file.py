@@ -31,6 +31,7 @@ BRACKETED_STAMP = re.compile(rf"[(<#]{TIME}[)>#]")
 HEADER = re.compile(rf"({NAME}) {STAMP}:?")  # on a line of its own, above what the person says
 LABEL = re.compile(rf"^\**({NAME})(?: ?{STAMP})? ?\**:\**(?: |$)")
 BULLET = re.compile(r"^(?:#{1,6}|[-*•–—>]|\d{1,4}[.)]) ")
+LINK = re.compile(r"\[([^\[\]]{1,200})\]\(https?://[^\s()]{1,2000}\)")  # as in Markdown
 REMARK = re.compile(
     r"(?i)[(*](?:laugh|cough|sigh|music|applau|paus|inaudible|unintelligible|crosstalk|clears)"
     r"[\w :]{0,30}[)*]"
@@ -59,7 +60,7 @@ def spoken_paragraphs(text: str, name: object) -> list[str]:
     lines = [" ".join(line.split()) for line in text.split("\n")]
     lines = [BULLET.sub("", LEADING_STAMP.sub("", line)) for line in lines]
     names = Counter(found[1] for x in lines if (found := LABEL.match(x) or HEADER.fullmatch(x)))
-    spoken = "\n".join(_without_label(line, names) for line in lines)
+    spoken = LINK.sub(r"\1", "\n".join(_without_label(line, names) for line in lines))
     for pattern in (BRACKETED_STAMP, ASIDE, REMARK):
         spoken = pattern.sub(" ", spoken)
     # A sentence may run over an empty line, as it does where a time was.
