@@ -135,8 +135,8 @@ def test_clipping_is_found_after_a_change_of_gain_or_format(speech, clip, name, 
 
 @pytest.mark.parametrize("times", [1, 12])
 def test_a_few_rounded_peaks_are_not_clipping_at_any_length(speech, clip, times):
-    limit = np.percentile(np.abs(speech), 99.65)
-    ripple = np.random.default_rng(0).normal(1, 0.02, len(speech))  # as lossy coding leaves
+    limit = np.percentile(np.abs(speech), 99.2)
+    ripple = np.random.default_rng(0).normal(1, 0.005, len(speech))  # as lossy coding leaves
     samples = np.tile(ripple * speech.clip(-limit, limit), times)
     assert len(clip(samples)) == len(samples)
 
