@@ -74,7 +74,9 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--device", choices=["cuda", "mps", "cpu"], help="default: the best")
     parser.add_argument("--alignments", type=Path, metavar="FOLDER", help="MFA's TextGrids")
     length = parser.add_mutually_exclusive_group()
-    length.add_argument("--minutes", type=float, help="for the whole run; default: 30")
+    length.add_argument(
+        "--minutes", type=float, help="for the whole run; default: 30, or a few for a little speech"
+    )
     length.add_argument("--steps", type=int, help="train this many steps, however long they take")
     parser.add_argument("--about", help="a description, kept in the voice's card")
     parser.add_argument(

@@ -54,7 +54,11 @@ def resume(job: TrainingJob, run: Run) -> None:
     new = options_of(job)
     old = new | run.options
     if job.is_base_chosen and not run.has_started_from(job.base):
-        raise cannot_resume(job, "a run with another --from")
+        raise cannot_resume(
+            job,
+            "a run with another --from, or an earlier release of that voice",
+            "leave out --from",
+        )
     if run.language != job.language:
         raise cannot_resume(job, f"a run with --language {run.language}")
     if keys := [key for key in differences(run.config, job.config) if key not in HARDWARE_KEYS]:
@@ -76,6 +80,8 @@ def resume(job: TrainingJob, run: Run) -> None:
     log.info("resuming from step %d", run.step)
 
 
-def cannot_resume(job: TrainingJob, difference: str) -> InputError:
-    advice = "repeat that command to resume, or else change -o or delete it"
+def cannot_resume(
+    job: TrainingJob, difference: str, remedy: str = "repeat that command"
+) -> InputError:
+    advice = f"{remedy} to resume, or else change -o or delete it"
     return InputError(f"{job.checkpoint} is from {difference}: {advice}")
