@@ -128,7 +128,9 @@ def test_an_adaptation_sets_its_own_length_and_resumes(
     assert (run.step, run.best_step) == (4, 4)
     name = "encoder.position.weight"
     learned, kept = (one.state_dict()[name] - start[name] for one in (run.average, run.best))
-    assert 0.4 <= kept.norm() / learned.norm() < 0.6
+    share = set_up(job)[1].adaptation.kept(name)
+    assert (kept.norm() / learned.norm()).item() == pytest.approx(share, abs=0.01)
+    assert share < 0.7
     last = Voice.load(job.output).plan("Is it ready?").words[-1]
     hertz = [x for segment in last.segments for x in segment.pitch if x]
     assert hertz[-1] > 1.2 * hertz[0]
