@@ -84,3 +84,5 @@ def test_an_older_model_keeps_its_sizes_under_the_present_preset(corpus, tmp_pat
     assert (
         with_kept_options(jobs[1]).config == Run.load(jobs[1].checkpoint).config != jobs[1].config
     )
+    assert jobs[0].config.cleaning
+    assert not with_kept_options(jobs[1]).config.cleaning  # that run began before there was any

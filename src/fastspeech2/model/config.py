@@ -69,4 +69,5 @@ PRESETS = {
 
 def stored(keys: dict[str, Any]) -> Config:
     """From a voice or a checkpoint. A key that is newer than the file has its former value."""
-    return replace(PAPER if keys.get("blocks") == "fft" else Config(), **keys)
+    former = PAPER if keys.get("blocks") == "fft" else Config()
+    return replace(former, **{"cleaning": False} | keys)

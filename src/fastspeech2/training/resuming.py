@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 KEPT_OPTIONS = ("about", "licence", "device")
 LENGTH_OPTIONS = ("minutes", "steps")  # giving either replaces both
 HARDWARE_KEYS = ("batch", "cpu_batch", "mixed_precision")  # of the config
+KEPT_KEYS = (*HARDWARE_KEYS, "cleaning")
 
 
 def options_of(job: TrainingJob) -> dict[str, Any]:
@@ -43,7 +44,7 @@ def with_kept_options(job: TrainingJob) -> TrainingJob:
         names += LENGTH_OPTIONS
     # The preset's sizes may have changed since the run began, in an upgrade.
     sizes = blocks_of(run.config) if run.config.blocks == job.config.blocks else {}
-    keys = {key: getattr(run.config, key) for key in job.default_keys & {*HARDWARE_KEYS, *sizes}}
+    keys = {key: getattr(run.config, key) for key in job.default_keys & {*KEPT_KEYS, *sizes}}
     kept: dict[str, Any] = {name: run.options.get(name) for name in names}
     if code_for_training(run.language) == job.language:  # it has gained readings since
         kept["language"] = run.language
