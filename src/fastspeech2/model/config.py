@@ -70,4 +70,4 @@ PRESETS = {
 def stored(keys: dict[str, Any]) -> Config:
     """From a voice or a checkpoint. A key that is newer than the file has its former value."""
     former = PAPER if keys.get("blocks") == "fft" else Config()
-    return replace(former, **{"cleaning": False} | keys)
+    return replace(replace(former, cleaning=False), **keys)
