@@ -1,5 +1,8 @@
 """The bundled voices other than English."""
 
+import json
+
+import fixed
 import pytest
 
 from fastspeech2 import InputError, Voice
@@ -22,6 +25,14 @@ def test_together_they_are_smaller_than_one_piper_voice():
 def test_none_is_damaged(name):
     """Loading a bundled voice does not check this."""
     assert VoiceFile.load(name).damage() is None
+
+
+@pytest.mark.parametrize("name", catalog.names())
+def test_each_keeps_the_speakers_and_symbols_that_a_stored_score_may_have(name):
+    released = json.loads((fixed.DATA / "released.json").read_text("utf-8"))[name]
+    file, speakers = VoiceFile.load(name), released["speakers"].split()
+    assert [one.name for one in file.speakers][: len(speakers)] == speakers
+    assert set(released["symbols"].split()) <= set(file.symbols)
 
 
 @pytest.mark.parametrize("name", NAMES)
