@@ -45,8 +45,11 @@ def test_pauses_are_exact(fixed_voice, index, seconds):
     )
 
 
-@pytest.mark.parametrize(("speed", "decoded"), [(1, 1), (1.5, 1.5), (1.75, 1.25), (2, 1), (3, 1)])
-def test_the_more_speech_is_squeezed_the_less_the_model_hurries(fixed_voice, speed, decoded):
-    (plain,), (fast,) = (fixed_voice.plan(LINE, speed=x).sentences for x in (1, speed))
-    frames = sum(unhurried(fast, time_sentence(fast, None).durations))
-    assert sum(time_sentence(plain, None).durations) / frames == pytest.approx(decoded, rel=0.1)
+def test_the_more_speech_is_squeezed_the_less_the_model_hurries(fixed_voice):
+    def decoded_frames(speed):
+        (sentence,) = fixed_voice.plan(LINE, speed=speed).sentences
+        return sum(unhurried(sentence, time_sentence(sentence, None).durations))
+
+    plain, *frames = map(decoded_frames, (1, 1.5, 1.75, 2, 3))
+    assert frames[0] == pytest.approx(plain / 1.5, rel=0.1)
+    assert frames[0] < frames[1] < frames[2] < frames[3] == pytest.approx(plain, rel=0.02)

@@ -34,7 +34,9 @@ CONFIG = stored(BASE.config)
 
 
 def job_for(corpus, tmp_path):
-    return TrainingJob(corpus, tmp_path / "a.voice", replace(CONFIG, cpu_batch=2), base=BASE)
+    return TrainingJob(
+        corpus, tmp_path / "a.voice", replace(CONFIG, cpu_batch=2, cleaning=True), base=BASE
+    )
 
 
 def test_more_speech_gets_more_steps_and_keeps_more():

@@ -126,7 +126,7 @@ def test_a_killed_run_keeps_others_out_until_it_dies_and_then_resumes(corpus, tm
     job = TrainingJob(
         corpus / "low",
         tmp_path / "a.voice",
-        stored(fixed.voice_file().config),
+        replace(stored(fixed.voice_file().config), cleaning=True),
         is_base_chosen=False,
     )
     train(replace(job, steps=step + 1))

@@ -44,7 +44,9 @@ def lacking_first_word(recordings: list[Recording], aligner: Aligner) -> list[Re
         forms = ([START, form, *rest] for form in (first, *STRONG_FORMS.get(first, ())))
         return all(_evidence(one, form, aligner.tied, common) > MIN_EVIDENCE for form in forms)
 
-    return [*filter(lacks, tqdm(recordings, "first words", unit="clip"))]
+    found = [*filter(lacks, tqdm(recordings, "first words", unit="clip"))]
+    # If every clip seems to, the aligner does not know this speaker's silence.
+    return [] if len(found) == len(recordings) > 1 else found
 
 
 def _evidence(
