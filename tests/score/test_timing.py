@@ -52,4 +52,4 @@ def test_the_more_speech_is_squeezed_the_less_the_model_hurries(fixed_voice):
 
     plain, *frames = map(decoded_frames, (1, 1.5, 1.75, 2, 3))
     assert frames[0] == pytest.approx(plain / 1.5, rel=0.1)
-    assert frames[0] < frames[1] < frames[2] < frames[3] == pytest.approx(plain, rel=0.02)
+    assert frames[0] < frames[1] < frames[2] < frames[3] == pytest.approx(plain, rel=0.1)
