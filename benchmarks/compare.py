@@ -117,7 +117,7 @@ def plot(figures, path):
         at = found["Times Piper's speed"], found["Distill-MOS"]
         axes.plot(*at, "o", color="grey" if is_peer else "tab:blue", markersize=9)
         label = name if is_peer else f"fastspeech2, {name}"
-        apart = (0, -16 if place % 2 else 9)  # our speakers lie close together
+        apart = (-9, -3) if place % 2 else (0, 9)  # our speakers lie close together
         side = {"xytext": (9, -3)} if is_peer else {"xytext": apart, "ha": "right"}
         axes.annotate(label, at, textcoords="offset points", **side)
     axes.set(xscale="log", xlabel="Speed on one core, where Piper's is 1")
