@@ -12,6 +12,7 @@ from fastspeech2.alignment.features import AlignerFeatures
 from fastspeech2.audio import pitch, spectra
 from fastspeech2.audio.blocks import read_blocks
 from fastspeech2.audio.decoding import Decoded
+from fastspeech2.audio.level import SPEECH_DB
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import HOP, RATE, Floats
 
@@ -23,7 +24,6 @@ MIN_SOUND_SECONDS = 0.2
 MIN_PEAK = 1e-4  # of full scale: a few steps of 16-bit audio
 MIN_VARIATION_DB = 6  # between the loud and the quiet frames: less is a steady hiss or hum
 PEAK = 0.9  # to which a passage is scaled
-SPEECH_DB = -23
 
 
 @dataclass(frozen=True)
