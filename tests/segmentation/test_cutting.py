@@ -43,6 +43,16 @@ def test_skipped_lines_retakes_and_asides(command):
     assert f"said again later. {LINES[3]}" in times()
 
 
+def test_the_sound_decides_whether_a_label_was_said(command):
+    spoken = [f"1984. {LINES[0]}", f"Dear John: {LINES[1]}", "We left at 10:30 that night."]
+    written = [spoken[0], f"0:05 {spoken[1]}", "Anna: We left at", "10:30 that night."]
+    written += [f"2. {LINES[2]} [laughs]", "(0:21) Q: We walked along", "0:24 the river until"]
+    written += ["A: the sun went down.", "Dear John:", LINES[4]]
+    assert main(command([*spoken, *LINES[2:5]], written)) == 0
+    assert " ".join(texts("me.corpus")) == " ".join([*spoken, *LINES[2:5]])
+    assert texts("me.corpus")[-3:] == LINES[2:5]
+
+
 def test_a_sentence_whose_words_differ_is_set_aside_for_correcting(command):
     wrong = LINES[2].replace("the parcel ", "")
     assert main(command(LINES[:8], [*LINES[:2], wrong, *LINES[3:8]])) == 0

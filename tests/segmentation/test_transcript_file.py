@@ -1,6 +1,7 @@
 """Transcripts as people save them."""
 
 import random
+import re
 import zipfile
 
 import pytest
@@ -32,7 +33,10 @@ FORMS = {
 
 
 def words(path, encoding=None):
-    return read_transcripts([path], "en", encoding).words
+    """Those that are not optional."""
+    script = read_transcripts([path], "en", encoding)
+    optional = {place for ends in script.optional.items() for place in range(*ends)}
+    return [word for place, word in enumerate(script.words) if place not in optional]
 
 
 @pytest.mark.parametrize("name", FORMS)
@@ -41,6 +45,16 @@ def test_every_form_gives_the_same_words_and_sentences(tmp_path, name):
     found = words(tmp_path / "a.txt")
     assert " ".join(word.spoken for word in found) == SAID
     assert [word.text for word in found if word.gap == "."] == ["today", "rained"]
+
+
+def test_whatever_may_be_a_label_stays_in_its_place_as_optional_words(tmp_path):
+    text = "1984. It was cold.\n0:05 Dear John: we left at\n10:30 today [at last], so\n2) I (sighs) sat."
+    (tmp_path / "a.txt").write_text(text, "utf-8")
+    script = read_transcripts([tmp_path / "a.txt"], "en", None)
+    found = [word.text for word in script.words]
+    assert found == re.findall(r"\w+(?::\d+)?", text)
+    optional = [" ".join(found[start:stop]) for start, stop in script.optional.items()]
+    assert optional == ["1984", "0:05", "Dear John", "10:30", "at last", "2", "sighs"]
 
 
 def test_a_word_document(tmp_path):

@@ -134,23 +134,30 @@ class Follower:
     def _search(
         self, losses: Floats, words: Sequence[int], unknown_loss: float
     ) -> tuple[Placement, float]:
-        symbols, owners = [START], [-1]
+        symbols, owners, gap_after = [START], [-1], {words[0] - 1: 0} if words else {}
         for i in words:
             symbols += self._script.words[i].symbols
             owners += [i] * len(self._script.words[i].symbols)
+            gap_after[i] = len(symbols) - 1
+        stops = self._script.optional
+        ends = [(i - 1, stops[i] - 1) for i in words if i in stops]
+        optional = [(gap_after[a], gap_after[b]) for a, b in ends if {a, b} <= gap_after.keys()]
         pauses = pause_costs(symbols)
+        pauses[[before for before, _ in optional]] = 0
         is_gap = ~np.isnan(pauses)
         start = bisect_left(owners, self._place) - 1
         states = self._base.states([x if x in GAPS else self._unit_of(x) for x in symbols])
 
         losses, silence = losses.clip(max=MAX_FRAME_LOSS), losses[:, SILENCE]
         losses[:, SILENCE] = silence.clip(max=unknown_loss)
-        path, total = best_path(losses, states, pauses, start, JUMP_COST)
+        path, total = best_path(losses, states, pauses, start, JUMP_COST, optional)
         places, gaussians = path // STATES, states[path]
         steps = np.diff(path, prepend=path[0])
         owned = np.take(owners, places)
-        is_far = np.abs(np.diff(owned, prepend=owned[0])) > 1  # from the near words to the far ones
+        earlier = np.r_[owned[0], owned[:-1]]
+        is_far = np.abs(owned - earlier) > 1  # from the near words to the far ones
         is_jump = is_far | (is_gap[places] & ~np.isin(steps, (0, 1)))
+        is_jump &= (owned == earlier) | ~self._script.leads_to(earlier + 1, owned + 1)
         return Placement(
             np.where(is_gap[places], -1, owned),
             is_gap[places] & (silence > unknown_loss),

@@ -63,7 +63,8 @@ def cut_pieces(found: Placement, features: AlignerFeatures, script: Script) -> l
         frames = slice(max(start - margin, middles[i]), min(end + margin, middles[i + 1]))
         words = range(group[0].words.start, group[-1].words.stop)
         doubt = _doubt(found, is_voice, frames, words, script) if words else np.inf
-        pieces.append(Piece(frames, words, _text(words, script), doubt))
+        said = sorted({*words}.intersection(found.words[frames].tolist()))
+        pieces.append(Piece(frames, words, _text(said, script), doubt))
     return [*_doubting_chance(pieces, script)]
 
 
@@ -72,19 +73,18 @@ def _doubting_chance(pieces: list[Piece], script: Script) -> Iterator[Piece]:
 
     def is_enough(chain: list[Piece]) -> bool:
         first, last = chain[0].words.start, chain[-1].words.stop - 1
-        is_start = not first or script.words[first - 1].gap in ENDINGS
-        is_whole = is_start and last >= 0 and script.words[last].gap in ENDINGS
+        is_whole = script.starts_sentence(first) and last >= 0 and script.words[last].gap in ENDINGS
         needed = MIN_SENTENCE_SECONDS if is_whole else MIN_CHAIN_SECONDS
         return _seconds(chain) >= min(needed, MIN_CHAIN_SHARE * _seconds(pieces))
 
-    for chain in _grouped(pieces, _bears_out):
+    for chain in _grouped(pieces, lambda a, b: _bears_out(a, b, script)):
         for one in chain:
             least = 0 if is_enough(chain) or is_enough([one]) else CHANCE_DOUBT
             yield replace(one, doubt=max(one.doubt, least))
 
 
-def _bears_out(before: Piece, after: Piece) -> bool:
-    is_next = before.words.stop == after.words.start
+def _bears_out(before: Piece, after: Piece, script: Script) -> bool:
+    is_next = bool(script.leads_to(before.words.stop, after.words.start))
     return is_next and max(before.doubt, after.doubt) < CHANCE_DOUBT / 2
 
 
@@ -132,7 +132,7 @@ def _goes_on(before: Phrase, after: Phrase, script: Script) -> bool:
         return False
     if not before.words or not after.words:
         return not before.words and not after.words
-    is_next = before.words.stop == after.words.start
+    is_next = bool(script.leads_to(before.words.stop, after.words.start))
     return is_next and script.words[before.words[-1]].gap not in ENDINGS
 
 
@@ -168,9 +168,9 @@ def _doubt(found: Placement, is_voice: Mask, frames: slice, words: range, script
     return float(max(doubts)) * (JUMPS_DOUBT_FACTOR if is_among_jumps else 1)
 
 
-def _text(words: range, script: Script) -> str:
+def _text(places: list[int], script: Script) -> str:
     """A part of a sentence ends with a comma, or else it would be read as a whole one."""
-    own = script.words[words.start : words.stop]
+    own = [script.words[place] for place in places]
     parts = [x.caption + " " * (x.after.ends and not x.caption.endswith(" ")) for x in own]
     return "".join(parts).strip() + "," * (bool(own) and own[-1].gap == SPACE)
 

@@ -119,12 +119,8 @@ class Recogniser:
         token_of_letter = np.searchsorted(ends, np.arange(len(text)), "right")
         by_letter = np.array(log_probabilities)[token_of_letter]
         text = re.sub(rf"{ASIDE.pattern}|\([^()]*\)|\*[^*]*\*", lambda x: " " * len(x[0]), text)
-        words, confidences, position = read_words(text, self._language), [], 0
-        for word in words:
-            start = max(text.find(word.text, position), position)
-            position = start + len(word.text)
-            confidences.append(float(by_letter[start:position].min(initial=0)))
-        return Script(words, confidences)
+        words = read_words(text, self._language)
+        return Script(words, [float(by_letter[slice(*x.span)].min(initial=0)) for x in words])
 
     def _text(self, tokens: list[int]) -> str:
         return self._processor.decode(tokens, skip_special_tokens=True)
