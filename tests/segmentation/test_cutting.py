@@ -1,6 +1,8 @@
 """Cutting a long recording by its transcript: what is kept, what is left out, and the messages."""
 
+import json
 import random
+import shutil
 from pathlib import Path
 
 import fixed
@@ -10,12 +12,13 @@ import soundfile
 from memos import LINES, joined, music, rows, said, save, texts
 from rooms import with_echo, with_noise
 
-from fastspeech2 import Voice
+from fastspeech2 import InputError, Voice
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.cli import main
-from fastspeech2.corpus.language_file import read_language
 from fastspeech2.corpus.reader import read_corpus
+from fastspeech2.corpus.traits import Traits
 from fastspeech2.segmentation import follower
+from fastspeech2.segmentation.cut_record import CutRecord, read_record
 
 
 def times():
@@ -141,13 +144,55 @@ def test_corrections_are_used_and_never_replaced(command, caplog):
     assert main(arguments) == 0
     table = Path("me.corpus/metadata.csv")
     table.write_text(corrected := table.read_text("utf-8").replace("tea", "tee"), "utf-8")
-    assert main(arguments) == main([*arguments[:2], *arguments[4:]]) == 0  # and with no transcript
+    assert main(arguments) == 0
+    Path("talk.txt").unlink()
+    assert main([*arguments[:2], *arguments[4:]]) == 0
     assert table.read_text("utf-8") == corrected
 
     assert main(command(LINES[4:8], LINES[4:8])) == 0
     assert texts("me.corpus") == LINES[4:8]
     assert Path("me-old-1.corpus/metadata.csv").read_text("utf-8") == corrected
     assert "me-old-1.corpus" in caplog.text
+
+
+def test_a_transcript_beside_the_recording_is_used_and_named(command, caplog):
+    arguments = command(LINES[:4], LINES[:4])
+    assert main([*arguments[:2], *arguments[4:]]) == 0
+    assert texts("me.corpus") == LINES[:4]
+    assert "The words are taken from talk.txt" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("earlier", "asked", "is_kept"),
+    [
+        ({"format": 1}, "tiny", True),
+        ({"format": 2, "recogniser": "tiny"}, "tiny", True),
+        ({"format": 2, "recogniser": "tiny"}, None, True),
+        ({"format": 2, "recogniser": "tiny"}, "small", False),
+        ({"format": 1, "transcripts": ["b"]}, "tiny", False),
+    ],
+)
+def test_only_another_recogniser_cuts_again(tmp_path, earlier, asked, is_kept):
+    same = {"recordings": ["a"], "transcripts": [], "language": "en"}
+    (tmp_path / "cut-from.json").write_text(json.dumps(same | earlier), "utf-8")
+    assert read_record(tmp_path).is_same(CutRecord(**same), asked) == is_kept
+
+
+def test_the_corpus_remembers_its_accent_even_among_others(command):
+    def accents(folder, *rules):
+        return {x.speaker: x.accent for x in read_corpus(Path(folder), traits=Traits(rules)).clips}
+
+    arguments = command(LINES[:4], LINES[:4])
+    assert main([*arguments, "--accent", "en-gb"]) == main(arguments) == 0
+    assert accents("me.corpus") == {"me": "en-gb"}
+    assert accents("me.corpus", "en-us") == {"me": "en-us"}
+    shutil.copytree("me.corpus", "both/you.corpus")
+    assert main([*arguments, "--accent", "en-us"]) == 0
+    Path("me.corpus").rename("both/me.corpus")
+    assert accents("both") == {"me": "en-us", "you": "en-gb"}
+    Path("both/me.corpus/.accent").write_text("Welsh", "utf-8")
+    with pytest.raises(InputError, match="accent must say en-us or en-gb"):
+        accents("both")
 
 
 def test_a_folder_of_someone_elses_is_never_written(command, refusal):
@@ -212,4 +257,4 @@ def test_a_language_without_a_voice_borrows_an_aligner(command):
     arguments = command([voice.speak(line).samples for line in lines], lines)
     assert main([*arguments, "--language", "eu"]) == 0  # Basque spells much as Spanish does
     assert texts("me.corpus") == lines
-    assert read_language(Path("me.corpus")) == "eu"
+    assert Path("me.corpus/.language").read_text("utf-8") == "eu\n"

@@ -34,6 +34,11 @@ def test_a_folder_of_memos_becomes_a_voice(tmp_path, monkeypatch, caplog):
     assert [*Voice.load("me.voice").speakers] == ["me"]
 
 
+def test_a_recogniser_is_refused_for_a_corpus_that_has_its_words(corpus, tmp_path, refusal):
+    arguments = ["train", str(corpus), "-o", str(tmp_path / "a.voice"), *TINY]
+    assert "leave out --recogniser" in refusal(arguments)
+
+
 def test_another_language_is_named(command, refusal):
     voice, line = Voice.load("de"), "Wir gehen morgen früh mit den Kindern im Wald spazieren."
     command([voice.speak(f"{line} Danach trinken wir zu Hause eine Tasse Tee.").samples] * 2, [])
@@ -48,8 +53,9 @@ def test_a_download_is_announced_first_and_only_if_needed(command, refusal, monk
     monkeypatch.setattr("huggingface_hub.snapshot_download", download)
     arguments = ["cut", "talk.wav", "-o", "me.corpus"]
     command(LINES[:1], [])
+    Path("talk.txt").unlink()
     assert "record 15 seconds" in refusal(arguments)
     assert "Downloading" not in caplog.text
-    command(LINES[:4], [])
+    save("talk.wav", LINES[:4])
     assert "cannot download openai/whisper-small (ConnectionError)" in refusal(arguments)
     assert "is not a Whisper model" in refusal([*arguments, "--recogniser", "."])

@@ -56,6 +56,15 @@ def test_recordings_come_in_the_order_of_their_numbers_and_only_once(tmp_path):
     assert names == [["memo2.wav", "memo10.wav"], ["memo2.srt", "Memo10.TXT"]]
 
 
+@pytest.mark.parametrize("name", ["talk.txt", "Talk.SRT", "talk.docx", "talk.wav.txt"])
+def test_a_transcript_beside_one_recording_is_found_unless_an_option_is_given(tmp_path, name):
+    make(tmp_path, f"talk.wav talk2.txt notes.txt {name}")
+    for path in (tmp_path / "talk.wav", tmp_path):
+        assert find_sources(path, None).transcripts == [tmp_path / name]
+        assert find_sources(path, tmp_path / "notes.txt").transcripts == [tmp_path / "notes.txt"]
+        assert find_sources(path, None, "openai/whisper-tiny").transcripts == []
+
+
 @pytest.mark.parametrize(
     ("suffix", "codec", "rate"),
     [

@@ -6,11 +6,14 @@ from dataclasses import replace
 import fixed
 import pytest
 
+from fastspeech2 import InputError
 from fastspeech2.cli import main
 from fastspeech2.model.config import stored
+from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.resuming import with_kept_options
 from fastspeech2.training.run import Run
+from fastspeech2.training.setup import set_up
 from fastspeech2.training.warm_start import blocks_of
 from fastspeech2.voices.file import VoiceFile
 
@@ -86,3 +89,18 @@ def test_an_older_model_keeps_its_sizes_under_the_present_preset(corpus, tmp_pat
     )
     assert jobs[0].config.cleaning
     assert not with_kept_options(jobs[1]).config.cleaning  # that run began before there was any
+
+
+def test_a_run_resumes_whose_speaker_had_all_of_the_folders_name(corpus, tmp_path):
+    folder = shutil.copytree(corpus / "low", tmp_path / "x.corpus")
+    base = fixed.voice_file()
+    job = TrainingJob(folder, tmp_path / "a.voice", stored(base.config), base=base)
+    run, _ = set_up(job)
+    run.step, run.speakers = 1, [replace(run.speakers[0], name="x.corpus", sex="male")]
+    run.save(job.checkpoint)
+    run, _ = set_up(job)
+    assert (run.step, [(one.name, one.sex) for one in run.speakers]) == (1, [("x", "male")])
+
+    (folder / ".accent").write_text("en-gb", "utf-8")
+    with pytest.raises(InputError, match="a run with --accent x=en-us"):
+        set_up(job)

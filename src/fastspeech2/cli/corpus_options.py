@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from fastspeech2.cli.speech_options import add_encoding
-from fastspeech2.corpus.language_file import read_language
+from fastspeech2.corpus.option_files import LANGUAGE_FILE, read_option
 from fastspeech2.fileio.atomic import on_full_disk
 from fastspeech2.text.languages import ENGLISH, code_for_training
 from fastspeech2.voices.catalog import DEFAULT, default_for
@@ -38,7 +38,8 @@ def add_corpus_options(parser: ArgumentParser, what: str = CORPUS_HELP) -> None:
         action="append",
         default=[],
         metavar="[NAME=]ACCENT",
-        help="en-us or en-gb, of all speakers or of those named; default: that of --from",
+        help="en-us or en-gb, of all speakers or of those named; default: the one that the corpus "
+        "was cut in, or that of --from",
     )
     parser.add_argument(
         "--from",
@@ -52,7 +53,7 @@ def base_and_language(args: Namespace) -> tuple[VoiceFile | None, str]:
     """The voice to start from, and the corpus's language."""
     given = args.language
     if not given and args.base in (None, "scratch"):
-        given = read_language(args.corpus)
+        given = read_option(args.corpus / LANGUAGE_FILE)
     name = args.base or (given and default_for(code_for_training(given))) or DEFAULT
     base = None if name == "scratch" else VoiceFile.load(name)
     earlier = base.language if base else ENGLISH

@@ -21,6 +21,11 @@ def corpus_for_training(args: Namespace, base: VoiceFile | None, language: str) 
     from fastspeech2.segmentation.sources import needs_cutting
 
     if not needs_cutting(args.corpus, language, args.encoding) and not args.transcript:
+        if args.recogniser:
+            raise InputError(
+                f"{args.corpus} has its transcripts already: leave out --recogniser, or have it "
+                "transcribed anew by fastspeech2 cut"
+            )
         return args.corpus
     folder: Path = args.output.with_name(args.output.name.removesuffix(".voice") + CUT_SUFFIX)
     _cut(args, folder, base, language)
@@ -36,16 +41,17 @@ def _cut(args: Namespace, folder: Path, base: VoiceFile | None, language: str) -
         raise InputError("a --transcript needs no --recogniser: give only one of them")
     traits, speaker = traits_of(args, base), folder.name.removesuffix(CUT_SUFFIX)
     traits.check([speaker], language)
-    reading = reading_language(traits.accent(speaker, language), language)
+    accent = traits.accent(speaker, language)
     job = CuttingJob(
         args.corpus,
         folder,
-        reading,
+        reading_language(accent, language),
         transcript=args.transcript,
-        recogniser=args.recogniser or DEFAULT_RECOGNISER,
+        recogniser=args.recogniser,
         base=base,
         encoding=args.encoding,
         language_option=args.language,
+        accent_option=accent if args.accent else None,
     )
     cut(job)
 
@@ -55,7 +61,8 @@ def add_cutting_options(parser: ArgumentParser) -> None:
         "--transcript",
         type=Path,
         metavar="FILE",
-        help="what the long recordings say, as text, subtitles or .docx; default: Whisper's words",
+        help="what the long recordings say, as text, subtitles or .docx; default: such a file of "
+        "the same name, or else Whisper's words",
     )
     parser.add_argument(
         "--recogniser",

@@ -12,6 +12,7 @@ from fastspeech2.corpus.layouts.audio_index import is_audio
 from fastspeech2.corpus.layouts.entry import SEGMENT_REASON
 from fastspeech2.corpus.layouts.naming import names_of, speakers_of
 from fastspeech2.corpus.layouts.pairing import Pair, pair_up
+from fastspeech2.corpus.option_files import read_accent
 from fastspeech2.corpus.skipped import SkippedClip, describe_skipped
 from fastspeech2.corpus.traits import NO_TRAITS, Traits
 from fastspeech2.corpus.transcript import words_of
@@ -29,6 +30,7 @@ class Clip:
     speaker: str
     audio: Path
     words: list[TextWord]
+    accent: str | None = None  # in which they were read
 
     @property
     def digest(self) -> str:
@@ -58,14 +60,18 @@ def read_corpus(
     names = names_of([pair.audio for pair in pairs], speakers)
     if speakers:
         traits.check({*speakers}, language)
-    codes = {one: reading_language(traits.accent(one, language), language) for one in {*speakers}}
+    notes = {folder: read_accent(folder) for folder in {pair.folder for pair in pairs}}
+    noted = {
+        x: notes[pair.folder] for x, pair in zip(speakers, pairs, strict=True) if notes[pair.folder]
+    }
+    accents = {one: traits.accent(one, language, noted.get(one)) for one in {*speakers}}
     clips, skipped = [], []
     for pair, speaker, name in zip(pairs, speakers, names, strict=True):
         try:
             if _is_segment(pair):
                 raise InputError(SEGMENT_REASON)
-            words = words_of(pair.entry.texts, codes[speaker])
-            clips.append(Clip(name, speaker, pair.audio, words))
+            words = words_of(pair.entry.texts, reading_language(accents[speaker], language))
+            clips.append(Clip(name, speaker, pair.audio, words, accents[speaker]))
         except InputError as error:
             skipped.append(SkippedClip(pair.entry.where, str(error)))
     skipped += unpaired

@@ -16,12 +16,12 @@ class Traits:
     sexes: Sequence[str] = ()
     known: Sequence[Speaker] = ()  # of an earlier voice or run, for speakers that no rule fits
 
-    def accent(self, name: str, language: str) -> str | None:
-        """By the rules, or else that of a known namesake, or else of the first known speaker."""
+    def accent(self, name: str, language: str, noted: str | None = None) -> str | None:
+        """By the rules, or else the corpus's note, a known namesake or the first known speaker."""
         if not (default := default_accent(language)):
             return None
         known = next(iter([*self._namesakes(name), *self.known]), None)
-        return _value(self.accents, name) or (known and known.accent) or default
+        return _value(self.accents, name) or noted or (known and known.accent) or default
 
     def sex(self, name: str) -> str | None:
         return _value(self.sexes, name) or next((one.sex for one in self._namesakes(name)), None)

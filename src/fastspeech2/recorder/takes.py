@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fastspeech2.corpus.language_file import read_language, write_language
+from fastspeech2.corpus.option_files import LANGUAGE_FILE, read_option, write_option
 from fastspeech2.corpus.skipped import printable
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.atomic import replacing, together
@@ -49,7 +49,7 @@ class Takes:
         audio = self.audio(prompt)
         with together():
             self._keep_earlier(audio)
-            write_language(self.folder, self.language)
+            write_option(self.folder / LANGUAGE_FILE, self.language)
             _write(audio.with_suffix(".txt"), f"{prompt.text}\n".encode())
             _write(audio, wav)
         self.seconds[prompt.name] = quality.measure(audio).speech_seconds
@@ -82,7 +82,7 @@ class Takes:
 def _language_of(folder: Path, given: str | None) -> str:
     """A corpus has one language, so a later session keeps to that of the first."""
     given = given and given.strip().lower()
-    if not (stored := read_language(folder)):
+    if not (stored := read_option(folder / LANGUAGE_FILE)):
         return given or ENGLISH
     if given and code_for_training(given) != code_for_training(stored):
         raise InputError(f"{folder} was recorded in {stored}: for {given}, name another folder")

@@ -3,10 +3,10 @@
 import logging
 from pathlib import Path
 
-from fastspeech2.corpus.language_file import write_language
+from fastspeech2.corpus.option_files import ACCENT_FILE, LANGUAGE_FILE, write_option
 from fastspeech2.corpus.skipped import printable
 from fastspeech2.errors import InputError
-from fastspeech2.segmentation import report
+from fastspeech2.segmentation import DEFAULT_RECOGNISER, report
 from fastspeech2.segmentation.cut_record import CutRecord, digest_of, read_record, write_record
 from fastspeech2.segmentation.finding import Findings, find_segments
 from fastspeech2.segmentation.folder import arrange, drafting, new_part, person_folder, set_aside
@@ -28,17 +28,19 @@ MIN_KEPT_SHARE = 0.5  # of the speech, if the recogniser heard another language
 
 def cut(job: CuttingJob) -> None:
     """Writes the corpus. One from an earlier run is used, added to or set aside, never changed."""
-    sources = find_sources(job.source, job.transcript)
+    sources = find_sources(job.source, job.transcript, job.recogniser)
     digests = _distinct(sources.recordings)
     sources = sources._replace(recordings=[*digests])
     record = CutRecord(
         recordings=sorted(digests.values()),
         transcripts=sorted({*map(digest_of, sources.transcripts)}),
         language=primary(job.language),
+        recogniser=None if sources.transcripts else job.recogniser or DEFAULT_RECOGNISER,
     )
     with drafting(job.folder) as draft:
         earlier = read_record(job.folder)
-        if earlier and earlier.is_same(record):
+        if earlier and earlier.is_same(record, job.recogniser):
+            _write_options(job, job.folder)
             if earlier.problem and not any(job.folder.glob("metadata.*")):
                 raise InputError(earlier.problem)
             log.info("Using %s as it is, with any corrections. Delete it to cut again.", job.folder)
@@ -58,9 +60,7 @@ def cut(job: CuttingJob) -> None:
         new = [one for one in found.segments if digests[one.source] not in known]
         arrange(draft, new, is_led, has_bom=bool(job.encoding))
         write_record(draft, record)
-        if job.language_option:
-            for table in [*draft.rglob(report.TABLE)]:  # each person's folder is a corpus
-                write_language(table.parent, job.language_option)
+        _write_options(job, draft)
         if earlier and not known:
             log.info("The corpus of an earlier run is now %s.", set_aside(job.folder))
         elif target.exists():
@@ -68,10 +68,21 @@ def cut(job: CuttingJob) -> None:
         draft.rename(target)
         if known:
             write_record(job.folder, record)
+            _write_options(job, job.folder)
     if record.problem:
         raise InputError(record.problem)
     seconds = sum(length for path, length in found.lengths.items() if digests[path] not in known)
     log.info("%s", report.summary(new, seconds, target))
+
+
+def _write_options(job: CuttingJob, folder: Path) -> None:
+    for table in [*folder.rglob(report.TABLE)]:  # each person's folder is a corpus
+        for name, value in {
+            LANGUAGE_FILE: job.language_option,
+            ACCENT_FILE: job.accent_option,
+        }.items():
+            if value:
+                write_option(table.parent / name, value)
 
 
 def _distinct(recordings: list[Path]) -> dict[Path, str]:

@@ -14,15 +14,18 @@ from fastspeech2.fileio.atomic import replacing
 class CutRecord(BaseModel):
     """Files are known by their SHA-256, so they may be renamed."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     recordings: list[str]
     transcripts: list[str]
     language: str
+    recogniser: str | None = None  # if one was used. Format 1 does not tell.
     problem: str = ""  # why it has no clips of its own
 
-    def is_same(self, now: "CutRecord") -> bool:
-        """A transcript need not be given again."""
+    def is_same(self, now: "CutRecord", recogniser: str | None) -> bool:
+        """recogniser: the one that is asked for now. It need not be given again, nor a transcript."""
         is_same_text = now.transcripts in ([], self.transcripts)
+        if recogniser:
+            is_same_text = not self.transcripts and self.recogniser in (None, recogniser)
         return is_same_text and (self.recordings, self.language) == (now.recordings, now.language)
 
     def is_extended(self, now: "CutRecord") -> bool:

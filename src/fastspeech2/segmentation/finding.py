@@ -12,7 +12,7 @@ from tqdm import tqdm
 from fastspeech2.audio.spectra import FRAME
 from fastspeech2.corpus.skipped import printable
 from fastspeech2.errors import InputError
-from fastspeech2.segmentation import report
+from fastspeech2.segmentation import DEFAULT_RECOGNISER, report
 from fastspeech2.segmentation.aligners import follower_for
 from fastspeech2.segmentation.background import clarity
 from fastspeech2.segmentation.folder import write_audio
@@ -44,10 +44,12 @@ def find_segments(job: CuttingJob, sources: Sources, draft: Path) -> Findings:
     passages = _with_enough_sound(_passages(sources.recordings, found.lengths), job.source)
     scripted: Iterable[tuple[Passage, Script]] = ((one, script) for one in passages)
     recogniser = None
+    if sources.transcripts and not job.transcript:
+        log.info("%s", report.found_transcripts(sources.transcripts))
     if not sources.transcripts:
         from fastspeech2.segmentation.recogniser import Recogniser  # it imports PyTorch
 
-        recogniser = Recogniser(job.recogniser, job.language)
+        recogniser = Recogniser(job.recogniser or DEFAULT_RECOGNISER, job.language)
         scripted = recogniser.transcribe(passages)
     with tqdm(desc="cutting", bar_format="{desc}: {n:.1f} minutes done [{elapsed}]") as bar:
         for passage, own in scripted:

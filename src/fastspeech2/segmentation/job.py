@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from fastspeech2.segmentation import DEFAULT_RECOGNISER
 from fastspeech2.text.languages import ENGLISH
 from fastspeech2.voices.file import VoiceFile
 
@@ -14,7 +13,9 @@ class CuttingJob:
     folder: Path  # the corpus to write
     language: str = ENGLISH  # the front end that reads the words
     transcript: Path | None = None
-    recogniser: str = DEFAULT_RECOGNISER
+    recogniser: str | None = None  # if one is asked for
     base: VoiceFile | None = None  # whose aligner is used, if it has the language
     encoding: str | None = None
-    language_option: str | None = None  # as the user gave it, for the corpus to remember
+    # As the user gave them, for the corpus to remember.
+    language_option: str | None = None
+    accent_option: str | None = None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fastspeech2.corpus.layouts.folders import LEFT_OUT
 from fastspeech2.corpus.skipped import printable
+from fastspeech2.segmentation import DEFAULT_RECOGNISER
 from fastspeech2.segmentation.selection import (
     MIN_PERSON_SECONDS,
     MUSIC,
@@ -52,6 +53,11 @@ def summary(segments: list[Segment], seconds: float, folder: Path) -> str:
     if clips:
         lines += [f"You can correct the words in {folder / TABLE}, and the next run will use them."]
     return "\n".join([*lines, CONSENT])
+
+
+def found_transcripts(paths: list[Path]) -> str:
+    names = printable(str(paths[0])) + f" and {len(paths) - 1} more" * (len(paths) > 1)
+    return f"The words are taken from {names}. For Whisper's, add --recogniser {DEFAULT_RECOGNISER}"
 
 
 def silent(name: Path) -> str:

@@ -44,24 +44,30 @@ def needs_cutting(path: Path, language: str, encoding: str | None) -> bool:
     return 2 * sum(map(_is_long, sample)) > len(sample)
 
 
-def find_sources(path: Path, transcript: Path | None) -> Sources:
+def find_sources(path: Path, transcript: Path | None, recogniser: str | None = None) -> Sources:
+    """Unless a transcript or a recogniser is given, it looks for transcripts beside them."""
     if not path.exists():
         raise InputError(f"{path} is not a folder or a recording: nothing has that name")
-    if not path.is_dir():
-        return Sources([path], [transcript] if transcript else [])
-    files = _files(path)
-    if not (recordings := _recordings(files)):
+    if not (recordings := _recordings(_files(path)) if path.is_dir() else [path]):
         raise InputError(f"{path} has no audio")
-    if transcript:
-        return Sources(recordings, [transcript])
-    beside = {(one.parent, fold(one.name)): one for one in files if not is_documentation(one)}
-    found = []
-    for one in recordings:
-        keys = ((one.parent, fold(one.stem) + suffix) for suffix in TRANSCRIPT_SUFFIXES)
-        found += [beside[key] for key in keys if key in beside][:1]
+    if transcript or recogniser:
+        return Sources(recordings, [transcript] if transcript else [])
+    found = _transcripts_beside(recordings)
     if 0 < len(found) < len(recordings):
         log.warning("only some recordings have a transcript, so Whisper transcribes them all")
     return Sources(recordings, found if len(found) == len(recordings) else [])
+
+
+def _transcripts_beside(recordings: list[Path]) -> list[Path]:
+    """talk.txt or talk.m4a.txt, for each that has one."""
+    files = (file for folder in {one.parent for one in recordings} for file in folder.glob("*"))
+    beside = {(x.parent, fold(x.name)): x for x in files if not is_documentation(x) and x.is_file()}
+    found = []
+    for one in recordings:
+        names = (name + suffix for suffix in TRANSCRIPT_SUFFIXES for name in (one.stem, one.name))
+        keys = ((one.parent, fold(name)) for name in names)
+        found += [beside[key] for key in keys if key in beside][:1]
+    return found
 
 
 def _files(folder: Path) -> list[Path]:

@@ -11,6 +11,7 @@ import torch
 from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.features import survey
+from fastspeech2.corpus.layouts.folders import CUT_SUFFIX
 from fastspeech2.corpus.prepare import aligner_of, prepare
 from fastspeech2.corpus.summary import profiles, summary
 from fastspeech2.fileio.atomic import unless_open
@@ -44,7 +45,9 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
         resume(job, run)
     cache = job.folder / "features"
     aligner = run.aligner if run else aligner_of(job.base, job.language)
-    traits = replace(job.traits, known=run.speakers) if run else job.traits
+    traits = job.traits
+    if run:
+        traits = replace(traits, known=[*run.speakers, *map(_renamed, run.speakers)])
     corpus = prepare(
         job.corpus,
         cache,
@@ -62,8 +65,9 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
         path.write_text(report + "\n", "utf-8")
     utterances = job.alignments.adopt(corpus.utterances) if job.alignments else corpus.utterances
 
+    accents = {one.clip.speaker: one.clip.accent for one in utterances}
     found = {
-        name: Speaker(name, *one.pitch, 0.0, traits.accent(name, job.language), traits.sex(name))
+        name: Speaker(name, *one.pitch, 0.0, accents[name], traits.sex(name))
         for name, one in speakers.items()
     }
     if run:
@@ -109,15 +113,23 @@ def _seconds(utterances: list[Utterance]) -> float:
     return sum(int(one.durations[1:-1].sum()) * one.frame for one in utterances)
 
 
+def _renamed(speaker: Speaker) -> Speaker:
+    """Before checkpoint format 6, a speaker had all of a folder's name, such as me.corpus."""
+    return replace(speaker, name=speaker.name.removesuffix(CUT_SUFFIX))
+
+
 def _update_speakers(
     job: TrainingJob, run: Run, speakers: dict[str, Speaker], symbols: set[str]
 ) -> None:
     """Updates the speakers' pitch, or raises if the corpus has changed too much to resume."""
+    run.speakers = [one if one.name in speakers else _renamed(one) for one in run.speakers]
     if speakers.keys() != {speaker.name for speaker in run.speakers}:
         raise cannot_resume(job, "other speakers")
     for old in run.speakers:
         if abs(12 * math.log2(speakers[old.name].pitch / old.pitch)) > MAX_PITCH_DRIFT_SEMITONES:
             raise cannot_resume(job, f"other recordings of {old.name}, at {old.pitch:.0f} Hz")
+        if speakers[old.name].accent != old.accent:
+            raise cannot_resume(job, f"a run with --accent {old.name}={old.accent}")
     if new := symbols - {*run.symbols}:
         raise cannot_resume(job, f"a corpus without the symbol {min(new)!r}")
     run.speakers = [speakers[old.name] for old in run.speakers]

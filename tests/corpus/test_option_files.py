@@ -6,7 +6,7 @@ import pytest
 from reading import needs_espeak
 
 from fastspeech2.cli.corpus_options import base_and_language
-from fastspeech2.corpus.language_file import write_language
+from fastspeech2.corpus.option_files import LANGUAGE_FILE, write_option
 
 
 @needs_espeak
@@ -20,6 +20,6 @@ from fastspeech2.corpus.language_file import write_language
     ],
 )
 def test_the_corpus_gives_the_language_unless_an_option_does(tmp_path, language, base, expected):
-    write_language(tmp_path, "de")
+    write_option(tmp_path / LANGUAGE_FILE, "de")
     _, found = base_and_language(Namespace(corpus=tmp_path, language=language, base=base))
     assert found == expected
