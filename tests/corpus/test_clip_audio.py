@@ -154,6 +154,16 @@ def test_a_file_that_is_cut_off_empty_or_gone(speech, tmp_path, name, codec):
         read_clip(tmp_path / "gone.wav", RATE)
 
 
+def test_an_m4a_with_eight_channels(speech, tmp_path):
+    rows = np.repeat(speech[None] / 2, 8, 1).astype(np.float32)
+    frame = av.AudioFrame.from_ndarray(rows, "flt", "7.1")
+    frame.rate = RATE
+    with av.open(tmp_path / "a.m4a", "w") as file:
+        stream = file.add_stream("aac", RATE, layout="7.1")
+        file.mux([*stream.encode(frame), *stream.encode(None)])
+    assert len(read_clip(tmp_path / "a.m4a", RATE)) == pytest.approx(len(speech), abs=2048)
+
+
 def test_a_long_m4a_is_not_decoded_to_its_end(speech, tmp_path):
     path = encode(tmp_path / "a.m4a", speech / 2, "aac")
     assert 1 < duration(path, 1) < 1.1

@@ -26,7 +26,7 @@ def symbols(text=fixed.LINES[0]):
 @pytest.mark.parametrize("number", range(len(fixed.LINES)))
 def test_a_clean_take_has_no_warning(saved, number):
     rate = [16_000, 44_100, 48_000][number % 3]
-    assert review(saved(take(number, peak=0.95), rate), symbols(fixed.LINES[number])) == []
+    assert review(saved(take(number, peak=0.95), rate), symbols(fixed.LINES[number])).warnings == []
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_clean_take_has_no_warning(saved, number):
     ],
 )
 def test_each_fault_has_its_own_warning(saved, samples, text, warning):
-    (found,) = review(saved(samples()), symbols(text))
+    (found,) = review(saved(samples()), symbols(text)).warnings
     assert warning in found
 
 

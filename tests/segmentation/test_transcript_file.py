@@ -48,7 +48,8 @@ def test_every_form_gives_the_same_words_and_sentences(tmp_path, name):
 
 
 def test_whatever_may_be_a_label_stays_in_its_place_as_optional_words(tmp_path):
-    text = "1984. It was cold.\n0:05 Dear John: we left at\n10:30 today [at last], so\n2) I (sighs) sat."
+    text = "1984. It was cold.\n0:05 Dear John: we left at\n"
+    text += "10:30 today [at last], so\n2) I (sighs) sat."
     (tmp_path / "a.txt").write_text(text, "utf-8")
     script = read_transcripts([tmp_path / "a.txt"], "en", None)
     found = [word.text for word in script.words]

@@ -58,7 +58,8 @@ def test_open_files_do_not_end_a_run(corpus, tmp_path, monkeypatch, caplog, shar
 
 def test_copies_of_a_clip_share_a_cached_file_that_is_open(corpus, tmp_path, monkeypatch):
     clip = read_corpus(corpus / "low").clips[0]
-    ((_, path),), _ = features.cache_features([clip], tmp_path / "first")
+    surveys = features.survey_speakers([clip])
+    ((_, path),), _ = features.cache_features([clip], surveys, tmp_path / "first")
 
     def extract(*given, real=features.extract):  # the other copy's thread comes first
         shutil.copy(path, tmp_path / "second")
@@ -67,7 +68,7 @@ def test_copies_of_a_clip_share_a_cached_file_that_is_open(corpus, tmp_path, mon
     monkeypatch.setattr(features, "extract", extract)
     hold_open(monkeypatch, lambda one: one.name == path.name)
     cached = [(clip, tmp_path / "second" / path.name)]
-    assert features.cache_features([clip], tmp_path / "second") == (cached, [])
+    assert features.cache_features([clip], surveys, tmp_path / "second") == (cached, [])
 
 
 def test_no_file_is_read_or_written_in_the_locales_encoding(corpus, tmp_path):

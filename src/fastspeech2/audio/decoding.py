@@ -1,9 +1,14 @@
 """Audio files to samples, through libsndfile, or FFmpeg for what libsndfile cannot read."""
 
+import logging
 import os
 import re
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from importlib.util import find_spec
-from typing import BinaryIO, NamedTuple
+from itertools import chain, groupby, islice
+from pathlib import Path
+from typing import BinaryIO, NamedTuple, NoReturn
 
 import numpy as np
 import soundfile
@@ -11,10 +16,13 @@ import soundfile
 from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
 
+log = logging.getLogger(__name__)
+
 MIN_SECONDS = 0.05
 RATES = range(4000, 768_001)  # Hz
 # These hold their own audio. A playlist would make FFmpeg open other files or URLs.
-CONTAINERS = "aac,amr,asf,caf,flac,matroska,mov,mp3,ogg,wav"
+CONTAINERS = "aac,aiff,amr,asf,au,avi,caf,flac,matroska,mov,mp3,nistsphere,ogg,voc,w64,wav"
+UNREADABLE = "unreadable: damaged, or not audio"
 
 
 class Decoded(NamedTuple):
@@ -51,6 +59,22 @@ def duration(path: str | os.PathLike[str], max_seconds: int) -> float:
     return len(channels) / rate
 
 
+def read_blocks(path: Path) -> Generator[Decoded, None, None]:
+    """A file of any length, a second at a time. Its damaged parts are passed over.
+
+    The rate and the channels may change, as in files that were joined end to end.
+    """
+    damage: list[None] = []
+    with path.open("rb") as data, closing(_blocks(data, lambda: damage.append(None))) as blocks:
+        try:
+            for channels, rate in blocks:
+                yield Decoded(np.nan_to_num(channels, posinf=0, neginf=0), rate)
+        except InputError as error:
+            raise InputError(f"{path} is {UNREADABLE}") from error
+    if damage:
+        log.warning("%s is partly damaged: what could be read of it is used", path)
+
+
 def _decode(path: str | os.PathLike[str], max_seconds: int) -> Decoded:
     with open(path, "rb", buffering=0) as data:
         if data.seekable() and not os.fstat(data.fileno()).st_size:
@@ -75,26 +99,43 @@ def _by_libsndfile(data: BinaryIO, max_seconds: int) -> Decoded:
 
 
 def _by_ffmpeg(data: BinaryIO, max_seconds: int) -> Decoded:
-    try:
-        import av
-    except ModuleNotFoundError as error:
-        raise InputError(
-            "it is not audio that libsndfile reads: for M4A, pip install av"
-        ) from error
+    def refuse() -> NoReturn:
+        raise InputError(f"it is {UNREADABLE}")
+
+    if not find_spec("av"):
+        raise InputError("it is not audio that libsndfile reads: for M4A, pip install av")
+    with closing(_blocks(data, refuse)) as blocks:
+        parts = [*islice(blocks, max_seconds + 1)]
+    if len({(part.rate, part.channels.shape[1]) for part in parts}) != 1:
+        refuse()
+    rate = parts[0].rate
+    return Decoded(np.vstack([part.channels for part in parts])[: max_seconds * rate + 1], rate)
+
+
+def _blocks(data: BinaryIO, on_damage: Callable[[], None]) -> Generator[Decoded, None, None]:
+    """Of one second each, through FFmpeg."""
+    import av
+
+    def frames(file: av.container.InputContainer) -> Iterator[av.AudioFrame]:
+        for packet in file.demux(file.streams.audio[0]):
+            try:
+                yield from packet.decode()
+            except av.InvalidDataError:
+                on_damage()
 
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
-    to_floats, parts, count, rate = av.AudioResampler("fltp"), [], 0, 0
     try:
         data.seek(0)
         with av.open(data, "r", container_options=options, metadata_errors="ignore") as file:
-            for frame in file.decode(audio=0):
-                rate, count = _check_rate(frame.rate), count + frame.samples
-                parts += [part.to_ndarray() for part in to_floats.resample(frame)]
-                if count > max_seconds * rate:
-                    break
-        return Decoded(np.hstack(parts, dtype=np.float32).T, rate)
+            alike = groupby(frames(file), lambda x: (x.rate, x.layout.name, x.format.name))
+            for (rate, *_), group in alike:
+                # Interleaved, because PyAV crashes on more than seven separate planes.
+                to_floats = av.AudioResampler("flt", frame_size=_check_rate(rate))
+                for block in chain.from_iterable(map(to_floats.resample, chain(group, [None]))):
+                    channels = block.to_ndarray().reshape(block.samples, -1)
+                    yield Decoded(channels.astype(np.float32), rate)
     except (av.FFmpegError, IndexError, OSError, ValueError) as error:
-        raise InputError("it is unreadable: damaged, or not audio") from error
+        raise InputError(f"it is {UNREADABLE}") from error
 
 
 def _check_rate(rate: int) -> int:

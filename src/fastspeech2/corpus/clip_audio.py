@@ -17,15 +17,17 @@ MAX_PEAK_EXCESS = 1.8  # A few seconds of unclipped speech stay under 1.3.
 
 def read_clip(path: Path, rate: int) -> Floats:
     """Mono, at `rate`. Raises InputError with what is wrong."""
-    sound = _decode(path)
-    samples = sound.mono()
-    if _variation(samples, sound.rate) < MIN_VARIATION_DB:
+    check_sound(sound := _decode(path))
+    return resample(sound.mono(), sound.rate, rate)
+
+
+def check_sound(sound: Decoded) -> None:
+    if _variation(sound.mono(), sound.rate) < MIN_VARIATION_DB:
         raise InputError("it is silent, or only a steady noise")
     loudest = sound.channels[:, sound.channels.std(0).argmax()]
     loudest = loudest - np.median(loudest)
     if _flat_share(loudest) > MAX_FLAT_SHARE or _peak_excess(loudest) > MAX_PEAK_EXCESS:
         raise InputError("it is clipped: record it at a lower gain")
-    return resample(samples, sound.rate, rate)
 
 
 def _decode(path: Path) -> Decoded:

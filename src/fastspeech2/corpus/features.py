@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import repeat
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,14 +68,34 @@ def extract(samples: Floats, rate: int = RATE, pitch_range: pitch.Range | None =
     return features
 
 
-def cache_features(
-    clips: list[Clip], cache: Path, rate: int = RATE, cleaning: bool = True
-) -> tuple[list[tuple[Clip, Path]], list[SkippedClip]]:
-    """Each clip that can be used, with its features' file."""
-    cache.mkdir(parents=True, exist_ok=True)
+class Survey(NamedTuple):
+    """What some of a speaker's clips tell of them all."""
+
+    pitch_range: pitch.Range
+    conditions: Conditions
+
+
+def survey_speakers(
+    clips: list[Clip], rate: int = RATE, cleaning: bool = True
+) -> dict[str, Survey]:
     speakers = defaultdict(list)
     for clip in clips:
         speakers[clip.speaker].append(clip)
+    with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
+        surveyed = pool.map(_survey, speakers.values(), repeat(rate), repeat(cleaning))
+        surveys = dict(zip(speakers, surveyed, strict=True))
+    for name, (_, conditions) in surveys.items():
+        if faults := conditions.faults():
+            message = "the recordings of %s have %s: a cleaned copy is used"
+            log.info(message, printable(name), ", ".join(faults))
+    return surveys
+
+
+def cache_features(
+    clips: list[Clip], surveys: dict[str, Survey], cache: Path, rate: int = RATE
+) -> tuple[list[tuple[Clip, Path]], list[SkippedClip]]:
+    """Each clip that can be used, with its features' file."""
+    cache.mkdir(parents=True, exist_ok=True)
 
     def cached(clip: Clip) -> Path | SkippedClip:
         pitch_range, conditions = surveys[clip.speaker]
@@ -105,12 +126,6 @@ def cache_features(
         return path
 
     with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
-        surveyed = pool.map(survey, speakers.values(), repeat(rate), repeat(cleaning))
-        surveys = dict(zip(speakers, surveyed, strict=True))
-        for name, (_, conditions) in surveys.items():
-            if faults := conditions.faults():
-                message = "the recordings of %s have %s: a cleaned copy is used"
-                log.info(message, printable(name), ", ".join(faults))
         found = list(tqdm(pool.map(cached, clips), "features", len(clips), unit="clip"))
     pairs = [(clip, x) for clip, x in zip(clips, found, strict=True) if isinstance(x, Path)]
     return pairs, [x for x in found if isinstance(x, SkippedClip)]
@@ -121,7 +136,7 @@ def _is_cached(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
 
 
-def survey(clips: list[Clip], rate: int, cleaning: bool) -> tuple[pitch.Range, Conditions]:
+def _survey(clips: list[Clip], rate: int, cleaning: bool) -> Survey:
     """Samples clips by their digests: that is random, but hardly changes as a corpus grows."""
     sounds = []
     for clip in sorted(clips, key=lambda clip: clip.digest):
@@ -130,4 +145,4 @@ def survey(clips: list[Clip], rate: int, cleaning: bool) -> tuple[pitch.Range, C
         if len(sounds) == SURVEY_CLIPS:
             break
     pitch_range = pitch.range_of(sounds, rate)
-    return pitch_range, measure(sounds, pitch_range.low, rate) if cleaning else CLEAN
+    return Survey(pitch_range, measure(sounds, pitch_range.low, rate) if cleaning else CLEAN)

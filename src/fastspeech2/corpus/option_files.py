@@ -1,4 +1,4 @@
-"""The files in which `record` and `cut` note a corpus's options, so they need not be given again."""
+"""The files in which `record` and `cut` note their options, so they need not be given again."""
 
 from pathlib import Path
 

@@ -12,7 +12,7 @@ from fastspeech2.corpus.aligning import (
     learn_aligner,
     make_recordings,
 )
-from fastspeech2.corpus.features import cache_features, load
+from fastspeech2.corpus.features import Survey, cache_features, load, survey_speakers
 from fastspeech2.corpus.first_word import lacking_first_word
 from fastspeech2.corpus.mismatch import mismatches
 from fastspeech2.corpus.reader import Clip, read_corpus
@@ -31,6 +31,7 @@ class Prepared:
     utterances: list[Utterance]
     skipped: list[SkippedClip]
     aligner: Aligner
+    surveys: dict[str, Survey]  # by speaker
 
 
 def prepare(
@@ -46,7 +47,8 @@ def prepare(
 ) -> Prepared:
     """aligner: the aligner to adapt to the corpus or, without `adapt`, to use unchanged."""
     clips, skipped = read_corpus(folder, language, encoding, traits)
-    recordings, unusable = analyse_clips(clips, cache, rate, cleaning)
+    surveys = survey_speakers(clips, rate, cleaning)
+    recordings, unusable = _analyse(clips, surveys, cache, rate)
     skipped += unusable
     if not recordings:
         raise _nothing_left(skipped)
@@ -57,7 +59,7 @@ def prepare(
         skipped += [SkippedClip(str(audio), reason) for audio in wrong]
         if not (recordings := [one for one in recordings if one.clip.audio not in wrong]):
             raise _nothing_left(skipped)
-    return Prepared(align(recordings, aligner), skipped, aligner)
+    return Prepared(align(recordings, aligner), skipped, aligner, surveys)
 
 
 def aligner_of(voice: VoiceFile | None, language: str) -> Aligner | None:
@@ -69,7 +71,13 @@ def analyse_clips(
     clips: list[Clip], cache: Path, rate: int, cleaning: bool = True
 ) -> tuple[list[Recording], list[SkippedClip]]:
     """Caches each clip's features, and leaves out the clips that cannot be aligned."""
-    cached, skipped = cache_features(clips, cache, rate, cleaning)
+    return _analyse(clips, survey_speakers(clips, rate, cleaning), cache, rate)
+
+
+def _analyse(
+    clips: list[Clip], surveys: dict[str, Survey], cache: Path, rate: int
+) -> tuple[list[Recording], list[SkippedClip]]:
+    cached, skipped = cache_features(clips, surveys, cache, rate)
     voiced = {clip.speaker for clip, path in cached if load(path)["pitch"].any()}
     reason = "its speaker has no voiced speech at all"
     skipped += [

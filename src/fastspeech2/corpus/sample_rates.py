@@ -3,7 +3,7 @@
 from contextlib import closing, suppress
 from pathlib import Path
 
-from fastspeech2.audio.blocks import read_blocks
+from fastspeech2.audio.decoding import read_blocks
 from fastspeech2.errors import InputError
 
 MIN_FULL_RATE_HZ = 22_050

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fastspeech2.alignment.features import fits
-from fastspeech2.audio.decoding import decode
-from fastspeech2.audio.spectra import FRAME, RATE, Floats
-from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS, read_clip
+from fastspeech2.audio.decoding import Decoded, decode
+from fastspeech2.audio.spectra import FRAME, Floats
+from fastspeech2.corpus.clip_audio import MAX_CLIP_SECONDS, check_sound
 from fastspeech2.errors import InputError
 from fastspeech2.text.symbols import GAPS
 
@@ -34,7 +34,10 @@ class Measures(NamedTuple):
 
 
 def measure(path: Path) -> Measures:
-    sound = decode(path, MAX_CLIP_SECONDS)
+    return _measures(decode(path, MAX_CLIP_SECONDS))
+
+
+def _measures(sound: Decoded) -> Measures:
     samples = sound.mono()
     levels = _levels(samples, sound.rate)
     loudest = levels.max()
@@ -49,10 +52,15 @@ def measure(path: Path) -> Measures:
     )
 
 
-def review(path: Path, symbols: list[str]) -> list[str]:
-    """The warnings about a take. Raises InputError for one that training would leave out."""
-    read_clip(path, RATE)
-    take = measure(path)
+class Review(NamedTuple):
+    speech_seconds: float
+    warnings: list[str]
+
+
+def review(path: Path, symbols: list[str]) -> Review:
+    """Raises InputError for a take that training would leave out."""
+    check_sound(sound := decode(path, MAX_CLIP_SECONDS))
+    take = _measures(sound)
     if not fits(symbols, round(take.speech_seconds / FRAME)):
         raise InputError("it is too short for this sentence")
     phonemes = sum(symbol not in GAPS for symbol in symbols)
@@ -75,7 +83,7 @@ def review(path: Path, symbols: list[str]) -> list[str]:
             take.speech_seconds > phonemes * MAX_PHONEME_SECONDS + MAX_EXTRA_SECONDS
         ),
     }
-    return [warning for warning, applies in warnings.items() if applies]
+    return Review(take.speech_seconds, [text for text, applies in warnings.items() if applies])
 
 
 def _levels(samples: Floats, rate: int) -> Floats:

@@ -43,7 +43,7 @@ class Takes:
         with TemporaryDirectory() as scratch:
             (draft := Path(scratch, "take.wav")).write_bytes(wav)
             try:
-                warnings = quality.review(draft, prompt.symbols)
+                seconds, warnings = quality.review(draft, prompt.symbols)
             except InputError as error:
                 raise UnusableTake(str(error)) from error
         audio = self.audio(prompt)
@@ -52,7 +52,7 @@ class Takes:
             write_option(self.folder / LANGUAGE_FILE, self.language)
             _write(audio.with_suffix(".txt"), f"{prompt.text}\n".encode())
             _write(audio, wav)
-        self.seconds[prompt.name] = quality.measure(audio).speech_seconds
+        self.seconds[prompt.name] = seconds
         return warnings
 
     def remove(self, prompt: Prompt) -> None:

@@ -22,7 +22,7 @@ class CutRecord(BaseModel):
     problem: str = ""  # why it has no clips of its own
 
     def is_same(self, now: "CutRecord", recogniser: str | None) -> bool:
-        """recogniser: the one that is asked for now. It need not be given again, nor a transcript."""
+        """recogniser: any that is asked for. Neither it nor a transcript need be given again."""
         is_same_text = now.transcripts in ([], self.transcripts)
         if recogniser:
             is_same_text = not self.transcripts and self.recogniser in (None, recogniser)

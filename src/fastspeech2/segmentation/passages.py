@@ -10,8 +10,7 @@ import numpy as np
 
 from fastspeech2.alignment.features import AlignerFeatures
 from fastspeech2.audio import pitch, spectra
-from fastspeech2.audio.blocks import read_blocks
-from fastspeech2.audio.decoding import Decoded
+from fastspeech2.audio.decoding import Decoded, read_blocks
 from fastspeech2.audio.level import SPEECH_DB
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import HOP, RATE, Floats

@@ -10,7 +10,6 @@ import torch
 
 from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.corpus.aligning import Utterance
-from fastspeech2.corpus.features import survey
 from fastspeech2.corpus.layouts.folders import CUT_SUFFIX
 from fastspeech2.corpus.prepare import aligner_of, prepare
 from fastspeech2.corpus.summary import profiles, summary
@@ -79,7 +78,7 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
     bands = [speakers[speaker.name].band for speaker in run.speakers]
     adaptation = None
     if run.start:
-        _, conditions = survey([one.clip for one in learned], config.sample_rate, config.cleaning)
+        conditions = corpus.surveys[run.speakers[0].name].conditions  # of who speaks most
         adaptation = Adaptation(_seconds(utterances), conditions)
     return run, TrainingData(learned, held, bands, adaptation)
 
