@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 from render import HURRIED, SHIFTED
-from teacher import RATE, say
+from teacher import RATE, load_styles, say_sounds
 
 from fastspeech2.audio.cleaning import clean
 from fastspeech2.audio.conditions import Conditions
@@ -38,6 +38,10 @@ TAUGHT = {
     "hi": ("hi-IN", ["hf_alpha", "hm_omega"]),
 }
 RUMBLE_HZ = {"f": 100, "m": 50}  # by sex: in these voices Kokoro rumbles below the pitch
+# For --refined. Kokoro sounds cleaner with a longer text's style, and with some of the timbre
+# of its cleanest speakers of a related language.
+EXTRA_PHONEMES, BORROWED_TIMBRE = 150, 0.3
+CLEAN_SPEAKERS = {"f": "if_sara", "m": "im_nicola"}
 RECORDED = {"de": ["kerstin"], "nl": ["nathalie", "flemishguy"]}
 DEFAULT_SHARE = 1.15  # times the others' minutes: the speaker with the most becomes the default
 # Kokoro has one letter for each of these, where espeak-ng writes them as one phoneme.
@@ -64,6 +68,16 @@ def to_kokoro(line: str, language: str) -> str:
 def without_rumble(samples: Floats, name: str) -> Floats:
     whole = np.pad(samples, (0, -len(samples) % HOP))
     return clean(whole, Conditions(cutoff=RUMBLE_HZ[name[1]])).clip(-1, 1)
+
+
+def styles_of(name: str, voices: Path, is_refined: bool) -> Floats:
+    styles = load_styles(voices / f"{name}.bin")
+    if not is_refined:
+        return styles
+    other = load_styles(voices / f"{CLEAN_SPEAKERS[name[1]]}.bin")
+    timbre = np.s_[:, : styles.shape[1] // 2]
+    styles[timbre] += BORROWED_TIMBRE * (other - styles)[timbre]
+    return styles[EXTRA_PHONEMES:]
 
 
 def shuffled(lines: Iterable[str]) -> list[str]:
@@ -106,8 +120,8 @@ def render(args: argparse.Namespace) -> None:
     own = (Path(__file__).parent / "languages" / f"{language}.txt").read_text("utf-8").splitlines()
 
     def spoken(line: str, name: str, haste: float = 1, semitones: float = 0) -> Floats:
-        styles = args.sources / "voices" / f"{name}.bin"
-        samples = say(line, styles, SPEED * haste, semitones, to_kokoro(line, language))
+        styles = styles_of(name, args.sources / "voices", args.refined)
+        samples = say_sounds(line, to_kokoro(line, language), styles, SPEED * haste, semitones)
         return without_rumble(samples, name)
 
     for index, name in enumerate(names[: args.speakers]):
@@ -117,7 +131,8 @@ def render(args: argparse.Namespace) -> None:
                 soundfile.write(held.next_clip(), spoken(line, name), RATE)
             held.add(line)
         folder = Folder(args.corpus / name)
-        for line in own + lines[HELD_OUT + index :: len(names)]:
+        share = lines[HELD_OUT + index :: len(names)]
+        for line in own + (share[::-1] if args.refined else share):
             if folder.minutes > args.minutes * (1 if index else DEFAULT_SHARE):
                 break
             if not folder.next_clip().exists():
@@ -162,6 +177,7 @@ def main() -> None:
     parser.add_argument("--sources", type=Path, required=True, help="has the clones, and `voices`")
     parser.add_argument("--minutes", type=float, default=math.inf, help="of each speaker")
     parser.add_argument("--speakers", type=int, help="how many of Kokoro's. Default: all")
+    parser.add_argument("--refined", action="store_true", help="cleaner styles, and other prompts")
     args = parser.parse_args()
     (render if args.language in TAUGHT else copy)(args)
 

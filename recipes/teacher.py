@@ -88,12 +88,21 @@ def _kokoro() -> tuple[Kokoro, dict[str, int]]:
     return Kokoro(Path(hf_hub_download(MODEL, "onnx/model.onnx"))), tokenizer["model"]["vocab"]
 
 
-def say(line: str, styles: Path, speed: float, semitones: float = 0, sounds: str = "") -> Array:
-    """styles: the file of one of Kokoro's voices. sounds: the line's phonemes, if not English."""
+def load_styles(path: Path) -> Array:
+    """One of Kokoro's voices: [phonemes in the text, 256]. A row is timbre, and then prosody."""
+    return np.fromfile(path, np.float32).reshape(-1, 256)
+
+
+def say(line: str, styles: Path, speed: float, semitones: float = 0) -> Array:
+    """An English line. styles: the file of one of Kokoro's voices."""
+    sounds = to_kokoro(line, language_of(styles.stem))
+    return say_sounds(line, sounds, load_styles(styles), speed, semitones)
+
+
+def say_sounds(line: str, sounds: str, styles: Array, speed: float, semitones: float) -> Array:
     kokoro, vocabulary = _kokoro()
-    sounds = sounds or to_kokoro(line, language_of(styles.stem))
     ids = [vocabulary[symbol] for symbol in sounds]
-    style = np.fromfile(styles, np.float32).reshape(-1, 256)[len(ids) - 1]
+    style = styles[len(ids) - 1]
     if len(line.split()) <= SHORT:
         speed = max(speed, 1)
     samples = kokoro([0, *ids, 0], style, speed, semitones)
