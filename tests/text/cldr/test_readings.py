@@ -2,6 +2,7 @@
 
 import random
 import re
+import string
 import unicodedata
 from pathlib import Path
 
@@ -44,6 +45,16 @@ def random_text(rng, language):
 def test_written_forms(language, written, spoken):
     assert said(written, language) == spoken
     assert said(unicodedata.normalize("NFD", written), language) == spoken
+    assert said(iter(written), language) == spoken
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_initials_are_letters_and_end_no_sentence(language):
+    for letter in string.ascii_uppercase + "É":
+        names = [f"J. {letter}. Kelly", f"S. {letter}. Kelly", f"{letter}. Kelly"]
+        for name in names[: 2 if (language, letter) == ("fr", "M") else 3]:  # monsieur
+            assert said(name, language) == name.lower()
+            assert said(f"Foto 1987 {name}", language).endswith(name.lower())
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

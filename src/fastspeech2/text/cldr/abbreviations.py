@@ -3,46 +3,57 @@
 import re
 
 from fastspeech2.text.cldr.rule import (
+    CAPITAL,
     END_IF_WORD,
     INNER_POINT,
     Match,
     Rule,
+    after,
     any_of,
     before,
     open_point,
     rule,
 )
-from fastspeech2.text.cldr.table import Pairs, Table, holds
+from fastspeech2.text.cldr.signs import is_in_address
+from fastspeech2.text.cldr.table import Choices, Pairs, Table
 
-INITIALS = r"(?:[^\W\d_]\.){1,7}[^\W\d_](?!\w)"  # U.S.A., S.p.A.
+INITIALS = r"(?:[^\W\d_]\.-?){1,7}[^\W\d_](?!\w)"  # U.S.A., S.p.A., J.-P.
 FINAL_POINT = rf"(?:{INNER_POINT}|\.(?= ?[-€$£]? ?\d)|(?=\.))"  # left if it may end the sentence
-NAME = r"(?-i:[A-ZÀ-Þ])(?:\w{2,}| \.)"
+NAME_PARTICLE = "(?:d[aeo]s?|de[nr]|du|van)"
 
 
 def rules(table: Table) -> list[Rule]:
-    endings, titles = table.compound_abbreviations, _rule(table.titles, r"\.", "(?= [A-ZÀ-Þ])")
-
-    def title(match: Match) -> str | None:
-        is_initial = len(_normal(match[0])) == 1 and holds("before", NAME, before(match))
-        return None if is_initial else titles.read(match)
-
+    endings = table.compound_abbreviations
+    # "P. I. Tchaikovsky" has no page, and "A. C. Milan" no era.
+    name = rf"(?:{CAPITAL}\. ?){{1,3}}{CAPITAL}{open_point(table)} {CAPITAL}"
     return [
-        _rule(table.labels, r"\.", r"(?= ?(?:\d|[IVX]+\b))"),
-        Rule(titles.pattern, title),
-        _rule(table.final_abbreviations, FINAL_POINT),
-        _rule(table.abbreviations, r"\."),
+        *(_ambiguous(choice, table) for choice in table.ambiguous_abbreviations),
+        _rule(table.labels, r"\.", f"(?!{name})", r"(?= ?(?:\d|[IVX]+\b))"),
+        _rule(table.titles, r"\.", following=f"(?= (?:{NAME_PARTICLE} ){{0,2}}{CAPITAL})"),
+        _rule(table.final_abbreviations, FINAL_POINT, f"(?!{name})"),
+        _rule(table.abbreviations, r"\.", rf"(?!(?<=\w ){name})"),  # "Z. B." may open a sentence
         rule(
             rf"([^\W\d]{{2,30}}?)({any_of(key[:-1] for key in endings)}){FINAL_POINT}",
             lambda match: match[1] + endings[match[2] + "."],
         ),
         rule(
             rf"{INITIALS}(?:{open_point(table)})?(?!\.\w)",
-            lambda match: " ".join(letter + "." for letter in match[0].split(".") if letter),
+            lambda match: " ".join(letter + "." for letter in re.findall(r"\w", match[0])),
         ),
     ]
 
 
-def _rule(listed: Pairs, point: str, following: str = "") -> Rule:
+def _ambiguous(choice: dict[str, str], table: Table) -> Rule:
+    """One that only its neighbours tell from an initial, a unit or another abbreviation."""
+    conditions = dict(choice)
+    written, choices = conditions.pop("written"), Choices([conditions])
+    return rule(
+        rf"(?:{written})(?:(?<=\.)|{open_point(table)}|(?=\.))",
+        lambda match: choices.say(before=before(match), after=after(match)),
+    )
+
+
+def _rule(listed: Pairs, point: str, condition: str = "", following: str = "") -> Rule:
     """A key that ends in ".?" may lack its point. One in lower case may also have a capital."""
     words, patterns = {}, []
     for key in sorted(listed, key=len, reverse=True):
@@ -53,7 +64,9 @@ def _rule(listed: Pairs, point: str, following: str = "") -> Rule:
         ending = {"": "", ".": "(?=\\.)", ".?": ""}[key[len(bare) :]]
         patterns.append((first + rest + ending, key != bare))
 
-    def read(match: Match) -> str:
+    def read(match: Match) -> str | None:
+        if is_in_address(match):
+            return None
         key = _normal(match[0])
         return words.get(key) or words[key[0].lower() + key[1:]]
 
@@ -61,9 +74,8 @@ def _rule(listed: Pairs, point: str, following: str = "") -> Rule:
         "|".join(pattern for pattern, has_point in patterns if has_point == wanted) or "(?!)"
         for wanted in (True, False)
     )
-    return rule(
-        rf"(?:(?:{bare}){END_IF_WORD}|(?:{dotted}){END_IF_WORD}(?:{point})?){following}", read
-    )
+    written = rf"(?:{bare}){END_IF_WORD}|(?:{dotted}){END_IF_WORD}(?:{point})?"
+    return rule(rf"{condition}(?:{written}){following}", read)
 
 
 def _normal(written: str) -> str:

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from fastspeech2.text.cldr.numbers import Number, Numbers
 from fastspeech2.text.cldr.rule import (
+    CAPITAL,
     DASH,
     END,
     END_IF_WORD,
@@ -19,12 +20,14 @@ from fastspeech2.text.cldr.rule import (
 )
 from fastspeech2.text.cldr.units import Units
 
-SIGN = r"(?<![\w)%°€$£.])[-−–+±]"
+SIGN = rf"(?<![{IN_WORD})%°€$£.])[-−–+±]"
 VULGAR = "[¼-¾⅐-⅞]"
 FRACTION = (
     rf"(?:\d{{1,4}} ?)?{VULGAR}|(?:\d{{1,2}} )?[1-9]\d?[/⁄](?:1000?|1[026]|[2-9])(?![/.,]?\d)"
 )
 NOUN = rf"(?:(?![\d_¼-¾])[{IN_WORD}]){{2,20}}"
+# "1905 A. Einstein" has no amperes. A round number, as in "2000 W.", is more often an amount.
+INITIAL_AFTER_YEAR = rf"(?<=\b(?:1[5-9]|20)(?![05]0)\d\d ){CAPITAL}\.[ -]?{CAPITAL}"
 MAX_ROUND_DIGITS = 7  # a longer number without groups, a unit or three final zeros is a code
 MANY = 2  # a count that takes the plural
 
@@ -48,7 +51,7 @@ class Amounts:
             rf"(?:(?P<low>{number}) ?{DASH} ?(?!\d\d?(?::|\.\d\d?\.)\d))?(?P<number>{number}))"
             rf"(?:[,.][-–]{{1,2}}(?!\w)|/-)?"  # 5,- €
             rf"(?: ?(?P<scale>{scale})(?: {of}(?= {currency}))?)?"
-            rf"(?:[ -]?(?P<unit>{units.pattern})(?!(?<=\bA) \d))?"
+            rf"(?:[ -]?(?!{INITIAL_AFTER_YEAR})(?P<unit>{units.pattern})(?!(?<=\bA) \d))?"
             rf"(?: ?/ ?(?:(?P<divisor>{units.pattern})|(?P<noun>{NOUN}){END}))?",
             self._read,
         )
@@ -123,6 +126,8 @@ class Amounts:
         )
         if (is_long or is_padded) and not (unit or number.is_grouped or number.decimals):
             return joined(low, self.numbers.digits(number.whole))
+        if low and self._kind(match, number, unit) == "score":  # it counts no word that follows
+            context = context[0], ""
         said = joined(self.numbers.cardinal(number, *context, unit), scale)
         is_millions = name and re.search(rf"(?:{self.table.millions})$", said)
         is_percent = symbol in ("%", "‰")
@@ -133,14 +138,18 @@ class Amounts:
     def _low(self, match: Match, high: Number, unit: str) -> str:
         """The start of a range, and the word for its dash."""
         low, preceding, following = self.numbers.parse(match["low"]), before(match), after(match)
-        said = self.numbers.cardinal(low, preceding, following, unit)
+        kind = self._kind(match, high, unit)
+        said = self.numbers.cardinal(low, preceding, following * (kind != "score"), unit)
         if following.startswith("="):
             return joined(said, self.table.signs["−"])
-        if len(low.whole) == 4 and len(high.whole) == 2:  # 2024-25
-            kind = "years"
-        else:
-            kind = "range" if unit or match["sign"] or 0 < low.value < high.value else "score"
         return joined(said, self.table.range.say(kind=kind, before=preceding))
+
+    def _kind(self, match: Match, high: Number, unit: str) -> str:
+        """What two numbers with a dash between them are."""
+        low = self.numbers.parse(match["low"])
+        if len(low.whole) == 4 and len(high.whole) == 2:  # 2024-25
+            return "years"
+        return "range" if unit or match["sign"] or 0 < low.value < high.value else "score"
 
     def _money(self, number: Number, symbol: str, preceding: str) -> str | None:
         """A sum with hundredths, if its currency has a name for them."""

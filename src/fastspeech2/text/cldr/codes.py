@@ -21,6 +21,10 @@ class Codes:
             rf"(?![,:]?\d| ?{units.pattern})",
             self._telephone,
         )
+        self.formation = rule(  # 4-3-3
+            r"[1-6](?:-[1-6]){2,4}(?![-.,:/]?\d)",
+            lambda match: numbers.digits(match[0].replace("-", "")),
+        )
         # Between them, these two read any digits that no other rule does.
         self.rules = [
             rule(r"\d{1,6}(?:\.\d{1,6}){1,5}(?!\d)", self._version),

@@ -1,7 +1,19 @@
 """Numbers with a suffix, such as 3., 1er and 2ª, and Roman numerals."""
 
 from fastspeech2.text.cldr.numbers import ROMAN, Numbers, from_roman
-from fastspeech2.text.cldr.rule import END, INNER_POINT, Match, after, before, open_point, rule
+from fastspeech2.text.cldr.rule import (
+    CAPITAL,
+    END,
+    INNER_POINT,
+    Match,
+    after,
+    before,
+    open_point,
+    rule,
+)
+
+# Letters that only look like numerals: "Georg C. Lichtenberg", "S. V. Rachmaninow".
+INITIAL = rf"[LC]\b|(?<=\b{CAPITAL}\. )[IVX]\. {CAPITAL}"
 
 
 class Ordinals:
@@ -14,7 +26,7 @@ class Ordinals:
             rf"(?<![\w,])(?<!\d[.:])(?P<number>\d{{1,6}})(?:{letters}|{point})", self._suffixed
         )
         self.roman = rule(
-            rf"(?P<numeral>{ROMAN})(?<=[IVXLC])(?:{letters}|{END}(?!['-]\w)"
+            rf"(?!{INITIAL})(?P<numeral>{ROMAN})(?<=[IVXLC])(?:{letters}|{END}(?!['-]\w)"
             rf"(?P<point>{INNER_POINT})?)",
             self._roman,
         )

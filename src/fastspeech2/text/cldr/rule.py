@@ -12,6 +12,7 @@ IN_WORD = r"\w\u0300-\u036f\u0900-\u0dff"  # \w lacks accents and the vowel sign
 END = rf"(?![{IN_WORD}])"
 END_IF_WORD = rf"(?:(?<![{IN_WORD}])|(?<=[ºª])|{END})"  # a letter may follow a sign
 SMALL = r"[^\W\d_A-ZÀ-Þ]"  # any letter but a Latin capital
+CAPITAL = "[A-ZÀ-Þ]"
 DASH = "[-–−—]"
 # A point that the next word shows to end no sentence.
 INNER_POINT = rf"\.(?=[,;:?!]|\)? ?\n? ?{SMALL}| ?{DASH}\d)"
@@ -36,7 +37,10 @@ def any_of(words: Iterable[str]) -> str:
 
 def open_point(table: Table) -> str:
     """A pattern for a point that a capital may follow, unless that word often opens a sentence."""
-    return rf"\.(?![\"'»«“”)]*+(?:\s*+\Z|\s++[\"'»«„“(]?(?=[A-ZÀ-Þ])(?i:{table.openers}){END}))"
+    opener = rf"[\"'»«„“(]?(?={CAPITAL}(?!\.))(?i:{table.openers}){END}"
+    # "con G. La Pira" has a surname, and "vitamina C. La" a new sentence.
+    surname = rf"(?<=\b{CAPITAL}\.)(?<![°º.]..)(?<!\w{{4}} ..)(?= (?:De|L[aeo])\b)"
+    return rf"\.(?:{surname}|(?![\"'»«“”)]*+(?:\s*+\Z|\s++{opener})))"
 
 
 def before(match: Match) -> str:

@@ -47,6 +47,7 @@ class Scanner:
                 *self.dates.number_rules,
                 *self.times.rules,
                 self.codes.telephone,
+                self.codes.formation,
                 ordinals.suffixed,
                 self.times.score,
                 amount,
@@ -104,8 +105,9 @@ class Scanner:
     def _word(self, word: Match) -> tuple[int, str]:
         """It takes along the point of an initial, or of an abbreviation that the table lacks."""
         point = self._open_point.match(word.string, word.end())
-        if point and is_abbreviation(word[0], point["next"]):
-            return point.end(), word[0] + "." * (len(word[0]) == 1)
+        last = word[0][-1] if word[0][-1].isupper() and word[0][-2:-1] == "'" else word[0]  # d'A.
+        if point and is_abbreviation(last, point["next"]):
+            return point.end(), word[0] + "." * (len(last) == 1)
         return word.end(), word[0]
 
     def _range_dash(self, one: Rule, match: Match) -> Match | None:

@@ -7,6 +7,7 @@ from fastspeech2.text.cldr.table import Table
 
 MAX_ADDRESS_CHARACTERS = 300
 ADDRESS = re.compile(r"(?:://|www\.|\w@\w|\w\.[a-z]{2,4}/)\S*\Z|https?:/?\Z")
+MAILBOX = re.compile(r"[\w.-]{1,64}@\w")
 ALWAYS = "&+=×÷§@±−≈≠√∞"
 # Where each other sign is said.
 CONDITIONAL = (
@@ -25,8 +26,7 @@ def rules(table: Table) -> list[Rule]:
     signs = table.signs | {".": table.signs.get("dot", table.signs["."])}
 
     def in_address(match: Match) -> str | None:
-        is_in_name = re.compile(r"[\w.-]{1,64}@\w").match(match.string, match.start())
-        return signs[match[0]] if _continues_address(match) or is_in_name else None
+        return signs[match[0]] if is_in_address(match) else None
 
     def infix(match: Match) -> str | None:
         sign = "/" if match[0] == "/" else "×"
@@ -36,10 +36,16 @@ def rules(table: Table) -> list[Rule]:
     return [
         rule(r"(?<=[^\W\d]|€)/(?=100 ?[a-z])", lambda match: table.joiners["per"]),  # l/100 km
         rule(INFIX, infix),
+        # As one reading, so that the end of "voorbeeld.nl" is no abbreviation.
+        rule(r"(?<=\w)\.([a-z]{2,3})(?!\w)", lambda match: f"{signs['.']} {match[1]}"),
         rule(rf"{any_of(ALWAYS)}|{CONDITIONAL}", lambda match: signs[match[0]]),
         rule("⁄", lambda match: signs["÷"]),
         rule(r"(?<=\S)[-_/:.#?](?=[\w/])", in_address),
     ]
+
+
+def is_in_address(match: Match) -> bool:
+    return _continues_address(match) or bool(MAILBOX.match(match.string, match.start()))
 
 
 def _continues_address(match: Match) -> bool:

@@ -84,6 +84,7 @@ class Table:
     millions: str = "(?!)"
     decimal_digits: int = 1
     telephone_digits: int = 1
+    ambiguous_abbreviations: Choices = field(default_factory=Choices)
     titles: Pairs = field(default_factory=dict)
     compound_abbreviations: Pairs = field(default_factory=dict)
     number_rules: list[list[str]] = field(default_factory=list)
