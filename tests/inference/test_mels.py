@@ -1,5 +1,6 @@
 """Mels for other vocoders, and speaking through those vocoders."""
 
+import io
 import json
 
 import fixed
@@ -9,6 +10,7 @@ import pytest
 import soundfile
 import toys
 from measures import level
+from servers import serve_in_process
 
 from fastspeech2 import InputError, Voice
 from fastspeech2.audio import spectra
@@ -16,6 +18,7 @@ from fastspeech2.cli import main
 from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.inference.runtime import Runtime
 from fastspeech2.inference.vocoder import Vocoder
+from fastspeech2.server.voices import VoiceRegistry
 
 pytestmark = pytest.mark.slow
 
@@ -207,6 +210,32 @@ def test_a_voice_with_no_vocoder_plans_and_gives_mels_but_needs_one_for_sound(pa
     with pytest.raises(InputError, match="no vocoder of its own"):
         voice.speak(TEXT)
     assert -35 < level(Voice(file, vocoder=outside).speak(TEXT).samples) < -15
+
+
+def test_serving_through_a_vocoder(path, tmp_path):
+    toys.voice_file(generator="none").save(bare := tmp_path / "bare.voice")
+    outside = vocoder(tmp_path)
+    with serve_in_process("--voice", bare, path, "--vocoder", outside) as server:
+
+        def served(voice):
+            request = {"model": "tts-1", "input": TEXT, "voice": voice, "response_format": "wav"}
+            response = server.http.post("/v1/audio/speech", json=request).raise_for_status()
+            return soundfile.read(io.BytesIO(response.content))[0]
+
+        for file in (bare, path):
+            expected = Voice.load(file, vocoder=outside).speak(TEXT, sample_rate=24_000).samples
+            np.testing.assert_allclose(served(file.stem), expected, atol=1e-3)
+        assert served("en").min() < -0.1  # it keeps its own generator
+
+
+def test_a_server_with_a_missing_or_useless_vocoder_does_not_start(tmp_path):
+    toys.voice_file(generator="none").save(bare := tmp_path / "bare.voice")
+    with pytest.raises(InputError, match=r"bare\.voice has no vocoder of its own"):
+        VoiceRegistry([str(bare)])
+    with pytest.raises(InputError, match="there is no such file"):
+        VoiceRegistry([str(bare)], vocoder=str(tmp_path / "absent.onnx"))
+    with pytest.raises(InputError, match="needs a --voice that speaks through mels"):
+        VoiceRegistry(vocoder=str(vocoder(tmp_path)))
 
 
 def test_speaking_through_a_vocoder(say, paper, tmp_path):

@@ -68,7 +68,14 @@ def _settings(args: Namespace) -> "Settings":
     check_threads(threads)
     limits = Limits(args.max_characters, args.max_seconds, args.max_requests)
     return Settings(
-        access, limits, threads, args.voice, args.lexicon, args.encoding, args.unreadable
+        access,
+        limits,
+        threads,
+        args.voice,
+        args.lexicon,
+        args.encoding,
+        args.unreadable,
+        args.vocoder,
     )
 
 
@@ -94,6 +101,7 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="voices to add to the bundled ones; the first is the default",
     )
+    add("--vocoder", metavar="FILE", help="an ONNX mel vocoder, for each --voice that makes mels")
     add("--lexicon", metavar="FILE", help="pronunciations, in the language of the default voice")
     add_encoding(parser)
     add_unreadable(parser, "describe")

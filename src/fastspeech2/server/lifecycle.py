@@ -40,7 +40,9 @@ class Server(uvicorn.Server):
         counters: Counters | None = None,
     ):
         """announce: runs once the server is ready, and is cancelled when it begins to stop."""
-        voices = VoiceRegistry(settings.voices, settings.lexicon, settings.encoding)
+        voices = VoiceRegistry(
+            settings.voices, settings.lexicon, settings.encoding, settings.vocoder
+        )
         scheduler = Scheduler(settings.limits, settings.threads, counters)
         service = Service(voices, scheduler, settings.unreadable)
         config = uvicorn.Config(

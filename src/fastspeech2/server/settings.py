@@ -16,3 +16,4 @@ class Settings:
     lexicon: str | None
     encoding: str | None  # of the lexicon
     unreadable: Unreadable
+    vocoder: str | None  # for each of `voices` that speaks through mels

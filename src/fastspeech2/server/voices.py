@@ -21,10 +21,10 @@ from fastspeech2.voices.speakers import Speaker, Speakers, accent_of, parse_blen
 class VoiceLoader:
     """One voice file. A bundled one is described by its header, and loaded on first use."""
 
-    def __init__(self, source: str):
+    def __init__(self, source: str, vocoder: str | None = None):
         self.source, self.is_bundled = source, source in catalog.names()
         self.loaded: Voice | None = None
-        self._lock = Lock()
+        self._vocoder, self._lock = vocoder, Lock()
         if self.is_bundled:
             self.language, speakers = catalog.entry(source)
             self.speakers = Speakers(speakers)
@@ -35,10 +35,18 @@ class VoiceLoader:
     def load(self) -> Voice:
         with self._lock:
             if self.loaded is None:
-                voice = Voice.load(self.source)
+                voice = self._with_vocoder(Voice.load(self.source))
                 front_end(voice.language)  # fails if the language's library is missing
                 self.loaded = voice
             return self.loaded
+
+    def _with_vocoder(self, voice: Voice) -> Voice:
+        architecture = voice.models.backend.architecture
+        if self._vocoder is not None and architecture.outputs_mel:
+            return Voice.load(self.source, vocoder=self._vocoder)
+        if not architecture.has_generator:
+            raise InputError(f"{self.source} has no vocoder of its own: give it one with --vocoder")
+        return voice
 
 
 class ServedVoice(NamedTuple):
@@ -81,11 +89,15 @@ class VoiceRegistry:
     """
 
     def __init__(
-        self, files: Sequence[str] = (), lexicon: str | None = None, encoding: str | None = None
+        self,
+        files: Sequence[str] = (),
+        lexicon: str | None = None,
+        encoding: str | None = None,
+        vocoder: str | None = None,
     ):
         self._files = files
         sources = dict.fromkeys([*files, catalog.DEFAULT])
-        loaders = {source: VoiceLoader(source) for source in sources}
+        loaders = {source: VoiceLoader(source, vocoder) for source in sources}
         self._language = next(iter(loaders.values())).language
         self._lexicon = None if lexicon is None else Lexicon.load(lexicon, self._language, encoding)
         self.all: list[ServedVoice] = []
@@ -94,6 +106,8 @@ class VoiceRegistry:
             loader.load()
             if clashes := self._add(loader):
                 raise InputError(f"two voices would be named {clashes[0]!r}: rename a file")
+        if vocoder is not None and not any(one.load().models.vocoder for one in loaders.values()):
+            raise InputError("--vocoder needs a --voice that speaks through mels")
         default = loaders[catalog.DEFAULT].load()
         default.speak(warm_up_text(default.language)).encode("pcm")
         for alias, speaker in catalog.ALIASES.items():
