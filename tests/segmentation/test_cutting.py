@@ -17,7 +17,7 @@ from fastspeech2.audio.spectra import RATE
 from fastspeech2.cli import main
 from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.corpus.traits import Traits
-from fastspeech2.segmentation import follower
+from fastspeech2.segmentation import follower, speakers
 from fastspeech2.segmentation.cut_record import CutRecord, read_record
 
 
@@ -111,6 +111,26 @@ def test_when_none_leads_each_person_gets_a_corpus(command, refusal):
     assert sorted(map(texts, folders)) == sorted([LINES[0:8:2], LINES[1:8:2]])
     assert len(read_corpus(folders[1]).clips) == 4
     assert refusal(arguments) == message
+
+
+def beside_a_desk(samples):
+    """Its reflection comes a millisecond late, and colours the sound as another voice would."""
+    return 0.6 * (samples + 0.7 * np.roll(samples, RATE // 1000))
+
+
+def test_one_person_who_moves_is_not_two_people(command, monkeypatch, refusal):
+    arguments = command([*LINES[:7], *(beside_a_desk(said(x)) for x in LINES[7:])], LINES)
+    with monkeypatch.context() as patch:
+        patch.setattr(speakers, "MAX_SPREAD_RATIO", 0)
+        assert "none leads" in refusal([*arguments, "-o", "by-means.corpus"])
+    assert main(arguments) == 0
+    assert texts("me.corpus") == LINES
+
+
+def test_two_people_at_one_pitch_who_speak_in_turn_are_still_two(command, refusal):
+    voice, names = Voice.load(), ["af_heart"] * 7 + ["af_sarah"] * 7
+    parts = [voice.speak(x, speaker=name).samples for x, name in zip(LINES, names, strict=True)]
+    assert "2 people speak in talk.wav, and none leads" in refusal(command(parts, LINES))
 
 
 HISS = np.random.default_rng(0).normal(0, 0.05, 20 * RATE)

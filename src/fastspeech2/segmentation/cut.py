@@ -48,7 +48,7 @@ def cut(job: CuttingJob) -> None:
         known = earlier.recordings if earlier and earlier.is_extended(record) else []
         # The earlier recordings are heard again, since they tell who leads.
         found = find_segments(job, sources, draft)
-        shares = select(found.segments, found.diariser)
+        shares = select(found.segments)
         if not is_mostly_by_leader([one for one in found.segments if digests[one.source] in known]):
             known = []  # or two people's clips would become one speaker's
         target = new_part(job.folder) if known else job.folder

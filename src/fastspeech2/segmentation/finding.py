@@ -23,7 +23,7 @@ from fastspeech2.segmentation.pieces import cut_pieces
 from fastspeech2.segmentation.script import Script
 from fastspeech2.segmentation.selection import MIN_SEGMENT_SECONDS, Segment
 from fastspeech2.segmentation.sources import Sources
-from fastspeech2.segmentation.speakers import Diariser
+from fastspeech2.segmentation.speakers import excerpts_of
 from fastspeech2.segmentation.transcript_file import read_transcripts
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,6 @@ log = logging.getLogger(__name__)
 class Findings:
     has_transcript: bool
     segments: list[Segment] = field(default_factory=list)
-    diariser: Diariser = field(default_factory=Diariser)
     lengths: dict[Path, float] = field(default_factory=dict)  # of the recordings, in seconds
     other_language: str | None = None  # that the recogniser heard
 
@@ -54,7 +53,7 @@ def find_segments(job: CuttingJob, sources: Sources, draft: Path) -> Findings:
     with tqdm(desc="cutting", bar_format="{desc}: {n:.1f} minutes done [{elapsed}]") as bar:
         for passage, own in scripted:
             with threadpool_limits(1, "blas"):
-                found.segments += _segments(passage, own, follower, found.diariser, draft)
+                found.segments += _segments(passage, own, follower, draft)
             bar.update(passage.seconds / 60)
     found.other_language = recogniser.other_language if recogniser else None
     return found
@@ -86,7 +85,7 @@ def _with_enough_sound(passages: Iterator[Passage], name: Path) -> Iterator[Pass
 
 
 def _segments(
-    passage: Passage, script: Script, follower: Follower, diariser: Diariser, draft: Path
+    passage: Passage, script: Script, follower: Follower, draft: Path
 ) -> Iterator[Segment]:
     for piece in cut_pieces(follower.follow(passage.features, script), passage.features, script):
         start, end = (
@@ -103,7 +102,7 @@ def _segments(
             piece.doubt,
             range(0) if script.confidences else piece.words,
             decibels := clarity(passage.part(piece.frames)),
-            diariser.excerpts(passage, piece.frames, decibels),
+            excerpts_of(passage, piece.frames, decibels),
         )
         if piece.text:
             segment.audio = write_audio(draft, segment, samples, passage.rate)

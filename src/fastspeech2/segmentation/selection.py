@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fastspeech2.segmentation.background import MIN_SPEECH_DB, least_clarity
-from fastspeech2.segmentation.speakers import Diariser, Excerpt
+from fastspeech2.segmentation.speakers import Excerpt, people_of
 
 OTHER_PEOPLE = "other people"
 MUSIC = "music or noise"
@@ -39,13 +39,13 @@ class Segment:
     reason: str = ""  # for which it is left out
 
 
-def select(segments: list[Segment], diariser: Diariser) -> list[float]:
+def select(segments: list[Segment]) -> list[float]:
     """Sets each one's person and reason. Returns each person's seconds of known words."""
     for one in segments:
         if not one.excerpts or (not one.text and one.clarity < MIN_SPEECH_DB):
             one.reason = MUSIC
     _mark_backgrounds(segments)
-    shares = _number_people([one for one in segments if not one.reason], diariser)
+    shares = _number_people([one for one in segments if not one.reason])
     for person in range(1, len(shares) + 1):
         _mark_unsure([one for one in segments if one.person == person])
     for one in segments:
@@ -82,8 +82,8 @@ def _mark_backgrounds(segments: list[Segment]) -> None:
             one.reason = MUSIC
 
 
-def _number_people(segments: list[Segment], diariser: Diariser) -> list[float]:
-    labels = iter(diariser.people([excerpt for one in segments for excerpt in one.excerpts]))
+def _number_people(segments: list[Segment]) -> list[float]:
+    labels = iter(people_of([excerpt for one in segments for excerpt in one.excerpts]))
     people: dict[int, list[Segment]] = defaultdict(list)
     for one in segments:
         if len(heard := {next(labels) for _ in one.excerpts}) == 1:
