@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from prune import prune
 from script import script
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy
@@ -31,12 +32,13 @@ from fastspeech2.training.export import export_graphs, export_weights
 from fastspeech2.training.losses import AUDIO_WEIGHTS
 from fastspeech2.training.optimiser import Optimiser
 from fastspeech2.training.postfilter_calibration import calibrate
+from fastspeech2.training.settings import configure, read_changes
 from fastspeech2.training.spectral_losses import banded, masked_mean
 from fastspeech2.training.warm_start import inherit
-from fastspeech2.voices.file import UNKNOWN, VoiceFile
+from fastspeech2.voices.file import VoiceFile
 
-BATCH_SENTENCES, SORTED_BATCHES = 12, 40
-WINDOW_FRAMES = 80  # of each sentence, which become sound
+BATCH_SENTENCES, SORTED_BATCHES = 16, 40
+SLICE_FRAMES = 112  # of each sentence, which are decoded
 SAVE_STEPS = 500
 
 Example = dict[str, np.ndarray]
@@ -83,15 +85,17 @@ def batches(voice: Voice, lines: list[str], rng: np.random.Generator) -> Iterato
 def inputs_of(batch: list[Example], rng: np.random.Generator) -> Inputs:
     """With noise, but no pulses: each model has its own band of them."""
 
-    def column(name: str, value: float = 0) -> Tensor:
-        return stack_padded([one[name] for one in batch], value)
+    def column(name: str) -> Tensor:
+        return stack_padded([one[name] for one in batch])
 
     def mask(rows: list[np.ndarray]) -> Tensor:
         return stack_padded([np.ones((len(row), 1), np.float32) for row in rows])
 
-    frames = [np.arange(len(one["pitch"])) for one in batch]
-    spans = [random_span(len(row), WINDOW_FRAMES, rng) for row in frames]
-    window = stack_padded(spans)
+    def sliced(name: str, value: float = 0) -> Tensor:
+        return stack_padded([one[name][at] for one, at in zip(batch, frames, strict=True)], value)
+
+    frames = [random_span(len(one["pitch"]), SLICE_FRAMES, rng) for one in batch]
+    window = stack_padded([np.arange(len(row)) for row in frames])
     return Inputs(
         symbols=column("symbols"),
         symbol_mask=mask([one["symbols"] for one in batch]),
@@ -100,10 +104,10 @@ def inputs_of(batch: list[Example], rng: np.random.Generator) -> Inputs:
         sentence=torch.arange(len(batch)),
         frames=stack_padded(frames),
         frame_mask=mask(frames),
-        contours=Contours(column("pitch", 150), column("voicing"), column("energy", SILENCE_DB)),
+        contours=Contours(sliced("pitch", 150), sliced("voicing"), sliced("energy", SILENCE_DB)),
         mel=torch.empty(0),
         window=window,
-        window_mask=mask(spans),
+        window_mask=mask(frames),
         pulses=torch.empty(0),
         noise=torch.randn(len(batch), window.shape[1] * HOP),
     )
@@ -168,21 +172,25 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=90)
     parser.add_argument("--learning-rate", type=float, default=0.003)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     args = parser.parse_args()
 
     benchmarks = [*(Path(__file__).parents[1] / "benchmarks").glob("*.txt")]
     everyone, shared = script(args.transcripts, args.wordnet, benchmarks + args.hold_out, args.seed)
-    file, config = VoiceFile.load(args.teacher), PRESETS["fast"]
+    file = VoiceFile.load(args.teacher)
+    config = configure(PRESETS["fast"], read_changes(None, args.set))
     start = VoiceFile.load(args.output) if args.output.exists() else file
     teacher = model_of(file, stored(file.config))
     student = model_of(start, replace(config, learning_rate=args.learning_rate))
     graphs = export_graphs(model_of(start, config))
-    for model in (teacher, student):
-        Hardware(torch.device("cpu")).wrap(model, mixed_precision=True)
     optimiser, rng = Optimiser(student), np.random.default_rng(args.seed)
     torch.set_flush_denormal(True)
 
     stream = (inputs_of(batch, rng) for batch in batches(Voice(file), everyone + shared, rng))
+    if start is file:
+        prune(student, teacher, (with_pulses(x, teacher) for x in islice(stream, SORTED_BATCHES)))
+    for model in (teacher, student):
+        Hardware(torch.device("cpu")).wrap(model, mixed_precision=True)
     began, totals = time.monotonic(), []
     with ThreadPoolExecutor(1) as pool:
         for step, given in enumerate(stream, 1):
@@ -198,7 +206,7 @@ def main() -> None:
                 print(f"step {step}: loss {np.mean(totals[-SAVE_STEPS:]):.3f}", flush=True)
                 card = file.card | {"steps": step, "best_step": step, "started_from": start.card}
                 card["minutes"] = round(progress * args.minutes, 1)
-                parts = {"weights": export_weights(student), "graphs": graphs, "heard": [UNKNOWN]}
+                parts = {"weights": export_weights(student), "graphs": graphs}
                 replace(file, card=card, config=asdict(config), **parts).save(args.output)
             if progress == 1:
                 return

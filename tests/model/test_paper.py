@@ -222,7 +222,7 @@ def test_mixed_precision_rounds_the_losses_and_no_more(sentence, config, monkeyp
 
 
 def test_depthwise_convolutions_stay_in_float32_on_a_cpu():
-    stack, types = LightStack(FAST, 0, 8, 3, "c"), []
+    stack, types = LightStack(FAST, 0, 8, 3, "c", 3), []
     stack.is_mixed = True
     for layer in (stack.blocks[0].conv, stack.blocks[0].expand):
         layer.register_forward_hook(lambda _, given, out: types.append(out.dtype))

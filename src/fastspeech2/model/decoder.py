@@ -21,7 +21,7 @@ class Decoder(nn.Module):
         self.stack = (
             FFTStack(width, kernel, config.heads, blocks)
             if not config.is_light
-            else LightStack(config, speakers, width, kernel, "c" * blocks)
+            else LightStack(config, speakers, width, kernel, "c" * blocks, config.decoder_expansion)
         )
         self.filter_head = (
             FilterHead(width, config.frame_filters, stride) if config.decodes_filters else None

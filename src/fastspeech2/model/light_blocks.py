@@ -20,13 +20,13 @@ def normalise(x: Tensor, affine: Affine) -> Tensor:
 class ConvBlock(nn.Module):
     """ConvNeXt: a depthwise convolution over time, then an MLP over channels."""
 
-    def __init__(self, width: int, kernel: int, activation: str):
+    def __init__(self, width: int, kernel: int, activation: str, expansion: float):
         super().__init__()
         self.activation = nn.ReLU() if activation == "relu" else nn.GELU()
         self.conv = Conv(width, width, kernel, groups=width)
         self.norm = nn.LayerNorm(width)
-        self.expand = nn.Linear(width, 3 * width)
-        self.reduce = nn.Linear(3 * width, width)
+        self.expand = nn.Linear(width, round(expansion * width))
+        self.reduce = nn.Linear(self.expand.out_features, width)
 
     def forward(self, x: Tensor, mask: Tensor | None, affine: Affine) -> Tensor:
         with exactly(x):  # in bfloat16, oneDNN hangs on depthwise kernels at some short lengths
@@ -65,10 +65,12 @@ class LightStack(Mixed):
     AdaSpeech (Chen et al., 2021). That costs next to no time in speaking.
     """
 
-    def __init__(self, config: Config, speakers: int, width: int, kernel: int, layers: str):
+    def __init__(
+        self, config: Config, speakers: int, width: int, kernel: int, layers: str, expansion: float
+    ):
         super().__init__()
         blocks = [
-            ConvBlock(width, kernel, config.activation)
+            ConvBlock(width, kernel, config.activation, expansion)
             if kind == "c"
             else Attention(width, config.heads)
             for kind in layers

@@ -74,5 +74,6 @@ def regulator(config: Config, width: int) -> nn.Module:
 
 def _stack(config: Config, speakers: int, kernel: int, blocks: int) -> nn.Module:
     if config.is_light:
-        return LightStack(config, speakers, config.predictor_width, kernel, "c" * blocks)
+        width, expansion = config.predictor_width, config.predictor_expansion
+        return LightStack(config, speakers, width, kernel, "c" * blocks, expansion)
     return Stack([PredictorLayer(config) for _ in range(config.predictor_blocks)])

@@ -9,7 +9,7 @@ from fastspeech2.model.decoder import mel_offset
 from fastspeech2.model.generator import FilterHead
 from fastspeech2.model.light_blocks import LightStack
 
-WIDTH, KERNEL, BLOCKS = 192, 5, 3
+WIDTH, KERNEL, BLOCKS, EXPANSION = 192, 5, 3, 3
 
 
 class Vocoder(nn.Module):
@@ -17,7 +17,7 @@ class Vocoder(nn.Module):
         super().__init__()
         self.offset = mel_offset(config)
         self.project = nn.Linear(MELS + 2, WIDTH)
-        self.stack = LightStack(config, 0, WIDTH, KERNEL, "c" * BLOCKS)
+        self.stack = LightStack(config, 0, WIDTH, KERNEL, "c" * BLOCKS, EXPANSION)
         self.filter_head = FilterHead(WIDTH, config.frame_filters)
 
     def forward(

@@ -29,6 +29,7 @@ RANGES = {  # of numbers; any other is a size
     "decoder_blocks": (1, 32),
     "voiced_band": (0.5, 1),
     "frame_filters": (1, 2),
+    **{f"{part}_expansion": (1, 8) for part in ("encoder", "predictor", "decoder")},
 }
 SIZE_RANGE = 1, 2048
 

@@ -34,6 +34,9 @@ class Architecture:
     speaker_norms: bool = False
     voiced_band: float = 1.0
     frame_filters: int = 2
+    encoder_expansion: float = 3.0  # the hidden units of an MLP, for each channel
+    predictor_expansion: float = 3.0
+    decoder_expansion: float = 3.0
 
     @classmethod
     def of(cls, config: dict[str, Any]) -> Self:
