@@ -101,7 +101,7 @@ def synthesise(pitch: Floats, filters: list[Floats], rate: int = RATE) -> Floats
         rows = start + has_pulses[block].nonzero()[0]
         voiced = framed[rows]
         voiced *= window(size, frame_steps)
-        spectrum[rows - start, :bins] += _filtered(voiced, gain[rows], phase[rows])
+        spectrum[rows - start, :bins] += _filtered(voiced, gain.take(rows, 0), phase.take(rows, 0))
         pieces = np.fft.irfft(spectrum)
         pieces *= SIZE * window(SIZE, frame_steps)
         for i in range(parts):

@@ -1,8 +1,6 @@
 """Predicting durations, pitch and energy: from words to a sentence of a Score."""
 
-from itertools import accumulate, islice
-
-import numpy as np
+from itertools import islice
 
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.inference.onnx import OnnxBackend
@@ -28,20 +26,7 @@ def plan(backend: OnnxBackend, blend: Blend, words: list[TextWord]) -> Sentence:
     if symbols[-1] == SPACE:  # where a very long sentence was cut
         symbols[-1] = ","
     _, predicted = backend.encode(tuple(symbols), blend)
-    min_seconds = [MIN_COMMA_SECONDS * (symbol == ",") for symbol in symbols]
-    for word, gap in zip(words, accumulate(len(word.symbols) for word in words), strict=True):
-        after = word.after
-        silence = (
-            after.rest if after.pause is None else min(after.pause, MAX_MODELLED_PAUSE_SECONDS)
-        )
-        min_seconds[gap] = silence if after.pause is not None else max(min_seconds[gap], silence)
-    min_seconds[-1] = 0
-    limits = [MAX_SPACE_FRAMES if symbol == SPACE else MAX_PHONEME_FRAMES for symbol in symbols]
-    frames = np.maximum(np.minimum(predicted, limits), np.array(min_seconds) / (HOP / backend.rate))
-    durations = [
-        count if count >= MIN_PHONEME_FRAMES else 0 if symbol in GAPS else MIN_PHONEME_FRAMES
-        for symbol, count in zip(symbols, np.rint(frames).astype(int).tolist(), strict=True)
-    ]
+    durations = _durations(words, symbols, predicted.tolist(), HOP / backend.rate)
     segments = iter(predict(backend, blend, symbols, durations))
     sentence = Sentence(
         next(segments),
@@ -50,9 +35,9 @@ def plan(backend: OnnxBackend, blend: Blend, words: list[TextWord]) -> Sentence:
         delay=words[0].delay,
         accent=blend.speaker.accent,
     )
-    for pause in (one.segments[-1] for one in sentence.words[:-1]):
-        if pause.symbol != SPACE:
-            _silence(pause)
+    for word in sentence.words[:-1]:
+        if word.segments[-1].symbol != SPACE:
+            _silence(word.segments[-1])
     if words[-1].after.rises:
         rise(sentence)
     return sentence
@@ -71,6 +56,31 @@ def predict(
     return list(
         map(Segment, symbols, seconds, divided(pitch, durations), divided(energy, durations))
     )
+
+
+def _durations(
+    words: list[TextWord], symbols: list[str], predicted: list[float], frame: float
+) -> list[int]:
+    """Whole frames for each symbol. frame: its seconds."""
+    breaks, place = {}, 0
+    for word in words:
+        breaks[place := place + len(word.symbols)] = word.after
+    durations = []
+    for i, (symbol, frames) in enumerate(zip(symbols, predicted, strict=True)):
+        if symbol not in GAPS:
+            durations.append(round(min(max(frames, MIN_PHONEME_FRAMES), MAX_PHONEME_FRAMES)))
+            continue
+        min_seconds = MIN_COMMA_SECONDS * (symbol == ",")
+        if i == place:
+            min_seconds = 0
+        elif (after := breaks.get(i)) and after.pause is not None:
+            min_seconds = min(after.pause, MAX_MODELLED_PAUSE_SECONDS)
+        elif after:
+            min_seconds = max(min_seconds, after.rest)
+        limit = MAX_SPACE_FRAMES if symbol == SPACE else MAX_PHONEME_FRAMES
+        count = round(max(min(frames, limit), min_seconds / frame))
+        durations.append(count * (count >= MIN_PHONEME_FRAMES))
+    return durations
 
 
 def _silence(gap: Segment) -> None:

@@ -28,7 +28,9 @@ class Encoder(nn.Module):
             self.stack: nn.Module = FFTStack(width, kernel, config.heads, len(layers))
         else:
             self.position = nn.Linear(3, width)
-            self.stack = LightStack(config, speakers, width, kernel, layers, config.encoder_expansion)
+            self.stack = LightStack(
+                config, speakers, width, kernel, layers, config.encoder_expansion
+            )
 
     def forward(self, symbols: Tensor, speaker: Tensor, mask: Tensor | None) -> Tensor:
         """[batch, symbols] and [batch, speakers] to [batch, symbols, width]"""

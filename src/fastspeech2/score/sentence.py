@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
 from fastspeech2.score.controls import check_controls
 from fastspeech2.score.segment import (
@@ -90,34 +91,43 @@ class Sentence(Adjustable):
 
 def check_sentence(sentence: Sentence, symbols: frozenset[str] | None = None) -> None:
     """Raise InputError if the sentence cannot be spoken. symbols: the voice's, if known."""
-    segments = sentence.segments
-    where = f"in the sentence that begins {sentence.words[0].text!r}, " if sentence.words else ""
-    seconds = [segment.duration for segment in (*segments, sentence.rest)]
-    seconds += [word.pause or 0 for word in sentence.words]
-    with np.errstate(over="ignore"):
-        pitch, energy = rounded_contours([*segments, sentence.rest])
-    rules = {
-        f"durations must not be negative, nor pass {MAX_SENTENCE_SECONDS} s together": (
-            min(seconds) >= 0 and sum(seconds) <= MAX_SENTENCE_SECONDS
-        ),
-        "the start and the delay must be from 0 to 24 hours": (
-            0 <= (sentence.start or 0) <= MAX_START_SECONDS
-            and 0 <= sentence.delay <= MAX_START_SECONDS
-        ),
-        f"there must be at most {MAX_SENTENCE_SEGMENTS} segments": len(segments)
-        <= MAX_SENTENCE_SEGMENTS,
-        "each word must have phonemes and end with a gap, such as _": all(
-            word.phonemes and word.segments[-1].symbol in GAPS for word in sentence.words
-        ),
-        f"pitch must be 0, or from {MIN_PITCH_HZ} to {MAX_PITCH_HZ} Hz": _is_within(
-            pitch[pitch != 0], MIN_PITCH_HZ, MAX_PITCH_HZ
-        ),
-        "energy must be from -200 to 20 dB": _is_within(energy, -200, 20),
-    }
     if symbols and (unknown := set(sentence.symbols) - symbols):
-        raise InputError(f"{where}{min(unknown)!r} is not a phoneme or a gap of this voice")
-    if broken := [rule for rule, holds in rules.items() if not holds]:
-        raise InputError(where + broken[0])
+        raise _refusal(sentence, f"{min(unknown)!r} is not a phoneme or a gap of this voice")
+    check_timing(sentence)
+    with np.errstate(over="ignore"):
+        check_contours(sentence, *rounded_contours([*sentence.segments, sentence.rest]))
+
+
+def check_timing(sentence: Sentence) -> None:
+    """The part of `check_sentence` that must hold before the sentence is rounded to frames."""
+    segments, words = sentence.segments, sentence.words
+    seconds = [segment.duration for segment in (*segments, sentence.rest)]
+    seconds += [word.pause for word in words if word.pause]
+    start, delay = sentence.start or 0, sentence.delay
+    if not (min(seconds) >= 0 and sum(seconds) <= MAX_SENTENCE_SECONDS):
+        rule = f"durations must not be negative, nor pass {MAX_SENTENCE_SECONDS} s together"
+    elif not (0 <= start <= MAX_START_SECONDS and 0 <= delay <= MAX_START_SECONDS):
+        rule = "the start and the delay must be from 0 to 24 hours"
+    elif len(segments) > MAX_SENTENCE_SEGMENTS:
+        rule = f"there must be at most {MAX_SENTENCE_SEGMENTS} segments"
+    elif not all(word.phonemes and word.segments[-1].symbol in GAPS for word in words):
+        rule = "each word must have phonemes and end with a gap, such as _"
+    else:
+        return
+    raise _refusal(sentence, rule)
+
+
+def check_contours(sentence: Sentence, pitch: Floats, energy: Floats) -> None:
+    """The other part. It is given the joined contours, so that speaking joins them only once."""
+    if not _is_within(pitch[pitch != 0], MIN_PITCH_HZ, MAX_PITCH_HZ):
+        raise _refusal(sentence, f"pitch must be 0, or from {MIN_PITCH_HZ} to {MAX_PITCH_HZ} Hz")
+    if not _is_within(energy, -200, 20):
+        raise _refusal(sentence, "energy must be from -200 to 20 dB")
+
+
+def _refusal(sentence: Sentence, rule: str) -> InputError:
+    where = f"in the sentence that begins {sentence.words[0].text!r}, " if sentence.words else ""
+    return InputError(where + rule)
 
 
 def _is_within(values: np.ndarray, low: float, high: float) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import chain
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -15,7 +15,7 @@ from fastspeech2.score.segment import (
     durations_at,
     rounded_contours,
 )
-from fastspeech2.score.sentence import Sentence, Word
+from fastspeech2.score.sentence import Sentence, Word, check_contours
 from fastspeech2.score.stretching import Stretch
 from fastspeech2.text.symbols import GAPS
 
@@ -71,7 +71,7 @@ def time_sentence(
     is_timed = sentence.delay or sentence.start is not None
     is_exact = is_timed or (previous is not None and previous.words[-1].pause is not None)
     at_speed = durations_at([*sentence.segments, sentence.rest], speed)
-    seconds = (round(one * TICKS_PER_SECOND) / TICKS_PER_SECOND for one in at_speed)
+    seconds = iter([round(one * TICKS_PER_SECOND) / TICKS_PER_SECOND for one in at_speed])
     lead = _frames([sentence.lead], seconds, frame)
     durations = [0] if is_exact else lead
     silences = []
@@ -92,6 +92,8 @@ def unhurried(sentence: Sentence, durations: list[int]) -> list[int]:
     A change of speed leaves a contour's points alone, so they tell how long it was planned to be.
     """
     planned = [len(segment.energy) for segment in sentence.segments]
+    if planned == durations:
+        return durations
     # Hurried speech sounds more natural, but careful speech is clearer once it is squeezed.
     excess = max(sum(planned) / sum(durations) - MAX_NATURAL_SPEED, 0)
     speed = max(MAX_NATURAL_SPEED - excess, 1)
@@ -105,6 +107,7 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
     """[frames] each: pitch and energy."""
     segments = [sentence.lead, *chain.from_iterable(map(_with_pause, sentence.words))]
     pitch, energy = rounded_contours(segments)
+    check_contours(sentence, pitch, energy)
     pitch_points, energy_points = (
         [len(s.pitch) for s in segments],
         [len(s.energy) for s in segments],
@@ -117,8 +120,9 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
         density = np.repeat(points, durations) / np.repeat(durations, durations)
         energy = _smooth(energy, density)
 
-    gaps = accumulate(len(word.segments) for word in sentence.words)
-    for word, gap in zip(sentence.words, gaps, strict=True):
+    gap = 0
+    for word in sentence.words:
+        gap += len(word.segments)
         if durations[gap] and not word.segments[-1].duration:  # no gap was planned: fade the edges
             start = sum(durations[:gap])
             for edge in (energy[:start][::-1], energy[start + durations[gap] :]):

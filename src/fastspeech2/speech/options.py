@@ -12,6 +12,7 @@ from fastspeech2.text import Lexicon
 from fastspeech2.text.options import InputFormat, Unreadable
 
 File = str | os.PathLike[str]
+CHOICES = {"unreadable": get_args(Unreadable), "input_format": get_args(InputFormat)}
 
 
 class Keywords(TypedDict, total=False):
@@ -49,13 +50,13 @@ class Options:
     input_format: InputFormat = "auto"
 
     def __post_init__(self) -> None:
-        check_controls(**self.controls, variation=self.variation)
-        check_controls(sentence_pause=self.sentence_pause or 0)
+        pause = self.sentence_pause or 0
+        check_controls(**self.controls, variation=self.variation, sentence_pause=pause)
         if self.seed < 0:
             raise InputError(f"the seed must be 0 or more, not {self.seed}")
-        for name, kind in (("unreadable", Unreadable), ("input_format", InputFormat)):
-            if (given := getattr(self, name)) not in get_args(kind):
-                *others, last = get_args(kind)
+        for name, choices in CHOICES.items():
+            if (given := getattr(self, name)) not in choices:
+                *others, last = choices
                 raise InputError(f"{name} must be {', '.join(others)} or {last}, not {given!r}")
         if self.duration is not None and self.speed != 1:
             raise InputError("give a speed or a duration, not both")
@@ -72,4 +73,9 @@ class Options:
 
     @property
     def controls(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in ("speed", "pitch", "pitch_range", "energy")}
+        return {
+            "speed": self.speed,
+            "pitch": self.pitch,
+            "pitch_range": self.pitch_range,
+            "energy": self.energy,
+        }

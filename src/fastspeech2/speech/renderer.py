@@ -12,7 +12,7 @@ from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.inference import mels
 from fastspeech2.inference.synthesiser import SentenceAudio, Synthesiser
-from fastspeech2.score.sentence import Sentence, check_sentence
+from fastspeech2.score.sentence import Sentence, check_timing
 from fastspeech2.score.timing import Clock, Timing
 from fastspeech2.speech.planner import Planner
 from fastspeech2.speech.result import Speech
@@ -33,7 +33,7 @@ class Renderer:
 
     def jobs(self, sentence: Sentence) -> Iterator[Callable[[], Speech]]:
         """Yield a function for each chunk. They can run in any order, on any thread."""
-        check_sentence(sentence)
+        check_timing(sentence)
         max_samples, end = MAX_SILENT_CHUNK_SECONDS * self.clock.rate, self.clock.now
         start, timing = self.clock.advance(sentence)
         for at in range(end, start, max_samples):
@@ -70,7 +70,8 @@ def _with_silences(
 ) -> Speech:
     """Insert the exact silences into the model's audio, and time the words and marks."""
     edges = [HOP * n for n in accumulate(timing.durations, initial=0)]
-    samples = np.zeros(timing.samples, np.float32)
+    has_silence = any(timing.silences)
+    samples = np.zeros(timing.samples, np.float32) if has_silence else audio.samples
     words, marks, runs = [], [], []
     first, done, shift = 1, 0, 0  # the word's first segment; the samples copied, and inserted
 
@@ -79,11 +80,12 @@ def _with_silences(
         if word.bleep:
             _bleep(audio.samples[edges[first] : edges[gap]], rate)
         seconds = [(start + shift + at) * 10_000 // rate / 10_000 for at in edges[first : gap + 1]]
-        spans = zip(word.segments, pairwise(seconds), strict=False)  # all but the final gap
-        times = [span for segment, span in spans if segment.symbol not in GAPS]
+        phonemes, times = word.phonemes, [*pairwise(seconds)]  # of all but the final gap
+        if len(phonemes) < len(times):
+            times = [x for x, s in zip(times, word.segments, strict=False) if s.symbol not in GAPS]
         ends = {"start": times[0][0], "end": times[-1][1]}
         is_last = word is sentence.words[-1]
-        said = word.text, word.span, word.spoken, word.phonemes
+        said = word.text, word.span, word.spoken, phonemes
         words.append(TimedWord(*said, ends["start"], ends["end"], times, word.caption, is_last))
         for mark in word.marks:
             marks.append(TimedMark(mark.name, round(ends[mark.at] + mark.offset, 4)))

@@ -109,7 +109,8 @@ class Session:
 
 
 def _lexicon(options: Options, language: str) -> Lexicon | None:
-    given = options.lexicon
+    if (given := options.lexicon) is None:
+        return None
     if isinstance(given, Mapping):
         return Lexicon(given, language)
     return Lexicon.load(given, language) if isinstance(given, str | os.PathLike) else given

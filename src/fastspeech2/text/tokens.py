@@ -3,7 +3,7 @@
 import re
 from array import array
 from bisect import bisect_left
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain, groupby, repeat
 from typing import NamedTuple
 
@@ -89,8 +89,10 @@ class TokenisedText:
             )
         readable = [" " if part is None else part for part in parts]
         self.plain = "".join(readable)
-        origins = map(repeat, range(len(text)), map(len, readable))
-        self._origins = array("i", chain(chain.from_iterable(origins), [len(text)]))
+        self._origins: Sequence[int] = range(len(text) + 1)
+        if len(self.plain) != len(text) or "" in readable:  # some characters have moved
+            origins = map(repeat, range(len(text)), map(len, readable))
+            self._origins = array("i", chain(chain.from_iterable(origins), [len(text)]))
         self.tokens: list[Token] = []
         tokens = self._tokens(fixed, self._plain_offset(start))
         for token in self._divided(tokens) if self._is_described else tokens:

@@ -58,7 +58,8 @@ class Model(NamedTuple):
 
 def is_heteronym(word: str) -> bool:
     """Whether a lower-case word needs `choose`."""
-    return len(readings_of(word.removesuffix("'s"))) > 1
+    word, table = word.removesuffix("'s"), _table()
+    return (word in table or word.removesuffix("s") in table) and len(readings_of(word)) > 1
 
 
 def choose(before: str, word: str, after: str, accent: Accent = AMERICAN) -> tuple[str, ...]:
