@@ -1,4 +1,4 @@
-"""Start a model with fewer blocks, or narrower MLPs, from the parts that matter most in a larger."""
+"""Start a model with fewer blocks or narrower MLPs from the parts that a larger one uses most."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -111,6 +111,18 @@ def test_the_presets_have_the_sizes_that_the_docs_give():
     assert sizes == [2_426_831, 3_072_699, 25_883_797, 34_178_913]
 
 
+@pytest.mark.parametrize(
+    ("key", "part", "units"),
+    [("encoder", "encoder", 240), ("predictor", "adaptor", 144), ("decoder", "decoder", 288)],
+)
+def test_an_expansion_narrows_the_mlps_of_its_own_part(key, part, units):
+    usual = build(PRESETS["fast"]).state_dict()
+    narrow = build(replace(PRESETS["fast"], **{f"{key}_expansion": 1.5})).state_dict()
+    changed = {name for name in usual if usual[name].shape != narrow[name].shape}
+    assert {name.split(".")[0] for name in changed} == {part}
+    assert {len(narrow[name]) for name in changed if ".expand." in name} == {units}
+
+
 def test_the_mel_postfilter_restores_ripple_and_keeps_the_level_and_the_mean():
     ripple = (torch.pi / 80 * (torch.arange(80) + 0.5) * 30).cos()
     level, depth = torch.randn(2, 500, 1, generator=torch.Generator().manual_seed(0))

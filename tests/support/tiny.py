@@ -25,7 +25,13 @@ FAST = Config(
     decoder_blocks=2,
 )
 STRIDED = replace(
-    FAST, activation="relu", stride=2, speaker_norms=True, voiced_band=0.75, frame_filters=1
+    FAST,
+    activation="relu",
+    stride=2,
+    speaker_norms=True,
+    voiced_band=0.75,
+    frame_filters=1,
+    decoder_expansion=1.5,
 )
 FAST_MEL = replace(FAST, route="mel")
 PAPER = replace(

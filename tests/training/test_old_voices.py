@@ -17,13 +17,13 @@ from fastspeech2.voices.file import VoiceFile
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("old", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("old", [1, 2, 3, 4, 5, 6])
 def test_older_formats_open_as_english(old, fixed_voice, tmp_path):
     fixed.voice_file().save(tmp_path / "new.voice")
     path = tmp_path / "old.voice"
     with zipfile.ZipFile(tmp_path / "new.voice") as new, zipfile.ZipFile(path, "w") as archive:
         header = json.loads(new.read("voice.json"))
-        assert (header["format"], header["language"]) == (6, "en")
+        assert (header["format"], header["language"]) == (7, "en")
         if old < 3:
             del header["language"]
         for speaker in header["speakers"]:
