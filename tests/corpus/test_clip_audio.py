@@ -10,7 +10,7 @@ import pytest
 import soundfile
 
 from fastspeech2 import InputError
-from fastspeech2.audio.decoding import decode, duration
+from fastspeech2.audio.decoding import decode, duration, read_blocks
 from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.cli import main
@@ -162,6 +162,15 @@ def test_an_m4a_with_eight_channels(speech, tmp_path):
         stream = file.add_stream("aac", RATE, layout="7.1")
         file.mux([*stream.encode(frame), *stream.encode(None)])
     assert len(read_clip(tmp_path / "a.m4a", RATE)) == pytest.approx(len(speech), abs=2048)
+
+
+def test_a_tag_that_is_not_utf_8_is_ignored(speech, tmp_path):
+    data = encode(path := tmp_path / "a.m4a", speech / 2, "aac").read_bytes()
+    assert b"SoundHandler" in data
+    path.write_bytes(data.replace(b"SoundHandler", b"Sound\xe9\xffndler"))
+    samples = decode(path, 60).channels
+    assert len(samples) == pytest.approx(len(speech), abs=2048)
+    assert np.array_equal(np.vstack([block.channels for block in read_blocks(path)]), samples)
 
 
 def test_a_long_m4a_is_not_decoded_to_its_end(speech, tmp_path):

@@ -8,7 +8,7 @@ from contextlib import closing
 from importlib.util import find_spec
 from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, NoReturn
+from typing import Any, BinaryIO, NamedTuple, NoReturn
 
 import numpy as np
 import soundfile
@@ -124,9 +124,13 @@ def _blocks(data: BinaryIO, on_damage: Callable[[], None]) -> Generator[Decoded,
                 on_damage()
 
     options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
+    # Before version 19, PyAV fails on a tag that is not UTF-8, unless it has this argument.
+    tags: dict[str, Any] = (
+        {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+    )
     try:
         data.seek(0)
-        with av.open(data, "r", container_options=options, metadata_errors="ignore") as file:
+        with av.open(data, "r", container_options=options, **tags) as file:
             alike = groupby(frames(file), lambda x: (x.rate, x.layout.name, x.format.name))
             for (rate, *_), group in alike:
                 # Interleaved, because PyAV crashes on more than seven separate planes.
