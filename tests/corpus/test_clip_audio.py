@@ -42,6 +42,9 @@ def clip(tmp_path):
 
 def encode(path, samples, codec, rate=RATE):
     stereo = np.tile(resample(samples, RATE, rate), (2, 1))
+    if codec == "libmp3lame":  # with PyAV 19, its header would state too short a delay
+        soundfile.write(path, stereo.T, rate)
+        return path
     frame = av.AudioFrame.from_ndarray(stereo, "fltp", "stereo")
     frame.rate, frame.pts = rate, 0
     with av.open(path, "w") as file:

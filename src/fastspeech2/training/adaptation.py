@@ -17,6 +17,7 @@ from fastspeech2.model.config import Config
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.text.languages import shares_symbols
 from fastspeech2.training.batches import Batch
+from fastspeech2.training.room import Room
 from fastspeech2.voices.architecture import Architecture
 from fastspeech2.voices.file import VoiceFile
 
@@ -46,6 +47,7 @@ UNRELIABLE_IF_POOR = ("buzz", "energy", "voicing")
 class Adaptation:
     seconds: float  # of speech
     conditions: Conditions
+    room: Room | None = None  # through which the model is heard
     warm_up_steps: int = 8
 
     @property
