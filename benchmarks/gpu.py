@@ -74,15 +74,19 @@ def train_in_halves(job: TrainingJob) -> list[float]:
     return [median(seconds[1 : job.steps // 4]), median(seconds[job.steps // 2 + 1 :])]
 
 
+def real_time_factor(voice: Voice, sentences: int) -> float:
+    voice.speak(LINES[-1])  # warms it up
+    start = time.perf_counter()
+    duration = sum(voice.speak(line).duration for line in LINES[:sentences])
+    return (time.perf_counter() - start) / duration
+
+
 def speak(path: Path | str, device: str, sentences: int) -> list[float]:
     """The real-time factors on the device and on the CPU, and how far their samples differ."""
-    score, factors, sounds = Voice.load(path).plan(LINES[0]), [], []
-    for voice in (Voice.load(path, device=device), Voice.load(path)):
-        voice.speak(LINES[-1])  # warms it up
-        start = time.perf_counter()
-        duration = sum(voice.speak(line).duration for line in LINES[:sentences])
-        factors.append((time.perf_counter() - start) / duration)
-        sounds.append(voice.speak(score).samples)
+    voices = Voice.load(path, device=device), Voice.load(path)
+    factors = [real_time_factor(voice, sentences) for voice in voices]
+    score = voices[1].plan(LINES[0])
+    sounds = [voice.speak(score).samples for voice in voices]
     error = np.mean((sounds[0] - sounds[1]) ** 2) / np.mean(sounds[1] ** 2)
     return [*factors, 10 * np.log10(error + 1e-20)]
 
@@ -92,7 +96,7 @@ def main() -> None:
     parser.add_argument("--presets", nargs="+", choices=PRESETS, default=list(PRESETS))
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda")
-    parser.add_argument("--steps", type=int, choices=range(8, 1001, 4), default=60, metavar="4N")
+    parser.add_argument("--steps", type=int, choices=range(8, 1001, 4), default=200, metavar="4N")
     parser.add_argument("--clips", type=int, default=200)
     parser.add_argument("--sentences", type=int, default=3, help="to time speaking with")
     args = parser.parse_args()

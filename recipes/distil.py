@@ -190,7 +190,7 @@ def main() -> None:
     if start is file:
         prune(student, teacher, (with_pulses(x, teacher) for x in islice(stream, SORTED_BATCHES)))
     for model in (teacher, student):
-        Hardware(torch.device("cpu")).wrap(model, mixed_precision=True)
+        Hardware(torch.device("cpu")).wrap(model, replace(model.config, mixed_precision=True))
     began, totals = time.monotonic(), []
     with ThreadPoolExecutor(1) as pool:
         for step, given in enumerate(stream, 1):

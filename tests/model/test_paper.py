@@ -227,7 +227,8 @@ def test_mixed_precision_rounds_the_losses_and_no_more(sentence, config, monkeyp
     monkeypatch.setattr(Hardware, "has_bfloat16", True)
     batch, hardware = batch_of(sentence, config), Hardware(torch.device("cpu"))
     exact, mixed = (
-        hardware.wrap(Objective(build(config)), on)(batch, True) for on in (False, True)
+        hardware.wrap(Objective(build(config)), replace(config, mixed_precision=on))(batch, True)
+        for on in (False, True)
     )
     assert exact["total"] != mixed["total"]
     torch.testing.assert_close(mixed, exact, rtol=0.05, atol=0.01)

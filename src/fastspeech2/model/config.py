@@ -16,9 +16,11 @@ class Config(Architecture):
     cpu_batch: int = 14  # the same, without an accelerator
     slice_frames: int = 112  # through the decoder; 0 is the whole sentence
     wave_frames: int = 112  # of each slice, through the generator
+    wavenet_share: float = 1 / 6  # of the slices, that go through it: each takes up to a gigabyte
     adversarial_start: float = 0.25  # the share of the run before a WaveNet meets the discriminator
     averaging: float = 0.1  # the share of the steps so far that the weights are averaged over
     mixed_precision: bool = True
+    compile: bool = False  # a WaveNet's layers, on CUDA
     held_out: int = 50  # clips, at most
     cleaning: bool = True  # of recordings with noise, echo or rumble
     seed: int = 0

@@ -38,6 +38,11 @@ class Inputs(NamedTuple):
     pulses: Tensor  # [sounds, window * HOP]
     noise: Tensor  # [sounds, window * HOP]
 
+    def grid(self) -> Grid:
+        durations, symbol_mask = self.durations[self.sentence], self.symbol_mask[self.sentence]
+        owners = owners_of(durations, self.frames)
+        return Grid(durations, self.frames, owners, symbol_mask, self.frame_mask)
+
 
 class Outputs(NamedTuple):
     log_durations: Tensor  # [sentences, symbols]
@@ -67,13 +72,10 @@ class FastSpeech2(nn.Module):
 
     def forward(self, x: Inputs) -> Outputs:
         """For training: later stages are given the true variances, not the predicted ones."""
-        shares = nn.functional.one_hot(x.speaker, len(self.centres)).float()
-        states = self.encoder(x.symbols, shares, x.symbol_mask)
+        states, shares = self._encoded(x)
         log_durations = self.adaptor.log_durations(states, x.symbol_mask, shares)
 
-        states, speaker, mask = states[x.sentence], shares[x.sentence], x.frame_mask
-        durations, symbol_mask = x.durations[x.sentence], x.symbol_mask[x.sentence]
-        grid = Grid(durations, x.frames, owners_of(durations, x.frames), symbol_mask, mask)
+        states, speaker, mask, grid = states[x.sentence], shares[x.sentence], x.frame_mask, x.grid()
         variances = self.adaptor.predict(states, grid, speaker)
         hidden, level = self.adaptor(states, grid, x.contours, speaker @ self.centres)
         decoded = self.decoder(hidden, speaker, mask) if self.decoder else hidden
@@ -94,6 +96,12 @@ class FastSpeech2(nn.Module):
             filters = pick(filters.flatten(2), x.window).reshape(len(mask), -1, filters.shape[3])
             samples = self.generator(x.pulses, x.noise, filters, self.postfilter(), x.window_mask)
         return Outputs(log_durations, variances, mel, samples)
+
+    def frame_states(self, x: Inputs) -> Tensor:
+        """[slices, frames, width]: what `forward` gives the waveform decoder."""
+        states, shares = (y[x.sentence] for y in self._encoded(x))
+        hidden, _ = self.adaptor(states, x.grid(), x.contours, shares @ self.centres)
+        return self._for_each_frame(hidden)
 
     def encode(self, symbols: Tensor, shares: Tensor) -> tuple[Tensor, Tensor]:
         """One sentence's states, and its durations in fractional frames."""
@@ -140,6 +148,11 @@ class FastSpeech2(nn.Module):
     def generate(self, features: Tensor, noise: Tensor) -> tuple[Tensor]:
         """The samples, from the WaveNet."""
         return (self.wavenet(features, noise),)
+
+    def _encoded(self, x: Inputs) -> tuple[Tensor, Tensor]:
+        """The sentences' states, and their speakers' shares."""
+        shares = nn.functional.one_hot(x.speaker, len(self.centres)).float()
+        return self.encoder(x.symbols, shares, x.symbol_mask), shares
 
     def _responses(self, x: Tensor, level: Tensor) -> tuple[Tensor, ...]:
         return self.generator.responses(self._filter_head(), x, level, self.postfilter())

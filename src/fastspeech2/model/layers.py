@@ -43,7 +43,9 @@ class Conv(nn.Conv2d):
 
     def forward(self, x: Tensor, frozen: bool = False) -> Tensor:
         """frozen: gradients pass through it, but do not reach its weights."""
-        weight, bias = (p.detach() if frozen else p for p in self.parameters())
+        return self.convolve(x, *(p.detach() if frozen else p for p in self.parameters()))
+
+    def convolve(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         # As an image of one row, the tensor is already channels-last: the fast layout, uncopied.
         x = x.unsqueeze(1).permute(0, 3, 1, 2)
         x = functional.conv2d(x, weight, bias, 1, self.padding, self.dilation, self.groups)

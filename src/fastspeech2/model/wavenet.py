@@ -35,11 +35,20 @@ class StateUpsampler(nn.ConvTranspose1d):
     def __init__(self, width_in: int, width: int):
         super().__init__(width_in, width, 2 * HOP, HOP, HOP // 2)
         # It starts as an interpolation. Unrelated weights for each sample would buzz at every hop.
+        self.interpolate(torch.randn(width_in, width) / math.sqrt(width_in))
+
+    def interpolate(self, matrix: Tensor) -> None:
+        """From now on it multiplies each state by the matrix, and draws lines between them."""
         triangle = 1 - (torch.arange(2 * HOP) + 0.5 - HOP).abs() / HOP
-        self.weight.data = torch.randn(width_in, width, 1) * triangle / math.sqrt(width_in)
+        self.weight.data.copy_(matrix[..., None] * triangle)
 
     def forward(self, states: Tensor) -> Tensor:  # type: ignore[override]
-        return super().forward(states.mT).mT
+        """As one product of matrices: convolution kernels are not made for so long a stride."""
+        pieces = (states @ self.weight.mT.flatten(1)).unflatten(2, (2, -1))
+        rise = functional.pad(pieces[:, :, 0], (0, 0, 0, 1))
+        fall = functional.pad(pieces[:, :, 1], (0, 0, 1, 0))
+        x = (rise + fall).reshape(len(states), -1, self.out_channels)
+        return x[:, HOP // 2 : -HOP // 2] + self.bias  # type: ignore[operator]
 
 
 class GatedLayer(nn.Module):
@@ -48,12 +57,18 @@ class GatedLayer(nn.Module):
         self.conv = Conv(width, 2 * width, 3, dilation)
         self.guide = nn.Linear(guide, 2 * width, bias=False)
         self.out = nn.Linear(width, 2 * width)
+        for layer in (self.conv, self.guide, self.out):  # or the noise would fade layer by layer
+            nn.init.kaiming_normal_(layer.weight)
 
-    def forward(self, x: Tensor, guide: Tensor) -> tuple[Tensor, Tensor]:
-        """The input of the next layer, and the skip connection."""
-        value, gate = (self.conv(x) + self.guide(guide)).chunk(2, 2)
+    def forward(self, x: Tensor, guide: Tensor, skips: Tensor) -> tuple[Tensor, Tensor]:
+        """The input of the next layer, and the sum of the skip connections so far."""
+        return self.gate(x, self.conv.convolve(x, self.conv.weight), guide, skips)
+
+    def gate(self, x: Tensor, h: Tensor, guide: Tensor, skips: Tensor) -> tuple[Tensor, Tensor]:
+        """All that is alike in every layer, whatever its dilation, so that it compiles once."""
+        value, gate = (h + self.conv.bias.to(h.dtype) + self.guide(guide)).chunk(2, 2)  # type: ignore[union-attr]
         residual, skip = self.out(value.tanh() * gate.sigmoid()).chunk(2, 2)
-        return (x + residual) * math.sqrt(0.5), skip
+        return (x + residual) * math.sqrt(0.5), skips + skip
 
 
 class WaveNet(Mixed):
@@ -77,8 +92,7 @@ class WaveNet(Mixed):
         guide = self.upsample(features).contiguous()
         with self.precision(noise):
             x = self.first(noise[..., None])
-            guide, skips = guide.to(x.dtype), torch.zeros_like(x)
+            guide, skips = guide.to(x.dtype), torch.zeros_like(x, dtype=noise.dtype)
             for block in self.blocks:
-                x, skip = block(x, guide)
-                skips = skips + skip
-        return self.last(skips.to(noise.dtype) / math.sqrt(len(self.blocks)))[..., 0]
+                x, skips = block(x, guide, skips)
+        return self.last(skips / math.sqrt(len(self.blocks)))[..., 0]

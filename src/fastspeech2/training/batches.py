@@ -1,5 +1,6 @@
 """Utterances to batches: whole sentences as symbols, and slices of their frames."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -26,19 +27,11 @@ from fastspeech2.model.fastspeech import Inputs
 
 FRAMES_PER_SLICE = 300  # frames of a sentence for each slice that is taken from it
 SORTED_BATCHES = 18  # batches whose sentences are sorted by length together, to save padding
-SLICES_PER_WAVENET_SLICE = (
-    6  # of so many slices, one goes through a WaveNet: each takes up to a gigabyte
-)
-MAX_LEAD_FRAMES, MAX_TAIL_FRAMES = (
-    8,
-    16,
-)  # frames of silence that are kept before a clip's speech, and after it
-MIN_BANDWIDTH_SHARE = (
-    0.85  # of its speaker's bandwidth, below which a clip says nothing of the rest
-)
-PADDING_UNIT = (
-    16  # lengths are padded to its multiples: a CPU compiles kernels anew for every shape
-)
+MAX_LEAD_FRAMES, MAX_TAIL_FRAMES = 8, 16  # of silence, kept before a clip's speech and after it
+MIN_BANDWIDTH_SHARE = 0.85  # of its speaker's, below which a clip says nothing of the rest
+PADDING_UNIT = 16  # lengths are padded to its multiples: a CPU compiles kernels for every shape
+# A GPU records a graph for every shape, and padding costs it little.
+GRAPH_SYMBOL_UNIT, GRAPH_FRAME_UNIT = 32, 96
 
 Plan = tuple[list[int], int]  # the places of a batch's utterances, and the seed of its slices
 
@@ -52,7 +45,9 @@ class Batch(NamedTuple):
 
     def to(self, device: torch.device) -> "Batch":
         def move(x: Tensor | tuple[Tensor, ...]) -> Tensor | tuple[Tensor, ...]:
-            return x.to(device) if isinstance(x, Tensor) else type(x)(*map(move, x))
+            if isinstance(x, Tensor):
+                return x.to(device, non_blocking=device.type == "cuda")
+            return type(x)(*map(move, x))
 
         return move(self)  # type: ignore[arg-type, return-value]
 
@@ -66,6 +61,7 @@ class Batches(Dataset[Batch]):
     symbols: list[str]
     speakers: list[str]
     bands: list[float] | None = None  # of each speaker, in Hz
+    has_few_shapes: bool = False
 
     def plans(self, slices: int, rng: np.random.Generator) -> Iterator[Plan]:
         """One pass over the corpus, in batches of at least so many slices."""
@@ -87,20 +83,26 @@ class Batches(Dataset[Batch]):
         owners = [i for i, utterance in enumerate(group) for _ in range(self._count(utterance))]
         slices = [self._slice(group[i], rng) for i in owners]
 
-        every = SLICES_PER_WAVENET_SLICE if self.config.has_wavenet else 1
+        share = self.config.wavenet_share if self.config.has_wavenet else 1
+        symbol_unit = GRAPH_SYMBOL_UNIT if self.has_few_shapes else PADDING_UNIT
+        is_coarse = self.has_few_shapes and not self.config.slice_frames
+        frame_unit = GRAPH_FRAME_UNIT if is_coarse else PADDING_UNIT
 
-        def stack(name: str, padding: float = 0, unit: int = PADDING_UNIT) -> Tensor:
+        def symbols(rows: list[np.ndarray]) -> Tensor:
+            return stack_padded(rows, 0, symbol_unit)
+
+        def stack(name: str, padding: float = 0, unit: int = frame_unit) -> Tensor:
             return stack_padded([one[name] for one in slices], padding, unit)
 
         def sounds(name: str, unit: int = PADDING_UNIT) -> Tensor:
-            return stack(name, 0, unit)[: -(-len(slices) // every)]
+            return stack(name, 0, unit)[: math.ceil(share * len(slices))]
 
         ids = [np.array([self.symbols.index(symbol) for symbol in u.symbols]) for u in group]
         inputs = Inputs(
-            symbols=stack_padded(ids),
-            symbol_mask=stack_padded([_real(len(row)) for row in ids]),
+            symbols=symbols(ids),
+            symbol_mask=symbols([_real(len(row)) for row in ids]),
             speaker=torch.tensor([self.speakers.index(u.clip.speaker) for u in group]),
-            durations=stack_padded([_trimmed(u)[1] for u in group]),
+            durations=symbols([_trimmed(u)[1] for u in group]),
             sentence=torch.tensor(owners),
             frames=stack("frames"),
             frame_mask=stack("frame_mask"),

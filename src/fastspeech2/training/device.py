@@ -13,7 +13,9 @@ from torch import distributed, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from fastspeech2.errors import InputError
+from fastspeech2.model.config import Config
 from fastspeech2.model.layers import Mixed
+from fastspeech2.model.wavenet import GatedLayer
 
 T = TypeVar("T")
 MPS_FULL = "MPS backend out of memory"  # it has no exception of its own
@@ -57,11 +59,18 @@ class Hardware:
             return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
         return False
 
-    def wrap(self, module: nn.Module, mixed_precision: bool) -> nn.Module:
-        """Sets the module's precision, and has its gradients averaged over the processes."""
+    @property
+    def has_graphs(self) -> bool:
+        """Whether steps are replayed as CUDA graphs."""
+        return self.device.type == "cuda" and self.processes == 1
+
+    def wrap(self, module: nn.Module, config: Config) -> nn.Module:
+        """Sets how the module computes, and has its gradients averaged over the processes."""
         for part in module.modules():
             if isinstance(part, Mixed):
-                part.is_mixed = mixed_precision and self.has_bfloat16
+                part.is_mixed = config.mixed_precision and self.has_bfloat16
+            if isinstance(part, GatedLayer) and config.compile and self.device.type == "cuda":
+                part.gate = torch.compile(part.gate, dynamic=False)  # type: ignore[method-assign]
         if self.processes == 1:
             return module
         # The discriminator is unused until its time comes.
@@ -76,24 +85,19 @@ class Hardware:
 
     @contextmanager
     def thread_pool(self) -> Iterator[Executor]:
-        """A thread for each batch of a step. MPS gets none: two threads can crash it."""
-        if self.device.type == "mps":
+        """A thread for each batch of a step. A GPU needs none, and two threads can crash MPS."""
+        if self.device.type != "cpu":
             yield InlineExecutor()
             return
         threads = torch.get_num_threads()
         workers = self.batches_per_step
         torch.set_num_threads(threads // workers)
         try:
-            with ThreadPoolExecutor(workers, initializer=self._init_thread) as pool:
+            # PyTorch keeps that setting for each thread separately.
+            with ThreadPoolExecutor(workers, "", torch.set_flush_denormal, (True,)) as pool:
                 yield pool
         finally:
             torch.set_num_threads(threads)
-
-    def _init_thread(self) -> None:
-        """PyTorch keeps both settings for each thread separately."""
-        torch.set_flush_denormal(True)
-        if self.device.type == "cuda":
-            torch.cuda.set_device(self.device)
 
 
 @contextmanager

@@ -3,25 +3,25 @@
 import os
 import time
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from dataclasses import replace
 from itertools import chain, islice, repeat
 
 import numpy as np
 import torch
-from torch import nn
 from torch.utils.data import DataLoader
 
 from fastspeech2.errors import InputError
 from fastspeech2.training.adaptation import Adaptation
 from fastspeech2.training.batches import Batch, Batches
 from fastspeech2.training.device import Hardware
+from fastspeech2.training.gradients import Gradients, GraphedGradients
 from fastspeech2.training.losses import Objective
 from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.optimiser import WARM_UP_STEPS
 from fastspeech2.training.run import Run
 
 MAX_FAILED_STEPS = 20  # in a row, whose loss is not finite
-LOADER_PROCESSES = min(4, os.cpu_count() or 1)  # that make batches for an accelerator
+LOADER_PROCESSES = min(8, os.cpu_count() or 1)  # that make batches for an accelerator
 
 
 class Clock:
@@ -50,7 +50,7 @@ def fit(
 ) -> None:
     """Only the process that has the monitor reports and saves."""
     config, batches_per_step, failures = run.config, hardware.batches_per_step, 0
-    objective = hardware.wrap(Objective(run.model.train(), adaptation), config.mixed_precision)
+    objective = hardware.wrap(Objective(run.model.train(), adaptation), config)
     warm_up = adaptation.warm_up_steps if adaptation else WARM_UP_STEPS
     stream = _stream(run, batches, hardware)
 
@@ -58,21 +58,25 @@ def fit(
         return clock.read(monitor is not None and monitor.has_peaked)
 
     with hardware.thread_pool() as pool:
+        gradients = (GraphedGradients if hardware.has_graphs else Gradients)(objective, pool)
         upcoming = [*islice(stream, batches_per_step)]
         while run.progress < 1:
             rate = run.optimiser.rate(run.step, run.progress, warm_up)
-            is_adversarial = run.progress >= config.adversarial_start
-            running = _gradients(objective, upcoming, is_adversarial, pool)
+            is_adversarial = config.has_wavenet and run.progress >= config.adversarial_start
+            running = gradients(upcoming, is_adversarial)
             upcoming = [*islice(stream, batches_per_step)]  # made while the gradients are computed
             found = [*running]
-            losses = {name: sum(one[name] for one in found) / batches_per_step for name in found[0]}
-            failures = 0 if run.optimiser.step(rate, pool) else failures + 1
-            if failures == MAX_FAILED_STEPS:
-                raise InputError("training has failed: the loss is no longer finite")
+            is_finite = run.optimiser.step(rate, pool)
             run.step += 1
-            run.seconds, run.progress = hardware.on_first_process(read)
             if monitor:
                 run.update_average()
+            means = torch.stack([torch.stack([*one.values()]) for one in found]).mean(0)
+            losses = dict(zip(found[0], means.tolist(), strict=True))  # a GPU is waited for here
+            failures = 0 if is_finite else failures + 1
+            if failures == MAX_FAILED_STEPS:
+                raise InputError("training has failed: the loss is no longer finite")
+            run.seconds, run.progress = hardware.on_first_process(read)
+            if monitor:
                 monitor.after_step(None if failures else losses, rate)
 
 
@@ -84,19 +88,11 @@ def _stream(run: Run, batches: Batches, hardware: Hardware) -> Iterator[Batch]:
     rng = np.random.default_rng([config.seed, run.step])
     plans = chain.from_iterable(map(batches.plans, repeat(slices), repeat(rng)))
     share = islice(plans, hardware.rank, None, hardware.processes)
-    loader = DataLoader(batches, None, sampler=share, num_workers=0 if is_cpu else LOADER_PROCESSES)
+    loader = DataLoader(
+        replace(batches, has_few_shapes=hardware.has_graphs),
+        None,
+        sampler=share,
+        num_workers=0 if is_cpu else LOADER_PROCESSES,
+        pin_memory=hardware.device.type == "cuda",
+    )
     return (batch.to(hardware.device) for batch in loader)
-
-
-def _gradients(
-    objective: nn.Module, batches: list[Batch], is_adversarial: bool, pool: Executor
-) -> Iterator[dict[str, float]]:
-    """Starts each batch's backward pass. The iterator waits for each, and gives its losses."""
-
-    def backward(batch: Batch) -> dict[str, float]:
-        losses = objective(batch, is_adversarial)
-        (losses["total"] / len(batches)).backward()
-        return dict(zip(losses, torch.stack([*losses.values()]).tolist(), strict=True))
-
-    objective.zero_grad()
-    return pool.map(backward, batches)

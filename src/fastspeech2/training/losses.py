@@ -12,6 +12,7 @@ from fastspeech2.training.spectral_losses import (
     POWER_FLOOR,
     banded,
     below,
+    constant,
     masked_mean,
     multi_resolution,
 )
@@ -94,7 +95,7 @@ class Objective(nn.Module):
         if has_wavelets:
             parts["moments"] = (predicted.moments - true.moments).square().sum(1).mean()
         if out.mel is not None:
-            tops = torch.as_tensor(mel_tops(model.config.sample_rate), device=frames.device)
+            tops = constant(frames.device, mel_tops, model.config.sample_rate)
             is_known = tops <= batch.tops[:, None, None]
             parts["mel"] = masked_mean(((out.mel - given.mel) * is_known).abs().mean(2), frames)
         return parts

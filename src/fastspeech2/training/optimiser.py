@@ -5,6 +5,7 @@ PyTorch's own Muon always multiplies in bfloat16, which many processors only emu
 
 import math
 from concurrent.futures import Executor
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -22,6 +23,9 @@ COOL_DOWN_SHARE = 0.7  # of the run, over which the rate falls to nothing
 PEAK_PROGRESS = 4000 / 160_000  # the share of the run after which the paper's rate is highest
 MAX_GRADIENT_NORM = 2.0
 CLIPPED_SEPARATELY = ("vocoder", "wavenet", "discriminator")  # their gradients' scales differ
+# Of the rate, by the start of a weight's name. A WaveNet has no norms, and 2s's upsampler has its
+# own weights for every sample of a frame, so that their noise is heard as a buzz.
+ADAM_RATE_SHARES = {"wavenet.upsample.weight": 0.01, "wavenet.": 0.2, "discriminator.": 0.1}
 
 
 def orthogonalise(x: Tensor) -> Tensor:
@@ -52,17 +56,27 @@ class Optimiser:
     def __init__(self, model: FastSpeech2):
         self.config = model.config
         self.matrices: list[Tensor] = []
-        others: list[Tensor] = []
+        others: list[tuple[str, Tensor]] = []
         self.parts: dict[str, list[Tensor]] = {}
         is_muon = self.config.optimiser == "muon"
         for name, p in model.named_parameters():
-            is_matrix = ".blocks." in name and p.ndim > 1 and p.shape[1] > 1
-            (self.matrices if is_muon and is_matrix else others).append(p)
+            if is_muon and ".blocks." in name and p.ndim > 1 and p.shape[1] > 1:
+                self.matrices.append(p)
+            else:
+                others.append((name, p))
             part = name.partition(".")[0]
             self.parts.setdefault(part if part in CLIPPED_SEPARATELY else "", []).append(p)
         self.momenta = [torch.zeros_like(matrix) for matrix in self.matrices]
+        # Matrices of one shape are updated together, since a GPU waits for each small operation.
+        self._alike: dict[torch.Size, list[int]] = {}
+        for i, matrix in enumerate(self.matrices):
+            self._alike.setdefault(matrix.shape, []).append(i)
+        groups = [  # in the model's order, by which a checkpoint holds their moments
+            {"params": [p for _, p in group], "share": share}
+            for share, group in groupby(others, lambda named: _rate_share(named[0]))
+        ]
         self.adam = torch.optim.AdamW(
-            others, betas=(0.9, 0.98), eps=1e-8 if is_muon else 1e-9, weight_decay=0.0, fused=True
+            groups, betas=(0.9, 0.98), eps=1e-8 if is_muon else 1e-9, weight_decay=0.0, fused=True
         )
 
     def rate(self, step: int, progress: float, warm_up: int = WARM_UP_STEPS) -> float:
@@ -74,31 +88,36 @@ class Optimiser:
             scale = progress / peak if progress < peak else math.sqrt(peak / progress)
         return self.config.learning_rate * min((step + 1) / warm_up, scale)
 
-    def step(self, rate: float, pool: Executor) -> bool:
-        """False if the gradient was not finite, and the weights were left alone."""
-        norms = [clip_grad_norm_(part, MAX_GRADIENT_NORM).item() for part in self.parts.values()]
-        if not math.isfinite(sum(norms)):
-            return False
-        self.adam.param_groups[0]["lr"] = rate
+    @torch.no_grad()
+    def step(self, rate: float, pool: Executor) -> Tensor:
+        """Whether the gradient was finite. If not, the weights were left alone.
+
+        The answer stays on the device, so that nothing here waits for it.
+        """
+        norms = [clip_grad_norm_(part, MAX_GRADIENT_NORM) for part in self.parts.values()]
+        is_finite = sum(norms[1:], norms[0]).isfinite()
+        for group in self.adam.param_groups:
+            group["lr"] = rate * group["share"]
+        self.adam.found_inf = (~is_finite).float()  # type: ignore[attr-defined]  # as GradScaler does
         self.adam.step()
+        list(pool.map(lambda places: self._muon(places, rate, is_finite), self._alike.values()))
+        return is_finite
 
-        @torch.no_grad()
-        def muon(matrix: Tensor, momentum: Tensor) -> None:
-            assert matrix.grad is not None
-            momentum.lerp_(matrix.grad, 1 - MOMENTUM)
-            rows = len(matrix)
-            if not self.config.is_light and rows % FFT_GROUP_ROWS == 0:
-                rows = FFT_GROUP_ROWS
-            groups = matrix.grad.lerp_(momentum, MOMENTUM).reshape(-1, rows, matrix[0].numel())
-            update = orthogonalise(groups)
-            matrix.mul_(1 - rate * WEIGHT_DECAY)
-            # Scaled to the size that Adam's updates have.
-            matrix.sub_(
-                update.reshape(matrix.shape), alpha=rate * 0.2 * max(update.shape[1:]) ** 0.5
-            )
-
-        list(pool.map(muon, self.matrices, self.momenta))
-        return True
+    @torch.no_grad()
+    def _muon(self, places: list[int], rate: float, is_finite: Tensor) -> None:
+        matrices, momenta = ([x[i] for i in places] for x in (self.matrices, self.momenta))
+        momentum = torch.stack(momenta)
+        gradient = torch.stack([m.grad for m in matrices]).where(is_finite, momentum)  # type: ignore[misc]
+        torch._foreach_copy_(momenta, momentum.lerp_(gradient, 1 - MOMENTUM).unbind())
+        rows = len(matrices[0])
+        if not self.config.is_light and rows % FFT_GROUP_ROWS == 0:
+            rows = FFT_GROUP_ROWS
+        groups = gradient.lerp_(momentum, MOMENTUM).reshape(-1, rows, matrices[0][0].numel())
+        size = 0.2 * max(groups.shape[1:]) ** 0.5  # makes the updates as large as Adam's
+        update = (WEIGHT_DECAY * torch.stack(matrices)).add_(
+            orthogonalise(groups).reshape(gradient.shape), alpha=size
+        )
+        torch._foreach_sub_(matrices, update.mul_(rate * is_finite).unbind())
 
     def state_dict(self) -> dict[str, Any]:
         return {"momenta": self.momenta, "adam": self.adam.state_dict()}
@@ -106,4 +125,8 @@ class Optimiser:
     def load_state_dict(self, state: dict[str, Any]) -> None:
         for momentum, saved in zip(self.momenta, state["momenta"], strict=True):
             momentum.copy_(saved)
-        self.adam.load_state_dict(state["adam"])
+        self.adam.load_state_dict(self.adam.state_dict() | {"state": state["adam"]["state"]})
+
+
+def _rate_share(name: str) -> float:
+    return next((x for start, x in ADAM_RATE_SHARES.items() if name.startswith(start)), 1.0)

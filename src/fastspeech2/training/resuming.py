@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 # A resumed run keeps all of these, unless the new command gives them.
 KEPT_OPTIONS = ("about", "licence", "device")
 LENGTH_OPTIONS = ("minutes", "steps")  # giving either replaces both
-HARDWARE_KEYS = ("batch", "cpu_batch", "mixed_precision")  # of the config
+HARDWARE_KEYS = ("batch", "cpu_batch", "mixed_precision", "compile")  # of the config
 KEPT_KEYS = (*HARDWARE_KEYS, "cleaning")
 
 

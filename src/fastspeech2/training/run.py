@@ -68,8 +68,7 @@ class Run:
     def update_average(self) -> None:
         """Averaging cancels the noise of single steps, as lowering the rate at the end does."""
         share = 1 / (1 + self.config.averaging * self.step)
-        for mean, weight in zip(self.average.parameters(), self.model.parameters(), strict=True):
-            mean.lerp_(weight, share)
+        torch._foreach_lerp_([*self.average.parameters()], [*self.model.parameters()], share)
 
     def keep_best(self) -> None:
         self.best.load_state_dict(self.average.state_dict())

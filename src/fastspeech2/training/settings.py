@@ -17,6 +17,7 @@ KEYS = get_type_hints(Config)
 RANGES = {  # of numbers; any other is a size
     "dropout": (0, 0.9),
     "learning_rate": (1e-7, 0.1),
+    "wavenet_share": (0.001, 1),
     "adversarial_start": (0, 1),
     "averaging": (0, 1),
     "slice_frames": (0, 10_000),

@@ -23,6 +23,7 @@ from fastspeech2.training.resuming import cannot_resume, interrupted, options_of
 from fastspeech2.training.run import Run
 from fastspeech2.training.split import split_clips
 from fastspeech2.training.warm_start import misfits
+from fastspeech2.training.waveform_decoder_start import has_matching_vocoder, start_from_vocoder
 from fastspeech2.voices.speakers import Speaker
 
 log = logging.getLogger(__name__)
@@ -93,13 +94,15 @@ def _new_run(
     torch.manual_seed(job.config.seed)
     symbols = front_end(job.language).alphabet(used)
     run = Run(job.config, symbols, speakers, aligner, job.language)
+    batches = Batches(utterances, job.config, symbols, [one.name for one in speakers])
     if base and can_adapt(base, job.config, job.language, _seconds(utterances)):
-        batches = Batches(utterances, job.config, symbols, [one.name for one in speakers])
         blends = [nearest_blend(base, one, batches, job.language) for one in speakers]
         run.start_from(base, np.array(blends))
         run.start = deepcopy(run.model.state_dict())
     elif base:
         run.start_from(base)
+        if has_matching_vocoder(base, job.config):
+            start_from_vocoder(run.model, base, batches)
     return run
 
 

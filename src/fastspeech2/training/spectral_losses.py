@@ -1,6 +1,10 @@
 """How far a sound is from the recording, in spectra. Both are [batch, samples]."""
 
+from collections.abc import Callable
+from functools import cache
+
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 
 from fastspeech2.audio.spectra import HOP, RATE, mel_filters
@@ -42,7 +46,7 @@ def banded(
 
     bands = []
     for size, hop, count in MEL_RESOLUTIONS:
-        filters = torch.as_tensor(mel_filters(size, count), device=true.device)
+        filters = constant(true.device, mel_filters, size, count)
         ours, theirs = (power(x, size, hop) @ filters + floor * size for x in (output, true))
         bands.append(mean((ours / theirs).log(), hop) / 2)
     spectra = [power(x, *FINE_RESOLUTION) + floor * FINE_RESOLUTION[0] for x in (output, true)]
@@ -64,7 +68,7 @@ def harmonicity(spectra: Tensor, periods: Tensor) -> Tensor:
     Errors of spectra alone favour harmonics, since noise never matches the recording's own.
     """
     bins = torch.arange(OCTAVE_BINS[-1], device=spectra.device)
-    edges = torch.tensor(OCTAVE_BINS, device=spectra.device)
+    edges = constant(spectra.device, list, OCTAVE_BINS)
     bands = ((bins[:, None] >= edges[:-1]) & (bins[:, None] < edges[1:])).float()
     angles = periods[..., None] * bins * (2 * torch.pi / FINE_RESOLUTION[0])
     spectra = spectra[..., : len(bins)]
@@ -78,6 +82,12 @@ def below(samples: Tensor, tops: Tensor, rate: int) -> Tensor:
     """Each sound without what lies above its top, in Hz."""
     hertz = torch.fft.rfftfreq(samples.shape[1], 1 / rate, device=samples.device)
     return torch.fft.irfft(torch.fft.rfft(samples) * (hertz < tops[: len(samples), None]))
+
+
+@cache
+def constant(device: torch.device, make: Callable[..., ArrayLike], *given: object) -> Tensor:
+    """Copied to the device only once: a CUDA graph cannot hold a copy from the host."""
+    return torch.as_tensor(make(*given), device=device)
 
 
 def _squared(spectrum: Tensor) -> Tensor:
