@@ -27,18 +27,25 @@ from fastspeech2.training.train import train
 from fastspeech2.voices.catalog import DEFAULT
 from fastspeech2.voices.file import VoiceFile
 
-# The model is the preset's. A few passes over the corpus need a faster optimiser and less dropout.
-RENDERED = replace(
+# The models are the presets'. Minutes, and not days, need a faster optimiser, smaller steps and a
+# stronger loss.
+PWG = replace(
     PRESETS["paper"],
-    generator="none",
     optimiser="muon",
-    learning_rate=2e-3,
+    learning_rate=3e-3,
     dropout=0.1,
-    held_out=12,
+    batch=16,
+    wavenet_share=0.5,
+    wave_frames=48,
+    band_weight=2.0,
+    adversarial_start=0.4,
+    compile=True,
+    held_out=24,
     cleaning=False,
 )
+DIRECT = replace(PWG, route="direct", batch=8, wavenet_share=1.0, adversarial_start=0.25)
 # Gently: learning more from a few minutes of recordings makes it slur.
-RECORDED = replace(RENDERED, learning_rate=2e-4)
+RECORDED = replace(PWG, generator="none", learning_rate=2e-4)
 SAMPLES = 10
 
 

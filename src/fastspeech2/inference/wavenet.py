@@ -6,7 +6,7 @@ from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.inference.onnx import OnnxBackend
 
 PIECE_FRAMES = 192  # made at once: each takes over a megabyte
-CONTEXT_FRAMES = 16  # on each side, beyond which a sample depends on nothing
+CONTEXT_FRAMES = 18  # on each side, beyond which a sample depends on nothing
 
 
 def generate(backend: OnnxBackend, features: Floats) -> Floats:

@@ -17,6 +17,7 @@ class Config(Architecture):
     slice_frames: int = 112  # through the decoder; 0 is the whole sentence
     wave_frames: int = 112  # of each slice, through the generator
     wavenet_share: float = 1 / 6  # of the slices, that go through it: each takes up to a gigabyte
+    band_weight: float = 0.0  # of a loss on mel bands, beside a WaveNet's STFT loss
     adversarial_start: float = 0.25  # the share of the run before a WaveNet meets the discriminator
     averaging: float = 0.1  # the share of the steps so far that the weights are averaged over
     mixed_precision: bool = True
@@ -34,6 +35,7 @@ FAST = Config(
     speaker_norms=True,
     voiced_band=0.75,
     frame_filters=1,
+    upsampler_kernel=9,
 )
 PAPER = Config(
     encoder_width=256,
@@ -49,6 +51,7 @@ PAPER = Config(
     blocks="fft",
     route="mel",
     generator="wavenet",
+    upsampler_kernel=9,
     pitch="wavelet",
     sample_rate=PAPER_RATE,
     dropout=0.5,
@@ -72,4 +75,4 @@ PRESETS = {
 def stored(keys: dict[str, Any]) -> Config:
     """From a voice or a checkpoint. A key that is newer than the file has its former value."""
     former = PAPER if keys.get("blocks") == "fft" else Config()
-    return replace(replace(former, cleaning=False), **keys)
+    return replace(replace(former, cleaning=False, upsampler_kernel=0), **keys)

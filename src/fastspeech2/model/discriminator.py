@@ -6,6 +6,7 @@ from torch.nn import functional
 from fastspeech2.model.layers import Conv, Mixed
 
 WIDTH = 64
+FIRST_GAIN = 8  # brings speech to about the size that the layers expect
 
 
 class Discriminator(Mixed):
@@ -19,6 +20,9 @@ class Discriminator(Mixed):
         )
         for layer in (self.first, *inner):  # or ten layers would shrink the sound to nothing
             nn.init.kaiming_normal_(layer.weight, 0.2)
+            # Speech is far smaller than the usual biases, and would never bend the activations.
+            nn.init.zeros_(layer.get_parameter("bias"))
+        self.first.weight.data *= FIRST_GAIN
 
     def forward(self, samples: Tensor, frozen: bool = False) -> Tensor:
         """[batch, samples]: for each, near 1 if it seems recorded and near 0 if it seems made."""

@@ -85,8 +85,9 @@ class FastSpeech2(nn.Module):
             samples = None
         elif self.config.has_wavenet:  # as a vocoder it learns from the true mels
             features = x.mel if self.config.outputs_mel else self._for_each_frame(hidden)
-            features = pick(features[: len(x.window)], x.window) * x.window_mask
-            samples = self.wavenet(features, x.noise)
+            sounds = len(x.window)
+            features = self.wavenet.upsample.in_context(features[:sounds], mask[:sounds])
+            samples = self.wavenet(pick(features, x.window) * x.window_mask, x.noise)
             samples = samples * x.window_mask[..., 0].repeat_interleave(HOP, 1)
         else:
             if self.config.outputs_mel:  # this one learns from the mels that it will be given
@@ -147,7 +148,7 @@ class FastSpeech2(nn.Module):
 
     def generate(self, features: Tensor, noise: Tensor) -> tuple[Tensor]:
         """The samples, from the WaveNet."""
-        return (self.wavenet(features, noise),)
+        return (self.wavenet(self.wavenet.upsample.in_context(features, None), noise),)
 
     def _encoded(self, x: Inputs) -> tuple[Tensor, Tensor]:
         """The sentences' states, and their speakers' shares."""

@@ -10,6 +10,7 @@ from fastspeech2.training.adaptation import Adaptation
 from fastspeech2.training.batches import Batch
 from fastspeech2.training.spectral_losses import (
     POWER_FLOOR,
+    band_error,
     banded,
     below,
     constant,
@@ -36,6 +37,8 @@ class Objective(nn.Module):
         super().__init__()
         self.model = model
         self.weights = AUDIO_WEIGHTS | LIGHT_WEIGHTS if model.config.is_light else AUDIO_WEIGHTS
+        if model.config.has_wavenet:
+            self.weights = self.weights | {"bands": model.config.band_weight}
         self.floor = POWER_FLOOR
         if adaptation:
             self.weights, self.floor = self.weights | adaptation.weights, adaptation.power_floor
@@ -62,8 +65,10 @@ class Objective(nn.Module):
             periods = given.contours.voicing * config.sample_rate / given.contours.pitch
             periods = periods.gather(1, given.window)
             return banded(output, recorded, given.window_mask[..., 0], periods, self.floor)
-        adversarial = self._adversarial(output, recorded) if is_adversarial else {}
-        return {"stft": multi_resolution(output, recorded), **adversarial}
+        parts = {"stft": multi_resolution(output, recorded)}
+        if config.band_weight:
+            parts["bands"] = band_error(output, recorded, batch.inputs.window_mask[..., 0])
+        return parts | self._adversarial(output, recorded) if is_adversarial else parts
 
     def _frame_losses(self, out: Outputs, batch: Batch) -> dict[str, Tensor]:
         model, given, predicted = self.model, batch.inputs, out.variances

@@ -23,9 +23,9 @@ COOL_DOWN_SHARE = 0.7  # of the run, over which the rate falls to nothing
 PEAK_PROGRESS = 4000 / 160_000  # the share of the run after which the paper's rate is highest
 MAX_GRADIENT_NORM = 2.0
 CLIPPED_SEPARATELY = ("vocoder", "wavenet", "discriminator")  # their gradients' scales differ
-# Of the rate, by the start of a weight's name. A WaveNet has no norms, and 2s's upsampler has its
-# own weights for every sample of a frame, so that their noise is heard as a buzz.
-ADAM_RATE_SHARES = {"wavenet.upsample.weight": 0.01, "wavenet.": 0.2, "discriminator.": 0.1}
+# Of the rate, by the start of a weight's name. These parts have no norms to absorb a large step,
+# and the first sums thousands of inputs.
+ADAM_RATE_SHARES = {"wavenet.upsample.frames": 0.02, "wavenet.": 0.2, "discriminator.": 0.2}
 
 
 def orthogonalise(x: Tensor) -> Tensor:

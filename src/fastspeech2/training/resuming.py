@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 KEPT_OPTIONS = ("about", "licence", "device")
 LENGTH_OPTIONS = ("minutes", "steps")  # giving either replaces both
 HARDWARE_KEYS = ("batch", "cpu_batch", "mixed_precision", "compile")  # of the config
-KEPT_KEYS = (*HARDWARE_KEYS, "cleaning")
+KEPT_KEYS = (*HARDWARE_KEYS, "cleaning", "upsampler_kernel")
 
 
 def options_of(job: TrainingJob) -> dict[str, Any]:

@@ -18,6 +18,8 @@ RANGES = {  # of numbers; any other is a size
     "dropout": (0, 0.9),
     "learning_rate": (1e-7, 0.1),
     "wavenet_share": (0.001, 1),
+    "band_weight": (0, 100),
+    "upsampler_kernel": (0, 9),  # speaking gives it the context of no more
     "adversarial_start": (0, 1),
     "averaging": (0, 1),
     "slice_frames": (0, 10_000),
@@ -104,6 +106,7 @@ def _check(config: Config) -> None:
         "kernels must be odd, and under 100": all(
             kernel % 2 and kernel < 100 for kernel in kernels
         ),
+        "upsampler_kernel must be odd, or 0": config.upsampler_kernel in (0, 1, 3, 5, 7, 9),
         "encoder_width must be a multiple of twice the heads": (
             config.encoder_width % (2 * config.heads) == 0
         ),

@@ -40,26 +40,27 @@ def banded(
 
     frames: [batch, frames], 1 where they are real. periods: the same, in samples, 0 if unvoiced.
     """
-
-    def mean(error: Tensor, hop: int) -> Tensor:
-        return masked_mean(error.abs().mean(2), frames.repeat_interleave(HOP // hop, 1))
-
-    bands = []
-    for size, hop, count in MEL_RESOLUTIONS:
-        filters = constant(true.device, mel_filters, size, count)
-        ours, theirs = (power(x, size, hop) @ filters + floor * size for x in (output, true))
-        bands.append(mean((ours / theirs).log(), hop) / 2)
     spectra = [power(x, *FINE_RESOLUTION) + floor * FINE_RESOLUTION[0] for x in (output, true)]
     buzz = torch.sub(*(harmonicity(spectrum, periods) for spectrum in spectra))
     ours, theirs = (spectrum.log() / 2 for spectrum in spectra)
     # Bins are evenly spaced and hearing is not: unweighted, half the loss would lie above 6 kHz.
     weights = 1 / (1 + (torch.linspace(0, RATE / 2, ours.shape[2], device=true.device) / 4000) ** 2)
     return {
-        "bands": torch.stack(bands).mean(),
-        "bins": mean((ours - theirs) * (weights / weights.mean()), FINE_RESOLUTION[1]),
-        "peaks": mean((ours / 2).exp() - (theirs / 2).exp(), FINE_RESOLUTION[1]),
+        "bands": band_error(output, true, frames, floor),
+        "bins": _mean((ours - theirs) * (weights / weights.mean()), frames, FINE_RESOLUTION[1]),
+        "peaks": _mean((ours / 2).exp() - (theirs / 2).exp(), frames, FINE_RESOLUTION[1]),
         "buzz": masked_mean(buzz.square().mean(2), frames * (periods > 0)),
     }
+
+
+def band_error(output: Tensor, true: Tensor, frames: Tensor, floor: float = POWER_FLOOR) -> Tensor:
+    """Of the log magnitudes in mel bands, at several resolutions."""
+    errors = []
+    for size, hop, count in MEL_RESOLUTIONS:
+        filters = constant(true.device, mel_filters, size, count)
+        ours, theirs = (power(x, size, hop) @ filters + floor * size for x in (output, true))
+        errors.append(_mean((ours / theirs).log(), frames, hop) / 2)
+    return torch.stack(errors).mean()
 
 
 def harmonicity(spectra: Tensor, periods: Tensor) -> Tensor:
@@ -88,6 +89,10 @@ def below(samples: Tensor, tops: Tensor, rate: int) -> Tensor:
 def constant(device: torch.device, make: Callable[..., ArrayLike], *given: object) -> Tensor:
     """Copied to the device only once: a CUDA graph cannot hold a copy from the host."""
     return torch.as_tensor(make(*given), device=device)
+
+
+def _mean(error: Tensor, frames: Tensor, hop: int) -> Tensor:
+    return masked_mean(error.abs().mean(2), frames.repeat_interleave(HOP // hop, 1))
 
 
 def _squared(spectrum: Tensor) -> Tensor:

@@ -28,6 +28,7 @@ class Architecture:
     energy: Literal["frame", "phoneme", "none"] = "frame"
     wavenet_layers: int = 30
     wavenet_width: int = 64
+    upsampler_kernel: int = 0
     sample_rate: int = RATE
     activation: Literal["gelu", "relu"] = "gelu"
     stride: int = 1
