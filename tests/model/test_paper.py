@@ -108,7 +108,7 @@ def test_the_papers_mel_is_hifigans(fixed_voice):
 
 def test_the_presets_have_the_sizes_that_the_docs_give():
     sizes = [sum(p.numel() for p in build(config).parameters()) for config in PRESETS.values()]
-    assert sizes == [2_426_831, 3_072_699, 25_883_797, 34_178_913]
+    assert sizes == [2_426_831, 3_072_699, 25_883_797, 25_937_761]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,98 @@
+"""FastSpeech 2s's waveform decoder: its upsampler, and its start from a vocoder."""
+
+from dataclasses import asdict, replace
+from io import BytesIO
+
+import fixed
+import pytest
+import torch
+from tiny import PAPER, PAPER_2S, batch_of
+
+from fastspeech2.alignment.aligner import Aligner
+from fastspeech2.audio.spectra import HOP
+from fastspeech2.model.upsamplers import FreeUpsampler, StateUpsampler
+from fastspeech2.text.symbols import SYMBOLS
+from fastspeech2.training.batches import Batches
+from fastspeech2.training.device import InlineExecutor
+from fastspeech2.training.export import export_weights
+from fastspeech2.training.losses import Objective
+from fastspeech2.training.run import Run
+from fastspeech2.training.waveform_decoder_start import has_matching_vocoder, start_from_vocoder
+from fastspeech2.voices.speakers import Speaker
+
+pytestmark = pytest.mark.slow
+
+
+def run_of(config):
+    torch.manual_seed(0)
+    speaker = Speaker("low", 120, 100, 150, 0.0, "en-us", None)
+    return Run(config, list(SYMBOLS), [speaker], Aligner(**fixed.voice_file().aligner))
+
+
+def voice_of(run):
+    weights, config = export_weights(run.model), asdict(run.config)
+    parts = {"symbols": run.symbols, "speakers": run.speakers, "weights": weights}
+    return replace(fixed.voice_file(), config=config, **parts)
+
+
+def test_the_upsampler_draws_lines_between_the_middles_of_frames():
+    """So a steady state gives a steady guide, with nothing at the frame rate."""
+    frames = torch.randn(2, 7, 3)
+    lines = torch.nn.functional.interpolate(frames.mT, scale_factor=HOP, mode="linear").mT
+    torch.testing.assert_close(StateUpsampler(5, 3, 9)(frames), lines)
+
+
+def test_the_decoder_starts_with_the_guide_that_the_vocoder_had(corpus, aligned):
+    vocoder, direct = run_of(PAPER), run_of(PAPER_2S)
+    voice = voice_of(vocoder)
+    batches = Batches(aligned(corpus / "low", 22_050), PAPER_2S, direct.symbols, ["low"])
+    given = batches[[0], 0].inputs
+
+    @torch.no_grad()
+    def guide(model, features):
+        upsample = model.wavenet.upsample
+        frames = upsample.in_context(features, given.frame_mask)
+        return model.wavenet.blocks[0].guide(upsample(frames))[
+            0, : int(given.frame_mask.sum()) * HOP
+        ]
+
+    wanted = guide(vocoder.model, given.mel)
+    direct.start_from(voice)
+    start_from_vocoder(direct.model, voice, batches)
+    found = guide(direct.model, direct.model.frame_states(given))
+    assert (found - wanted).square().mean() < 0.5 * wanted.var(0).mean()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fits"),
+    [
+        (PAPER, PAPER_2S, True),
+        (PAPER, PAPER, False),
+        (PAPER_2S, PAPER_2S, False),
+        (PAPER, replace(PAPER_2S, wavenet_width=16), False),
+        (PAPER, replace(PAPER_2S, upsampler_kernel=0), False),
+        (replace(PAPER, generator="none"), PAPER_2S, False),
+    ],
+)
+def test_only_a_vocoder_of_the_same_size_is_a_start(old, new, fits):
+    assert has_matching_vocoder(replace(fixed.voice_file(), config=asdict(old)), new) == fits
+
+
+def test_a_checkpoint_of_format_6_keeps_its_upsampler_and_its_moments(voice):
+    old = run_of(replace(PAPER_2S, upsampler_kernel=0))
+    batch = batch_of(voice.plan("Hello.").sentences[0], old.config)
+    Objective(old.model)(batch, True)["total"].backward()
+    old.optimiser.step(1e-3, InlineExecutor())
+    state = torch.load(BytesIO(old.to_bytes()))
+    for key in ("upsampler_kernel", "wavenet_share", "band_weight", "compile"):
+        del state["config"][key]
+    adam = state["optimiser"]["adam"]  # which had a single group
+    adam["param_groups"] = [adam["param_groups"][0] | {"params": sorted(adam["state"])}]
+    torch.save(state | {"format": 6}, data := BytesIO())
+
+    run = Run.from_bytes(data.getvalue())
+    assert run.config == old.config
+    assert isinstance(run.model.wavenet.upsample, FreeUpsampler)
+    for new, weight in zip(run.model.parameters(), old.model.parameters(), strict=True):
+        assert torch.equal(new, weight)
+        torch.testing.assert_close(run.optimiser.adam.state[new], old.optimiser.adam.state[weight])
