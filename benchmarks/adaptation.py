@@ -46,11 +46,12 @@ def join(paths, is_in_room):
     return 0.7 * samples / np.abs(samples).max()
 
 
-def train(samples, output):
+def train(samples, output, accent):
     """The seconds that the command took, by the clock and on the processor."""
     soundfile.write(recording := output.with_suffix(".flac"), samples, RATE)
     begun, before = time.monotonic(), os.times()
     command = [sys.executable, "-m", "fastspeech2", "train", recording, "-o", output]
+    command += ["--accent", accent] * bool(accent)
     with output.with_suffix(".log").open("w") as log:
         subprocess.run(command, check=True, stderr=log)
     return f"{time.monotonic() - begun:.0f} s ({sum(os.times()[2:4]) - sum(before[2:4]):.0f} s)"
@@ -63,6 +64,7 @@ def main():
     parser.add_argument("folder", type=Path, help="for the voices; those in it are judged again")
     parser.add_argument("--seconds", nargs="+", default=["15", "60", "600", "60" + ROOM])
     parser.add_argument("--held-out", type=int, default=12, help="clips to compare with")
+    parser.add_argument("--accent", help="as for train")
     args = parser.parse_args()
     paths = sorted(path for path in args.clips.rglob("*") if path.suffix in (".wav", ".flac"))
     lines, words = lines_of(args.text), lines_of(HERE / "isolated.txt")[:SINGLE_WORDS]
@@ -74,7 +76,8 @@ def main():
     for row in args.seconds:
         learned, held = split(paths, int(row.removesuffix(ROOM)), args.held_out)
         output = args.folder / f"{row}.voice"
-        took = "" if output.exists() else train(join(learned, row.endswith(ROOM)), output)
+        samples = join(learned, row.endswith(ROOM))
+        took = "" if output.exists() else train(samples, output, args.accent)
         voice = Voice.load(output)
         spoken, single = (
             [(one.samples, one.sample_rate) for one in voice.speak_batch(texts)]

@@ -14,11 +14,13 @@ from fastspeech2 import Voice
 from fastspeech2.audio.conditions import CLEAN
 from fastspeech2.audio.spectra import RATE
 from fastspeech2.cli import main
+from fastspeech2.corpus.features import load
 from fastspeech2.model.config import stored
 from fastspeech2.training import adaptation, monitor
 from fastspeech2.training.adaptation import MAX_SPEECH_SECONDS, Adaptation, can_adapt
 from fastspeech2.training.batches import Batches
 from fastspeech2.training.job import TrainingJob
+from fastspeech2.training.losses import Objective
 from fastspeech2.training.nearest_blend import nearest_blend
 from fastspeech2.training.pitch_range import HEAD, match_range
 from fastspeech2.training.run import Run
@@ -75,15 +77,31 @@ def test_a_language_starts_from_its_own_bundled_voice(corpus, tmp_path, monkeypa
     assert [can_adapt(job.base, job.config, job.language, 60) for job in jobs] == [True, False]
 
 
-def test_a_room_is_cleaned_and_trusted_less(tmp_path):
+def test_a_room_is_trusted_less_and_the_model_is_heard_through_it(tmp_path):
     (folder := tmp_path / "me").mkdir()
     for i, line in enumerate(fixed.SENTENCES):
         samples = with_noise(with_echo(np.pad(fixed.clip("high", i).samples, RATE // 4)))
         soundfile.write(folder / f"{i}.wav", samples / 2, RATE)
         (folder / f"{i}.txt").write_text(line, "utf-8")
-    plan = set_up(job_for(folder, tmp_path))[1].adaptation
+    run, clips = set_up(job_for(folder, tmp_path))
+    plan, name = clips.adaptation, "adaptor.contour_predictor.x"
     assert plan.conditions.faults() == ["noise", "echo"]
-    assert plan.kept("decoder.x") < replace(plan, conditions=CLEAN).kept("decoder.x")
+    clean = replace(plan, seconds=600, conditions=CLEAN)
+    assert replace(plan, seconds=600).kept(name) < clean.kept(name)
+    assert replace(plan, room=None).kept("decoder.x") < plan.kept("decoder.x")
+
+    def decibels(samples):
+        return 10 * np.log10(np.sum(np.square(samples, dtype=float)))
+
+    torch.manual_seed(0)
+    pauses = np.array([load(x.features)["samples"][:20].ravel() for x in clips.learned])
+    noise = plan.room(torch.zeros(pauses.shape)).numpy()
+    assert decibels(noise) == pytest.approx(decibels(pauses), abs=2)
+    click = 1e6 * np.eye(1, RATE // 4, dtype=np.float32)
+    simulated, true = plan.room(torch.tensor(click))[0].numpy(), with_echo(click[0])
+    for part in (slice(1, RATE // 20), slice(RATE // 20, RATE // 10)):
+        assert decibels(simulated[part]) == pytest.approx(decibels(true[part]), abs=3)
+    assert Objective(run.model, plan).room is plan.room
 
 
 def test_pulling_back_keeps_the_speakers_tempo(corpus, tmp_path):

@@ -8,12 +8,15 @@ import torch
 from tiny import FAST_MEL, PAPER, PAPER_2S, STRIDED, batch_of
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from fastspeech2.audio.conditions import CLEAN
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.text.symbols import SYMBOLS
+from fastspeech2.training.adaptation import Adaptation
 from fastspeech2.training.device import Hardware, InlineExecutor
 from fastspeech2.training.gradients import Gradients, GraphedGradients
 from fastspeech2.training.losses import Objective
 from fastspeech2.training.optimiser import Optimiser
+from fastspeech2.training.room import Room
 
 pytestmark = pytest.mark.slow
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an NVIDIA GPU")
@@ -38,7 +41,8 @@ def test_a_step_reads_no_value_and_takes_no_tensor_from_the_host(sentences, conf
     """A graph could hold neither."""
     config, operations = replace(config, sample_rate=PAPER.sample_rate), set()
     batch = batch_of(sentences[0], config).to(torch.device("meta"))  # whose values cannot be read
-    step = Gradients(Objective(build(config, "meta")), InlineExecutor())
+    adaptation = Adaptation(60, CLEAN, Room(CLEAN)) if config.has_source_filter else None
+    step = Gradients(Objective(build(config, "meta"), adaptation), InlineExecutor())
 
     class Watch(TorchDispatchMode):
         def __torch_dispatch__(self, operation, types, args=(), kwargs=None):

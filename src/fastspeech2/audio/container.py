@@ -54,7 +54,7 @@ class Container:
     def copy(self, path: Path) -> None:
         """Append a file's packets. They last `stored_samples`, with the codec's padding."""
         track, mux = self._track, self._file.mux_one
-        size, time_base = track.frame_size, Fraction(1, track.rate)
+        size, time_base = track.codec_context.frame_size, Fraction(1, track.codec_context.rate)
         delay = size if track.name == "aac" else 0  # MP4 tells players to skip what lies before 0
         for packet in _packets(path):
             packet.stream, packet.time_base, packet.duration = track, time_base, size
@@ -92,7 +92,7 @@ class Container:
 def stored_samples(path: Path) -> int:
     """The length of an MP3 or an ADTS file in whole packets."""
     with av.open(path) as file:
-        size = file.streams.audio[0].frame_size
+        size = file.streams.audio[0].codec_context.frame_size
     return size * sum(1 for _ in _packets(path))
 
 

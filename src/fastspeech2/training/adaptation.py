@@ -34,7 +34,8 @@ KEPT = {
     "adaptor.contour_predictor.": (0.45, 0.75, 0.95, 1),
     "": (0.85, 0.92, 0.94, 1),
 }
-MAX_KEPT_IF_POOR = dict(zip(KEPT, (0.7, 0.3, 0.5, 0.75), strict=True))
+MAX_KEPT_IF_POOR = dict(zip(KEPT, (0.7, 0.3, 0.5, 0.92), strict=True))
+MAX_KEPT_IF_ONLY_CLEANED = 0.75  # of any part, in a poor room that is not simulated
 
 # The losses ignore what is quieter than a white noise of this power. That is mostly the room,
 # and there the voice stays as clean as it began.
@@ -72,7 +73,9 @@ class Adaptation:
         """The share of its learning that a weight keeps."""
         part = next(part for part in KEPT if name.startswith(part))
         share = float(np.interp(math.log(self.seconds), np.log(SPEECH_SECONDS), KEPT[part]))
-        return min(share, MAX_KEPT_IF_POOR[part]) if self.is_poor else share
+        if not self.is_poor:
+            return share
+        return min(share, MAX_KEPT_IF_POOR[part], 1 if self.room else MAX_KEPT_IF_ONLY_CLEANED)
 
     @torch.no_grad()
     def pull_back(self, model: FastSpeech2, start: dict[str, Tensor], batches: list[Batch]) -> None:

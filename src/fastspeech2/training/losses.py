@@ -42,6 +42,7 @@ class Objective(nn.Module):
         self.floor = POWER_FLOOR
         if adaptation:
             self.weights, self.floor = self.weights | adaptation.weights, adaptation.power_floor
+        self.room = adaptation.room.to(model.centres) if adaptation and adaptation.room else None
 
     def forward(self, batch: Batch, is_adversarial: bool = False) -> dict[str, Tensor]:
         """Each loss, and their weighted `total`."""
@@ -56,6 +57,8 @@ class Objective(nn.Module):
         self, output: Tensor, batch: Batch, is_adversarial: bool
     ) -> dict[str, Tensor]:
         recorded, config = batch.samples, self.model.config
+        if self.room:
+            output = self.room(output)
         if not output.is_cpu or batch.tops.isfinite().any():  # asking would stall an accelerator
             output, recorded = (
                 below(x, batch.tops, config.sample_rate) for x in (output, recorded)

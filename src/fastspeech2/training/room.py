@@ -4,16 +4,17 @@ Cleaning takes weak sounds away with the room, and a model that learns from the 
 the same. A model that is heard through the room need only explain what the room does not.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn import functional
 
 from fastspeech2.audio.cleaning import clean, equaliser
 from fastspeech2.audio.conditions import ECHO_LAGS, FFT_SIZE, Conditions
 from fastspeech2.audio.level import normalise
-from fastspeech2.audio.spectra import HOP, hann
+from fastspeech2.audio.spectra import HOP, Floats, hann
 from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.clip_audio import read_clip
 from fastspeech2.corpus.features import load
@@ -25,39 +26,30 @@ ECHO_SAMPLES = 24 * HOP
 FFT_UNIT_SAMPLES = 4096
 
 
-@dataclass(frozen=True)
-class Room:
-    echo: np.ndarray  # [ECHO_SAMPLES]: the envelope of its response, to a direct sound of 1
-    noise: np.ndarray  # [bins]: the gain that makes it of a white noise of power 1
+class Room(nn.Module):
+    echo: Tensor  # [ECHO_SAMPLES]: the envelope of its response, to a direct sound of 1
+    noise: Tensor  # [bins]: the gains that make it of a white noise of power 1
 
-    @classmethod
-    def of(cls, conditions: Conditions, gains: np.ndarray) -> "Room":
+    def __init__(self, conditions: Conditions, gains: Floats | float = 1.0):
         """gains: [bins], that the recording has had since its conditions were measured."""
-        echo = np.zeros(ECHO_SAMPLES)
-        if conditions.echo:
-            lags, shares = ECHO_LAGS[:FITTED_LAGS], conditions.echo[:FITTED_LAGS]
-            slope, start = np.polyfit(HOP * np.array(lags), np.log(shares), 1)
-            share, echo = min(np.exp(start), MAX_ECHO_SHARE), np.arange(ECHO_SAMPLES)
-            echo = np.exp(min(slope, 0) * echo / 2)
-            echo *= np.sqrt(share / (1 - share)) / np.linalg.norm(echo)
-        return cls(
-            echo, gains * np.sqrt(np.array(conditions.noise or 0) / np.square(hann(FFT_SIZE)).sum())
-        )
+        super().__init__()
+        power = np.full(FFT_SIZE // 2 + 1, conditions.noise or 0) / np.square(hann(FFT_SIZE)).sum()
+        self.register_buffer("noise", torch.tensor(gains * np.sqrt(power)).float())
+        self.register_buffer("echo", torch.tensor(_envelope(conditions.echo)).float())
 
-    def __call__(self, samples: Tensor) -> Tensor:
+    def forward(self, samples: Tensor) -> Tensor:
         """[batch, samples]. The response and the noise are drawn anew each time."""
         count, length = samples.shape
         size = -(-(length + ECHO_SAMPLES) // FFT_UNIT_SAMPLES) * FFT_UNIT_SAMPLES
-        response = samples.new_empty(count, ECHO_SAMPLES).normal_() * samples.new_tensor(self.echo)
-        response[:, 0] = 1
-        gains = np.interp(np.fft.rfftfreq(size), np.fft.rfftfreq(FFT_SIZE), self.noise)
-        noise = torch.fft.rfft(samples.new_empty(count, size).normal_()) * samples.new_tensor(gains)
-        echoed = torch.fft.rfft(samples, size) * torch.fft.rfft(response, size)
+        response = samples.new_empty(count, ECHO_SAMPLES).normal_() * self.echo
+        echoed = torch.fft.rfft(samples, size) * (1 + torch.fft.rfft(response, size))
+        gains = functional.interpolate(self.noise[None, None], size // 2 + 1, mode="linear")[0]
+        noise = torch.fft.rfft(samples.new_empty(count, size).normal_()) * gains
         return torch.fft.irfft(echoed + noise)[:, :length]
 
 
 def in_room(utterances: list[Utterance], conditions: Conditions) -> tuple[list[Utterance], Room]:
-    """One speaker's utterances with the room back in their samples, though not in their contours."""
+    """One speaker's utterances with the room back in their samples, but not their contours."""
     found, gains = [], []
     for one in utterances:
         record, samples = (
@@ -71,4 +63,15 @@ def in_room(utterances: list[Utterance], conditions: Conditions) -> tuple[list[U
         with replacing(path := one.features.with_suffix(".room")) as file:
             file.write(record.tobytes())
         found.append(replace(one, features=path))
-    return found, Room.of(conditions, np.mean(gains) * equaliser(conditions, utterances[0].rate))
+    return found, Room(conditions, np.mean(gains) * equaliser(conditions, utterances[0].rate))
+
+
+def _envelope(shares: tuple[float, ...]) -> np.ndarray:
+    """An exponential decay, fitted to the shares of a sound's power that its echo has left."""
+    if not shares:
+        return np.zeros(ECHO_SAMPLES)
+    lags = HOP * np.array(ECHO_LAGS[:FITTED_LAGS])
+    slope, start = np.polyfit(lags, np.log(shares[:FITTED_LAGS]), 1)
+    share = min(np.exp(start), MAX_ECHO_SHARE)
+    envelope = np.exp(min(slope, 0) * np.arange(ECHO_SAMPLES) / 2)
+    return envelope * np.sqrt(share / (1 - share)) / np.linalg.norm(envelope)

@@ -20,6 +20,7 @@ from fastspeech2.training.batches import Batches
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.nearest_blend import nearest_blend
 from fastspeech2.training.resuming import cannot_resume, interrupted, options_of, resume
+from fastspeech2.training.room import in_room
 from fastspeech2.training.run import Run
 from fastspeech2.training.split import split_clips
 from fastspeech2.training.warm_start import misfits
@@ -81,6 +82,9 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
     if run.start:
         conditions = corpus.surveys[run.speakers[0].name].conditions  # of who speaks most
         adaptation = Adaptation(_seconds(utterances), conditions)
+        if adaptation.is_poor and len(run.speakers) == 1:  # several would share one room
+            learned, room = in_room(learned, conditions)
+            adaptation = replace(adaptation, room=room)
     return run, TrainingData(learned, held, bands, adaptation)
 
 

@@ -118,7 +118,8 @@ def _train_and_export(
         if clips.adaptation and run.start:
             clips.adaptation.pull_back(model, run.start, examples)
         fit_postfilter = calibrate if run.config.has_generator else calibrate_mels
-        fit_postfilter(model, examples)
+        if not (clips.adaptation and clips.adaptation.room):  # which hides the formants' contrast
+            fit_postfilter(model, examples)
     voice = _voice(job, run, model, batches, graphs)
     if clips.adaptation and len(voice.speakers) == 1:  # several would share one range
         voice = match_range(voice, clips.learned)
