@@ -52,6 +52,7 @@ def test_more_speech_gets_more_steps_and_keeps_more():
 
 def test_only_little_speech_in_the_voices_language_is_an_adaptation():
     assert can_adapt(BASE, CONFIG, "en", 60)
+    assert can_adapt(BASE, replace(CONFIG, wavenet_layers=3, upsampler_kernel=5), "en", 60)
     assert not can_adapt(BASE, CONFIG, "en", MAX_SPEECH_SECONDS)
     assert not can_adapt(BASE, CONFIG, "characters", 60)
     assert not can_adapt(BASE, replace(CONFIG, route="mel"), "en", 60)

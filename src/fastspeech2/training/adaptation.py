@@ -6,7 +6,7 @@ sounds that they lack. Freezing parts instead gives a voice that is less like th
 """
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -18,6 +18,7 @@ from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.text.languages import shares_symbols
 from fastspeech2.training.batches import Batch
 from fastspeech2.training.room import Room
+from fastspeech2.training.warm_start import misfits
 from fastspeech2.voices.architecture import Architecture
 from fastspeech2.voices.file import VoiceFile
 
@@ -88,15 +89,17 @@ class Adaptation:
 
 def can_adapt(voice: VoiceFile, config: Config, language: str, seconds: float) -> bool:
     """Whether there is little speech, and the voice can already say it with this very model."""
-    has_usual_parts = config.mel_decoder and config.pitch == config.energy == "frame"
     return (
         seconds < MAX_SPEECH_SECONDS
         and shares_symbols(voice.language, language)
-        and voice.architecture == Architecture.of(asdict(config))
-        and config.is_light
-        and config.decodes_filters
-        and has_usual_parts
+        and not misfits(voice, config)
+        and all(map(_has_usual_parts, (voice.architecture, config)))
     )
+
+
+def _has_usual_parts(model: Architecture) -> bool:
+    has_usual_contours = model.pitch == model.energy == "frame"
+    return model.is_light and model.decodes_filters and model.mel_decoder and has_usual_contours
 
 
 def _tempo(model: FastSpeech2, batches: list[Batch]) -> Tensor:
