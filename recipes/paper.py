@@ -36,7 +36,7 @@ PWG = replace(
     band_weight=2.0,
     adversarial_start=0.4,
     compile=True,
-    held_out=24,
+    held_out=26,
     cleaning=False,
 )
 DIRECT = replace(PWG, route="direct", batch=8, wavenet_share=1.0, adversarial_start=0.25)
