@@ -14,6 +14,7 @@ from fixed import SENTENCES
 from fastspeech2.audio import files
 from fastspeech2.audio.level import SPEECH_DB
 from fastspeech2.audio.resampling import resample
+from fastspeech2.audio.spectra import RATE
 from fastspeech2.cli import main
 from fastspeech2.corpus import features
 from fastspeech2.corpus.prepare import prepare
@@ -182,3 +183,28 @@ def test_check_names_clips_of_a_low_sample_rate_and_keeps_them(tmp_path, capsys)
     assert check(*[(16_000, 16_000)] * 6) == [
         f"  all 6 clips of {tmp_path.name}: sampled at 16000 Hz"
     ]
+
+
+def test_a_rumble_is_not_taken_for_the_speakers_pitch(tmp_path):
+    surveys = []
+    for level in (0, 1):
+        (folder := tmp_path / str(level)).mkdir()
+        for i, line in enumerate(SENTENCES[:3]):
+            samples = np.pad(fixed.clip("high", i).samples, RATE // 2)
+            rumble = samples.std() * np.sin(2 * np.pi * 45 * np.arange(len(samples)) / RATE)
+            soundfile.write(folder / f"{i}.wav", (samples + level * rumble) / 2, RATE)
+            (folder / f"{i}.txt").write_text(line, "utf-8")
+        surveys += features.survey_speakers(read_corpus(folder).clips).values()
+    clean, rumbling = surveys
+    assert rumbling.pitch_range == pytest.approx(clean.pitch_range, rel=0.2)
+    assert "rumble" in rumbling.conditions.faults()
+
+
+def test_a_voice_as_low_as_a_rumble_keeps_its_range(tmp_path, fixed_voice):
+    for i, line in enumerate(SENTENCES[:3]):
+        fixed_voice.speak(line, speaker="bass", pitch=-9).save(tmp_path / f"{i}.wav")
+        (tmp_path / f"{i}.txt").write_text(line, "utf-8")
+    planned = fixed_voice.plan(SENTENCES[0], speaker="bass", pitch=-9).words
+    median = np.median([x for word in planned for one in word.segments for x in one.pitch if x])
+    (survey,) = features.survey_speakers(read_corpus(tmp_path).clips).values()
+    assert survey.pitch_range.low < median < 75

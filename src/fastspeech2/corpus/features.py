@@ -32,6 +32,8 @@ log = logging.getLogger(__name__)
 
 EXTRACTION_VERSION = b"3"  # changing it makes every cached file stale
 SURVEY_CLIPS = 30  # from which a speaker's range of pitch and recording conditions are found
+# A rumble would be tracked as a very low pitch. A bass is still tracked by his harmonics.
+WITHOUT_RUMBLE = Conditions(cutoff=70)
 RECORD = np.dtype(
     [
         ("samples", np.float16, HOP),
@@ -144,5 +146,5 @@ def _survey(clips: list[Clip], rate: int, cleaning: bool) -> Survey:
             sounds.append(normalise(read_clip(clip.audio, rate)))
         if len(sounds) == SURVEY_CLIPS:
             break
-    pitch_range = pitch.range_of(sounds, rate)
+    pitch_range = pitch.range_of([clean(one, WITHOUT_RUMBLE, rate) for one in sounds], rate)
     return Survey(pitch_range, measure(sounds, pitch_range.low, rate) if cleaning else CLEAN)
