@@ -196,7 +196,7 @@ def test_a_rumble_is_not_taken_for_the_speakers_pitch(tmp_path):
             (folder / f"{i}.txt").write_text(line, "utf-8")
         surveys += features.survey_speakers(read_corpus(folder).clips).values()
     clean, rumbling = surveys
-    assert rumbling.pitch_range == pytest.approx(clean.pitch_range, rel=0.2)
+    assert [*rumbling.pitch_range] == pytest.approx([*clean.pitch_range], rel=0.2)
     assert "rumble" in rumbling.conditions.faults()
 
 

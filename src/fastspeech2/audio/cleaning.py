@@ -21,6 +21,7 @@ MAX_NOISE_RATIO = 3  # of a clip's noise to its speaker's: a clip with no pause 
 ECHO_RATIO = 2  # of the echo's mean power to what the fastest falls show
 MEMORY = 0.9  # the last frame's share in the estimate of a frame's speech
 SHELF_HZ = 250, 2000  # between which the brightening rises
+MAX_RUMBLE_HZ = 70  # it includes the mains' hum
 
 
 def clean(samples: Floats, conditions: Conditions, rate: int = RATE) -> Floats:
@@ -32,6 +33,12 @@ def clean(samples: Floats, conditions: Conditions, rate: int = RATE) -> Floats:
         power = np.abs(spectrum) ** 2
         spectrum *= _wiener_gains(power, _echo(power, conditions) + _noise(samples, conditions))
     return istft(spectrum * equaliser(conditions, rate))[FFT_SIZE:-FFT_SIZE]
+
+
+def without_rumble(samples: Floats, rate: int = RATE) -> Floats:
+    """For finding an unknown voice's pitch. The deepest voice is still found by its harmonics."""
+    is_kept = np.fft.rfftfreq(len(samples), 1 / rate) > MAX_RUMBLE_HZ
+    return np.fft.irfft(np.fft.rfft(samples) * is_kept, len(samples)).astype(np.float32)
 
 
 def _echo(power: Floats, conditions: Conditions) -> Floats:

@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from fastspeech2.audio import pitch, spectra
 from fastspeech2.audio.bandwidth import bandwidth
-from fastspeech2.audio.cleaning import clean
+from fastspeech2.audio.cleaning import clean, without_rumble
 from fastspeech2.audio.conditions import CLEAN, Conditions, measure
 from fastspeech2.audio.level import normalise
 from fastspeech2.audio.source_filter import cycles_of
@@ -32,8 +32,6 @@ log = logging.getLogger(__name__)
 
 EXTRACTION_VERSION = b"3"  # changing it makes every cached file stale
 SURVEY_CLIPS = 30  # from which a speaker's range of pitch and recording conditions are found
-# A rumble would be tracked as a very low pitch. A bass is still tracked by his harmonics.
-WITHOUT_RUMBLE = Conditions(cutoff=70)
 RECORD = np.dtype(
     [
         ("samples", np.float16, HOP),
@@ -146,5 +144,5 @@ def _survey(clips: list[Clip], rate: int, cleaning: bool) -> Survey:
             sounds.append(normalise(read_clip(clip.audio, rate)))
         if len(sounds) == SURVEY_CLIPS:
             break
-    pitch_range = pitch.range_of([clean(one, WITHOUT_RUMBLE, rate) for one in sounds], rate)
+    pitch_range = pitch.range_of([without_rumble(one, rate) for one in sounds], rate)
     return Survey(pitch_range, measure(sounds, pitch_range.low, rate) if cleaning else CLEAN)
