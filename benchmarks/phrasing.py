@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import parselmouth
@@ -33,12 +34,30 @@ def pauses(speech):
         yield word, (np.diff(loud).max() - 1) / 100
 
 
+def cost_of_rise(voice, questions):
+    """Print each speaker's Distill-MOS on yes-or-no questions, and what the rise adds to it."""
+    from fastspeech2.evaluation.judges import naturalness  # it needs PyTorch
+
+    def score(speaker):
+        spoken = voice.speak_batch(questions, speaker=speaker)
+        return np.mean([naturalness(one.samples, one.sample_rate) for one in spoken])
+
+    for speaker in voice.speakers:
+        rising = score(speaker)
+        with patch("fastspeech2.inference.prosody.rise"):
+            print(f"| `{speaker}` | {rising:.2f} | {rising - score(speaker):+.2f} |", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", nargs="?", default=HERE / "phrasing.txt", help="kind|line")
     parser.add_argument("--voice", default="en")
+    parser.add_argument("--quality", action="store_true", help="judge the questions instead")
     args = parser.parse_args()
     voice, rows = Voice.load(args.voice), [line.split("|") for line in lines_of(args.text)]
+    if args.quality:
+        cost_of_rise(voice, [line for kind, line in rows if kind == "yes-no"])
+        return
 
     print("| | Yes-or-no questions that rise | Other lines | Commas heard | Pauses in a phrase |")
     for speaker in voice.speakers:
