@@ -104,11 +104,16 @@ def _squeezed(rows: Floats, old: list[int], new: list[int]) -> Floats:
 
     The pulses are made afterwards, so the pitch stays whole, as it would not in squeezed audio.
     """
-    if len(rows) == sum(old) > MAX_COARSE_SQUEEZE * sum(new):
-        rows = rows.repeat(2, 0)
-    old_edges, new_edges = (len(rows) // sum(old) * np.cumsum([0, *x]) for x in (old, new))
+    uses = 2 if len(rows) == sum(old) > MAX_COARSE_SQUEEZE * sum(new) else 1  # of each row
+    old_edges, new_edges = (uses * len(rows) // sum(old) * np.cumsum([0, *x]) for x in (old, new))
     edges = np.interp(np.arange(new_edges[-1] + 1), new_edges, old_edges).astype(int)
-    return (np.add.reduceat(rows, edges[:-1]).T / np.diff(edges).astype(np.float32)).T
+    starts, counts = edges[:-1], np.diff(edges)
+    sums = rows.take(starts // uses, 0)
+    for i in range(1, counts.max()):  # np.add.reduceat is many times slower on rows
+        (longer,) = (counts > i).nonzero()
+        sums[longer] += rows.take((starts[longer] + i) // uses, 0)
+    np.divide(sums.T, counts.astype(np.float32), out=sums.T)
+    return sums
 
 
 def _at_level(samples: Floats, energy: Floats) -> Floats:
