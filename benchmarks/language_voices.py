@@ -25,6 +25,8 @@ from fastspeech2.text.languages import front_end
 
 RECOGNISER = "openai/whisper-small"
 MAX_WINDOW_SECONDS = 28  # Whisper takes as long over one sentence as over 30 seconds
+# Devanagari takes so many tokens that a right transcript of a full window counts as a repetition.
+ONE_SENTENCE_TO_A_WINDOW = ("hi",)
 # Greedy, but a window in which Whisper repeats itself is decoded again with sampling.
 DECODING = {
     "task": "transcribe",
@@ -57,15 +59,15 @@ def main() -> None:
     parser.add_argument("voice")
     parser.add_argument("held_out", type=Path)
     parser.add_argument("--only", choices=["voice", "source"])
-    parser.add_argument("--window", type=float, default=MAX_WINDOW_SECONDS, help="in seconds")
     args = parser.parse_args()
     voice = Voice.load(args.voice)
     language = front_end(voice.language)
+    seconds = 0 if primary(voice.language) in ONE_SENTENCE_TO_A_WINDOW else MAX_WINDOW_SECONDS
     processor = WhisperProcessor.from_pretrained(RECOGNISER)
     whisper = WhisperForConditionalGeneration.from_pretrained(RECOGNISER, dtype=PRECISION)
 
     def transcribe(clips: list[Floats]) -> str:
-        inputs = processor([*windows(clips, args.window)], sampling_rate=RATE, return_tensors="pt")
+        inputs = processor([*windows(clips, seconds)], sampling_rate=RATE, return_tensors="pt")
         features = inputs.input_features.to(PRECISION)
         torch.manual_seed(0)
         tokens = whisper.generate(features, language=primary(voice.language), **DECODING)

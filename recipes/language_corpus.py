@@ -155,7 +155,8 @@ def copy(args: argparse.Namespace) -> None:
             held_lines.add(line)
     for index, name in enumerate(names):
         folder = Folder(args.corpus / name)
-        for line in shuffled(clips[name].keys() - held_lines):
+        share = shuffled(clips[name].keys() - held_lines)
+        for line in share[::-1] if args.refined else share:
             if folder.minutes > args.minutes * (1 if index else DEFAULT_SHARE):
                 break
             soundfile.write(folder.next_clip(), *soundfile.read(clips[name][line]))
@@ -177,7 +178,7 @@ def main() -> None:
     parser.add_argument("--sources", type=Path, required=True, help="has the clones, and `voices`")
     parser.add_argument("--minutes", type=float, default=math.inf, help="of each speaker")
     parser.add_argument("--speakers", type=int, help="how many of Kokoro's. Default: all")
-    parser.add_argument("--refined", action="store_true", help="cleaner styles, and other prompts")
+    parser.add_argument("--refined", action="store_true", help="other lines, and cleaner styles")
     args = parser.parse_args()
     (render if args.language in TAUGHT else copy)(args)
 
