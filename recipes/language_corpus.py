@@ -39,9 +39,10 @@ TAUGHT = {
 }
 RUMBLE_HZ = {"f": 100, "m": 50}  # by sex: in these voices Kokoro rumbles below the pitch
 # For --refined. Kokoro sounds cleaner with a longer text's style, and with some of the timbre
-# of its cleanest speakers of a related language.
+# of its Italian speakers. A larger share would begin to sound like another person.
 EXTRA_PHONEMES, BORROWED_TIMBRE = 150, 0.3
 CLEAN_SPEAKERS = {"f": "if_sara", "m": "im_nicola"}
+CLEAN_ENOUGH = ("hf_alpha",)
 RECORDED = {"de": ["kerstin"], "nl": ["nathalie", "flemishguy"]}
 DEFAULT_SHARE = 1.15  # times the others' minutes: the speaker with the most becomes the default
 # Kokoro has one letter for each of these, where espeak-ng writes them as one phoneme.
@@ -72,7 +73,7 @@ def without_rumble(samples: Floats, name: str) -> Floats:
 
 def styles_of(name: str, voices: Path, is_refined: bool) -> Floats:
     styles = load_styles(voices / f"{name}.bin")
-    if not is_refined:
+    if not is_refined or name in CLEAN_ENOUGH:
         return styles
     other = load_styles(voices / f"{CLEAN_SPEAKERS[name[1]]}.bin")
     timbre = np.s_[:, : styles.shape[1] // 2]
