@@ -5,7 +5,8 @@ PyTorch's own Muon always multiplies in bfloat16, which many processors only emu
 
 import math
 from concurrent.futures import Executor
-from itertools import groupby
+from functools import partial
+from itertools import chain, groupby
 from typing import Any
 
 import torch
@@ -66,11 +67,12 @@ class Optimiser:
                 others.append((name, p))
             part = name.partition(".")[0]
             self.parts.setdefault(part if part in CLIPPED_SEPARATELY else "", []).append(p)
-        self.momenta = [torch.zeros_like(matrix) for matrix in self.matrices]
         # Matrices of one shape are updated together, since a GPU waits for each small operation.
-        self._alike: dict[torch.Size, list[int]] = {}
-        for i, matrix in enumerate(self.matrices):
-            self._alike.setdefault(matrix.shape, []).append(i)
+        shapes = dict.fromkeys(matrix.shape for matrix in self.matrices)
+        self._alike = [[x for x in self.matrices if x.shape == shape] for shape in shapes]
+        self._stacked_momenta = [torch.zeros_like(torch.stack(x)) for x in self._alike]
+        views = dict(zip(chain(*self._alike), chain(*self._stacked_momenta), strict=True))
+        self.momenta = [views[matrix] for matrix in self.matrices]
         groups = [  # in the model's order, by which a checkpoint holds their moments
             {"params": [p for _, p in group], "share": share}
             for share, group in groupby(others, lambda named: _rate_share(named[0]))
@@ -100,24 +102,25 @@ class Optimiser:
             group["lr"] = rate * group["share"]
         self.adam.found_inf = (~is_finite).float()  # type: ignore[attr-defined]  # as GradScaler does
         self.adam.step()
-        list(pool.map(lambda places: self._muon(places, rate, is_finite), self._alike.values()))
+        muon = partial(self._muon, rate * is_finite, is_finite)
+        list(pool.map(muon, self._alike, self._stacked_momenta))
         return is_finite
 
     @torch.no_grad()
-    def _muon(self, places: list[int], rate: float, is_finite: Tensor) -> None:
-        matrices, momenta = ([x[i] for i in places] for x in (self.matrices, self.momenta))
-        momentum = torch.stack(momenta)
-        gradient = torch.stack([m.grad for m in matrices]).where(is_finite, momentum)  # type: ignore[misc]
-        torch._foreach_copy_(momenta, momentum.lerp_(gradient, 1 - MOMENTUM).unbind())
+    def _muon(
+        self, rate: Tensor, is_finite: Tensor, matrices: list[Tensor], momentum: Tensor
+    ) -> None:
+        gradient = torch.stack([m.grad for m in matrices])  # type: ignore[misc]
+        torch.where(is_finite, gradient, momentum, out=gradient)
+        momentum.lerp_(gradient, 1 - MOMENTUM)
         rows = len(matrices[0])
         if not self.config.is_light and rows % FFT_GROUP_ROWS == 0:
             rows = FFT_GROUP_ROWS
         groups = gradient.lerp_(momentum, MOMENTUM).reshape(-1, rows, matrices[0][0].numel())
         size = 0.2 * max(groups.shape[1:]) ** 0.5  # makes the updates as large as Adam's
-        update = (WEIGHT_DECAY * torch.stack(matrices)).add_(
-            orthogonalise(groups).reshape(gradient.shape), alpha=size
-        )
-        torch._foreach_sub_(matrices, update.mul_(rate * is_finite).unbind())
+        update = orthogonalise(groups).reshape(gradient.shape).mul_(size * rate)
+        torch._foreach_mul_(matrices, 1 - rate * WEIGHT_DECAY)
+        torch._foreach_sub_(matrices, update.unbind())
 
     def state_dict(self) -> dict[str, Any]:
         return {"momenta": self.momenta, "adam": self.adam.state_dict()}
