@@ -1,6 +1,7 @@
 """Writing a file through FFmpeg: its track of audio, its tags, its cover and its chapters."""
 
 import io
+import struct
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -32,6 +33,11 @@ class Container:
         settings = encoder.options | ({"b": f"{bitrate}k"} if bitrate else {})
         track = self._file.add_stream(encoder.codec, codec_rate, settings, layout="mono")
         self._track = cast(av.AudioStream, track)
+        # PyAV 19's FFmpeg spreads the encoder's delay over two packets, and yet takes an MP3's
+        # header from the first alone. Players would then start 529 samples early.
+        self._splits_delay = encoder.codec == "libmp3lame" and av.library_versions["libavcodec"] > (
+            63,
+        )
         texts = tags.texts()
         if options.get("brand") == "M4B ":
             texts["media_type"] = "2"  # by which Apple's players know to keep the listener's place
@@ -73,7 +79,12 @@ class Container:
         self._file.close()
 
     def _mux(self, packets: Iterable[Any]) -> None:
-        self._file.mux(packets)  # type: ignore[arg-type]
+        for packet in packets:
+            if self._splits_delay and packet.stream is self._track:
+                skip, self._splits_delay = packet.get_sidedata("skip_samples"), False
+                skip.update(struct.pack("<I", -packet.pts) + bytes(skip)[4:])
+                packet.set_sidedata(skip)
+            self._file.mux_one(packet)
         self._sink.check()
 
     def _add_cover(self, image: bytes) -> list[Any]:
