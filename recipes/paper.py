@@ -28,7 +28,7 @@ from fastspeech2.voices.file import VoiceFile
 PWG = replace(
     PRESETS["paper"],
     optimiser="muon",
-    learning_rate=3e-3,
+    learning_rate=2e-3,
     dropout=0.1,
     batch=16,
     wavenet_share=0.5,
@@ -36,7 +36,7 @@ PWG = replace(
     band_weight=2.0,
     adversarial_start=0.4,
     compile=True,
-    held_out=26,
+    held_out=12,
     cleaning=False,
 )
 DIRECT = replace(PWG, route="direct", batch=8, wavenet_share=1.0, adversarial_start=0.25)

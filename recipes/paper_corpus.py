@@ -17,7 +17,6 @@ from fastspeech2.text.english.lexicon import look_up
 
 PIPER = "rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 MIN_WORDS, MAX_WORDS = 4, 20
-LENGTH = 1.15  # without its noise, it would hurry
 CANDIDATE_LINES = 6  # of which one is read
 
 
@@ -29,7 +28,7 @@ def render(corpus: Path, lines: list[str], minutes: float, threads: int) -> None
     voice, runtime = PiperVoice.load(path := hf_hub_download(*PIPER)), Runtime(threads)
     voice.session = runtime.session(path, runtime.options())  # Piper has no thread option
     # Without noise it says a text in one way only, and regression has less to blur.
-    config = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0, length_scale=LENGTH, volume=0.9)
+    config = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0, volume=0.9)
 
     (corpus / "wavs").mkdir(parents=True, exist_ok=True)
     rows, seconds = [], 0.0
