@@ -14,11 +14,13 @@ REDUCED = {"ɑ": "a", "o": "ʌ", "e": "ɪ", "ja": "ɪ", "ɵ": "ɪ"}
 
 
 def unmarked(word: str) -> str:
-    return re.sub(rf"(?<=[{CYRILLIC_VOWELS}]){ACUTE}", "", word)
+    return re.sub(rf"(?<=[{CYRILLIC_VOWELS}]){ACUTE}", "", word) if ACUTE in word else word
 
 
 def stressed(word: str, sounds: Phonemes, code: str) -> Phonemes:
     """Move the stress to the vowel with an acute accent, if each vowel letter has one sound."""
+    if ACUTE not in word:
+        return sounds
     letters = re.findall(rf"([{CYRILLIC_VOWELS}])({ACUTE}?)", word.lower())
     vowels = [i for i, sound in enumerate(sounds) if is_vowel(sound)]
     if len(letters) != len(vowels) or not any(mark for _, mark in letters):

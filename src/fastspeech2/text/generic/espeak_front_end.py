@@ -56,7 +56,7 @@ class EspeakFrontEnd(GenericFrontEnd):
                 yield (found.start(), position), word
 
     def sounds(self, word: str) -> Phonemes:
-        for c in word:
+        for c in re.findall("[^A-Za-z]", word):
             if self._is_unknown(c, word):
                 raise InputError(f"espeak-ng cannot read {named(c)} in the language {self._code}")
         if not (alone := self._alone(word)):
@@ -69,7 +69,8 @@ class EspeakFrontEnd(GenericFrontEnd):
         return found
 
     def symbols(self, token: Token, following: Token | None, gap: str) -> Phonemes:
-        token = token._replace(phonemes=ipa.joined(token.phonemes, self.known or []))
+        if token.phonemes:
+            token = token._replace(phonemes=ipa.joined(token.phonemes, self.known or []))
         return super().symbols(token, following, gap)
 
     def in_context(self, words: list[TextWord]) -> list[TextWord]:

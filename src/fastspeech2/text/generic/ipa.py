@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from fastspeech2.errors import InputError
 from fastspeech2.text.symbols import MAX_GIVEN_PHONEMES, STRESSES
@@ -23,11 +24,8 @@ def symbols(phonemes: Iterable[str], is_tonal: bool = False) -> Phonemes:
     found: list[tuple[str, str]] = []
     stress = ""
     for phoneme in phonemes:
-        stress = next((STRESSES[c] for c in phoneme if c in "ˈˌ"), stress)
-        body = re.sub("[-,;!ˈˌ]", "", phoneme).replace("?", "ʔ").replace(":", "ː")
-        if is_tonal:
-            body = re.sub(r"(?<=.)ɜ$", "3", body)  # it turns even this digit into IPA
-        body, tone = body.rstrip("0123456789"), body[-1:] * body[-1:].isdigit()
+        mark, body, tone = _fields(phoneme, is_tonal)
+        stress = mark or stress
         if not _bases(body):  # length or palatalisation, which has no time of its own
             if found:
                 found[-1] = found[-1][0] + body, tone or found[-1][1]
@@ -37,6 +35,16 @@ def symbols(phonemes: Iterable[str], is_tonal: bool = False) -> Phonemes:
         else:
             found.append((body, tone))
     return tuple(unicodedata.normalize("NFC", body) + digit for body, digit in found)
+
+
+@lru_cache(maxsize=1024)
+def _fields(phoneme: str, is_tonal: bool) -> tuple[str, str, str]:
+    """The stress, the sound and the tone of one of espeak-ng's phonemes. Any may be empty."""
+    stress = next((STRESSES[c] for c in phoneme if c in "ˈˌ"), "")
+    body = re.sub("[-,;!ˈˌ]", "", phoneme).replace("?", "ʔ").replace(":", "ː")
+    if is_tonal:
+        body = re.sub(r"(?<=.)ɜ$", "3", body)  # it turns even this digit into IPA
+    return stress, body.rstrip("0123456789"), body[-1:] * body[-1:].isdigit()
 
 
 def parse(written: str, word: str) -> Phonemes:
@@ -104,11 +112,13 @@ def _is_base(character: str) -> bool:
     return character == "@" or unicodedata.category(character) in ("Ll", "Lu", "Lo")
 
 
+@lru_cache(maxsize=1024)
 def _bases(body: str) -> str:
     """A phoneme without its modifiers. Only the cedilla of ç is no modifier."""
     return "".join(filter(_is_base, unicodedata.normalize("NFD", body).replace("c\u0327", "ç")))
 
 
+@lru_cache(maxsize=1024)
 def _is_vowel(body: str) -> bool:
     return SYLLABIC in body or any(base in VOWELS for base in _bases(body))
 
