@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
 from fastspeech2.audio.spectra import RATE
+from fastspeech2.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,10 @@ class Architecture:
     def has_generator(self) -> bool:
         """If not, it gives only mels, for an outside vocoder."""
         return self.generator != "none"
+
+    def require_generator(self, voice: str = "this voice") -> None:
+        if not self.has_generator:
+            raise InputError(f"{voice} has no vocoder of its own: give it one with --vocoder")
 
     @property
     def has_source_filter(self) -> bool:

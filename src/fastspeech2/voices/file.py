@@ -5,6 +5,8 @@ import math
 import os
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -106,30 +108,15 @@ class VoiceFile:
     @classmethod
     def load(cls, voice: str | os.PathLike[str]) -> Self:
         """Load a bundled voice by its name, or a voice file by its path."""
-        is_bundled = voice in catalog.names()
-        path = catalog.path_of(str(voice)) if is_bundled else Path(voice)
-        if not os.path.isfile(path):
-            names = ", ".join(catalog.names())
-            raise InputError(f"no voice {str(voice)!r}: give a voice file, or one of: {names}")
-        try:
-            with zipfile.ZipFile(path) as archive:
-                file = cls._read(archive, voice)
+        with _opened(voice) as (archive, header):
+            file = cls._read(archive, header)
             # The tests check the bundled voices' numbers, and the zip's checksums keep them so.
-            if not is_bundled and (damage := file.damage()):
+            if voice not in catalog.names() and (damage := file.damage()):
                 raise InputError(f"{voice} is damaged: {damage}")
             return file
-        except (InputError, PermissionError):
-            raise
-        except Exception as error:  # each decompressor and parser has errors of its own
-            raise InputError(f"{voice} is damaged, or is not a voice file") from error
 
     @classmethod
-    def _read(cls, archive: zipfile.ZipFile, name: object) -> Self:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{name} unpacks to more than 1 GiB, which no voice does")
-        header = json.loads(archive.read("voice.json"))
-        if header["format"] > FORMAT:
-            raise InputError(f"{name} is in voice format {header['format']}: upgrade fastspeech2")
+    def _read(cls, archive: zipfile.ZipFile, header: dict[str, Any]) -> Self:
         config = dict(header["config"])
         if not header["speakers"] or Architecture.of(config).sample_rate not in (RATE, PAPER_RATE):
             raise ValueError("no speakers, or no such rate")
@@ -148,6 +135,33 @@ class VoiceFile:
         if not all(map(HEARD_ENTRY.fullmatch, file.heard)):
             raise ValueError("no record of clips")
         return file
+
+
+def architecture_of(voice: str | os.PathLike[str]) -> Architecture:
+    """Read a voice's architecture without its weights."""
+    with _opened(voice) as (_, header):
+        return Architecture.of(header["config"])
+
+
+@contextmanager
+def _opened(voice: str | os.PathLike[str]) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+    """A voice's archive and its header. Any failure to read them becomes an InputError."""
+    path = catalog.path_of(str(voice)) if voice in catalog.names() else Path(voice)
+    if not os.path.isfile(path):
+        names = ", ".join(catalog.names())
+        raise InputError(f"no voice {str(voice)!r}: give a voice file, or one of: {names}")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(f"{voice} unpacks to more than 1 GiB, which no voice does")
+            header = json.loads(archive.read("voice.json"))
+            if (format := header["format"]) > FORMAT:
+                raise InputError(f"{voice} is in voice format {format}: upgrade fastspeech2")
+            yield archive, header
+    except (InputError, PermissionError):
+        raise
+    except Exception as error:  # each decompressor and parser has errors of its own
+        raise InputError(f"{voice} is damaged, or is not a voice file") from error
 
 
 def _is_aligner(tensors: Tensors) -> bool:
