@@ -19,6 +19,7 @@ from fastspeech2.inference.onnx import OnnxBackend
 from fastspeech2.inference.runtime import Runtime
 from fastspeech2.inference.vocoder import Vocoder
 from fastspeech2.server.voices import VoiceRegistry
+from fastspeech2.voices.file import VoiceFile
 
 pytestmark = pytest.mark.slow
 
@@ -236,6 +237,13 @@ def test_a_server_with_a_missing_or_useless_vocoder_does_not_start(tmp_path):
         VoiceRegistry([str(bare)], vocoder=str(tmp_path / "absent.onnx"))
     with pytest.raises(InputError, match="needs a --voice that speaks through mels"):
         VoiceRegistry(vocoder=str(vocoder(tmp_path)))
+
+
+def test_a_server_reads_a_mel_voice_once(path, tmp_path, monkeypatch):
+    loaded, load = [], VoiceFile.load
+    monkeypatch.setattr(VoiceFile, "load", lambda voice: loaded.append(voice) or load(voice))
+    VoiceRegistry([str(path)], vocoder=str(vocoder(tmp_path)))
+    assert loaded == [str(path), "en"]
 
 
 def test_speaking_through_a_vocoder(say, paper, tmp_path):

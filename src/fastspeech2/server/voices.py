@@ -15,6 +15,7 @@ from fastspeech2.text import Lexicon
 from fastspeech2.text.front_end import primary
 from fastspeech2.text.languages import front_end, is_installed
 from fastspeech2.voices import catalog
+from fastspeech2.voices.file import architecture_of
 from fastspeech2.voices.speakers import Speaker, Speakers, accent_of, parse_blend, suggest
 
 
@@ -35,18 +36,17 @@ class VoiceLoader:
     def load(self) -> Voice:
         with self._lock:
             if self.loaded is None:
-                voice = self._with_vocoder(Voice.load(self.source))
+                voice = Voice.load(self.source, vocoder=self._outside_vocoder())
                 front_end(voice.language)  # fails if the language's library is missing
                 self.loaded = voice
             return self.loaded
 
-    def _with_vocoder(self, voice: Voice) -> Voice:
-        architecture = voice.models.backend.architecture
+    def _outside_vocoder(self) -> str | None:
+        architecture = architecture_of(self.source)
         if self._vocoder is not None and architecture.outputs_mel:
-            return Voice.load(self.source, vocoder=self._vocoder)
-        if not architecture.has_generator:
-            raise InputError(f"{self.source} has no vocoder of its own: give it one with --vocoder")
-        return voice
+            return self._vocoder
+        architecture.require_generator(self.source)
+        return None
 
 
 class ServedVoice(NamedTuple):
