@@ -94,12 +94,12 @@ def test_the_server(folder, voice):
 def test_the_server_loads_it_once_on_first_use_and_answers_others_meanwhile(folder, monkeypatch):
     loaded, began, release = [], threading.Event(), threading.Event()
 
-    def load(source, real=Voice.load):
+    def load(source, real=Voice.load, **options):
         loaded.append(source)
         if source == "de":
             began.set()
             assert release.wait(60)
-        return real(source)
+        return real(source, **options)
 
     def speak(name):
         body = {"model": "m", "voice": name, "input": TEXT}
