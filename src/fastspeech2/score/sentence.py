@@ -1,19 +1,17 @@
 """The words and sentences of a Score, and the limits that a sentence must keep."""
 
+import math
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from fastspeech2.audio.spectra import Floats
 from fastspeech2.errors import InputError
 from fastspeech2.score.controls import check_controls
 from fastspeech2.score.segment import (
+    DECIMALS,
     MAX_PITCH_HZ,
     MIN_PITCH_HZ,
     Adjustable,
     Segment,
     bend,
-    rounded_contours,
     scale,
     starts,
 )
@@ -22,6 +20,7 @@ from fastspeech2.text.types import Mark
 
 MAX_SENTENCE_SECONDS = 600  # with its pauses
 MAX_SENTENCE_SEGMENTS = 2000  # the cost of attention grows with their square
+MIN_ENERGY_DB, MAX_ENERGY_DB = -200, 20
 MAX_START_SECONDS = 24 * 3600  # of a sentence's start, and of its delay
 
 
@@ -91,44 +90,36 @@ class Sentence(Adjustable):
 
 def check_sentence(sentence: Sentence, symbols: frozenset[str] | None = None) -> None:
     """Raise InputError if the sentence cannot be spoken. symbols: the voice's, if known."""
-    if symbols and (unknown := set(sentence.symbols) - symbols):
-        raise _refusal(sentence, f"{min(unknown)!r} is not a phoneme or a gap of this voice")
-    check_timing(sentence)
-    with np.errstate(over="ignore"):
-        check_contours(sentence, *rounded_contours([*sentence.segments, sentence.rest]))
-
-
-def check_timing(sentence: Sentence) -> None:
-    """The part of `check_sentence` that must hold before the sentence is rounded to frames."""
-    segments, words = sentence.segments, sentence.words
-    seconds = [segment.duration for segment in (*segments, sentence.rest)]
+    spoken, words = sentence.segments, sentence.words
+    segments = [*spoken, sentence.rest]
+    seconds = [segment.duration for segment in segments]
     seconds += [word.pause for word in words if word.pause]
+    pitch = [hertz for segment in segments for hertz in segment.pitch if hertz]
+    energy = [level for segment in segments for level in segment.energy]
     start, delay = sentence.start or 0, sentence.delay
-    if not (min(seconds) >= 0 and sum(seconds) <= MAX_SENTENCE_SECONDS):
+    if symbols and (unknown := set(sentence.symbols) - symbols):
+        rule = f"{min(unknown)!r} is not a phoneme or a gap of this voice"
+    elif not (min(seconds) >= 0 and sum(seconds) <= MAX_SENTENCE_SECONDS):
         rule = f"durations must not be negative, nor pass {MAX_SENTENCE_SECONDS} s together"
     elif not (0 <= start <= MAX_START_SECONDS and 0 <= delay <= MAX_START_SECONDS):
         rule = "the start and the delay must be from 0 to 24 hours"
-    elif len(segments) > MAX_SENTENCE_SEGMENTS:
+    elif len(spoken) > MAX_SENTENCE_SEGMENTS:
         rule = f"there must be at most {MAX_SENTENCE_SEGMENTS} segments"
     elif not all(word.phonemes and word.segments[-1].symbol in GAPS for word in words):
         rule = "each word must have phonemes and end with a gap, such as _"
+    elif not _is_within(pitch, MIN_PITCH_HZ, MAX_PITCH_HZ, DECIMALS["pitch"]):
+        rule = f"pitch must be 0, or from {MIN_PITCH_HZ} to {MAX_PITCH_HZ} Hz"
+    elif not _is_within(energy, MIN_ENERGY_DB, MAX_ENERGY_DB, DECIMALS["energy"]):
+        rule = f"energy must be from {MIN_ENERGY_DB} to {MAX_ENERGY_DB} dB"
     else:
         return
-    raise _refusal(sentence, rule)
+    where = f"in the sentence that begins {words[0].text!r}, " if words else ""
+    raise InputError(where + rule)
 
 
-def check_contours(sentence: Sentence, pitch: Floats, energy: Floats) -> None:
-    """The other part. It is given the joined contours, so that speaking joins them only once."""
-    if not _is_within(pitch[pitch != 0], MIN_PITCH_HZ, MAX_PITCH_HZ):
-        raise _refusal(sentence, f"pitch must be 0, or from {MIN_PITCH_HZ} to {MAX_PITCH_HZ} Hz")
-    if not _is_within(energy, -200, 20):
-        raise _refusal(sentence, "energy must be from -200 to 20 dB")
-
-
-def _refusal(sentence: Sentence, rule: str) -> InputError:
-    where = f"in the sentence that begins {sentence.words[0].text!r}, " if sentence.words else ""
-    return InputError(where + rule)
-
-
-def _is_within(values: np.ndarray, low: float, high: float) -> bool:
-    return not len(values) or bool(low <= values.min() and values.max() <= high)
+def _is_within(values: list[float], low: float, high: float, decimals: int) -> bool:
+    """Whether they are, once rounded. `min` and `max` can pass over a NaN, but a sum cannot."""
+    if not values:
+        return True
+    least, most = round(float(min(values)), decimals), round(float(max(values)), decimals)
+    return low <= least and most <= high and not math.isnan(sum(values))

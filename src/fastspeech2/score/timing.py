@@ -15,7 +15,7 @@ from fastspeech2.score.segment import (
     durations_at,
     rounded_contours,
 )
-from fastspeech2.score.sentence import Sentence, Word, check_contours
+from fastspeech2.score.sentence import Sentence, Word
 from fastspeech2.score.stretching import Stretch
 from fastspeech2.text.symbols import GAPS
 
@@ -107,11 +107,8 @@ def contours(sentence: Sentence, durations: list[int]) -> tuple[Floats, Floats]:
     """[frames] each: pitch and energy."""
     segments = [sentence.lead, *chain.from_iterable(map(_with_pause, sentence.words))]
     pitch, energy = rounded_contours(segments)
-    check_contours(sentence, pitch, energy)
-    pitch_points, energy_points = (
-        [len(s.pitch) for s in segments],
-        [len(s.energy) for s in segments],
-    )
+    pitch_points = [len(s.pitch) for s in segments]
+    energy_points = [len(s.energy) for s in segments]
     if pitch_points != durations:
         pitch = Stretch(pitch_points, durations).pitch(pitch).astype(np.float32)
     if energy_points != durations:

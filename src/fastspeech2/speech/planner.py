@@ -79,7 +79,9 @@ class Planner:
         if options.duration is not None:
             sentences = list(sentences)
             fit_duration(sentences, options.duration, rate)
-        yield from sentences
+        for sentence in sentences:
+            check_sentence(sentence)  # an edit may have taken it past a limit
+            yield sentence
 
     def backend_of(self, sentence: Sentence) -> OnnxBackend:
         return self._others.backend_of(sentence.speaker) if sentence.speaker else self._backend

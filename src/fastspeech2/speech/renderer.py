@@ -12,7 +12,7 @@ from fastspeech2.audio.resampling import resample
 from fastspeech2.audio.spectra import HOP, Floats
 from fastspeech2.inference import mels
 from fastspeech2.inference.synthesiser import SentenceAudio, Synthesiser
-from fastspeech2.score.sentence import Sentence, check_timing
+from fastspeech2.score.sentence import Sentence
 from fastspeech2.score.timing import Clock, Timing
 from fastspeech2.speech.planner import Planner
 from fastspeech2.speech.result import Speech
@@ -33,7 +33,6 @@ class Renderer:
 
     def jobs(self, sentence: Sentence) -> Iterator[Callable[[], Speech]]:
         """Yield a function for each chunk. They can run in any order, on any thread."""
-        check_timing(sentence)
         max_samples, end = MAX_SILENT_CHUNK_SECONDS * self.clock.rate, self.clock.now
         start, timing = self.clock.advance(sentence)
         for at in range(end, start, max_samples):
