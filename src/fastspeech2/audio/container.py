@@ -35,9 +35,8 @@ class Container:
         self._track = cast(av.AudioStream, track)
         # PyAV 19's FFmpeg spreads the encoder's delay over two packets, and yet takes an MP3's
         # header from the first alone. Players would then start 529 samples early.
-        self._splits_delay = encoder.codec == "libmp3lame" and av.library_versions["libavcodec"] > (
-            63,
-        )
+        major, *_ = av.library_versions["libavcodec"]
+        self._splits_delay = encoder.codec == "libmp3lame" and major >= 63
         texts = tags.texts()
         if options.get("brand") == "M4B ":
             texts["media_type"] = "2"  # by which Apple's players know to keep the listener's place

@@ -76,8 +76,7 @@ class Synthesiser:
     def _generate(self, decoded: list[Floats], pitch: Floats) -> Floats:
         if self._vocoder is not None:
             return self._vocoder(decoded[0])
-        if not self._backend.architecture.has_generator:
-            raise InputError("this voice has no vocoder of its own: give it one with --vocoder")
+        self._backend.architecture.require_generator()
         if self._backend.architecture.has_wavenet:
             return wavenet.generate(self._backend, decoded[0])
         if self._backend.has_vocoder:
