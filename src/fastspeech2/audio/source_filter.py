@@ -13,8 +13,9 @@ from fastspeech2.audio.spectra import HOP, RATE, Floats, hann, windows
 SIZE = 512  # of the STFT in which the sources are filtered
 # Its window is a power of Hann's, by the steps in a frame. A learned window came to about this one.
 WINDOW_POWERS = {1: 0.65, 2: 1.0}
-BLOCK_STEPS = 256  # filtered at a time, so that they stay in the processor's cache
-NOISE_SAMPLES = 2 * BLOCK_STEPS * HOP  # five seconds: too long to be heard repeating
+BLOCK_STEPS = 128  # filtered at a time, so that they stay in the processor's cache
+NOISE_SAMPLES = 4 * BLOCK_STEPS * HOP  # five seconds: too long to be heard repeating
+PRODUCT_ROWS = 32  # BLAS would wake its other threads for a much larger product
 
 
 def fill_unvoiced(pitch: Floats, default: float = 150.0) -> Floats:
@@ -29,10 +30,8 @@ def fill_unvoiced(pitch: Floats, default: float = 150.0) -> Floats:
 
 def to_samples(contour: Floats, points: int = HOP) -> Floats:
     """[frames] to [frames * points], linearly between the frames' middles."""
-    ends = np.concatenate([contour[:1], contour, contour[-1:]])[:, None]
-    lines = np.multiply(ends[1:] - ends[:-1], _ramp(points))
-    lines += ends[:-1]
-    return lines.ravel()[points // 2 : -points // 2]
+    ends = np.concatenate([contour[:1], contour, contour[-1:]])
+    return _polynomials([ends[:-1], ends[1:] - ends[:-1]], points)
 
 
 def cycles_of(pitch: Floats, rate: int = RATE) -> NDArray[np.float64]:
@@ -47,15 +46,24 @@ def phase_of(pitch: Floats, rate: int = RATE, points: int = HOP) -> Floats:
 
     Whole cycles are dropped at every frame, or float32 would drift audibly within a sentence.
     """
-    pitch, ramp = fill_unvoiced(pitch), _ramp(points)
-    speed = np.concatenate([pitch[:1], pitch, pitch[-1:]])[:, None] / np.float32(rate)
-    middles = cycles_of(pitch, rate)
-    middles = np.concatenate([middles[:1] - HOP * speed[0], middles]) % 1
-    phase = (speed[1:] - speed[:-1]) * ((ramp + 1 / HOP) / 2)
-    phase += speed[:-1]
-    phase *= HOP * ramp
-    phase += middles[:, None].astype(np.float32)
-    return phase.ravel()[points // 2 : -points // 2]
+    pitch = fill_unvoiced(pitch)
+    speed = np.concatenate([pitch[:1], pitch, pitch[-1:]]) * np.float32(HOP / rate)  # per frame
+    middles, glide = cycles_of(pitch, rate), (speed[1:] - speed[:-1]) / 2
+    middles = np.concatenate([middles[:1] - speed[0], middles]) % 1
+    return _polynomials([middles.astype(np.float32), speed[:-1] + glide / HOP, glide], points)
+
+
+def _polynomials(terms: list[Floats], points: int) -> Floats:
+    """[frames * points]: a curve of one polynomial from each frame's middle to the next's.
+
+    terms: [frames + 1] each, the coefficients of 1, x, x² and so on. The first starts half a frame
+    early. A product of matrices is several times as fast as broadcasting.
+    """
+    count = len(terms[0])
+    rows = np.zeros((count + -count % PRODUCT_ROWS, len(terms)), terms[0].dtype)
+    rows.T[:, :count] = terms
+    curve = rows.reshape(-1, PRODUCT_ROWS, len(terms)) @ _powers(len(terms), points)
+    return curve.ravel()[points // 2 : count * points - points // 2]
 
 
 def pulse_train(pitch: Floats, phase: Floats, rate: int = RATE, band: float = 1.0) -> Floats:
@@ -65,17 +73,20 @@ def pulse_train(pitch: Floats, phase: Floats, rate: int = RATE, band: float = 1.
     """
     points = len(phase) // len(pitch)
     harmonics = np.float32(rate / 2) / fill_unvoiced(pitch)
-    half = (phase - np.rint(phase)).reshape(-1, points)
+    half = np.rint(phase)
+    np.subtract(phase, half, out=half)
     half *= np.pi
-    half[half == 0] = 1e-9
+    half += 1e-20  # too little to change anything but 0, which could not be divided by
     # The sum of cos(k x) over the harmonics, in closed form.
-    pulses = half * (2 * np.floor(band * harmonics[:, None]) - 1)
+    pulses = (2 * np.floor(band * harmonics) - 1).astype(half.dtype).repeat(points)
+    pulses *= half
     np.sin(pulses, out=pulses)
     pulses /= np.sin(half, out=half)
+    del half  # so that the heights can reuse its memory, which is in the cache
     pulses -= 1
     is_sounded = np.convolve(pitch > 0, [True] * 3)[1:-1]
-    heights = np.divide(is_sounded, np.sqrt(2 * harmonics), dtype=np.float32)
-    return pulses.ravel() * to_samples(heights, points)
+    pulses *= to_samples(np.divide(is_sounded, np.sqrt(2 * harmonics), dtype=np.float32), points)
+    return pulses
 
 
 def synthesise(pitch: Floats, filters: list[Floats], rate: int = RATE) -> Floats:
@@ -142,5 +153,6 @@ def _noise_spectra(frame_steps: int) -> NDArray[np.complexfloating]:
 
 
 @cache
-def _ramp(points: int) -> Floats:
-    return np.arange(points, dtype=np.float32) / np.float32(points)
+def _powers(count: int, points: int) -> Floats:
+    """[count, points]: 1, x, x² and so on, as x goes from 0 towards 1."""
+    return np.float32(np.arange(points) / points) ** np.arange(count, dtype=np.float32)[:, None]
