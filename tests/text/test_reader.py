@@ -4,8 +4,9 @@ from operator import length_hint
 
 import pytest
 
+from fastspeech2 import InputError
 from fastspeech2.text import TextOptions, read_sentences
-from fastspeech2.text.languages import BRITISH, ENGLISH
+from fastspeech2.text.languages import BRITISH, ENGLISH, front_end
 from fastspeech2.text.reader import Reader
 
 CHOICES = TextOptions(unreadable="describe")
@@ -82,3 +83,17 @@ def test_each_speaker_is_read_in_their_own_accent(caplog):
     ]
     assert "R" not in parts[1][-1].symbols
     assert len(caplog.records) == 1
+
+
+def test_the_first_sentence_of_a_whole_text_does_not_wait_for_the_rest(monkeypatch):
+    english, scanned = type(front_end(ENGLISH)), []
+    scan = english.scan
+    monkeypatch.setattr(english, "scan", lambda *x: (scanned.append(y) or y for y in scan(*x)))
+    next(read_sentences("It costs $38 — “cheap”. " * 1000))
+    assert 0 < len(scanned) < 10
+
+
+@pytest.mark.parametrize("last", ["ab" * 51, "(" + "Ab" * 51 + ")", "é" * 101, "你好"])
+def test_but_a_word_that_cannot_be_said_is_still_found_first(last):
+    with pytest.raises(InputError, match="letters long|only English"):
+        next(read_sentences("Go on. " * 100 + last))

@@ -21,8 +21,8 @@ MIN_DIGITS = 3  # of a part's number
 def split_lines(text: str, session: Session) -> list[tuple[Excerpt, InputFormat]]:
     """Return the lines that have words, each with its format. Raise if any cannot be read.
 
-    Each line is scanned here, so that none fails after the first is written, and so that the
-    number of files is known. Speaking it scans it again: to keep every scan would take memory in
+    Each line is checked here, so that none fails after the first is written, and so that the
+    number of files is known. Speaking it reads it again: to keep every reading would take memory in
     proportion to the whole book. Phonemes are found, and sentences planned, only once.
     """
     language, options, parts = session.reader.language, session.text_options, []
@@ -33,7 +33,7 @@ def split_lines(text: str, session: Session) -> list[tuple[Excerpt, InputFormat]
         except InputError as error:
             line = tidy(text).count("\n", 0, start) + 1
             raise InputError(f"in line {line}: {error}") from error
-        if source.tokens:
+        if any(source.tokens()):
             parts.append((Excerpt(text[start:end], start), input_format))
         else:
             source.report(start)  # what it skipped, since it will not be read again

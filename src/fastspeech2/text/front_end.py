@@ -75,6 +75,10 @@ class FrontEnd(ABC):
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
         """Normalise plain text from a position on: yield each token's span and spoken words."""
 
+    def is_all_sayable(self, plain: str) -> bool:
+        """Whether `why_unsayable` is sure to pass every token, so that scanning can wait."""
+        return False
+
     def why_unsayable(self, token: Token) -> str | None:
         """Why a token cannot be said although its characters are readable, or None if it can."""
         return None

@@ -31,7 +31,7 @@ class Omission(NamedTuple):
 
 
 class TokenisedText:
-    """A text, parsed and scanned. The constructor raises for bad markup and unreadable words.
+    """A text, parsed and checked. The constructor raises for bad markup and unreadable words.
 
     Offsets into `text` are source offsets. `plain` is the text without markup, in the characters
     that the language scans, and tokens count from that. The text before `start` is only context.
@@ -93,11 +93,13 @@ class TokenisedText:
         if len(self.plain) != len(text) or "" in readable:  # some characters have moved
             origins = map(repeat, range(len(text)), map(len, readable))
             self._origins = array("i", chain(chain.from_iterable(origins), [len(text)]))
-        self.tokens: list[Token] = []
-        tokens = self._tokens(fixed, self._plain_offset(start))
+        self._position = self._plain_offset(start)
+        self._is_scanned = bool(fixed) or not language.is_all_sayable(self.plain)
+        self._sayable: list[Token] = []
+        tokens = self._scan(fixed) if self._is_scanned else iter(())
         for token in self._divided(tokens) if self._is_described else tokens:
             if not (reason := language.why_unsayable(token)):
-                self.tokens.append(token)
+                self._sayable.append(token)
                 continue
             first, end = self.span(token)
             if options.unreadable == "error":
@@ -107,6 +109,10 @@ class TokenisedText:
                 readable[first:end] = [" " * len(part) for part in readable[first:end]]
         if self.omissions:  # or the point of a skipped 3.5 would end a sentence
             self.plain = "".join(readable)
+
+    def tokens(self) -> Iterator[Token]:
+        """Most texts are scanned only as far as is asked, so that a long one starts at once."""
+        return iter(self._sayable) if self._is_scanned else self._scan([])
 
     def span(self, token: Token) -> tuple[int, int]:
         """A token's span in the source. An accent stays with its letter, and an entity whole."""
@@ -195,20 +201,20 @@ class TokenisedText:
         """Omit a token, and return whether it is described. Like neighbours share a description."""
         first, end = self.span(token)
         said = self.language.describe(token.spoken) if self._is_described else ""
-        if said and self.tokens and self.omissions and self.omissions[-1].said == said:
-            last, omission = self.tokens[-1], self.omissions[-1]
+        if said and self._sayable and self.omissions and self.omissions[-1].said == said:
+            last, omission = self._sayable[-1], self.omissions[-1]
             is_next = self.span(last) == (omission.start, omission.end)
             if is_next and unreadable.is_gap(self.plain[last.end : token.start]):
-                self.tokens[-1] = last._replace(end=token.end)
+                self._sayable[-1] = last._replace(end=token.end)
                 self.omissions[-1] = omission._replace(end=end)
                 return True
         self.omissions.append(Omission(first, end, reason, said))
         if said:
-            self.tokens.append(token._replace(spoken=said.lower(), phonemes=()))
+            self._sayable.append(token._replace(spoken=said.lower(), phonemes=()))
         return bool(said)
 
-    def _tokens(self, fixed: list[FixedReading], position: int) -> Iterator[Token]:
-        scan = self.language.scan
+    def _scan(self, fixed: list[FixedReading]) -> Iterator[Token]:
+        scan, position = self.language.scan, self._position
         for one in fixed:
             start, end = self._plain_offset(one.start), self._plain_offset(one.end)
             for (first, last), spoken in scan(self.plain, position):

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import reduce
+from itertools import chain, pairwise
 from operator import itemgetter
 from typing import TypeVar
 
@@ -20,11 +21,11 @@ QUOTED = re.compile(r"""[?!]{1,3}["”'] ?\n? ?[a-z]""")  # "Why?" she asked.
 
 
 def words(source: TokenisedText) -> Iterator[TextWord]:
-    tokens, annotations = source.tokens, source.markup
-    if not tokens:
+    tokens, annotations = source.tokens(), source.markup
+    if (first := next(tokens, None)) is None:
         return
     breaks = sorted(annotations.breaks, key=itemgetter(0))
-    span = source.span(tokens[0])
+    span = source.span(first)
     style, opening = _style(source, span), _split(source.shown(max(span[0] - 99, 0), span[0]))[1]
     named = _between(annotations.marks, 0, span[0])
     marks = [Mark(name, "start", 0 - _pause_seconds(breaks, at, span[0])) for at, name in named]
@@ -33,7 +34,8 @@ def words(source: TokenisedText) -> Iterator[TextWord]:
 
     annotated = sorted(at for at, _ in (*breaks, *annotations.marks, *annotations.styles[1:]))
 
-    for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+    for token, following in pairwise(chain([first], tokens, [None])):
+        assert token
         next_span = source.span(following) if following else (len(source.text) + 1,) * 2
         # Most words are followed by a space and nothing else, and are spared the rest.
         text, spoken = source.text[span[0] : span[1]], token.spoken

@@ -21,6 +21,8 @@ from fastspeech2.text.symbols import SPACE, SYMBOLS
 from fastspeech2.text.types import Entry, Phonemes, Reading, TextWord, Token
 from fastspeech2.text.unreadable import character_error
 
+LONG_RUN = rf"(?<!\S)\S{{{MAX_WORD_LETTERS + 1}}}"
+
 
 class English(FrontEnd):
     word_pattern = r"[\w\u0300-\u036f]+(?:['’](?![sS]\b)\w+)*|\S"  # "'s" is apart from its word
@@ -40,6 +42,9 @@ class English(FrontEnd):
 
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
         return scan(plain, position)
+
+    def is_all_sayable(self, plain: str) -> bool:
+        return not re.search(LONG_RUN, plain)
 
     def why_unsayable(self, token: Token) -> str | None:
         if token.phonemes:
