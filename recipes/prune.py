@@ -23,10 +23,10 @@ class Usage:
     grams: dict[nn.Module, Tensor] = field(default_factory=dict)  # of each `reduce` layer's inputs
 
     def add_change(self, block: nn.Module, given: tuple[Tensor, ...], output: Tensor) -> None:
-        self.changes[block] += 1 - functional.cosine_similarity(given[0], output, 2).mean().item()
+        self.changes[block] += 1 - functional.cosine_similarity(given[0], output, -1).mean().item()
 
     def add_gram(self, layer: nn.Module, given: tuple[Tensor]) -> None:
-        rows = functional.pad(given[0].flatten(0, 1), (0, 1), value=1)  # the 1 meets the bias
+        rows = functional.pad(given[0].flatten(0, -2), (0, 1), value=1)  # the 1 meets the bias
         self.grams[layer] = self.grams.get(layer, 0) + (rows.T @ rows).double()
 
 

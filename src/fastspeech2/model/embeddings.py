@@ -51,17 +51,19 @@ class Cues(nn.Linear):
         pitch = (OCTAVE * (contours.pitch / centre[:, None]).log2()).clamp(-OCTAVE, OCTAVE)
         # The decoder sees only how energy moves, and its level is applied afterwards. So asking for
         # another level changes the loudness by just that, and not the sound of the voice.
-        real = torch.ones_like(pitch) if mask is None else mask[..., 0]
-        energy = contours.energy / ENERGY_UNIT
+        real = None if mask is None else mask.mT
+        energy = contours.energy[:, None] / ENERGY_UNIT
         rises = [energy - moving_mean(energy, real, size) for size in (3, 17)]
-        cues = torch.stack([pitch, contours.voicing - 0.5, 4 * rises[0], rises[1]], 2)
+        voicing = contours.voicing[:, None] - 0.5
+        cues = torch.cat([pitch[:, None], voicing, 4 * rises[0], rises[1]], 1).mT
         return self(to_steps(cues * self.given, mask, self.stride))
 
 
-def moving_mean(x: Tensor, real: Tensor, size: int) -> Tensor:
-    """Over those of `size` neighbouring frames that are real. All are [batch, frames]."""
-    pooled = functional.avg_pool1d(torch.stack([x * real, real], 1), size, 1, size // 2)
-    return pooled[:, 0] / pooled[:, 1].clamp(min=1 / size)
+def moving_mean(x: Tensor, real: Tensor | None, size: int) -> Tensor:
+    """Over those of `size` neighbouring frames that are real. All are [batch, 1, frames]."""
+    if real is None:
+        return functional.avg_pool1d(x, size, 1, size // 2, count_include_pad=False)
+    return moving_mean(x * real, None, size) / moving_mean(real, None, size).clamp(min=1 / size)
 
 
 def _bin(share: Tensor) -> Tensor:

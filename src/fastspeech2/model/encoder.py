@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from fastspeech2.model.config import Config
 from fastspeech2.model.fft_block import FFTStack
@@ -34,12 +35,12 @@ class Encoder(nn.Module):
 
     def forward(self, symbols: Tensor, speaker: Tensor, mask: Tensor | None) -> Tensor:
         """[batch, symbols] and [batch, speakers] to [batch, symbols, width]"""
-        x = self.symbol(self.parts[symbols]).sum(2)
+        x = functional.embedding(symbols, self.symbol(self.parts).sum(1))
         if self.position:
-            real = torch.ones_like(symbols, dtype=torch.float32) if mask is None else mask[..., 0]
+            real = torch.ones(*symbols.shape, 1, device=x.device) if mask is None else mask
             done, total = real.cumsum(1), real.sum(1, keepdim=True)
-            cues = [done / total, (-done / 10).exp(), ((done - total) / 10).exp()]
-            x = x + self.position(torch.stack(cues, 2))
+            edges = (torch.cat([done, total - done], 2) / -10).exp()
+            x = x + self.position(torch.cat([done / total, edges], 2))
         return self.stack(x + speaker_row(self.speaker, speaker), mask, speaker)
 
 

@@ -82,8 +82,8 @@ class Generator(nn.Module):
     ) -> tuple[Tensor, ...]:
         """For speaking: what `synthesise` takes, with a batch dimension, from the head's input.
 
-        The head and `to_bins` are both linear. So an exported graph joins them into one matrix
-        as it loads, and that one can multiply in 8 bits.
+        The head and `to_bins` are both linear. So an exported graph can join them into one matrix,
+        and that one can multiply in 8 bits.
         """
         rows = torch.cat([head.weight.T, head.bias[None]]).reshape(
             x.shape[2] + 1, -1, head.shape[1]

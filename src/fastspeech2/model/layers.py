@@ -46,10 +46,12 @@ class Conv(nn.Conv2d):
         return self.convolve(x, *(p.detach() if frozen else p for p in self.parameters()))
 
     def convolve(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-        # As an image of one row, the tensor is already channels-last: the fast layout, uncopied.
-        x = x.unsqueeze(1).permute(0, 3, 1, 2)
+        """x: [batch, time, channels], or as an image of one row, [batch, 1, time, channels]."""
+        if x.ndim == 3:
+            return self.convolve(x.unsqueeze(1), weight, bias).squeeze(1)
+        x = x.permute(0, 3, 1, 2)  # which is channels-last: the fast layout, uncopied
         x = functional.conv2d(x, weight, bias, 1, self.padding, self.dilation, self.groups)
-        return x.permute(0, 2, 3, 1).squeeze(1)
+        return x.permute(0, 2, 3, 1)
 
 
 def exactly(x: Tensor) -> AbstractContextManager[object]:

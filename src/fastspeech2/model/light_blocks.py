@@ -1,4 +1,7 @@
-"""Light stand-ins for the paper's FFT block. Each maps [batch, time, width] to the same."""
+"""Light stand-ins for the paper's FFT block. Each maps [batch, 1, time, width] to the same.
+
+That is the shape that a convolution takes, so an exported graph need not reshape in every block.
+"""
 
 import torch
 from torch import Tensor, nn
@@ -7,14 +10,14 @@ from torch.nn import functional
 from fastspeech2.model.config import Config
 from fastspeech2.model.layers import Conv, Mixed, exactly, masked
 
-Affine = tuple[Tensor, Tensor]  # a norm's scale and shift: [width] each, or [batch, 1, width]
+Affine = tuple[Tensor, Tensor]  # a norm's scale and shift: [width] each, or [batch, 1, 1, width]
 
 
 def normalise(x: Tensor, affine: Affine) -> Tensor:
     scale, shift = affine
     if scale.ndim == 1:
         return functional.layer_norm(x, scale.shape, scale, shift)
-    return shift.addcmul(scale, functional.layer_norm(x, x.shape[2:]))
+    return shift.addcmul(scale, functional.layer_norm(x, x.shape[-1:]))
 
 
 class ConvBlock(nn.Module):
@@ -44,18 +47,19 @@ class Attention(nn.Module):
         self.query, self.key, self.value, self.out = (nn.Linear(width, width) for _ in range(4))
 
     def forward(self, x: Tensor, mask: Tensor | None, affine: Affine) -> Tensor:
-        h = normalise(x, affine)
-        query, key, value = (  # [batch, heads, time, width / heads]
-            project(h).unflatten(2, (self.heads, -1)).transpose(1, 2)
-            for project in (self.query, self.key, self.value)
-        )
-        steps = torch.arange(x.shape[1], device=x.device)
+        batch, _, time, width = x.shape
+        layers = self.query, self.key, self.value  # an exported graph joins them only once
+        weight, shift = torch.cat([y.weight for y in layers]), torch.cat([y.bias for y in layers])
+        h = functional.linear(normalise(x, affine), weight, shift)
+        h = h.reshape(batch, -1, 3 * self.heads, width // self.heads).transpose(1, 2)
+        query, key, value = h.split(self.heads, 1)  # [batch, heads, time, width / heads]
+        steps = torch.arange(time, dtype=torch.float32, device=x.device)
         slopes = 4.0 ** -torch.arange(1.0, self.heads + 1, device=x.device)
         bias = -slopes[:, None, None] * (steps[:, None] - steps).abs()
         if mask is not None:
-            bias = bias - 1e9 * (1 - mask[:, None, None, :, 0])
+            bias = bias - 1e9 * (1 - mask.mT)
         weights = (query @ key.mT * query.shape[3] ** -0.5 + bias).softmax(3)
-        return x + self.out((weights @ value).transpose(1, 2).flatten(2))
+        return x + self.out((weights @ value).transpose(1, 2).reshape(batch, 1, -1, width))
 
 
 class LightStack(Mixed):
@@ -82,17 +86,19 @@ class LightStack(Mixed):
             nn.init.zeros_(self.speaker.weight)
 
     def forward(self, x: Tensor, mask: Tensor | None, speaker: Tensor | None) -> Tensor:
+        """[batch, time, width] to the same."""
         *affines, last = self._affines(speaker)
+        x, mask = x[:, None], None if mask is None else mask[:, None]
         with self.precision(x):
             for block, affine in zip(self.blocks, affines, strict=True):
                 x = block(x, mask, affine)
-        return normalise(x.float(), last)
+        return normalise(x.float(), last).squeeze(1)
 
     def _affines(self, speaker: Tensor | None) -> list[Affine]:
         parts: list[Tensor] = [part for norm in self._norms for part in (norm.weight, norm.bias)]
         if self.speaker and speaker is not None:
             # The sum comes before the mix, so that an exported graph makes it only once.
             rows = speaker @ (self.speaker.weight + torch.cat(parts))
-            rows = rows.flatten() if len(rows) == 1 else rows[:, None]
+            rows = rows.flatten() if len(rows) == 1 else rows[:, None, None]
             parts = [*torch.split(rows, len(parts[0]), -1)]
         return [*zip(parts[::2], parts[1::2], strict=True)]

@@ -95,7 +95,7 @@ class VarianceAdaptor(nn.Module):
         if config.pitch == "wavelet":
             pitch = wavelets.invert(variances.pitch, variances.moments)
         elif config.pitch == "phoneme" and config.has_source_filter:
-            pitch = moving_mean(pitch, torch.ones_like(pitch), GLIDE_FRAMES)
+            pitch = moving_mean(pitch[:, None], None, GLIDE_FRAMES)[:, 0]
         if not config.is_light:
             energy = SPEECH_DB + variances.energy.clamp(min=0.005).log() / NEPERS
         else:
