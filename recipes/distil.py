@@ -32,6 +32,7 @@ from fastspeech2.training.export import export_graphs, export_weights
 from fastspeech2.training.losses import AUDIO_WEIGHTS
 from fastspeech2.training.optimiser import Optimiser
 from fastspeech2.training.postfilter_calibration import calibrate
+from fastspeech2.training.quantise import quantise
 from fastspeech2.training.settings import configure, read_changes
 from fastspeech2.training.spectral_losses import banded, masked_mean
 from fastspeech2.training.warm_start import inherit
@@ -207,7 +208,7 @@ def main() -> None:
                 card = file.card | {"steps": step, "best_step": step, "started_from": start.card}
                 card["minutes"] = round(progress * args.minutes, 1)
                 parts = {"weights": export_weights(student), "graphs": graphs}
-                replace(file, card=card, config=asdict(config), **parts).save(args.output)
+                quantise(replace(file, card=card, config=asdict(config), **parts)).save(args.output)
             if progress == 1:
                 return
 

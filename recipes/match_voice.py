@@ -8,11 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from export_again import exported
 
 from fastspeech2 import Voice
-from fastspeech2.model.config import stored
-from fastspeech2.model.fastspeech import FastSpeech2
-from fastspeech2.training.export import export_graphs
 from fastspeech2.voices.file import VoiceFile
 
 PREDICTOR = "adaptor.duration_predictor."
@@ -23,9 +21,7 @@ def in_order(file: VoiceFile, names: list[str]) -> VoiceFile:
     speakers = sorted(file.speakers, key=lambda speaker: names.index(speaker.name))
     rows = [file.speakers.index(speaker) for speaker in speakers]
     weights = {n: x[rows] if n.endswith(".speaker.weight") else x for n, x in file.weights.items()}
-    # A graph holds no weights, but it does hold the speakers' pitch.
-    model = FastSpeech2(stored(file.config), file.symbols, [one.pitch for one in speakers])
-    return replace(file, speakers=speakers, weights=weights, graphs=export_graphs(model))
+    return exported(replace(file, speakers=speakers, weights=weights))  # graphs hold their pitch
 
 
 def seconds(file: VoiceFile, lines: list[str]) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 
 from fastspeech2 import Voice
 from fastspeech2.training.quantise import quantise
-from fastspeech2.voices.file import INT8, VoiceFile
+from fastspeech2.voices.file import VoiceFile
 
 DATA = Path(__file__).parent
 STEP_DEVIATIONS = 0.4  # the grid of a matrix's weights, in its standard deviations
@@ -35,14 +35,14 @@ def compress(path):
 source = VoiceFile.load(sys.argv[1])
 names = ["alto", "bass"]
 hours = dict(zip(names, source.card["hours"].values(), strict=True))
-replace(
+smaller = replace(
     source,
     card=source.card | {"about": "For tests.", "hours": hours},
     speakers=[replace(one, name=name) for one, name in zip(source.speakers, names, strict=True)],
     weights={name: rounded(weights) for name, weights in source.weights.items()},
     aligner={name: x.astype(np.float16).astype(x.dtype) for name, x in source.aligner.items()},
-    graphs=source.graphs | {name + INT8: quantise(graph) for name, graph in source.graphs.items()},
-).save(DATA / "fixed.voice")
+)
+quantise(smaller).save(DATA / "fixed.voice")
 compress(DATA / "fixed.voice")
 
 voice = Voice.load(DATA / "fixed.voice")

@@ -12,6 +12,7 @@ from toys import in_floats
 from fastspeech2 import InputError, Voice
 from fastspeech2.audio.spectra import log_mel
 from fastspeech2.inference import runtime
+from fastspeech2.training.quantise import quantise
 from fastspeech2.voices.file import INT8
 
 pytestmark = pytest.mark.slow
@@ -24,30 +25,26 @@ def assert_same(ours, theirs):
     assert ours.words == theirs.words
 
 
-def test_eight_bits_sound_as_floats_do(fixed_voice):
+@pytest.mark.parametrize("is_stored", [False, True])
+def test_eight_bits_sound_as_floats_do(fixed_voice, is_stored):
+    """The fixed voice is older, and rounds its matrices as it loads."""
     floats = Voice(in_floats(fixed.voice_file()))
+    voice = Voice(quantise(fixed.voice_file())) if is_stored else fixed_voice
     score = floats.plan(TEXT)
-    ours, theirs = fixed_voice.speak(score).samples, floats.speak(score).samples
+    ours, theirs = voice.speak(score).samples, floats.speak(score).samples
     assert not np.array_equal(ours, theirs)
     assert level(ours - theirs) < level(theirs) - 20
     assert np.abs(log_mel(ours) - log_mel(theirs)).mean() < 0.04  # a third of a dB
-    assert fixed_voice.speak(TEXT).duration == pytest.approx(floats.speak(TEXT).duration, rel=0.01)
+    assert voice.speak(TEXT).duration == pytest.approx(floats.speak(TEXT).duration, rel=0.01)
 
 
 def test_no_sum_of_two_products_overflows_without_vnni():
-    """The integers are read from the graph, as ONNX Runtime works them out."""
-    file = fixed.voice_file()
-    for name in (name for name in file.graphs if name.endswith(INT8)):
-        model = onnx.load_model_from_string(file.graphs[name].onnx)
-        for tensor in model.graph.initializer:
-            if tensor.name in file.weights:
-                values = np.float32(file.weights[tensor.name])
-                tensor.CopyFrom(onnx.numpy_helper.from_array(values, tensor.name))
-        matrices = [node.input[1] for node in model.graph.node if node.op_type == "MatMulInteger"]
-        model = onnx.shape_inference.infer_shapes(model)
-        part = onnx.utils.Extractor(model).extract_model([], matrices)
-        found = onnxruntime.InferenceSession(part.SerializeToString()).run(None, {})
-        assert len(found) >= 6
+    graphs = quantise(fixed.voice_file()).graphs
+    for name in ("encode", "predict", "decode"):
+        graph = onnx.load_model_from_string(graphs[name + INT8].onnx).graph
+        matrices = {node.input[1] for node in graph.node if "Quantize" in node.op_type}
+        found = [onnx.numpy_helper.to_array(x) for x in graph.initializer if x.name in matrices]
+        assert len(found) == len(matrices) >= 6
         assert all(0 < 2 * 255 * np.abs(x.astype(int)).max() < 2**15 for x in found)
 
 

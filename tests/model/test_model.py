@@ -15,6 +15,7 @@ from fastspeech2.model.length_regulator import CuedRegulator, Grid, LengthRegula
 from fastspeech2.model.transforms import overlap_add, power
 from fastspeech2.training.export import export_graphs, export_weights
 from fastspeech2.training.optimiser import orthogonalise
+from fastspeech2.training.quantise import quantise
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +42,7 @@ def model(request):
 @pytest.fixture(scope="module")
 def file(model):
     parts = {"weights": export_weights(model), "graphs": export_graphs(model)}
-    return replace(fixed.voice_file(), config=asdict(model.config), **parts)
+    return quantise(replace(fixed.voice_file(), config=asdict(model.config), **parts))
 
 
 def frames_of(score):

@@ -12,8 +12,7 @@ from torch import Tensor, nn
 
 from fastspeech2.audio.spectra import HOP, MELS
 from fastspeech2.model.fastspeech import FastSpeech2
-from fastspeech2.training.quantise import quantise
-from fastspeech2.voices.file import INT8, Graph, Tensors
+from fastspeech2.voices.file import Graph, Tensors
 
 
 def export_weights(model: FastSpeech2) -> Tensors:
@@ -51,8 +50,6 @@ def export_graphs(model: FastSpeech2) -> dict[str, Graph]:
         given = dict(zip(names, examples, strict=True))
         proto = onnx_of(_Method(model, method.__name__).eval(), given, (shapes,))
         graphs[graph] = _without_weights(proto, model)
-        if config.is_fast:
-            graphs[graph + INT8] = quantise(graphs[graph])
     return graphs
 
 

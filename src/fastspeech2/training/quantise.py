@@ -1,55 +1,86 @@
-"""A graph whose large matrices multiply in 8-bit integers, which a CPU does several times as fast.
+"""Graphs whose large matrices multiply in 8-bit integers, which a CPU does several times as fast.
 
-The weights are rounded by nodes of the graph, and ONNX Runtime runs those once, when it loads.
-So a voice file still holds one copy of them, and that one can be trained further.
+They hold those matrices ready rounded, because rounding them would be most of a voice's loading.
 """
 
 import re
+from dataclasses import replace
 
+import numpy as np
 import onnx
+import onnxscript.optimizer
+from onnx import helper, numpy_helper
 from onnx.helper import make_node
 
-from fastspeech2.voices.file import Graph
+from fastspeech2.inference.runtime import Runtime
+from fastspeech2.voices.file import INT8, Graph, Tensors, VoiceFile
 
 # Without VNNI, x86 adds two products in 16 bits, and 2 * 255 * 64 is the most that fits.
-MAX_WEIGHT = 64.0
+MAX_WEIGHT = 64
 LARGE_LAYERS = r"\.(blocks\.\d+\.(?!norm)|filter_head|project)"  # the others take little time
+DOMAIN = "com.microsoft"  # of ONNX Runtime's own operators
 
 
-def quantise(graph: Graph) -> Graph:
+def quantise(file: VoiceFile) -> VoiceFile:
+    """Make a voice's 8-bit graphs anew. A later change to its large layers does not reach them."""
+    if not file.architecture.is_fast:
+        return file
+    floats = {name: graph for name, graph in file.graphs.items() if not name.endswith(INT8)}
+    rounded = {name + INT8: _in_8_bits(graph, file.weights) for name, graph in floats.items()}
+    return replace(file, graphs=floats | rounded)
+
+
+def _in_8_bits(graph: Graph, weights: Tensors) -> Graph:
     model = onnx.load_model_from_string(graph.onnx)
-    nodes, variable = [*model.graph.node], {value.name for value in model.graph.input}
-    large = {name for name in graph.weights if re.search(LARGE_LAYERS, name)}
-    del model.graph.node[:]
+    large = _large_constants(model, {name: weights[name] for name in graph.weights})
+    nodes, constants = model.graph.node, {}
+    sums = {node.input[0]: node for node in nodes if node.op_type == "Add"}
     for node in nodes:
-        is_variable = not variable.isdisjoint(node.input)
-        if is_variable:
-            variable.update(node.output)
-        elif not large.isdisjoint(node.input):  # made from such weights and constants alone
-            large.update(node.output)
-        if is_variable and node.op_type == "MatMul" and node.input[1] in large:
-            model.graph.node.extend(_product(*node.input, *node.output))
+        if node.op_type == "MatMul" and node.input[1] in large:
+            # Every such layer has a bias, and ONNX Runtime has one operator for it all.
+            (x, name), total = node.input, sums[node.output[0]]
+            whole, steps = f"{name}.whole", f"{name}.steps"
+            constants[whole], constants[steps] = _rounded(large[name])
+            inputs = x, whole, steps, "", total.input[1]
+            total.CopyFrom(make_node("DynamicQuantizeMatMul", inputs, total.output, domain=DOMAIN))
         else:
-            model.graph.node.append(node)
-    return Graph(model.SerializeToString(), graph.weights)
+            constants |= {f"{name}.stored": large[name] for name in node.input if name in large}
+            node.input[:] = [f"{name}.stored" if name in large else name for name in node.input]
+    model.graph.initializer.extend(map(numpy_helper.from_array, constants.values(), constants))
+    model.opset_import.add(domain=DOMAIN, version=1)
+    onnxscript.optimizer.remove_unused_nodes(model)
+    used = {tensor.name for tensor in model.graph.initializer}
+    return Graph(model.SerializeToString(), [name for name in graph.weights if name in used])
 
 
-def _product(x: str, weight: str, y: str) -> list[onnx.NodeProto]:
-    """x times the weight, with one scale for the input and one for each output."""
-    nodes: list[onnx.NodeProto] = []
+def _large_constants(model: onnx.ModelProto, weights: Tensors) -> Tensors:
+    """What the graph works out from the large layers' weights, before it uses its inputs."""
+    variable = {value.name for value in model.graph.input}
+    large, steps, wanted = {name for name in weights if re.search(LARGE_LAYERS, name)}, [], set()
+    for node in model.graph.node:
+        if not variable.isdisjoint(node.input):
+            variable.update(node.output)
+            wanted |= large.intersection(node.input)
+            continue
+        steps.append(node)
+        if not large.isdisjoint(node.input):
+            large.update(node.output)
+    constants = [
+        numpy_helper.from_array(np.float32(weights[x.name]), x.name) if x.name in weights else x
+        for x in model.graph.initializer
+    ]
+    names, runtime = sorted(wanted), Runtime()
+    outputs = [*map(helper.make_empty_tensor_value_info, names)]
+    part = helper.make_model(
+        helper.make_graph(steps, "constants", [], outputs, constants),
+        opset_imports=model.opset_import,
+        ir_version=model.ir_version,
+    )
+    values = runtime.session(part.SerializeToString(), runtime.options()).run(names, {})
+    return dict(zip(names, values, strict=True))
 
-    def add(kind: str, *inputs: str, **attributes: float | list[int]) -> str:
-        nodes.append(make_node(kind, inputs, [f"{y}.{len(nodes)}"], **attributes))  # type: ignore[arg-type]
-        return nodes[-1].output[0]
 
-    weight, row = add("Transpose", weight), add("Constant", value_ints=[1])  # rows load faster
-    top, bottom = (add(kind, weight, row, keepdims=0) for kind in ("ReduceMax", "ReduceMin"))
-    peaks = add("Max", top, add("Neg", bottom), add("Constant", value_float=1e-12))
-    steps = add("Div", peaks, add("Constant", value_float=MAX_WEIGHT))
-    zeros = add("Cast", add("Sub", steps, steps), to=onnx.TensorProto.INT8)
-    whole = add("Transpose", add("QuantizeLinear", weight, steps, zeros, axis=0))
-    rounded, step, zero = (f"{y}.{name}" for name in ("input", "step", "zero"))
-    nodes.append(make_node("DynamicQuantizeLinear", [x], [rounded, step, zero]))
-    sums = add("Cast", add("MatMulInteger", rounded, whole, zero), to=onnx.TensorProto.FLOAT)
-    scale = add("Mul", step, steps)
-    return [*nodes, make_node("Mul", [sums, scale], [y])]
+def _rounded(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Whole numbers, and the scale of each column."""
+    steps = np.abs(matrix).max(0).clip(1e-12) / MAX_WEIGHT
+    return np.rint(matrix / steps).astype(np.int8), steps

@@ -22,6 +22,7 @@ from fastspeech2.training.monitor import Monitor
 from fastspeech2.training.pitch_offset import tune
 from fastspeech2.training.pitch_range import match_range
 from fastspeech2.training.postfilter_calibration import calibrate
+from fastspeech2.training.quantise import quantise
 from fastspeech2.training.resuming import with_kept_options
 from fastspeech2.training.run import Run
 from fastspeech2.training.samples import MAX_SAMPLE_CLIPS, Samples
@@ -123,7 +124,7 @@ def _train_and_export(
     voice = _voice(job, run, model, batches, graphs)
     if clips.adaptation and len(voice.speakers) == 1:  # several would share one range
         voice = match_range(voice, clips.learned)
-    voice = _checked(tune(voice, clips.learned))
+    voice = _checked(quantise(tune(voice, clips.learned)))
     samples.write(voice, "final")
     job.check_output()  # a file may have come meanwhile
     voice.save(job.output)

@@ -67,7 +67,7 @@ class VoiceFile:
         return ranks.index(min(ranks))
 
     def damage(self) -> str | None:
-        """Describe the first fault in the voice's numbers, or return None."""
+        """Describe the first fault in the voice's contents, or return None."""
         for name, tensor in (self.weights | self.aligner).items():
             if not np.isfinite(tensor).all():
                 return f"{name} has numbers that are not finite"
@@ -83,6 +83,8 @@ class VoiceFile:
         for speaker in self.speakers:
             if not speaker.is_possible():
                 return f"the pitch of {speaker.name} is impossible"
+        if not all(map(HEARD_ENTRY.fullmatch, self.heard)):
+            return "its record of clips is broken"
         return None if _is_aligner(self.aligner) else "its aligner is broken"
 
     def save(self, path: Path) -> None:
@@ -121,7 +123,7 @@ class VoiceFile:
         if not header["speakers"] or Architecture.of(config).sample_rate not in (RATE, PAPER_RATE):
             raise ValueError("no speakers, or no such rate")
         language = str(header["language"]) if header["format"] >= 3 else ENGLISH
-        file = cls(
+        return cls(
             dict(header["card"]),
             config,
             list(header["symbols"]),
@@ -132,9 +134,6 @@ class VoiceFile:
             list(header.get("heard", [UNKNOWN])),
             language,
         )
-        if not all(map(HEARD_ENTRY.fullmatch, file.heard)):
-            raise ValueError("no record of clips")
-        return file
 
 
 def architecture_of(voice: str | os.PathLike[str]) -> Architecture:
