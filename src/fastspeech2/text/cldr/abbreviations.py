@@ -19,6 +19,8 @@ from fastspeech2.text.cldr.table import Choices, Pairs, Table
 
 INITIALS = r"(?:[^\W\d_]\.-?){1,7}[^\W\d_](?!\w)"  # U.S.A., S.p.A., J.-P.
 FINAL_POINT = rf"(?:{INNER_POINT}|\.(?= ?[-€$£]? ?\d)|(?=\.))"  # left if it may end the sentence
+# A number, or after a label too long for an initial, a letter: "art. L. 121", "sc. B".
+LABELLED = r"(?= ?(?:\d|[IVX]+\b)|(?<=\w\w\.) [A-Z](?:\.? ?\d|[,.;)]))"
 NAME_PARTICLE = "(?:d[aeo]s?|de[nr]|du|van)"
 
 
@@ -28,12 +30,13 @@ def rules(table: Table) -> list[Rule]:
     name = rf"(?:{CAPITAL}\. ?){{1,3}}{CAPITAL}{open_point(table)} {CAPITAL}"
     return [
         *(_ambiguous(choice, table) for choice in table.ambiguous_abbreviations),
-        _rule(table.labels, r"\.", f"(?!{name})", r"(?= ?(?:\d|[IVX]+\b))"),
+        _rule(table.labels, r"\.", f"(?!{name})", LABELLED),
         _rule(table.titles, r"\.", following=f"(?= (?:{NAME_PARTICLE} ){{0,2}}{CAPITAL})"),
         _rule(table.final_abbreviations, FINAL_POINT, f"(?!{name})"),
         _rule(table.abbreviations, r"\.", rf"(?!(?<=\w ){name})"),  # "Z. B." may open a sentence
         rule(
-            rf"([^\W\d]{{2,30}}?)({any_of(key[:-1] for key in endings)}){FINAL_POINT}",
+            rf"(?={CAPITAL}|\w+\. ?\d)([^\W\d]{{2,30}}?)"  # a street, and not "gestr."
+            rf"({any_of(key[:-1] for key in endings)}){FINAL_POINT}",
             lambda match: match[1] + endings[match[2] + "."],
         ),
         rule(
@@ -47,8 +50,11 @@ def _ambiguous(choice: dict[str, str], table: Table) -> Rule:
     """One that only its neighbours tell from an initial, a unit or another abbreviation."""
     conditions = dict(choice)
     written, choices = conditions.pop("written"), Choices([conditions])
+    point = rf"(?<=\.)|{open_point(table)}|(?=\.)"
+    if written.endswith(r"\b"):
+        point = f"{INNER_POINT}|"
     return rule(
-        rf"(?:{written})(?:(?<=\.)|{open_point(table)}|(?=\.))",
+        rf"(?:{written})(?:{point})",
         lambda match: choices.say(before=before(match), after=after(match)),
     )
 

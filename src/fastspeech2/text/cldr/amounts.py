@@ -28,6 +28,8 @@ FRACTION = (
 NOUN = rf"(?:(?![\d_¼-¾])[{IN_WORD}]){{2,20}}"
 # "1905 A. Einstein" has no amperes. A round number, as in "2000 W.", is more often an amount.
 INITIAL_AFTER_YEAR = rf"(?<=\b(?:1[5-9]|20)(?![05]0)\d\d ){CAPITAL}\.[ -]?{CAPITAL}"
+# House 23/A and seat 12A have no amperes either.
+LETTER_OF_NUMBER = r"(?<=\d)(?<![.,]\d)(?<![.,]\d\d)/?A\b"
 MAX_ROUND_DIGITS = 7  # a longer number without groups, a unit or three final zeros is a code
 MANY = 2  # a count that takes the plural
 
@@ -39,11 +41,12 @@ class Amounts:
         words = {word: word for names in scales.values() for word in names.split("/")}
         letters = [symbol for symbol in scales if len(symbol) <= 2]  # M and k scale only money
         longer = {symbol: "" for symbol in scales if symbol not in letters}
+        of = re.escape(self.table.joiners.get("of", ""))
+        in_words = rf" (?:{of} |d')?{any_of(units.currency_words)}{END}"
         scale = (
             rf"{units.pattern_for(words | longer)}"
-            rf"|{any_of(letters)}(?(currency){END}|(?= ?{currency}))"
+            rf"|{any_of(letters)}(?(currency){END}|(?= ?{currency}|{in_words}))"
         )
-        of = re.escape(self.table.joiners.get("of", ""))
         self.rule = rule(
             rf"(?P<sign>{SIGN})?(?:(?P<currency>{currency}) ?(?P<inner_sign>[-−])?)?"
             rf"(?(currency)|(?<![A-Z\d])(?<!\d[.,]))"
@@ -51,9 +54,15 @@ class Amounts:
             rf"(?:(?P<low>{number}) ?{DASH} ?(?!\d\d?(?::|\.\d\d?\.)\d))?(?P<number>{number}))"
             rf"(?:[,.][-–]{{1,2}}(?!\w)|/-)?"  # 5,- €
             rf"(?: ?(?P<scale>{scale})(?: {of}(?= {currency}))?)?"
-            rf"(?:[ -]?(?!{INITIAL_AFTER_YEAR})(?P<unit>{units.pattern})(?!(?<=\bA) \d))?"
-            rf"(?: ?/ ?(?:(?P<divisor>{units.pattern})|(?P<noun>{NOUN}){END}))?",
+            rf"(?:[ -]?(?!{INITIAL_AFTER_YEAR}|{LETTER_OF_NUMBER})"
+            rf"(?P<unit>{units.pattern})(?!(?<=\bA) \d))?"
+            rf"(?:(?!{LETTER_OF_NUMBER}) ?/ ?"
+            rf"(?:(?P<divisor>{units.pattern})|(?P<noun>{NOUN}){END}))?",
             self._read,
+        )
+        self.mixed = rule(
+            rf"(?P<whole>\d\d?)(?: 1/2| ?½) (?:(?P<unit>{units.pattern})|(?P<noun>{NOUN}){END})",
+            self._mixed,
         )
         # These can be nothing else, even without a number: "in km/h", "CO2 in ppm".
         clear = (
@@ -111,6 +120,13 @@ class Amounts:
         is_part_of = noun and not whole and bottom != "2"
         return joined(said, self.table.joiners.get("of") if is_part_of else "", noun)
 
+    def _mixed(self, match: Match) -> str | None:
+        """Some languages say the half after the noun: "une tasse et demie"."""
+        whole = match["whole"]
+        noun = match["noun"] or self._name(match["unit"], int(whole))
+        count = joined(self.numbers.cardinal(Number(whole), after=noun), noun)
+        return self.table.mixed.say(whole=whole, after=noun, count=count)
+
     def _number(self, match: Match, symbol: str | None) -> str:
         number, context = self.numbers.parse(match["number"]), (before(match), after(match))
         scale = self._scale(match, number.value)
@@ -129,11 +145,14 @@ class Amounts:
         if low and self._kind(match, number, unit) == "score":  # it counts no word that follows
             context = context[0], ""
         said = joined(self.numbers.cardinal(number, *context, unit), scale)
-        is_millions = name and re.search(rf"(?:{self.table.millions})$", said)
-        is_percent = symbol in ("%", "‰")
-        return joined(
-            low, said, is_millions and not is_percent and self.table.joiners["of"] or "", name
-        )
+        if name and number.value != 1:
+            name = self.table.unit_forms.say(name=name, before=context[0]) or name
+        return joined(low, joined(said, name) if symbol in ("%", "‰") else self._named(said, name))
+
+    def _named(self, number: str, name: str) -> str:
+        """Such as "dos euros", but "dos millones de euros"."""
+        is_millions = name and re.search(rf"(?:{self.table.millions})$", number)
+        return joined(number, self.table.joiners["of"] if is_millions else "", name)
 
     def _low(self, match: Match, high: Number, unit: str) -> str:
         """The start of a range, and the word for its dash."""
@@ -158,7 +177,7 @@ class Amounts:
             return None
         whole, cents = int(number.whole), int(number.decimals.ljust(2, "0"))
         name = self.units.name(code, whole)
-        units = joined(self.numbers.cardinal(Number(number.whole), preceding, "", name), name)
+        units = self._named(self.numbers.cardinal(Number(number.whole), preceding, "", name), name)
         name = self.units.inflected(self.units.subunits[code], cents)
         subunits = joined(self.numbers.cardinal(Number(str(cents)), unit=name), name)
         if not (whole and cents):

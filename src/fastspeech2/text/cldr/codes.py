@@ -1,4 +1,4 @@
-"""Digits that count nothing: telephone numbers, codes and versions."""
+"""Digits that count nothing: telephone and account numbers, codes and versions."""
 
 import re
 
@@ -11,6 +11,7 @@ GROUP = r"\d{1,15}+"
 # An area code in brackets is a word of its own, so that a stream finds the same start for it.
 AFTER_AREA_CODE = r"\( (?:\+ )?\d{2,5} \)"
 MIN_TELEPHONE_DIGITS, MIN_CODE_DIGITS, MAX_CODE_DIGITS = 7, 3, 20
+MIN_IBAN_DIGITS = 10
 
 
 class Codes:
@@ -21,10 +22,11 @@ class Codes:
             rf"(?![,:]?\d| ?{units.pattern})",
             self._telephone,
         )
-        self.formation = rule(  # 4-3-3
-            r"[1-6](?:-[1-6]){2,4}(?![-.,:/]?\d)",
+        self.formation = rule(  # 4-3-3, and a dose of 1-0-1
+            r"[0-6](?:-[0-6]){2,4}(?![-.,:/]?\d)",
             lambda match: numbers.digits(match[0].replace("-", "")),
         )
+        self.iban = rule(r"[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?\d{1,3})?(?!\w)", self._iban)
         # Between them, these two read any digits that no other rule does.
         self.rules = [
             rule(r"\d{1,6}(?:\.\d{1,6}){1,5}(?!\d)", self._version),
@@ -53,6 +55,15 @@ class Codes:
         )
         is_cued = holds("before", self.table.digit_cues, before(match))
         return self.say(written) if has_shape or is_cued else None
+
+    def _iban(self, match: Match) -> str | None:
+        if sum(map(str.isdigit, match[0])) < MIN_IBAN_DIGITS:
+            return None
+        groups = re.findall(".{1,4}", match[0].replace(" ", ""))
+        return " , ".join(
+            " ".join(self.numbers.digits(c) if c.isdigit() else c + "." for c in group)
+            for group in groups
+        )
 
     def _version(self, match: Match) -> str:
         return f" {self.table.signs['.']} ".join(map(self.numbers.group, match[0].split(".")))

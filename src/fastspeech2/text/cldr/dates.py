@@ -14,10 +14,11 @@ from fastspeech2.text.cldr.rule import (
     open_point,
     rule,
 )
-from fastspeech2.text.cldr.table import holds, short_names
+from fastspeech2.text.cldr.table import holds, short_months, short_names
 
 DAY, MONTH, YEAR = r"(?:3[01]|[12]\d|0?[1-9])", r"(?:1[0-2]|0?[1-9])", r"[12]\d{3}"
 LAST = r"(?![./]?\d)"
+TIME_AHEAD = rf",?:? \d\d?(?:[:.][0-5]\d(?! ?[€%])| ?(?:h|u|uur|Uhr)(?![a-z])|{DASH}\d)"
 COMMON_FRACTIONS = ("1/2", "1/3", "2/3", "1/4", "3/4")
 
 
@@ -25,8 +26,7 @@ class Dates:
     def __init__(self, numbers: Numbers):
         self.numbers, self.table = numbers, numbers.table
         table, locale = self.table, self.table.locale
-        self.short_months = {name[:3].lower(): name for name in table.months if name.isascii()}
-        self.short_months |= {a.lower(): b for a, b in short_names(locale.months).items()}
+        self.short_months = short_months(locale)
         self._weekdays = {a.lower(): b for a, b in short_names(locale.days).items()}
         month, weekday = (f"(?i:{any_of(one)}){END}" for one in (self.short_months, self._weekdays))
         any_month = rf"(?i:{any_of([*table.months, *self.short_months])}){END}"
@@ -68,6 +68,9 @@ class Dates:
             rule(
                 rf"({weekday})\.?(?=,? {DAY}(?:[./-]\d\d?[./-]|/\d|(?:\.|er|º)? {of}{any_month}))",
                 lambda match: self._weekdays[match[1].lower()],
+            ),
+            rule(
+                rf"({weekday})(?:(?P<timed>\.(?={TIME_AHEAD}))|{INNER_POINT})", self._lone_weekday
             ),
         ]
 
@@ -115,8 +118,13 @@ class Dates:
         is_date = has_day or match["dated"] is not None
         return self.short_months[match[1].lower()] if is_date else None
 
+    def _lone_weekday(self, match: Match) -> str | None:
+        """Many are also words, such as the French "mer" and the Dutch "zo"."""
+        is_cued = match["timed"] or holds("before", self.table.date_cues, before(match))
+        return self._weekdays[match[1].lower()] if is_cued else None
+
     def _weekday_range(self, match: Match) -> str | None:
-        to = self.table.range.say(kind="days")
+        to = self.table.range.say(kind="days", before=before(match))
         if word := match["word"]:
             if word != to and word not in self.table.abbreviations:
                 return None

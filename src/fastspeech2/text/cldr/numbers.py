@@ -106,6 +106,7 @@ class Numbers:
             after=joined(unit, after),
             unit=unit,
             grouped="yes" * number.is_grouped,
+            digits=number.whole,
         )
         return said or self.spell(int(number.whole))
 

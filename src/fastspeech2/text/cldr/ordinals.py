@@ -23,7 +23,8 @@ class Ordinals:
         # Markdown takes "3. Mai" at the start of a line for a list, and leaves a colon there.
         point = rf"(?P<point>{open_point(table)}|(?=\.)|(?P<listed>:))(?!\.?\d|\.\.)"
         self.suffixed = rule(
-            rf"(?<![\w,])(?<!\d[.:])(?P<number>\d{{1,6}})(?:{letters}|{point})", self._suffixed
+            rf"(?<![\w,])(?<!\d[.:])(?P<number>\d{{1,3}}[ .]000|\d{{1,6}})(?:{letters}|{point})",
+            self._suffixed,
         )
         self.roman = rule(
             rf"(?!{INITIAL})(?P<numeral>{ROMAN})(?<=[IVXLC])(?:{letters}|{END}(?!['-]\w)"
@@ -41,7 +42,8 @@ class Ordinals:
             if line not in "\n":
                 return None
             preceding, suffix = "", ":"
-        return self.numbers.suffixed(int(match["number"]), suffix, preceding, after(match))
+        value = int(self.numbers.parse(match["number"]).whole)
+        return self.numbers.suffixed(value, suffix, preceding, after(match))
 
     def _roman(self, match: Match) -> str | None:
         is_dotted = match["point"] or match.string.startswith(".", match.end())

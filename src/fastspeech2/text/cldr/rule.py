@@ -57,5 +57,10 @@ def after(match: Match) -> str:
     return re.sub(r"(?s)(?<=[.?!。\n\ufffc]).*", "", " ".join(pieces))
 
 
+def neighbours(match: Match) -> str:
+    """The nearest words of a match's own sentence, with # in its place."""
+    return joined(re.sub(r"(?s).*[.?!。\n]", "", before(match)).strip(), "#", after(match))
+
+
 def joined(*words: str | None) -> str:
     return " ".join(filter(None, words))

@@ -12,6 +12,7 @@ from fastspeech2.text.cldr.codes import Codes
 from fastspeech2.text.cldr.dates import Dates
 from fastspeech2.text.cldr.numbers import Numbers
 from fastspeech2.text.cldr.ordinals import Ordinals
+from fastspeech2.text.cldr.primes import Primes
 from fastspeech2.text.cldr.rule import DASH, Match, Rule, before, open_point
 from fastspeech2.text.cldr.table import Table, substitute
 from fastspeech2.text.cldr.times import Times
@@ -36,6 +37,7 @@ class Scanner:
         self.amounts, self.dates = Amounts(self.numbers, units), Dates(self.numbers)
         self.times, self.codes = Times(self.amounts), Codes(self.numbers, units)
         ordinals, listed = Ordinals(self.numbers), abbreviations.rules(table)
+        primes = Primes(self.amounts)
         amount, lone_unit, sign_rules = (
             self.amounts.rule,
             self.amounts.lone_unit,
@@ -45,15 +47,19 @@ class Scanner:
         self._rules: dict[str | None, list[Rule]] = {
             "digit": [
                 *self.dates.number_rules,
+                *primes.rules,
                 *self.times.rules,
                 self.codes.telephone,
                 self.codes.formation,
                 ordinals.suffixed,
+                primes.alone,
                 self.times.score,
+                self.amounts.mixed,
                 amount,
                 *self.codes.rules,
             ],
             "letter": [
+                self.codes.iban,
                 amount,
                 *self.dates.word_rules,
                 ordinals.dotted_roman,
@@ -64,6 +70,7 @@ class Scanner:
             ],
             None: [self.codes.telephone, amount, *listed, lone_unit, *sign_rules],
         }
+        self._optional = re.compile(rf"(?:\((?:{table.optional_endings})\))+s?(?!\w)")
         self._open_point = re.compile(open_point(table) + r"(?=\s(?P<next>.{0,5}))")
 
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
@@ -92,7 +99,7 @@ class Scanner:
             yield (start, position), said
             if reading and (dash := self._range_dash(*reading[:2])):
                 position = dash.end()
-                if to := self.table.range.say(kind="range", before=before(reading[1])):
+                if to := self.table.range.say(kind="range", first=match[0], before=before(match)):
                     yield dash.span("dash"), to
 
     def _read(self, text: str, start: int) -> tuple[Rule, Match, str] | None:
@@ -104,6 +111,8 @@ class Scanner:
 
     def _word(self, word: Match) -> tuple[int, str]:
         """It takes along the point of an initial, or of an abbreviation that the table lacks."""
+        if endings := self._optional.match(word.string, word.end()):  # étudiant(e)s
+            return endings.end(), word[0] + re.sub("[()]", "", endings[0])
         point = self._open_point.match(word.string, word.end())
         last = word[0][-1] if word[0][-1].isupper() and word[0][-2:-1] == "'" else word[0]  # d'A.
         if point and is_abbreviation(last, point["next"]):

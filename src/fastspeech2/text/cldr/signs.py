@@ -2,7 +2,7 @@
 
 import re
 
-from fastspeech2.text.cldr.rule import Match, Rule, any_of, before, rule
+from fastspeech2.text.cldr.rule import END, Match, Rule, any_of, before, rule
 from fastspeech2.text.cldr.table import Table
 
 MAX_ADDRESS_CHARACTERS = 300
@@ -33,8 +33,16 @@ def rules(table: Table) -> list[Rule]:
         said = table.infix.say(sign=sign, before=before(match), **match.groupdict())
         return signs[sign] if said is None or _continues_address(match) else said
 
+    def rate(match: Match) -> str | None:
+        """As in "3 fois/jour". Without a number, the slash of "jour/mois" only separates."""
+        is_counted = re.search(r"\d", before(match)) and not is_in_address(match)
+        return per if is_counted else None
+
+    per = table.joiners["per"]
     return [
-        rule(r"(?<=[^\W\d]|€)/(?=100 ?[a-z])", lambda match: table.joiners["per"]),  # l/100 km
+        rule(r"(?<=[^\W\d]|€)/(?=100 ?[a-z])", lambda match: table.joiners.get("per 100", per)),
+        rule(rf"(?<=[^\W\d]|\.)/(?=(?i:{table.rates}){END}(?!/))", rate),
+        rule(r"(?<![\w./-])x(?=(?:[2-9]|10{1,3})(?!\w))", lambda match: signs["×"]),  # x2
         rule(INFIX, infix),
         # As one reading, so that the end of "voorbeeld.nl" is no abbreviation.
         rule(r"(?<=\w)\.([a-z]{2,3})(?!\w)", lambda match: f"{signs['.']} {match[1]}"),

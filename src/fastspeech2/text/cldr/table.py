@@ -12,7 +12,12 @@ from babel import Locale
 
 TABLES = Path(__file__).parent / "tables"
 # How a condition is matched. Every other condition must match the whole of its field.
-ANCHORED = {"before": r"(?:^| )(?:{})$", "after": r"^(?:{})(?: |$)"}
+ANCHORED = {
+    "before": r"(?:^| )(?:{})$",
+    "after": r"^(?:{})(?: |$)",
+    "words": r"(?:^| )(?:{})(?: |$)",
+}
+FOUR_LETTER_MONTHS = ("febr", "sept", "sett")
 
 Pairs = dict[str, str]
 Substitutions = list[tuple[str, str]]
@@ -26,6 +31,11 @@ def _condition(name: str, pattern: str) -> re.Pattern[str]:
 def holds(name: str, pattern: str, value: object) -> bool:
     """Whether a field, such as the words `before` a number, matches a pattern of the table."""
     return bool(_condition(name, pattern).search(str(value)))
+
+
+def mentions(pattern: str, words: str) -> bool:
+    """Whether a pattern of the table matches anywhere among some words."""
+    return holds("words", pattern, words)
 
 
 class Choices(list[dict[str, str]]):
@@ -79,12 +89,21 @@ class Table:
     ordinal: str
     period: Choices = field(default_factory=Choices)
     infix: Choices = field(default_factory=Choices)
+    mixed: Choices = field(default_factory=Choices)
+    unit_forms: Choices = field(default_factory=Choices)
     telephone: str = "(?!)"
+    duration_cues: str = "(?!)"
+    minute_cues: str = "(?!)"
+    inch_cues: str = "(?!)"
+    unit_homographs: str = "(?!)"
+    rates: str = "(?!)"
+    optional_endings: str = "(?!)"
     hour_letters: str = "(?!)"
     millions: str = "(?!)"
     decimal_digits: int = 1
     telephone_digits: int = 1
     ambiguous_abbreviations: Choices = field(default_factory=Choices)
+    compass: Pairs = field(default_factory=dict)
     titles: Pairs = field(default_factory=dict)
     compound_abbreviations: Pairs = field(default_factory=dict)
     number_rules: list[list[str]] = field(default_factory=list)
@@ -108,6 +127,17 @@ def short_names(names: Any) -> Pairs:
     return {short[n].rstrip(".॰"): full[n] for n in full if short[n] != full[n]}
 
 
+def short_months(locale: Locale) -> Pairs:
+    """The full name for each usual abbreviation of a month, in lower case."""
+    own = {
+        name[:size].lower(): name
+        for name in locale.months["format"]["wide"].values()
+        for size in (3, 4)
+        if name.isascii() and (size == 3 or name[:size].lower() in FOUR_LETTER_MONTHS)
+    }
+    return own | {short.lower(): name for short, name in short_names(locale.months).items()}
+
+
 @cache
 def dialects(language: str) -> Pairs:
     """The CLDR locale for each code of espeak-ng that a table serves. The first is the default."""
@@ -122,7 +152,7 @@ def languages() -> list[str]:
 def load(language: str, dialect: str) -> Table:
     given = dict(_read(language))
     locale = Locale.parse(given.pop("dialects")[dialect])
-    months = [*locale.months["format"]["wide"].values(), *short_names(locale.months)]
+    months = [*locale.months["format"]["wide"].values(), *short_months(locale)]
     lists = {name: "|".join(words.split()) for name, words in given.pop("lists").items()}
     lists["months"] = "|".join(months)
 

@@ -12,9 +12,10 @@ from fastspeech2.text.cldr.rule import (
     any_of,
     before,
     joined,
+    neighbours,
     rule,
 )
-from fastspeech2.text.cldr.table import holds
+from fastspeech2.text.cldr.table import holds, mentions
 
 HOUR, SIXTY = r"(?:2[0-4]|[01]?\d)", r"[0-5]\d"
 DURATIONS = ("duration-hour", "duration-minute", "duration-second")
@@ -63,6 +64,7 @@ class Times:
         said = self.table.time.say(
             hour=field(hour),
             minute=field(minute),
+            second=second,
             next_hour=field(hour % 12 + 1),
             hours=count(hour, DURATIONS[0]),
             minutes=count(minute, DURATIONS[1]),
@@ -92,6 +94,8 @@ class Times:
         hour, minute, second = (int(match[name] or 0) for name in ("hour", "minute", "second"))
         mark, suffix, period = (match[name] or "" for name in ("mark", "suffix", "period"))
         context = {"suffix": suffix, "before": before(match), "after": after(match)}
+        if match["second"] and not (suffix or period) and self._is_duration(match):
+            return self.duration(hour, minute, second)
         return self.say(hour, minute, second, period.lower(), mark=mark.strip(), **context)
 
     def _is_time(self, match: Match) -> bool:
@@ -108,6 +112,10 @@ class Times:
         ):
             return True
         return holds("before", self.table.time_cues, preceding)
+
+    def _is_duration(self, match: Match) -> bool:
+        is_cued = mentions(self.table.duration_cues, neighbours(match))
+        return is_cued and not holds("before", self.table.time_cues, before(match))
 
     def _score(self, match: Match) -> str:
         first, second = (self.numbers.spell(int(one.replace(".", ""))) for one in match.groups())

@@ -45,6 +45,7 @@ UNITS = {
     "frequency-megahertz": "MHz",
     "length-centimeter": "cm",
     "length-foot": "ft",
+    "length-inch": "″",
     "length-kilometer": "km Km KM",
     "length-meter": "m",
     "length-micrometer": "μm",
@@ -131,8 +132,10 @@ class Units:
         self.symbols = self._units.keys() - self.currency_words.keys()
         listed = (key.rstrip(".?") for key in table.abbreviations | table.final_abbreviations)
         longer = any_of(key for key in listed if re.match(r"[a-z][./]", key))
-        self.pattern = f"(?!{longer}){self.pattern_for(self._units)}"  # "3 t/m 5" has no tonnes
-        self.currency_pattern = any_of(filter(self.is_currency, self.symbols))
+        # "3 t/m 5" has no tonnes, and "nel 2020 ha vinto" no hectares.
+        self.pattern = f"(?!{longer}|{table.unit_homographs}){self.pattern_for(self._units)}"
+        conference = r"COP ?\d\d(?![.,]?\d)"
+        self.currency_pattern = f"(?!{conference}){any_of(filter(self.is_currency, self.symbols))}"
         self._cldr_name = cache(self._look_up)
 
     def pattern_for(self, symbols: dict[str, str]) -> str:
