@@ -12,7 +12,7 @@ import numpy as np
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.errors import InputError
 from fastspeech2.score.score import Score
-from fastspeech2.score.sentence import Sentence, check_sentence
+from fastspeech2.score.sentence import Sentence
 from fastspeech2.score.timing import Clock
 from fastspeech2.server.length_estimate import LengthEstimate
 from fastspeech2.server.limits import MAX_SENTENCE_SECONDS, Limits
@@ -161,7 +161,6 @@ class SynthesisRequest:
 
     def _within_limits(self, planned: PlannedText, clock: Clock) -> Iterator[Sentence]:
         for sentence in self._sentences_of(planned):
-            check_sentence(sentence)
             _, timing = clock.advance(sentence)
             self._limits.check_seconds(clock.now / clock.rate)
             if sum(timing.durations) * HOP > MAX_SENTENCE_SECONDS * clock.rate:
