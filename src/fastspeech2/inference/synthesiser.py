@@ -1,5 +1,6 @@
 """Turning one sentence of a Score into audio, with the voice's decoder and generator."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -104,9 +105,10 @@ def _squeezed(rows: Floats, old: list[int], new: list[int]) -> Floats:
     The pulses are made afterwards, so the pitch stays whole, as it would not in squeezed audio.
     """
     uses = 2 if len(rows) == sum(old) > MAX_COARSE_SQUEEZE * sum(new) else 1  # of each row
-    old_edges, new_edges = (uses * len(rows) // sum(old) * np.cumsum([0, *x]) for x in (old, new))
+    scale = uses * len(rows) // sum(old)
+    old_edges, new_edges = (scale * np.array([0, *accumulate(x)]) for x in (old, new))
     edges = np.interp(np.arange(new_edges[-1] + 1), new_edges, old_edges).astype(int)
-    starts, counts = edges[:-1], np.diff(edges)
+    starts, counts = edges[:-1], edges[1:] - edges[:-1]
     sums = rows.take(starts // uses, 0)
     for i in range(1, counts.max()):  # np.add.reduceat is many times slower on rows
         (longer,) = (counts > i).nonzero()

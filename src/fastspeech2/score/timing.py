@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from fastspeech2.audio.spectra import HOP, RATE, Floats
 from fastspeech2.score.segment import (
@@ -133,9 +132,10 @@ def _smooth(energy: Floats, density: np.ndarray) -> Floats:
     density: [frames], the contour's points in each frame.
     """
     spread = SMOOTHING_FRAMES**2 * (1 - 1 / density.clip(1) ** 2)  # in frames squared
-    weights = np.exp(-0.5 * np.arange(-2, 3) ** 2 / (spread[:, None] + 1e-9))  # [frames, 5]
-    power = sliding_window_view(np.pad(10 ** (energy / 10.0), 2, "edge"), 5)
-    smoothed = 10 * np.log10((power * weights).sum(1) / weights.sum(1))
+    offsets = np.arange(-2, 3)[:, None]
+    weights = np.exp(-0.5 * offsets**2 / (spread + 1e-9))  # [5, frames]
+    power = (10 ** (energy / 10.0)).take(np.arange(len(energy)) + offsets, mode="clip")
+    smoothed = 10 * np.log10((power * weights).sum(0) / weights.sum(0))
     return np.where(
         density > 1, np.minimum(smoothed, energy + MAX_SMOOTHING_RISE_DB), energy
     ).astype(np.float32)
