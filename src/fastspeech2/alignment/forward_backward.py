@@ -29,13 +29,17 @@ def occupancy(scores: Floats, states: Ints, skips: Floats) -> Floats:
     optional = np.flatnonzero(~np.isnan(gains))
     sources, gains = STATES * optional + optional // len(skips), gains[optional]
     targets = sources + STATES
-    before = np.full(2 * size, LOG_ZERO)
-    before[[0, size]] = 0
-    for now in totals:
-        arrivals = _log_add(before[1:], before[:-1])
-        arrivals[targets] = np.logaddexp(arrivals[targets], before[sources] + gains)
-        now[1:] += arrivals
-        before = now
+    start = np.full(2 * size, LOG_ZERO)
+    start[[0, size]] = 0
+    stayed, moved = start[1:], start[:-1]
+    floor, one = np.full_like(stayed, MIN_LOG_RATIO), np.ones_like(stayed)  # faster than scalars
+    for now, shifted in zip(totals[:, 1:], totals[:, :-1], strict=True):
+        # np.logaddexp, in steps that the processor can do for many numbers at once.
+        high = np.maximum(stayed, moved)
+        arrivals = high + np.log(np.exp(np.maximum(np.minimum(stayed, moved) - high, floor)) + one)
+        arrivals[targets] = np.logaddexp(arrivals[targets], moved[sources] + gains)
+        now += arrivals
+        stayed, moved = now, shifted
 
     found = scores.take(states, 1)  # both passes counted the frame's own score
     np.subtract(totals[:, 1:size], found, out=found)
@@ -44,9 +48,3 @@ def occupancy(scores: Floats, states: Ints, skips: Floats) -> Floats:
     np.exp(found.clip(MIN_LOG_RATIO, out=found), out=found)
     found /= found.sum(1, keepdims=True)
     return found
-
-
-def _log_add(one: Floats, other: Floats) -> Floats:
-    """np.logaddexp, in steps that the processor can do for many numbers at once."""
-    high = np.maximum(one, other)
-    return high + np.log(np.exp(np.maximum(np.minimum(one, other) - high, MIN_LOG_RATIO)) + 1)
