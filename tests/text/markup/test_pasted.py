@@ -22,6 +22,7 @@ UNSPOKEN = {
     "[![Build](https://a.com/b.svg)](https://a.com) passes": "build passes",
     "## 2. See [[this]](docs/a.md) and '.git'": "two see this and dot git",
     "It sank at last.:12,40 The Price Index[4] rose": "it sank at last | the price index rose",
+    "Count pers.:12 adults": "count pers twelve adults",
     "[![Our rules][rules]][Our rules]\n\n[rules]: https://a.com/b.svg\n": "our rules",
     "“[T]hey walk[ed] far”": "they walked far",
     "1. Cut\n1. Fold\n1. Glue [Name]'s hat": "one cut | fold | glue name's hat",

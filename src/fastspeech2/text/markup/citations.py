@@ -24,7 +24,8 @@ CERTAIN = [
     ("[", rf"{AFTER_PUNCTUATION}{MARKS}"),
     ("[", rf"\[(?:{REMARK})\](?<![\s^]\[edit\])(?<![\s^]\[update\])(?<=.\])(?![(\[]\w)"),
     ("[^", r"(?<=[^\s\[(/])\[\^[\w-]{1,30}\]|(?<= )\[\^\d{1,3}\](?!:)"),
-    (".:", rf"(?<=[a-z]{{4}}\.)(?<!approx\.){PAGES}(?=\s|\Z)"),  # the pages of a lost mark
+    # The pages of a lost mark, which lie between sentences.
+    (".:", rf"(?<=[a-z]{{4}}\.)(?<!approx\.){PAGES}(?=\s++[^a-z\d]|\s*+\Z)"),
     ("[cite", r"\[cite(?:_start|_end|: ?[\d, ]{1,60})\]"),
     ("【", r"【[^【】\s]{0,20}†[^【】\s]{0,80}】|【\d{1,3}】"),
     ("\ue200", r"\ue200[^\ue201\s]{1,300}\ue201"),  # ChatGPT's, when its reply is copied
