@@ -1,11 +1,16 @@
 """The least time that a `fast` voice's arithmetic could take on this core, and what it takes."""
 
 import argparse
+import re
+import time
 import timeit
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import onnx
+import onnxruntime
 from onnx import helper
 from threadpoolctl import threadpool_limits
 
@@ -45,7 +50,7 @@ def operations(file, symbols, frames):
         if weight.ndim > 1 and not any(part in name for part in UNUSED):
             is_by_symbol = any(part in name for part in BY_SYMBOL)
             uses = symbols if is_by_symbol else frames / architecture.frames_per_step
-            is_8_bit = weight.ndim == 2 and any(layer in name for layer in LARGE_LAYERS)
+            is_8_bit = weight.ndim == 2 and re.search(LARGE_LAYERS, name)
             counts[int(not is_8_bit)] += 2 * weight.size * uses
     sizes = np.array([architecture.voiced_band * SIZE, SIZE])  # of the two transforms
     head = 2 * architecture.decoder_width * ((sizes // 2 + 1) @ [2, 1])
@@ -53,6 +58,21 @@ def operations(file, symbols, frames):
         counts
         + np.array([head, 2.5 * sizes @ np.log2(sizes)]) * frames * architecture.frame_filters
     )
+
+
+def share(work, owner, name):
+    """Of the work's processor time, that is spent in one function."""
+    function, times = getattr(owner, name), []
+
+    def timed(*arguments, **keywords):
+        began = time.thread_time()
+        result = function(*arguments, **keywords)
+        times.append(time.thread_time() - began)
+        return result
+
+    with patch.object(owner, name, timed):
+        whole = timeit.timeit(work, timer=time.thread_time, number=3)
+    return sum(times) / whole
 
 
 def main():
@@ -68,7 +88,10 @@ def main():
     counts = operations(VoiceFile.load(args.voice), len(segments), frames) / seconds
     with threadpool_limits(1):
         peaks = peak("MatMulInteger", np.uint8, np.int8), peak("MatMul", np.float32, np.float32)
-        taken = min(timeit.repeat(lambda: voice.speak(text), number=1, repeat=9)) / seconds
+        speak = partial(voice.speak, text)
+        taken = min(timeit.repeat(speak, number=1, repeat=9)) / seconds
+        graphs = share(speak, onnxruntime.InferenceSession, "run")
+        transforms = share(speak, np.fft, "rfft") + share(speak, np.fft, "irfft")
     print("For each second of audio:")
     for kind, count, most in zip(("8 bits", "float32"), counts, peaks, strict=True):
         print(
@@ -76,6 +99,7 @@ def main():
         )
     floor = sum(counts / peaks)
     print(f"  floor {1000 * floor:.2f} ms, taken {1000 * taken:.2f} ms: {taken / floor:.1f} times")
+    print(f"  of that, {graphs:.0%} in ONNX Runtime and {transforms:.0%} in FFTs")
 
 
 if __name__ == "__main__":

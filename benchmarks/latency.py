@@ -17,6 +17,7 @@ from fastspeech2 import Voice
 
 PARAGRAPH = 20  # sentences
 AUDIBLE = 0.01  # of a chunk's peak
+LIBRARIES = [sys.executable, "-c", "import numpy, onnxruntime"]
 # A child's peak memory includes its parent's at the fork, so a small process starts each command.
 LAUNCHER = """
 import json, resource, subprocess, sys, time
@@ -35,10 +36,10 @@ def first_audio(system, text):
     return 1000 * taken, 1000 * np.argmax(chunk > AUDIBLE * chunk.max()) / system.rate
 
 
-def hello(system):
+def hello(program):
     """The seconds and megabytes of a whole process."""
     with TemporaryDirectory() as folder:
-        command = [sys.executable, "-c", LAUNCHER, *system.hello, Path(folder) / "hello.wav"]
+        command = [sys.executable, "-c", LAUNCHER, *program, Path(folder) / "hello.wav"]
         seconds, memory = json.loads(subprocess.check_output(command))
     return seconds, memory / (2**20 if sys.platform == "darwin" else 2**10)
 
@@ -61,7 +62,8 @@ def main():
         system.speak("Warming up.")
     with threadpool_limits(1):
         firsts = np.array([[first_audio(one, text) for one in everyone] for text in paragraphs])
-    starts = np.median([[*map(hello, everyone)] for _ in range(5)], 0)
+    programs = [*(system.hello for system in everyone), LIBRARIES]
+    *starts, (least, _) = np.median([[*map(hello, programs)] for _ in range(5)], 0)
     for i, (system, (seconds, memory)) in enumerate(zip(everyone, starts, strict=True)):
         (taken, silence), ratios = firsts[:, i].T, firsts[:, -1, 0] / firsts[:, i, 0]
         print(
@@ -70,6 +72,7 @@ def main():
             f"with {np.median(silence):.0f} ms of silence (at most {silence.max():.0f});",
             f'"Hello." {seconds:.2f} s, {memory:.0f} MB',
         )
+    print(f"Importing NumPy and ONNX Runtime alone: {least:.2f} s")
 
     many, voices = lines * -(-200 // len(lines)), [Voice.load(args.voice, n) for n in (1, 2)]
     for name, work in {
