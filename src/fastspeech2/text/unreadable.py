@@ -32,10 +32,14 @@ BUNDLED = ("hi",)  # those of them that have a bundled voice
 
 def character_error(character: str, where: str, reason: str) -> InputError:
     where = where and f" at {where}"
-    if code := SCRIPT_LANGUAGES.get(unicodedata.name(character[0], "").partition(" ")[0]):
+    if code := _language_of(character):
         trained = f"a voice that was trained with --language {code}"
         reason += f"; for this script, use {f'--voice {code}' if code in BUNDLED else trained}"
     return InputError(f"cannot read {named(character)}{where}: {reason}")
+
+
+def _language_of(text: str) -> str | None:
+    return SCRIPT_LANGUAGES.get(unicodedata.name(text[:1] or " ", "").partition(" ")[0])
 
 
 def word_error(word: str, where: str, reason: str) -> InputError:
@@ -50,6 +54,8 @@ def named(characters: str) -> str:
 
 def report(omitted: str, offset: int, reason: str, said: str) -> None:
     shown = omitted if len(omitted) <= 60 else f"{omitted[:40]}…{omitted[-15:]}"
+    if (code := _language_of(omitted)) in BUNDLED:
+        reason += f"; for this script, use the voice {code}"
     action = f'said "{said}" for' if said else "skipped"
     input_log.warning(f"{action} %r at offset %d: " + reason.replace("%", "%%"), shown, offset)
 

@@ -196,6 +196,11 @@ def test_text_in_another_script_is_described_in_the_voices_language():
     assert said("Er sagt 你好.", "de", unreadable="describe") == "er sagt text in fremder schrift"
 
 
+def test_the_warning_about_another_script_names_its_bundled_voice(caplog):
+    said("Er sagt नमस्ते.", "de", unreadable="describe")
+    assert caplog.messages[0].endswith("for this script, use the voice hi")
+
+
 def test_a_word_that_is_hyphenated_at_the_end_of_a_line_is_rejoined():
     assert said("die Ver-\nwaltung", "de") == "die verwaltung"
 
