@@ -63,7 +63,7 @@ def _polynomials(terms: list[Floats], points: int) -> Floats:
     rows = np.zeros((count + -count % PRODUCT_ROWS, len(terms)), terms[0].dtype)
     rows.T[:, :count] = terms
     curve = rows.reshape(-1, PRODUCT_ROWS, len(terms)) @ _powers(len(terms), points)
-    return curve.ravel()[points // 2 : count * points - points // 2]
+    return curve.ravel()[points // 2 :][: (count - 1) * points]
 
 
 def pulse_train(pitch: Floats, phase: Floats, rate: int = RATE, band: float = 1.0) -> Floats:

@@ -52,7 +52,7 @@ class Attention(nn.Module):
         weight, shift = torch.cat([y.weight for y in layers]), torch.cat([y.bias for y in layers])
         h = functional.linear(normalise(x, affine), weight, shift)
         h = h.reshape(batch, -1, 3 * self.heads, width // self.heads).transpose(1, 2)
-        query, key, value = h.split(self.heads, 1)  # [batch, heads, time, width / heads]
+        query, key, value = torch.split(h, self.heads, 1)  # [batch, heads, time, width / heads]
         steps = torch.arange(time, dtype=torch.float32, device=x.device)
         slopes = 4.0 ** -torch.arange(1.0, self.heads + 1, device=x.device)
         bias = -slopes[:, None, None] * (steps[:, None] - steps).abs()

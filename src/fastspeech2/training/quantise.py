@@ -66,7 +66,7 @@ def _large_constants(model: onnx.ModelProto, weights: Tensors) -> Tensors:
         if not large.isdisjoint(node.input):
             large.update(node.output)
     constants = [
-        numpy_helper.from_array(np.float32(weights[x.name]), x.name) if x.name in weights else x
+        numpy_helper.from_array(weights[x.name].astype("f"), x.name) if x.name in weights else x
         for x in model.graph.initializer
     ]
     names, runtime = sorted(wanted), Runtime()
