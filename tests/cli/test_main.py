@@ -30,3 +30,19 @@ def test_the_help_and_a_mistake_name_every_command(capsys, fails):
         main(["--help"])
     for text in (capsys.readouterr().out, fails("sya")):
         assert [name for name in COMMANDS if name not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "given", "threads"), [("say", None, "1"), ("say", "3", "3"), ("train", None, None)]
+)
+def test_the_process_is_set_up_before_numpy_starts(command, given, threads, monkeypatch):
+    program = """import gc, os, sys
+from fastspeech2.cli import main
+assert "numpy" not in sys.modules
+main()
+print(gc.isenabled(), os.environ.get("OPENBLAS_NUM_THREADS"))"""
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    if given:
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", given)
+    done = subprocess.run([sys.executable, "-c", program, command, "--no"], capture_output=True)
+    assert done.stdout.decode().strip() == f"True {threads}"

@@ -152,5 +152,6 @@ assert constants.HF_HUB_DISABLE_TELEMETRY and constants.HF_HUB_DISABLE_IMPLICIT_
 def test_onnx_runtimes_telemetry_is_off_whoever_imports_it(fresh, imports, given, seen):
     Path(fresh.work, "onnxruntime.py").write_text(STAND_IN)
     fresh.env |= {"ORT_DISABLE_TELEMETRY": given} if given else {}
-    fresh.run(program=f"import {imports}; print(onnxruntime.seen, onnxruntime.calls)")
+    program = f"import {imports}; fastspeech2.Voice; print(onnxruntime.seen, onnxruntime.calls)"
+    fresh.run(program=program)
     assert fresh.output.read_text().strip() == f"{seen} ['disabled']"

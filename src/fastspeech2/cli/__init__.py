@@ -34,6 +34,7 @@ COMMANDS = {
 }
 # For these, a closed pipe is a failure, since it stops work that is not yet done.
 LONG_JOBS = ("serve", "train", "cut", "check", "align", "evaluate", "listen")
+SPEAKING_COMMANDS = ("say", "plan", "voices", "serve", "piper", "speechd")
 
 
 class Parser(argparse.ArgumentParser):
@@ -54,18 +55,12 @@ def add_version(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    parser = Parser("fastspeech2", description="Fast text to speech on an ordinary CPU.")
-    add_version(parser)
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    arguments = sys.argv[1:] if arguments is None else arguments
-    # Only the command that is asked for is imported, so that the others cost it no time.
-    for name in COMMANDS.keys() & arguments[:1] or COMMANDS:
-        module = import_module(f"{__name__}.{name}")
-        command = getattr(module, name)
-        subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
-        subparser.set_defaults(command=command, extra=COMMANDS[name])
-        module.add_options(subparser)
-
+    """Run a command. Without arguments it is the process's own, which it may then set up."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        parser = _start_process(arguments)
+    else:
+        parser = _parser(arguments)
     _interrupt_on_signals()
     atexit.register(gc.freeze)  # or collecting garbage at exit takes an eighth of a short `say`
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack a name's letters
@@ -90,6 +85,31 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _fail("interrupted", 130)
     return 0
+
+
+def _start_process(arguments: list[str]) -> Parser:
+    if arguments and arguments[0] in SPEAKING_COMMANDS:
+        # Speaking has no use for BLAS's threads, and each would spin on a core as it starts.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # imports make many objects, and hardly any garbage
+    parser = _parser(arguments)
+    gc.freeze()
+    gc.enable()
+    return parser
+
+
+def _parser(arguments: list[str]) -> Parser:
+    parser = Parser("fastspeech2", description="Fast text to speech on an ordinary CPU.")
+    add_version(parser)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    # Only the command that is asked for is imported, so that the others cost it no time.
+    for name in COMMANDS.keys() & arguments[:1] or COMMANDS:
+        module = import_module(f"{__name__}.{name}")
+        command = getattr(module, name)
+        subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
+        subparser.set_defaults(command=command, extra=COMMANDS[name])
+        module.add_options(subparser)
+    return parser
 
 
 def _interrupt_on_signals() -> None:
