@@ -9,6 +9,7 @@ import pytest
 import soundfile
 import torch
 from rooms import with_echo, with_noise
+from torch import nn
 
 from fastspeech2 import Voice
 from fastspeech2.audio.conditions import CLEAN
@@ -25,6 +26,7 @@ from fastspeech2.training.nearest_blend import nearest_blend
 from fastspeech2.training.pitch_range import HEAD, match_range
 from fastspeech2.training.run import Run
 from fastspeech2.training.setup import set_up
+from fastspeech2.training.shrinkage import shrink
 from fastspeech2.training.train import train
 from fastspeech2.voices.file import VoiceFile
 from fastspeech2.voices.speakers import Speaker
@@ -46,8 +48,11 @@ def test_more_speech_gets_more_steps_and_keeps_more():
     assert np.all(np.diff([one.steps for one in plans]) > 0)
     for name in BASE.weights:
         kept = [one.kept(name) for one in plans]
-        assert 0 < kept[0] < kept[-1] == 1
+        assert 0 < kept[0] <= kept[-1] == 1
         assert kept == sorted(kept)
+        ridges = [one.ridge(name) for one in plans]
+        assert ridges == sorted(ridges, reverse=True)
+        assert ridges[0] > 10 * ridges[-1] > 0
 
 
 def test_only_little_speech_in_the_voices_language_is_an_adaptation():
@@ -109,12 +114,26 @@ def test_pulling_back_keeps_the_speakers_tempo(corpus, tmp_path):
     run, clips = set_up(job_for(corpus / "low", tmp_path))
     batch = Batches(clips.learned, run.config, run.symbols, ["low"])[[0, 1], 0]
     slow, before = deepcopy(run.best), run.best(batch.inputs).log_durations
-    for head in (slow.adaptor.duration_predictor.head, slow.decoder.mel_head):
-        head.bias.data += 1
+    for layer in (slow.adaptor.duration_predictor.head, slow.adaptor.contour_predictor.head):
+        layer.bias.data += 1
     clips.adaptation.pull_back(slow, run.start, [batch])
     torch.testing.assert_close(slow(batch.inputs).log_durations, before + 1)
-    moved = slow.decoder.mel_head.bias - run.best.decoder.mel_head.bias
-    assert moved.detach().numpy() == pytest.approx(clips.adaptation.kept("decoder."), abs=1e-4)
+    name = "adaptor.contour_predictor.head.bias"
+    moved = slow.state_dict()[name] - run.start[name]
+    assert moved.numpy() == pytest.approx(clips.adaptation.kept(name), abs=1e-4)
+
+
+def test_shrinking_keeps_a_change_only_where_the_inputs_varied():
+    torch.manual_seed(0)
+    model, spreads = nn.Sequential(nn.Linear(30, 4)), torch.tensor([10.0] * 2 + [0.1] * 28)
+    start, inputs = deepcopy(model.state_dict()), torch.randn(3, 2, 500, 30) * spreads + 5
+    model[0].weight.data += 1
+    mean = model(inputs).mean((0, 1, 2))
+    shrink(model, start, [*inputs], lambda name: 1)
+    kept = spreads**2 / (spreads**2 + spreads.square().mean())
+    change = model[0].weight - start["0.weight"]
+    torch.testing.assert_close(change, kept.expand(4, -1), atol=0.02, rtol=0)
+    torch.testing.assert_close(model(inputs).mean((0, 1, 2)), mean, atol=1e-3, rtol=0)
 
 
 def test_a_flat_melody_is_widened_and_nothing_else_changes(corpus, aligned):

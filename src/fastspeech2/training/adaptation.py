@@ -1,12 +1,14 @@
 """Adapting a voice to a little speech in its own language.
 
-Every weight learns, and each part of the model is then moved some of the way back to where it
-began (Wortsman et al., 2022). That undoes what only memorised the few sentences, and restores the
-sounds that they lack. Freezing parts instead gives a voice that is less like the speaker.
+Every weight learns. What only memorised the few sentences is then undone (see `shrinkage`), and
+from the least speech, some parts are also moved towards where they began (Wortsman et al., 2022).
+That restores the sounds that the corpus lacks. Freezing parts, dropout or shrinking during
+training instead gives a voice that is less like the speaker, or harder to understand.
 """
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -17,7 +19,9 @@ from fastspeech2.model.config import Config
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.text.languages import shares_symbols
 from fastspeech2.training.batches import Batch
+from fastspeech2.training.postfilter_calibration import calibrate
 from fastspeech2.training.room import Room
+from fastspeech2.training.shrinkage import shrink
 from fastspeech2.training.warm_start import misfits
 from fastspeech2.voices.architecture import Architecture
 from fastspeech2.voices.file import VoiceFile
@@ -27,15 +31,24 @@ STEPS_FOR_ONE_MINUTE = 300  # they grow with the square root of the speech
 MIN_STEPS = 100
 MIN_GOOD_SNR_DB = 25
 
-# The share of its learning that each part keeps, from so many seconds of speech.
-SPEECH_SECONDS = (15, 60, 600, MAX_SPEECH_SECONDS)
-KEPT = {
-    "encoder.": (0.4, 0.6, 0.8, 1),
-    "adaptor.duration_predictor.": (0.15, 0.3, 0.65, 1),
-    "adaptor.contour_predictor.": (0.45, 0.75, 0.95, 1),
-    "": (0.85, 0.92, 0.94, 1),
+
+class Part(NamedTuple):
+    """How a part of the model is pulled back."""
+
+    ridge: float  # of `shrink`. Beyond a minute of speech, it falls in proportion.
+    # The share of the remaining change that it keeps:
+    kept_from_little: float = 1  # it rises to 1 between the two LITTLE_SPEECH_SECONDS
+    max_kept_if_poor: float = 1
+
+
+PARTS = {  # by the start of a weight's name
+    "encoder.": Part(10, 0.6, 0.7),
+    "adaptor.duration_predictor.": Part(3, 0.3, 0.3),
+    "adaptor.contour_predictor.": Part(0.3, 0.6, 0.5),
+    "decoder.filter_head": Part(0.1),
+    "": Part(1),
 }
-MAX_KEPT_IF_POOR = dict(zip(KEPT, (0.7, 0.3, 0.5, 0.92), strict=True))
+LITTLE_SPEECH_SECONDS = 15, 60
 MAX_KEPT_IF_ONLY_CLEANED = 0.75  # of any part, in a poor room that is not simulated
 
 # The losses ignore what is quieter than a white noise of this power. That is mostly the room,
@@ -43,6 +56,8 @@ MAX_KEPT_IF_ONLY_CLEANED = 0.75  # of any part, in a poor room that is not simul
 POWER_FLOOR, POWER_FLOOR_IF_POOR = 6e-7, 3e-6
 WEIGHTS = {"peaks": 7.0, "mel": 0.1}  # the mel loss has no floor
 UNRELIABLE_IF_POOR = ("buzz", "energy", "voicing")
+CONTRAST_RATIO = 1.05  # of the postfilter: the usual one makes a voice less like its speaker
+MAX_POSTFILTER_IN_ROOM = 0.2  # about what that ratio gives for clean recordings
 
 
 @dataclass(frozen=True)
@@ -70,21 +85,31 @@ class Adaptation:
         """Of the losses, where they differ from the usual ones."""
         return WEIGHTS | dict.fromkeys(UNRELIABLE_IF_POOR * self.is_poor, 0.0)
 
+    def ridge(self, name: str) -> float:
+        return _part(name).ridge * min(60 / self.seconds, 1)
+
     def kept(self, name: str) -> float:
-        """The share of its learning that a weight keeps."""
-        part = next(part for part in KEPT if name.startswith(part))
-        share = float(np.interp(math.log(self.seconds), np.log(SPEECH_SECONDS), KEPT[part]))
+        """The share of its change that a weight keeps after shrinking."""
+        part, ends = _part(name), np.log(LITTLE_SPEECH_SECONDS)
+        share = float(np.interp(math.log(self.seconds), ends, [part.kept_from_little, 1]))
         if not self.is_poor:
             return share
-        return min(share, MAX_KEPT_IF_POOR[part], 1 if self.room else MAX_KEPT_IF_ONLY_CLEANED)
+        return min(share, part.max_kept_if_poor, 1 if self.room else MAX_KEPT_IF_ONLY_CLEANED)
 
     @torch.no_grad()
     def pull_back(self, model: FastSpeech2, start: dict[str, Tensor], batches: list[Batch]) -> None:
         """Moves the weights towards `start`, but keeps the speaker's tempo."""
         tempo = _tempo(model.eval(), batches)
+        shrink(model, start, [batch.inputs for batch in batches], self.ridge)
         for name, weight in model.named_parameters():
             weight.lerp_(start[name].to(weight.device), 1 - self.kept(name))
         model.adaptor.duration_predictor.head.bias.add_(tempo - _tempo(model, batches))
+
+    def set_postfilter(self, model: FastSpeech2, batches: list[Batch]) -> None:
+        if self.room:  # it hides the formants' contrast
+            model.postfilter.amount.clamp_(max=MAX_POSTFILTER_IN_ROOM)
+        else:
+            calibrate(model, batches, CONTRAST_RATIO)
 
 
 def can_adapt(voice: VoiceFile, config: Config, language: str, seconds: float) -> bool:
@@ -95,6 +120,10 @@ def can_adapt(voice: VoiceFile, config: Config, language: str, seconds: float) -
         and not misfits(voice, config)
         and all(map(_has_usual_parts, (voice.architecture, config)))
     )
+
+
+def _part(name: str) -> Part:
+    return next(part for start, part in PARTS.items() if name.startswith(start))
 
 
 def _has_usual_parts(model: Architecture) -> bool:

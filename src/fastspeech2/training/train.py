@@ -118,9 +118,9 @@ def _train_and_export(
         examples = [batches[plan] for plan in islice(plans, CALIBRATION_BATCHES)]
         if clips.adaptation and run.start:
             clips.adaptation.pull_back(model, run.start, examples)
-        fit_postfilter = calibrate if run.config.has_generator else calibrate_mels
-        if not (clips.adaptation and clips.adaptation.room):  # which hides the formants' contrast
-            fit_postfilter(model, examples)
+            clips.adaptation.set_postfilter(model, examples)
+        else:
+            (calibrate if run.config.has_generator else calibrate_mels)(model, examples)
     voice = _voice(job, run, model, batches, graphs)
     if clips.adaptation and len(voice.speakers) == 1:  # several would share one range
         voice = match_range(voice, clips.learned)
