@@ -91,7 +91,7 @@ def test_an_older_model_keeps_its_sizes_under_the_present_preset(corpus, tmp_pat
     assert not with_kept_options(jobs[1]).config.cleaning  # that run began before there was any
 
 
-def test_a_run_resumes_whose_speaker_had_all_of_the_folders_name(corpus, tmp_path):
+def test_a_run_resumes_whose_speaker_had_all_of_the_folders_name(corpus, tmp_path, monkeypatch):
     folder = shutil.copytree(corpus / "low", tmp_path / "x.corpus")
     base = fixed.voice_file()
     job = TrainingJob(folder, tmp_path / "a.voice", stored(base.config), base=base)
@@ -102,5 +102,6 @@ def test_a_run_resumes_whose_speaker_had_all_of_the_folders_name(corpus, tmp_pat
     assert (run.step, [(one.name, one.sex) for one in run.speakers]) == (1, [("x", "male")])
 
     (folder / ".accent").write_text("en-gb", "utf-8")
+    monkeypatch.delattr("fastspeech2.training.setup.prepare_clips")  # the refusal comes first
     with pytest.raises(InputError, match="a run with --accent x=en-us"):
         set_up(job)

@@ -15,7 +15,7 @@ from fastspeech2.corpus.aligning import (
 from fastspeech2.corpus.features import Survey, cache_features, load, survey_speakers
 from fastspeech2.corpus.first_word import lacking_first_word
 from fastspeech2.corpus.mismatch import mismatches
-from fastspeech2.corpus.reader import Clip, read_corpus
+from fastspeech2.corpus.reader import Clip, Corpus, read_corpus
 from fastspeech2.corpus.skipped import SkippedClip, describe_skipped
 from fastspeech2.corpus.traits import NO_TRAITS, Traits
 from fastspeech2.errors import InputError
@@ -46,10 +46,17 @@ def prepare(
     cleaning: bool = True,
 ) -> Prepared:
     """aligner: the aligner to adapt to the corpus or, without `adapt`, to use unchanged."""
-    clips, skipped = read_corpus(folder, language, encoding, traits)
-    surveys = survey_speakers(clips, rate, cleaning)
-    recordings, unusable = _analyse(clips, surveys, cache, rate)
-    skipped += unusable
+    corpus = read_corpus(folder, language, encoding, traits)
+    return prepare_clips(corpus, cache, rate, aligner, adapt, cleaning)
+
+
+def prepare_clips(
+    corpus: Corpus, cache: Path, rate: int, aligner: Aligner | None, adapt: bool, cleaning: bool
+) -> Prepared:
+    """As `prepare`, for a corpus that has been read."""
+    surveys = survey_speakers(corpus.clips, rate, cleaning)
+    recordings, unusable = _analyse(corpus.clips, surveys, cache, rate)
+    skipped = corpus.skipped + unusable
     if not recordings:
         raise _nothing_left(skipped)
     if adapt or not aligner:

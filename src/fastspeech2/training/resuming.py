@@ -64,10 +64,6 @@ def resume(job: TrainingJob, run: Run) -> None:
         raise cannot_resume(job, f"a run with --language {run.language}")
     if keys := [key for key in differences(run.config, job.config) if key not in HARDWARE_KEYS]:
         raise cannot_resume(job, f"a run with {keys[0]} = {getattr(run.config, keys[0])}")
-    traits = replace(job.traits, known=run.speakers)
-    for one in run.speakers:
-        if traits.accent(one.name, run.language) != one.accent:
-            raise cannot_resume(job, f"a run with --accent {one.name}={one.accent}")
     if old["encoding"] != new["encoding"]:
         raise cannot_resume(job, f"a run with --encoding {old['encoding']}")
     before, now = old["alignments"], new["alignments"]

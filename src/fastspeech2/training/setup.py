@@ -11,7 +11,8 @@ import torch
 from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.layouts.folders import CUT_SUFFIX
-from fastspeech2.corpus.prepare import aligner_of, prepare
+from fastspeech2.corpus.prepare import aligner_of, prepare_clips
+from fastspeech2.corpus.reader import read_corpus
 from fastspeech2.corpus.summary import profiles, summary
 from fastspeech2.fileio.atomic import unless_open
 from fastspeech2.text.languages import front_end, shares_symbols
@@ -49,24 +50,17 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
     traits = job.traits
     if run:
         traits = replace(traits, known=[*run.speakers, *map(_renamed, run.speakers)])
-    corpus = prepare(
-        job.corpus,
-        cache,
-        config.sample_rate,
-        job.language,
-        aligner,
-        adapt=not run,
-        encoding=job.encoding,
-        traits=traits,
-        cleaning=config.cleaning,
-    )
+    read = read_corpus(job.corpus, job.language, job.encoding, traits)
+    accents = {clip.speaker: clip.accent for clip in read.clips}
+    if run:
+        _check_accents(job, run, accents)
+    corpus = prepare_clips(read, cache, config.sample_rate, aligner, not run, config.cleaning)
     speakers = {one.name: one for one in profiles(corpus.utterances)}
     log.info("%s", report := summary(corpus.skipped, [*speakers.values()]))
     with unless_open(path := job.folder / "check.txt"):
         path.write_text(report + "\n", "utf-8")
     utterances = job.alignments.adopt(corpus.utterances) if job.alignments else corpus.utterances
 
-    accents = {one.clip.speaker: one.clip.accent for one in utterances}
     found = {
         name: Speaker(name, *one.pitch, 0.0, accents[name], traits.sex(name))
         for name, one in speakers.items()
@@ -124,6 +118,13 @@ def _renamed(speaker: Speaker) -> Speaker:
     return replace(speaker, name=speaker.name.removesuffix(CUT_SUFFIX))
 
 
+def _check_accents(job: TrainingJob, run: Run, accents: dict[str, str | None]) -> None:
+    for old in run.speakers:
+        name = old.name if old.name in accents else _renamed(old).name
+        if accents.get(name, old.accent) != old.accent:
+            raise cannot_resume(job, f"a run with --accent {name}={old.accent}")
+
+
 def _update_speakers(
     job: TrainingJob, run: Run, speakers: dict[str, Speaker], symbols: set[str]
 ) -> None:
@@ -134,8 +135,6 @@ def _update_speakers(
     for old in run.speakers:
         if abs(12 * math.log2(speakers[old.name].pitch / old.pitch)) > MAX_PITCH_DRIFT_SEMITONES:
             raise cannot_resume(job, f"other recordings of {old.name}, at {old.pitch:.0f} Hz")
-        if speakers[old.name].accent != old.accent:
-            raise cannot_resume(job, f"a run with --accent {old.name}={old.accent}")
     if new := symbols - {*run.symbols}:
         raise cannot_resume(job, f"a corpus without the symbol {min(new)!r}")
     run.speakers = [speakers[old.name] for old in run.speakers]
