@@ -83,7 +83,7 @@ def test_a_language_starts_from_its_own_bundled_voice(corpus, tmp_path, monkeypa
     assert [can_adapt(job.base, job.config, job.language, 60) for job in jobs] == [True, False]
 
 
-def test_a_room_is_trusted_less_and_the_model_is_heard_through_it(tmp_path):
+def test_a_room_is_trusted_less_and_the_model_is_heard_through_it(tmp_path, monkeypatch):
     (folder := tmp_path / "me").mkdir()
     for i, line in enumerate(fixed.SENTENCES):
         samples = with_noise(with_echo(np.pad(fixed.clip("high", i).samples, RATE // 4)))
@@ -108,6 +108,11 @@ def test_a_room_is_trusted_less_and_the_model_is_heard_through_it(tmp_path):
     for part in (slice(1, RATE // 20), slice(RATE // 20, RATE // 10)):
         assert decibels(simulated[part]) == pytest.approx(decibels(true[part]), abs=3)
     assert Objective(run.model, plan).room is plan.room
+
+    monkeypatch.delattr("fastspeech2.training.room.read_clip")  # no clip is read a second time
+    torch.testing.assert_close(
+        set_up(job_for(folder, tmp_path))[1].adaptation.room.noise, plan.room.noise
+    )
 
 
 def test_pulling_back_keeps_the_speakers_tempo(corpus, tmp_path):

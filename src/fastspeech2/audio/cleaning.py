@@ -32,7 +32,7 @@ def clean(samples: Floats, conditions: Conditions, rate: int = RATE) -> Floats:
     if conditions.noise or conditions.echo:
         power = np.abs(spectrum) ** 2
         spectrum *= _wiener_gains(power, _echo(power, conditions) + _noise(samples, conditions))
-    return istft(spectrum * equaliser(conditions, rate))[FFT_SIZE:-FFT_SIZE]
+    return istft(spectrum * _equaliser(conditions, rate))[FFT_SIZE:-FFT_SIZE]
 
 
 def without_rumble(samples: Floats, rate: int = RATE) -> Floats:
@@ -68,7 +68,7 @@ def _wiener_gains(power: Floats, interference: Floats) -> Floats:
     return gains.clip(MIN_GAIN)
 
 
-def equaliser(conditions: Conditions, rate: int) -> Floats:
+def _equaliser(conditions: Conditions, rate: int) -> Floats:
     """[bins]: the gains that remove rumble and dullness."""
     hertz = np.fft.rfftfreq(FFT_SIZE, 1 / rate).clip(1)
     shelf = np.interp(np.log(hertz), np.log(SHELF_HZ), [0, conditions.dullness])

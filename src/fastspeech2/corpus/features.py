@@ -106,7 +106,7 @@ def cache_features(
                 digest.update(repr(conditions).encode())
             name = f"{digest.hexdigest()[:32]}-{rate}-{pitch_range.low:.0f}-{pitch_range.high:.0f}"
             path = cache / name
-            if _is_cached(path):
+            if is_cached(path):
                 return path
             samples = read_clip(clip.audio, rate)
             if conditions != CLEAN:
@@ -121,7 +121,7 @@ def cache_features(
                 file.write(features.tobytes())
         except (InputError, PermissionError):
             # Copies of a clip share a file, and Windows will not replace one that is open.
-            if not _is_cached(path):
+            if not is_cached(path):
                 raise
         return path
 
@@ -131,7 +131,7 @@ def cache_features(
     return pairs, [x for x in found if isinstance(x, SkippedClip)]
 
 
-def _is_cached(path: Path) -> bool:
+def is_cached(path: Path) -> bool:
     """An empty file does not count, since a power cut leaves new files empty."""
     return path.exists() and path.stat().st_size > 0
 

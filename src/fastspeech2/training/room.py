@@ -5,19 +5,20 @@ the same. A model that is heard through the room need only explain what the room
 """
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fastspeech2.audio.cleaning import clean, equaliser
-from fastspeech2.audio.conditions import ECHO_LAGS, FFT_SIZE, Conditions
+from fastspeech2.audio.cleaning import clean
+from fastspeech2.audio.conditions import ECHO_LAGS, FFT_SIZE, Conditions, noise_of, sounding_power
 from fastspeech2.audio.level import normalise
-from fastspeech2.audio.spectra import HOP, Floats, hann
+from fastspeech2.audio.spectra import HOP, hann
 from fastspeech2.corpus.aligning import Utterance
 from fastspeech2.corpus.clip_audio import read_clip
-from fastspeech2.corpus.features import load
+from fastspeech2.corpus.features import SURVEY_CLIPS, is_cached, load
 from fastspeech2.fileio.atomic import replacing
 
 FITTED_LAGS = 4  # later ones are near the noise
@@ -30,11 +31,10 @@ class Room(nn.Module):
     echo: Tensor  # [ECHO_SAMPLES]: the envelope of its response, to a direct sound of 1
     noise: Tensor  # [bins]: the gains that make it of a white noise of power 1
 
-    def __init__(self, conditions: Conditions, gains: Floats | float = 1.0):
-        """gains: [bins], that the recording has had since its conditions were measured."""
+    def __init__(self, conditions: Conditions):
         super().__init__()
         power = np.full(FFT_SIZE // 2 + 1, conditions.noise or 0) / np.square(hann(FFT_SIZE)).sum()
-        self.register_buffer("noise", torch.tensor(gains * np.sqrt(power)).float())
+        self.register_buffer("noise", torch.tensor(np.sqrt(power)).float())
         self.register_buffer("echo", torch.tensor(_envelope(conditions.echo)).float())
 
     def forward(self, samples: Tensor) -> Tensor:
@@ -50,20 +50,24 @@ class Room(nn.Module):
 
 def in_room(utterances: list[Utterance], conditions: Conditions) -> tuple[list[Utterance], Room]:
     """One speaker's utterances with the room back in their samples, but not their contours."""
-    found, gains = [], []
-    for one in utterances:
-        record, samples = (
-            np.array(load(one.features)),
-            normalise(read_clip(one.clip.audio, one.rate)),
-        )
-        cleaned = clean(samples, conditions, one.rate)
-        gains.append(normalise(cleaned).std() / cleaned.std())  # as the contours have had
+    found = [replace(one, features=_room_features(one, conditions)) for one in utterances]
+    if conditions.noise:  # at the level and with the colouring that the samples now have
+        samples = [load(one.features)["samples"].ravel() for one in found[:SURVEY_CLIPS]]
+        noise = noise_of(sounding_power(np.hstack(samples, dtype=np.float32)))
+        conditions = replace(conditions, noise=tuple(noise.tolist()))
+    return found, Room(conditions)
+
+
+def _room_features(one: Utterance, conditions: Conditions) -> Path:
+    """Cached beside the cleaned features, whose name depends on the audio and the conditions."""
+    if not is_cached(path := one.features.with_suffix(".room")):
+        samples = normalise(read_clip(one.clip.audio, one.rate))
         equalised = clean(samples, replace(conditions, noise=(), echo=()), one.rate)
-        record["samples"] = gains[-1] * equalised.reshape(-1, HOP)
-        with replacing(path := one.features.with_suffix(".room")) as file:
+        record = np.array(load(one.features))
+        record["samples"] = normalise(equalised).reshape(-1, HOP)
+        with replacing(path) as file:
             file.write(record.tobytes())
-        found.append(replace(one, features=path))
-    return found, Room(conditions, np.mean(gains) * equaliser(conditions, utterances[0].rate))
+    return path
 
 
 def _envelope(shares: tuple[float, ...]) -> np.ndarray:
