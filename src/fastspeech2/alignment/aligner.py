@@ -6,7 +6,7 @@ is optional. It starts knowing only that silence is quiet, and is refined by Bau
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -26,6 +26,7 @@ SILENCE_BONUS = 20.0  # log likelihood, by which frames that are clearly silent 
 # Neighbouring frames say much the same, so each counts for only a part of a fresh observation.
 ACOUSTIC_SCALE = 0.12
 TIED_ITERATIONS, UNTIED_ITERATIONS = 8, 4
+ADAPTING_ITERATIONS = 1  # untied, where every unit is known: more place no boundary better
 MAX_FRAME_LOSS = 40.0  # log likelihood that one frame can lose, since a click fits no transcript
 MISMATCH_PRIOR_FRAMES = 50  # counted in a transcript's favour, since a word or two prove little
 MAX_MISMATCH = 0.7  # above this the words are wrong, even for a voice that the aligner never heard
@@ -50,7 +51,8 @@ class Aligner:
         size = samples[0].frames.shape[1]
         aligner = start._with_units(units) if start else cls._flat_start(units, size)
         prior, first = aligner.means, TIED_ITERATIONS - 1 if start else 0
-        for i in tqdm(range(first, TIED_ITERATIONS + UNTIED_ITERATIONS), "aligner", unit="round"):
+        untied = ADAPTING_ITERATIONS if start and common <= {*start.units} else UNTIED_ITERATIONS
+        for i in tqdm(range(first, TIED_ITERATIONS + untied), "aligner", unit="round"):
             moments = aligner._moments(samples)
             # One shared covariance at first: freer Gaussians would settle on the first guess.
             aligner = cls(*estimate(moments, prior, i < TIED_ITERATIONS), _pack(units))
@@ -115,8 +117,8 @@ class Aligner:
     def states(self, symbols: Sequence[str]) -> Ints:
         """[STATES * symbols]: the Gaussian of each state."""
         units = np.array([self._unit_indices.get(_unit(s), -1) for s in symbols], int)[:, None]
-        own = STATES * units + np.arange(STATES)
-        return np.select([units > 0, units == 0], [own, SILENCE], OTHER).ravel()
+        shared = np.where(units == 0, SILENCE, OTHER)
+        return np.where(units > 0, STATES * units + np.arange(STATES), shared).ravel()
 
     def _scores(self, sample: AlignerInput) -> Floats:
         """[frames, Gaussians], log likelihoods."""
@@ -147,6 +149,7 @@ def pause_costs(symbols: Sequence[str]) -> Floats:
     return np.array(costs, np.float32)
 
 
+@cache
 def _unit(symbol: str) -> str:
     """Stress and tone change a sound little, except that they reduce two English vowels."""
     if symbol in GAPS:

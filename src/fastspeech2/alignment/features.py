@@ -66,9 +66,9 @@ class AlignerFeatures(NamedTuple):
 
     def _near_syllable(self, radius: int) -> Mask:
         """[frames]. A syllable outlasts a click, and is voiced or louder than breath."""
-        held = _windows(self.energy, 3).min(1)
-        voiced = _windows(self.pitch > 0, 2).all(1) & _above_floor(held)
-        return _windows(held >= held.max() - np.where(voiced, 30, 12), radius).max(1)
+        held = _windows(self.energy, 3).min(0)
+        voiced = _windows(self.pitch > 0, 2).all(0) & _above_floor(held)
+        return _windows(held >= held.max() - np.where(voiced, 30, 12), radius).any(0)
 
 
 def fits(symbols: Sequence[str], frames: int) -> bool:
@@ -83,9 +83,11 @@ def norm_of(sounds: Sequence[AlignerFeatures]) -> Norm:
 
 
 def _above_floor(energy: Floats) -> Mask:
-    return energy > np.percentile(energy, 5) + 6
+    place = len(energy) // 20  # np.percentile is many times slower on one clip
+    return energy > np.partition(energy, place)[place] + 6
 
 
 def _windows(values: np.ndarray, radius: int) -> np.ndarray:
-    """[frames, 2 * radius + 1]: the values around each frame."""
-    return np.lib.stride_tricks.sliding_window_view(np.pad(values, radius, "edge"), 2 * radius + 1)
+    """[2 * radius + 1, frames]: the values around each frame."""
+    padded = values.take(np.arange(-radius, len(values) + radius), mode="clip")
+    return np.lib.stride_tricks.sliding_window_view(padded, len(values))

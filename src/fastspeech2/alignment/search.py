@@ -53,14 +53,15 @@ def best_path(
         arrivals[after] = np.minimum(direct, usual)
         np.less(arrivals, totals, out=moved[t])
         np.minimum(arrivals, totals, out=totals)
-        paused = totals[lasts]
-        origins[t] = origin = paused.argmin()
-        landed = paused[origin] + landings
-        if optional:
-            passed[t, targets] = paused[sources] < landed[targets]
-            landed[targets] = np.minimum(paused[sources], landed[targets])
-        np.less(landed, paused, out=jumped[t])
-        totals[lasts] = np.minimum(paused, landed)
+        if optional or jump < np.inf:
+            paused = totals[lasts]
+            origins[t] = origin = paused.argmin()
+            landed = paused[origin] + landings
+            if optional:
+                passed[t, targets] = paused[sources] < landed[targets]
+                landed[targets] = np.minimum(paused[sources], landed[targets])
+            np.less(landed, paused, out=jumped[t])
+            totals[lasts] = np.minimum(paused, landed)
         totals += frame.take(states)
 
     totals[lasts] += pauses[gaps]

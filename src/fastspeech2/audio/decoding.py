@@ -4,7 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.util import find_spec
 from itertools import chain, groupby, islice
 from pathlib import Path
@@ -57,6 +57,13 @@ def duration(path: str | os.PathLike[str], max_seconds: int) -> float:
     """
     channels, rate = _decode(path, max_seconds)
     return len(channels) / rate
+
+
+def sample_rate(path: Path) -> int:
+    """Without decoding the whole file."""
+    with path.open("rb", buffering=0) as data, suppress(soundfile.SoundFileError):
+        return int(soundfile.info(data).samplerate)
+    return _decode(path, 1).rate
 
 
 def read_blocks(path: Path) -> Generator[Decoded, None, None]:

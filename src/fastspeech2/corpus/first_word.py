@@ -6,6 +6,7 @@ it hold a voice that no word accounts for, or fit better with a common word put 
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from tqdm import tqdm
@@ -21,6 +22,7 @@ from fastspeech2.text.symbols import SPACE, START
 
 COMMON_WORDS = 10  # of the corpus, each of which is tried
 OPENING_WORDS = 2
+SEARCHED_FRAMES, SEARCHED_FRAMES_PER_SYMBOL = 150, 15  # of the opening: ample for slow speech
 # Log likelihoods that a frame in a gap loses at most. A voice may be any word, so it fits a gap
 # only if it fits the transcript badly. Once the opening is known, a breath is free to lie in one.
 VOICE_LOSS, OTHER_SOUND_LOSS, BREATH_LOSS = 4.5, 6.0, 2.0
@@ -53,7 +55,10 @@ def _evidence(
     recording: Recording, symbols: list[str], aligner: Aligner, common: list[tuple[str, ...]]
 ) -> float:
     sample = recording.aligner_input()
-    is_voice = recording.sound().loud_voice()[sample.kept]
+    opening = [*symbols[1 : len(symbols_of(recording.clip.words[:OPENING_WORDS])) - 1], "."]
+    early = slice(SEARCHED_FRAMES + SEARCHED_FRAMES_PER_SYMBOL * len(opening))
+    is_voice = recording.sound().loud_voice()[sample.kept][early]
+    sample = replace(sample, frames=sample.frames[early], silent=sample.silent[early])
     losses = aligner.losses(sample).clip(max=MAX_FRAME_LOSS)
 
     def search(symbols: Sequence[str], most: Floats) -> tuple[Ints, float]:
@@ -65,7 +70,6 @@ def _evidence(
 
     places, _ = search(symbols, np.where(is_voice, VOICE_LOSS, OTHER_SOUND_LOSS))
     unknown = is_voice[places == 0].sum()
-    opening = [*symbols[1 : len(symbols_of(recording.clip.words[:OPENING_WORDS])) - 1], "."]
     is_voice = is_voice[places < len(opening)]
     most = np.where(is_voice, MAX_FRAME_LOSS, BREATH_LOSS)
     best = usual = search([START, *opening], most)[1]
