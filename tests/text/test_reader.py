@@ -1,5 +1,6 @@
 """Text in fragments takes work in proportion to its length, and is not held back for that."""
 
+import random
 from operator import length_hint
 
 import pytest
@@ -8,6 +9,7 @@ from fastspeech2 import InputError
 from fastspeech2.text import TextOptions, read_sentences
 from fastspeech2.text.languages import BRITISH, ENGLISH, front_end
 from fastspeech2.text.reader import Reader
+from fastspeech2.text.types import Token
 
 CHOICES = TextOptions(unreadable="describe")
 STREAMS = {
@@ -97,3 +99,16 @@ def test_the_first_sentence_of_a_whole_text_does_not_wait_for_the_rest(monkeypat
 def test_but_a_word_that_cannot_be_said_is_still_found_first(last):
     with pytest.raises(InputError, match="letters long|only English"):
         next(read_sentences("Go on. " * 100 + last))
+
+
+@pytest.mark.parametrize("language", [ENGLISH, BRITISH])
+def test_a_text_that_is_scanned_late_has_no_word_that_cannot_be_said(language):
+    english, rng = front_end(language), random.Random(0)
+    pieces = [*"aZ7.-/'$%@ΔΣμßﬃ½²…é", "www.", "No. ", "ab" * 25, "AB" * 25, "a" * 49]
+    pieces += [" ", "\n", "-\n", "\u00ad", "\u200b", "\u2009"] * 2
+    texts = [english.plain("".join(rng.choices(pieces, k=20))) for _ in range(300)]
+    late = [*filter(english.is_all_sayable, texts)]
+    assert 100 < len(late) < len(texts)
+    for text in late:
+        tokens = (Token(*span, spoken) for span, spoken in english.scan(text))
+        assert not any(map(english.why_unsayable, tokens)), text
