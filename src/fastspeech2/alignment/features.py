@@ -68,7 +68,7 @@ class AlignerFeatures(NamedTuple):
         """[frames]. A syllable outlasts a click, and is voiced or louder than breath."""
         held = _windows(self.energy, 3).min(0)
         voiced = _windows(self.pitch > 0, 2).all(0) & _above_floor(held)
-        return _windows(held >= held.max() - np.where(voiced, 30, 12), radius).any(0)
+        return _windows(held >= held.max() - np.where(voiced, 30, 12), radius).max(0)
 
 
 def fits(symbols: Sequence[str], frames: int) -> bool:

@@ -40,8 +40,8 @@ def shrink(
         half = ridge(name) * variances.mean() + 1e-12
         change = layer.weight - start[name + ".weight"].to(layer.weight)
         undone = change.double() @ (directions * half / (variances + half)) @ directions.T
-        layer.weight -= undone
-        layer.bias += undone @ mean
+        layer.weight.sub_(undone)
+        layer.bias.add_(undone @ mean)
 
 
 def _input_products(
