@@ -8,7 +8,7 @@ from typing import Any
 from fastspeech2.cli.corpus_options import add_corpus_options, base_and_language, traits_of
 from fastspeech2.cli.cut import add_cutting_options, corpus_for_training
 from fastspeech2.errors import InputError
-from fastspeech2.model.config import PRESETS, Config, stored
+from fastspeech2.model.config import FAST, PRESETS, Config, stored
 from fastspeech2.voices.file import VoiceFile
 
 JOB_OPTIONS = ("minutes", "steps", "about", "licence", "device", "overwrite", "encoding")
@@ -51,9 +51,9 @@ def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) ->
 
     if base and args.base and not is_whole(base):
         raise InputError(f"{args.base} is damaged: a weight is missing, or has the wrong shape")
-    # Whether to clean depends on the new corpus, and not on how the starting voice was trained.
-    own = replace(stored(base.config), cleaning=True) if base else PRESETS["fast"]
-    preset = PRESETS.get(args.preset, own if args.base else PRESETS["fast"])
+    # What to clean and what to learn depend on this run, and not on the starting voice's.
+    own = replace(stored(base.config), cleaning=True, wavenet_only=False) if base else FAST
+    preset = PRESETS.get(args.preset, own if args.base else FAST)
     config = configure(with_blocks_of(preset, own) if base else preset, changes)
     if base and args.base and (keys := misfits(base, config)):
         has = f"{keys[0]} = {getattr(own, keys[0])}"

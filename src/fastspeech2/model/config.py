@@ -9,7 +9,7 @@ from fastspeech2.voices.architecture import Architecture
 
 @dataclass(frozen=True)
 class Config(Architecture):
-    dropout: float = 0.15  # of the predictors, which overfit first
+    dropout: float = 0.15  # of the predictors, which overfit first; FFT blocks have at most 0.1
     optimiser: Literal["muon", "adam"] = "muon"
     learning_rate: float = 4e-3  # at its peak
     batch: int = 14  # slices in a step, over all processes
@@ -17,11 +17,13 @@ class Config(Architecture):
     slice_frames: int = 112  # through the decoder; 0 is the whole sentence
     wave_frames: int = 112  # of each slice, through the generator
     wavenet_share: float = 1 / 6  # of the slices, that go through it: each takes up to a gigabyte
+    wavenet_only: bool = False  # the rest of the model stays as in the starting voice
     band_weight: float = 0.0  # of a loss on mel bands, beside a WaveNet's STFT loss
+    shape_weight: float = 0.0  # of a loss on the shape of its voiced waveform
     adversarial_start: float = 0.25  # the share of the run before a WaveNet meets the discriminator
     averaging: float = 0.1  # the share of the steps so far that the weights are averaged over
     mixed_precision: bool = True
-    compile: bool = False  # a WaveNet's layers, on CUDA
+    compile: bool = False  # a WaveNet's layers
     held_out: int = 50  # clips, at most
     cleaning: bool = True  # of recordings with noise, echo or rumble
     seed: int = 0

@@ -19,7 +19,7 @@ class Decoder(nn.Module):
         self.speaker = nn.Embedding(speakers, width)
         self.speaker.weight.data *= 0.1
         self.stack = (
-            FFTStack(width, kernel, config.heads, blocks)
+            FFTStack(config, width, kernel, blocks)
             if not config.is_light
             else LightStack(config, speakers, width, kernel, "c" * blocks, config.decoder_expansion)
         )

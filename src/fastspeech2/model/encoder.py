@@ -26,7 +26,7 @@ class Encoder(nn.Module):
         kernel, layers = config.encoder_kernel, config.encoder_layers
         if not config.is_light:
             self.position = None
-            self.stack: nn.Module = FFTStack(width, kernel, config.heads, len(layers))
+            self.stack: nn.Module = FFTStack(config, width, kernel, len(layers))
         else:
             self.position = nn.Linear(3, width)
             self.stack = LightStack(

@@ -68,6 +68,9 @@ class FastSpeech2(nn.Module):
                 self.vocoder = Vocoder(config)
         else:
             self.mel_postfilter = MelPostfilter()
+        if config.wavenet_only:
+            for part in filter(None, (self.encoder, self.adaptor, self.decoder)):
+                part.requires_grad_(False)
         self.register_buffer("centres", torch.tensor(centres).float(), persistent=False)
 
     def forward(self, x: Inputs) -> Outputs:
@@ -83,12 +86,8 @@ class FastSpeech2(nn.Module):
 
         if not self.config.has_generator:
             samples = None
-        elif self.config.has_wavenet:  # as a vocoder it learns from the true mels
-            features = x.mel if self.config.outputs_mel else self._for_each_frame(hidden)
-            sounds = len(x.window)
-            features = self.wavenet.upsample.in_context(features[:sounds], mask[:sounds])
-            samples = self.wavenet(pick(features, x.window) * x.window_mask, x.noise)
-            samples = samples * x.window_mask[..., 0].repeat_interleave(HOP, 1)
+        elif self.config.has_wavenet:
+            samples = self.wavenet_samples(x, self._for_each_frame(hidden))
         else:
             if self.config.outputs_mel:  # this one learns from the mels that it will be given
                 assert mel is not None
@@ -97,6 +96,17 @@ class FastSpeech2(nn.Module):
             filters = pick(filters.flatten(2), x.window).reshape(len(mask), -1, filters.shape[3])
             samples = self.generator(x.pulses, x.noise, filters, self.postfilter(), x.window_mask)
         return Outputs(log_durations, variances, mel, samples)
+
+    def wavenet_samples(self, x: Inputs, states: Tensor | None = None) -> Tensor:
+        """The WaveNet's part of `forward`. states: `frame_states`, if they are known already."""
+        if self.config.outputs_mel:  # as a vocoder it learns from the true mels
+            features = x.mel
+        else:
+            features = self.frame_states(x) if states is None else states
+        sounds = len(x.window)
+        features = self.wavenet.upsample.in_context(features[:sounds], x.frame_mask[:sounds])
+        samples = self.wavenet(pick(features, x.window) * x.window_mask, x.noise)
+        return samples * x.window_mask[..., 0].repeat_interleave(HOP, 1)
 
     def frame_states(self, x: Inputs) -> Tensor:
         """[slices, frames, width]: what `forward` gives the waveform decoder."""

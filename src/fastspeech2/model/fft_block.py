@@ -4,22 +4,23 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from fastspeech2.model.config import Config
 from fastspeech2.model.layers import Conv, Stack, masked
 
-DROPOUT = 0.1
+MAX_DROPOUT = 0.1
 
 
 class FFTBlock(nn.Module):
     """Self-attention, then two convolutions; each is added to its input and normalised."""
 
-    def __init__(self, width: int, kernel: int, heads: int):
+    def __init__(self, width: int, kernel: int, heads: int, dropout: float):
         super().__init__()
         self.heads = heads
         self.query, self.key, self.value, self.out = (nn.Linear(width, width) for _ in range(4))
         self.expand = Conv(width, 4 * width, kernel)
         self.reduce = nn.Linear(4 * width, width)  # a convolution of kernel 1
         self.attention_norm, self.conv_norm = nn.LayerNorm(width), nn.LayerNorm(width)
-        self.dropout = nn.Dropout(DROPOUT)
+        self.dropout = nn.Dropout(min(dropout, MAX_DROPOUT))
 
     def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:
         query, key, value = (  # [batch, heads, time, width / heads]
@@ -38,8 +39,9 @@ class FFTStack(Stack):
 
     rates: Tensor
 
-    def __init__(self, width: int, kernel: int, heads: int, blocks: int):
-        super().__init__([FFTBlock(width, kernel, heads) for _ in range(blocks)])
+    def __init__(self, config: Config, width: int, kernel: int, blocks: int):
+        sizes = width, kernel, config.heads
+        super().__init__([FFTBlock(*sizes, config.dropout) for _ in range(blocks)])
         self.register_buffer("rates", 1e-4 ** (torch.arange(0, width, 2) / width), persistent=False)
 
     def forward(self, x: Tensor, mask: Tensor | None, speaker: Tensor) -> Tensor:

@@ -69,7 +69,7 @@ class Hardware:
         for part in module.modules():
             if isinstance(part, Mixed):
                 part.is_mixed = config.mixed_precision and self.has_bfloat16
-            if isinstance(part, GatedLayer) and config.compile and self.device.type == "cuda":
+            if isinstance(part, GatedLayer) and config.compile and self.device.type != "mps":
                 part.gate = torch.compile(part.gate, dynamic=False)  # type: ignore[method-assign]
         if self.processes == 1:
             return module

@@ -16,6 +16,7 @@ from fastspeech2.training.spectral_losses import (
     constant,
     masked_mean,
     multi_resolution,
+    shape_error,
 )
 
 # Any other loss has the weight 1.
@@ -36,9 +37,13 @@ class Objective(nn.Module):
     def __init__(self, model: FastSpeech2, adaptation: Adaptation | None = None):
         super().__init__()
         self.model = model
-        self.weights = AUDIO_WEIGHTS | LIGHT_WEIGHTS if model.config.is_light else AUDIO_WEIGHTS
-        if model.config.has_wavenet:
-            self.weights = self.weights | {"bands": model.config.band_weight}
+        config = model.config
+        self.weights = AUDIO_WEIGHTS | LIGHT_WEIGHTS if config.is_light else AUDIO_WEIGHTS
+        if config.has_wavenet:
+            self.weights = self.weights | {
+                "bands": config.band_weight,
+                "shape": config.shape_weight,
+            }
         self.floor = POWER_FLOOR
         if adaptation:
             self.weights, self.floor = self.weights | adaptation.weights, adaptation.power_floor
@@ -46,10 +51,13 @@ class Objective(nn.Module):
 
     def forward(self, batch: Batch, is_adversarial: bool = False) -> dict[str, Tensor]:
         """Each loss, and their weighted `total`."""
-        out = self.model(batch.inputs)
-        parts = self._frame_losses(out, batch)
-        if out.samples is not None:
-            parts |= self._sound_losses(out.samples, batch, is_adversarial)
+        if self.model.config.wavenet_only:
+            parts, samples = {}, self.model.wavenet_samples(batch.inputs)
+        else:
+            out = self.model(batch.inputs)
+            parts, samples = self._frame_losses(out, batch), out.samples
+        if samples is not None:
+            parts |= self._sound_losses(samples, batch, is_adversarial)
         weighted = [self.weights.get(name, 1.0) * loss for name, loss in parts.items()]
         return parts | {"total": torch.stack(weighted).sum()}
 
@@ -63,14 +71,17 @@ class Objective(nn.Module):
             output, recorded = (
                 below(x, batch.tops, config.sample_rate) for x in (output, recorded)
             )
+        given, frames = batch.inputs, batch.inputs.window_mask[..., 0]
         if config.has_source_filter:
-            given = batch.inputs
             periods = given.contours.voicing * config.sample_rate / given.contours.pitch
             periods = periods.gather(1, given.window)
-            return banded(output, recorded, given.window_mask[..., 0], periods, self.floor)
+            return banded(output, recorded, frames, periods, self.floor)
         parts = {"stft": multi_resolution(output, recorded)}
         if config.band_weight:
-            parts["bands"] = band_error(output, recorded, batch.inputs.window_mask[..., 0])
+            parts["bands"] = band_error(output, recorded, frames)
+        if config.shape_weight:
+            voiced = frames * given.contours.voicing.gather(1, given.window)
+            parts["shape"] = shape_error(output, recorded, voiced)
         return parts | self._adversarial(output, recorded) if is_adversarial else parts
 
     def _frame_losses(self, out: Outputs, batch: Batch) -> dict[str, Tensor]:

@@ -61,6 +61,8 @@ class Optimiser:
         self.parts: dict[str, list[Tensor]] = {}
         is_muon = self.config.optimiser == "muon"
         for name, p in model.named_parameters():
+            if not p.requires_grad:
+                continue
             if is_muon and ".blocks." in name and p.ndim > 1 and p.shape[1] > 1:
                 self.matrices.append(p)
             else:

@@ -21,7 +21,7 @@ from fastspeech2.training.warm_start import inherit
 from fastspeech2.voices.file import UNKNOWN, VoiceFile
 from fastspeech2.voices.speakers import Speaker
 
-FORMAT = 7  # of checkpoints
+FORMAT = 8  # of checkpoints
 MODELS = ("model", "average", "best")
 CPU = torch.device("cpu")
 
@@ -68,7 +68,11 @@ class Run:
     def update_average(self) -> None:
         """Averaging cancels the noise of single steps, as lowering the rate at the end does."""
         share = 1 / (1 + self.config.averaging * self.step)
-        torch._foreach_lerp_([*self.average.parameters()], [*self.model.parameters()], share)
+        average, latest = (
+            [p for p in model.parameters() if p.requires_grad]
+            for model in (self.average, self.model)
+        )
+        torch._foreach_lerp_(average, latest, share)
 
     def keep_best(self) -> None:
         self.best.load_state_dict(self.average.state_dict())

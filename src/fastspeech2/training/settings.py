@@ -19,6 +19,7 @@ RANGES = {  # of numbers; any other is a size
     "learning_rate": (1e-7, 0.1),
     "wavenet_share": (0.001, 1),
     "band_weight": (0, 100),
+    "shape_weight": (0, 100),
     "upsampler_kernel": (0, 9),  # speaking gives it the context of no more
     "adversarial_start": (0, 1),
     "averaging": (0, 1),
@@ -116,6 +117,7 @@ def _check(config: Config) -> None:
         ),
         "stride must be 1, 2 or 4": config.stride in (1, 2, 4),
         "voiced_band must be a multiple of 0.125": config.voiced_band % 0.125 == 0,
+        "wavenet_only needs generator = wavenet": config.has_wavenet or not config.wavenet_only,
         "the mel route needs its mel_decoder": config.mel_decoder or not config.outputs_mel,
         f"generator = none needs route = mel and sample_rate = {PAPER_RATE}, as paper has": (
             config.has_generator or (config.outputs_mel and config.sample_rate == PAPER_RATE)
