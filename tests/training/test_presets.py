@@ -107,6 +107,28 @@ def test_it_records_what_it_heard_and_can_be_trained_further(
     assert not np.array_equal(new.weights[name], old.weights[name])
 
 
+def test_its_wavenet_can_learn_alone(trained, corpus, tmp_path, monkeypatch, fails):
+    path, config = trained
+    old, alone, again = VoiceFile.load(path), tmp_path / "alone.voice", tmp_path / "again.voice"
+    command = ["train", str(corpus / "high"), "--steps", "2"]
+    options = ["-o", str(alone), "--set", "wavenet_only=true", "--set", "shape_weight=1"]
+    if not config.has_wavenet:
+        assert "needs generator = wavenet" in fails(*command, *options, "--from", str(path))
+        return
+    for start in (["--preset", "paper"], ["--from", str(path), "--set", "energy=none"]):
+        assert "needs --from a voice" in fails(*command, *options, *start)
+
+    def changed_parts(voice):
+        new = VoiceFile.load(voice).weights
+        return {n.split(".")[0] for n, x in old.weights.items() if not np.array_equal(new[n], x)}
+
+    monkeypatch.setattr("fastspeech2.training.train.export_graphs", lambda model: old.graphs)
+    assert main([*command, *options, "--from", str(path)]) == 0
+    assert changed_parts(alone) == {"wavenet", "discriminator"}
+    assert main([*command, "-o", str(again), "--from", str(alone)]) == 0
+    assert "encoder" in changed_parts(again)
+
+
 def test_a_voice_with_no_vocoder_keeps_its_last_model_and_speaks_through_another(
     longer_corpus, tmp_path, monkeypatch, fails, capsys
 ):

@@ -86,6 +86,7 @@ def test_a_checkpoint_of_format_6_keeps_its_upsampler_and_its_moments(voice):
     state = torch.load(BytesIO(old.to_bytes()))
     for key in ("upsampler_kernel", "wavenet_share", "band_weight", "compile"):
         del state["config"][key]
+    del state["config"]["wavenet_only"], state["config"]["shape_weight"]  # from format 8
     adam = state["optimiser"]["adam"]  # which had a single group
     adam["param_groups"] = [adam["param_groups"][0] | {"params": sorted(adam["state"])}]
     torch.save(state | {"format": 6}, data := BytesIO())

@@ -47,7 +47,7 @@ def train(args: Namespace) -> None:
 
 def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) -> Config:
     from fastspeech2.training.settings import configure
-    from fastspeech2.training.warm_start import is_whole, misfits, with_blocks_of
+    from fastspeech2.training.warm_start import has_same_parts, is_whole, misfits, with_blocks_of
 
     if base and args.base and not is_whole(base):
         raise InputError(f"{args.base} is damaged: a weight is missing, or has the wrong shape")
@@ -55,6 +55,8 @@ def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) ->
     own = replace(stored(base.config), cleaning=True, wavenet_only=False) if base else FAST
     preset = PRESETS.get(args.preset, own if args.base else FAST)
     config = configure(with_blocks_of(preset, own) if base else preset, changes)
+    if config.wavenet_only and not (args.base and has_same_parts(own, config)):
+        raise InputError("wavenet_only needs --from a voice that has the rest of this model")
     if base and args.base and (keys := misfits(base, config)):
         has = f"{keys[0]} = {getattr(own, keys[0])}"
         raise InputError(f"{args.base} has {has}, and another model must start --from scratch")

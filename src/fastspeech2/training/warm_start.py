@@ -35,6 +35,12 @@ def misfits(voice: VoiceFile, config: Config) -> list[str]:
     return [key for key, value in blocks_of(config).items() if value != own[key]]
 
 
+def has_same_parts(old: Config, new: Config) -> bool:
+    """Whether the old model has all that comes before the new one's WaveNet."""
+    has_decoder = old.mel_decoder or not new.mel_decoder
+    return has_decoder and (old.pitch, old.energy) == (new.pitch, new.energy)
+
+
 def is_whole(voice: VoiceFile) -> bool:
     """Whether it has every weight of its model, even those that speaking does not need."""
     speakers = [1.0] * len(voice.weights["encoder.speaker.weight"])
