@@ -9,12 +9,13 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
+from stage import train_once
+
 from fastspeech2.evaluation.evaluate import evaluate
 from fastspeech2.model.config import PRESETS
 from fastspeech2.training.job import TrainingJob
-from fastspeech2.training.train import train
 
-# Smaller steps than the preset's, so that two cores train them all in about an hour.
+# Smaller steps than the preset's, so that two cores train them all in minutes.
 BASELINE = replace(
     PRESETS["fast"], pitch="wavelet", batch=8, cpu_batch=8, wave_frames=48, averaging=0
 )
@@ -46,8 +47,7 @@ def measure(corpus: Path, folder: Path, name: str, steps: int) -> None:
     job = TrainingJob(
         corpus, folder / f"{name}.voice", replace(BASELINE, **SYSTEMS[name]), steps=steps
     )
-    if not job.output.exists():
-        train(job)
+    train_once(job)
     if not (figures := folder / f"{name}.json").exists():
         figures.write_text(evaluate(job.output, corpus).to_json())
 
@@ -63,11 +63,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("folder", type=Path, help="for the voices and their figures")
-    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--steps", type=int, default=1200)
     parser.add_argument("--only", nargs="*", choices=SYSTEMS, default=list(SYSTEMS))
     args = parser.parse_args()
     logging.basicConfig(format="%(message)s")
-    args.folder.mkdir(parents=True, exist_ok=True)
     for name in args.only:
         measure(args.corpus, args.folder, name, args.steps)
 

@@ -38,6 +38,7 @@ MELS = replace(
     cleaning=False,
 )
 SHORT_KERNELS = replace(MELS, encoder_kernel=3, decoder_kernel=5, learning_rate=2e-3)
+RECORDED = replace(MELS, learning_rate=2e-4)  # gently, since there are so few recordings
 PWG = replace(
     MELS,
     generator="wavenet",
@@ -51,10 +52,11 @@ PWG = replace(
     wave_frames=32,
     band_weight=2.0,
     shape_weight=3.0,
-    adversarial_start=1.0,
+    adversarial_start=0.5,
     averaging=0.02,
     compile=True,
 )
+DIRECT = replace(PWG, route="direct", learning_rate=4e-3, shape_weight=0.0, adversarial_start=0.75)
 
 
 def grown(voice: VoiceFile, config: Config) -> VoiceFile:

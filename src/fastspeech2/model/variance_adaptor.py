@@ -20,6 +20,9 @@ from fastspeech2.model.predictors import (
 )
 
 GLIDE_FRAMES = 7  # frames over which a source moves from one phoneme's pitch to the next
+# The paper's predictor cannot tell the middle frames of a phoneme apart, so its pitch is a staircase,
+# which the decoder has never been given. It is smoothed twice over about a phoneme's frames.
+SMOOTHING_FRAMES = 11
 
 
 class VarianceAdaptor(nn.Module):
@@ -91,9 +94,13 @@ class VarianceAdaptor(nn.Module):
 
     def contours(self, variances: Variances, centre: Tensor) -> Contours:
         """The reverse of `targets`, for whole utterances."""
-        config, pitch = self.config, variances.pitch[..., 0]
+        config, components = self.config, variances.pitch
+        if not config.is_light and config.pitch != "phoneme":
+            for _ in range(2):
+                components = moving_mean(components.mT, None, SMOOTHING_FRAMES).mT
+        pitch = components[..., 0]
         if config.pitch == "wavelet":
-            pitch = wavelets.invert(variances.pitch, variances.moments)
+            pitch = wavelets.invert(components, variances.moments)
         elif config.pitch == "phoneme" and config.has_source_filter:
             pitch = moving_mean(pitch[:, None], None, GLIDE_FRAMES)[:, 0]
         if not config.is_light:

@@ -79,10 +79,12 @@ class Objective(nn.Module):
         parts = {"stft": multi_resolution(output, recorded)}
         if config.band_weight:
             parts["bands"] = band_error(output, recorded, frames)
-        if config.shape_weight:
+        if is_adversarial:
+            return parts | self._adversarial(output, recorded)
+        if config.shape_weight:  # until the discriminator takes over
             voiced = frames * given.contours.voicing.gather(1, given.window)
             parts["shape"] = shape_error(output, recorded, voiced)
-        return parts | self._adversarial(output, recorded) if is_adversarial else parts
+        return parts
 
     def _frame_losses(self, out: Outputs, batch: Batch) -> dict[str, Tensor]:
         model, given, predicted = self.model, batch.inputs, out.variances
