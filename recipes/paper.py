@@ -6,6 +6,7 @@ Run it again to resume.
 
 import argparse
 import logging
+import math
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import numpy as np
 from paper_corpus import render
 from paper_results import judge, plot
 from script import script
+from stage import train_once
 
 from fastspeech2 import Voice
 from fastspeech2.inference.runtime import Runtime
@@ -20,7 +22,6 @@ from fastspeech2.inference.vocoder import Vocoder
 from fastspeech2.model.config import PRESETS, Config, stored
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.training.job import TrainingJob
-from fastspeech2.training.train import train
 from fastspeech2.voices.catalog import DEFAULT
 from fastspeech2.voices.file import VoiceFile
 
@@ -57,6 +58,7 @@ PWG = replace(
     compile=True,
 )
 DIRECT = replace(PWG, route="direct", learning_rate=4e-3, shape_weight=0.0, adversarial_start=0.75)
+PUBLISHED_WAVENETS = {"wavenet_width": 64, "wavenet_layers": 30, "batch": 8, "wave_frames": 48}
 
 
 def grown(voice: VoiceFile, config: Config) -> VoiceFile:
@@ -67,3 +69,59 @@ def grown(voice: VoiceFile, config: Config) -> VoiceFile:
         margins = (np.array(shapes[name].shape) - weight.shape) // 2
         weights[name] = np.pad(weight, np.stack([margins, margins], 1))
     return replace(voice, config=asdict(config), weights=weights)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("recordings", type=Path, help="some of LJSpeech")
+    parser.add_argument("folder", type=Path, help="for the corpus, the voices and the results")
+    parser.add_argument("--transcripts", type=Path, required=True, help="LJSpeech's metadata.csv")
+    parser.add_argument("--vocoder", type=Path, required=True, help="from `fastspeech2 vocoder`")
+    parser.add_argument("--test", type=Path, required=True, help="sentences to measure it on")
+    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
+    parser.add_argument("--hold-out", type=Path, nargs="*", default=[], help="more to keep out")
+    parser.add_argument("--minutes", type=float, default=360, help="of the teacher's speech")
+    parser.add_argument("--longer", type=float, default=1, help="a factor on each stage's steps")
+    parser.add_argument("--published-wavenets", action="store_true", help="which need a GPU")
+    args = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("fastspeech2").setLevel(logging.INFO)
+    sentences = [line for line in args.test.read_text("utf-8-sig").splitlines() if line.strip()]
+    Vocoder(args.vocoder, Runtime())  # so that a wrong one fails now
+    folder, rendered = args.folder, args.folder / "rendered" / "ljspeech"
+
+    def learn(
+        name: str, config: Config, steps: int, base: VoiceFile, corpus: Path = rendered
+    ) -> TrainingJob:
+        if config.has_wavenet and args.published_wavenets:
+            config = replace(config, **PUBLISHED_WAVENETS)
+        job = TrainingJob(corpus, folder / f"{name}.voice", config, base=base, is_base_chosen=False)
+        shared = "features" if corpus == rendered else f"{name}-features"
+        train_once(replace(job, steps=math.ceil(steps * args.longer) or None), shared)
+        return job
+
+    def voice(job: TrainingJob) -> VoiceFile:
+        return VoiceFile.load(job.output)
+
+    bundled = VoiceFile.load(DEFAULT)
+    adapting = replace(stored(bundled.config), cleaning=False)
+    teacher = learn("teacher", adapting, 0, bundled, args.recordings)  # as long as usual
+    if not (rendered / "metadata.csv").exists():
+        _, lines = script(args.transcripts, args.wordnet, [args.test, *args.hold_out], 0)
+        render(Voice.load(teacher.output), rendered, lines, args.minutes)
+
+    short = learn("short", SHORT_KERNELS, 2400, voice(teacher))  # it takes only the aligner
+    mels = learn("mels", MELS, 600, grown(voice(short), MELS))
+    finished = learn("hifigan", RECORDED, 30, voice(mels), args.recordings)
+    pwg = learn("pwg", PWG, 16_000, voice(mels))
+    direct = learn("2s", DIRECT, 5000, voice(pwg))
+
+    for name, jobs in {"hifigan": [short, mels, finished], "pwg": [pwg], "2s": [direct]}.items():
+        (results := folder / name).mkdir(exist_ok=True)
+        plot(jobs, results / "learning-curve.png")
+        vocoder = None if jobs[-1].config.has_generator else args.vocoder
+        print(f"{name}: {judge(Voice.load(jobs[-1].output, vocoder=vocoder), sentences, results)}")
+
+
+if __name__ == "__main__":
+    main()

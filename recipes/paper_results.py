@@ -51,7 +51,7 @@ def plot(jobs: list[TrainingJob], path: Path) -> None:
                 axes.axvline(before, color="grey", linestyle=":")
         axes.set(title=f"{loss} loss", ylim=(0, 2.5 * values[-1]))
     lines = figure.axes[0].lines[:3]
-    labels = ["training", "held out", "recordings begin"][: len(lines)]
+    labels = ["training", "held out", "a new stage"][: len(lines)]
     figure.legend(lines, labels, loc="outside right")
     figure.supxlabel("step")
     figure.savefig(path, dpi=90)
