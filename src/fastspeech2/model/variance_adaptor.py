@@ -20,8 +20,8 @@ from fastspeech2.model.predictors import (
 )
 
 GLIDE_FRAMES = 7  # frames over which a source moves from one phoneme's pitch to the next
-# The paper's predictor cannot tell the middle frames of a phoneme apart, so its pitch is a staircase,
-# which the decoder has never been given. It is smoothed twice over about a phoneme's frames.
+# The paper's predictor cannot tell a phoneme's middle frames apart, so its pitch is a staircase,
+# which the decoder has never been given. It is smoothed twice, over about a phoneme's length.
 SMOOTHING_FRAMES = 11
 
 
