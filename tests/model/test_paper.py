@@ -15,7 +15,7 @@ from fastspeech2.audio.spectra import FRAME, HOP
 from fastspeech2.inference.wavenet import CONTEXT_FRAMES
 from fastspeech2.model import wavelets
 from fastspeech2.model.config import PRESETS
-from fastspeech2.model.contours import Contours
+from fastspeech2.model.contours import Contours, Variances
 from fastspeech2.model.embeddings import Bins
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.model.length_regulator import Grid
@@ -220,6 +220,15 @@ def test_perfect_predictions_give_back_the_contours(sentence, config):
     back = adaptor.contours(adaptor.targets(true, batch.components, batch.moments, centre), centre)
     assert (back.pitch / true.pitch).log2().abs().mean() < 0.5 / 12
     assert (back.energy - true.energy)[true.energy > -68].abs().max() < 0.01
+
+
+def test_only_the_papers_predicted_pitch_has_its_steps_smoothed():
+    stairs = torch.arange(80).div(20).floor()[None, :, None]
+    guess = Variances(stairs, torch.zeros(1, 2), torch.ones(1, 80), torch.zeros(1, 80))
+    light, smooth = (build(config).adaptor.smoothed(guess).pitch for config in (FAST, PAPER))
+    assert light.equal(stairs)
+    assert smooth.diff(dim=1).max() < 0.1
+    assert smooth[0, [0, 30, 79], 0].tolist() == pytest.approx([0, 1, 3], abs=0.02)
 
 
 @pytest.mark.parametrize("config", [FAST_MEL, PAPER_2S])

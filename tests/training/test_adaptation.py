@@ -141,6 +141,22 @@ def test_shrinking_keeps_a_change_only_where_the_inputs_varied():
     torch.testing.assert_close(model(inputs).mean((0, 1, 2)), mean, atol=1e-3, rtol=0)
 
 
+def test_shrinking_reaches_every_layer_of_a_block(corpus, tmp_path):
+    run, clips = set_up(job_for(corpus / "low", tmp_path))
+    batch = Batches(clips.learned, run.config, run.symbols, ["low"])[[0, 1], 0]
+    layers = {
+        name: layer
+        for name, layer in run.best.named_modules()
+        if ".blocks." in name and isinstance(layer, nn.Linear)
+    }
+    for layer in layers.values():
+        layer.weight.data += 0.01 * torch.randn_like(layer.weight)
+    shrink(run.best, run.start, [batch.inputs], lambda name: 1e6)
+    assert any(name.endswith("query") for name in layers)
+    for name, layer in layers.items():
+        torch.testing.assert_close(layer.weight, run.start[name + ".weight"], atol=1e-4, rtol=0)
+
+
 def test_a_flat_melody_is_widened_and_nothing_else_changes(corpus, aligned):
     head = {HEAD + name: BASE.weights[HEAD + name].copy() for name in ("weight", "bias")}
     for tensor in head.values():

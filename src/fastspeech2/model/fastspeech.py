@@ -124,6 +124,7 @@ class FastSpeech2(nn.Module):
     ) -> tuple[Tensor, ...]:
         """The sentence's pitch, voicing and energy."""
         variances = self.adaptor.predict(states, Grid(durations, frames, owners), shares)
+        variances = self.adaptor.smoothed(variances)
         pitch, voicing, energy = self.adaptor.contours(variances, shares @ self.centres)
         if not self.config.has_generator:  # voicing a frame in doubt helps only a pulse train
             voicing = voicing.round()

@@ -48,9 +48,7 @@ class Attention(nn.Module):
 
     def forward(self, x: Tensor, mask: Tensor | None, affine: Affine) -> Tensor:
         batch, _, time, width = x.shape
-        layers = self.query, self.key, self.value  # an exported graph joins them only once
-        weight, shift = torch.cat([y.weight for y in layers]), torch.cat([y.bias for y in layers])
-        h = functional.linear(normalise(x, affine), weight, shift)
+        h = self._project(normalise(x, affine))
         h = h.reshape(batch, -1, 3 * self.heads, width // self.heads).transpose(1, 2)
         query, key, value = torch.split(h, self.heads, 1)  # [batch, heads, time, width / heads]
         steps = torch.arange(time, dtype=torch.float32, device=x.device)
@@ -60,6 +58,14 @@ class Attention(nn.Module):
             bias = bias - 1e9 * (1 - mask.mT)
         weights = (query @ key.mT * query.shape[3] ** -0.5 + bias).softmax(3)
         return x + self.out((weights @ value).transpose(1, 2).reshape(batch, 1, -1, width))
+
+    def _project(self, x: Tensor) -> Tensor:
+        """Queries, keys and values, side by side. An exported graph has one product for all."""
+        layers = self.query, self.key, self.value
+        if not torch.compiler.is_exporting():  # hooks see only a layer that is called
+            return torch.cat([layer(x) for layer in layers], -1)
+        weight, shift = torch.cat([y.weight for y in layers]), torch.cat([y.bias for y in layers])
+        return functional.linear(x, weight, shift)
 
 
 class LightStack(Mixed):

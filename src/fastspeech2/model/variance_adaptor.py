@@ -77,6 +77,14 @@ class VarianceAdaptor(nn.Module):
         moments = (moments * real).sum(1) / real.sum(1)
         return Variances(pitch, moments, (2 * voicing[..., 0]).sigmoid(), energy[..., 0])
 
+    def smoothed(self, variances: Variances) -> Variances:
+        """A whole utterance's predictions, as they are spoken."""
+        pitch = variances.pitch
+        if not self.config.is_light and self.config.pitch != "phoneme":
+            for _ in range(2):
+                pitch = moving_mean(pitch.mT, None, SMOOTHING_FRAMES).mT
+        return variances._replace(pitch=pitch)
+
     def targets(
         self, contours: Contours, components: Tensor, moments: Tensor, centre: Tensor
     ) -> Variances:
@@ -95,9 +103,6 @@ class VarianceAdaptor(nn.Module):
     def contours(self, variances: Variances, centre: Tensor) -> Contours:
         """The reverse of `targets`, for whole utterances."""
         config, components = self.config, variances.pitch
-        if not config.is_light and config.pitch != "phoneme":
-            for _ in range(2):
-                components = moving_mean(components.mT, None, SMOOTHING_FRAMES).mT
         pitch = components[..., 0]
         if config.pitch == "wavelet":
             pitch = wavelets.invert(components, variances.moments)
