@@ -1,5 +1,7 @@
 """Numbers with primes, which are mostly typed as quotation marks: 52°31' N, 1'23"45, 5'8", 55"."""
 
+import re
+
 from fastspeech2.text.cldr.amounts import Amounts
 from fastspeech2.text.cldr.numbers import Number
 from fastspeech2.text.cldr.rule import END, Match, any_of, joined, neighbours, rule
@@ -9,6 +11,10 @@ from fastspeech2.text.cldr.times import DURATIONS, SIXTY
 PRIME, DOUBLE_PRIME = "['′](?!['′])", "(?:[\"”″]|''|′′)"
 DEGREE, FOOT, INCH = "angle-degree", "length-foot", "length-inch"
 HOURS, MINUTES, SECONDS = DURATIONS
+# An opening mark that nothing has closed. An apostrophe inside a word closes nothing.
+OPEN_SINGLE = re.compile(r"(?<!\w)['‚](?=\S)(?:[^']|\b'\b)*\Z")
+OPEN_DOUBLE = re.compile(r"""(?<![\w.,!?])(?:["“„]|'')(?:[^"“”„']|'(?!'))*\Z""")
+MAX_QUOTED_CHARACTERS = 300
 
 
 class Primes:
@@ -52,5 +58,8 @@ class Primes:
 
     def _alone(self, match: Match) -> str | None:
         """Only the neighbours tell minutes or inches from the end of a quotation."""
+        quotation, at = OPEN_SINGLE if match[2] else OPEN_DOUBLE, match.start()
+        if quotation.search(match.string, max(at - MAX_QUOTED_CHARACTERS, 0), at):
+            return None
         cues, unit = (self.table.minute_cues, MINUTES) if match[2] else (self.table.inch_cues, INCH)
         return self._counts(match, unit) if mentions(cues, neighbours(match)) else None
