@@ -35,8 +35,7 @@ def rules(table: Table) -> list[Rule]:
         _rule(table.final_abbreviations, FINAL_POINT, f"(?!{name})"),
         _rule(table.abbreviations, r"\.", rf"(?!(?<=\w ){name})"),  # "Z. B." may open a sentence
         rule(
-            rf"(?={CAPITAL}|\w+\. ?\d)([^\W\d]{{2,30}}?)"  # a street, and not "gestr."
-            rf"({any_of(key[:-1] for key in endings)}){FINAL_POINT}",
+            rf"([^\W\d]{{2,30}}?)({any_of(key[:-1] for key in endings)}){FINAL_POINT}",
             lambda match: match[1] + endings[match[2] + "."],
         ),
         rule(
