@@ -28,8 +28,7 @@ FRACTION = (
 NOUN = rf"(?:(?![\d_¼-¾])[{IN_WORD}]){{2,20}}"
 # "1905 A. Einstein" has no amperes. A round number, as in "2000 W.", is more often an amount.
 INITIAL_AFTER_YEAR = rf"(?<=\b(?:1[5-9]|20)(?![05]0)\d\d ){CAPITAL}\.[ -]?{CAPITAL}"
-# House 23/A and seat 12A have no amperes either.
-LETTER_OF_NUMBER = r"(?<=\d)(?<![.,]\d)(?<![.,]\d\d)/?A\b"
+LETTER_OF_HOUSE = r"(?<=\d)/A\b"  # nor has house 23/A
 MAX_ROUND_DIGITS = 7  # a longer number without groups, a unit or three final zeros is a code
 MANY = 2  # a count that takes the plural
 
@@ -54,14 +53,19 @@ class Amounts:
             rf"(?:(?P<low>{number}) ?{DASH} ?(?!\d\d?(?::|\.\d\d?\.)\d))?(?P<number>{number}))"
             rf"(?:[,.][-–]{{1,2}}(?!\w)|/-)?"  # 5,- €
             rf"(?: ?(?P<scale>{scale})(?: {of}(?= {currency}))?)?"
-            rf"(?:[ -]?(?!{INITIAL_AFTER_YEAR}|{LETTER_OF_NUMBER})"
-            rf"(?P<unit>{units.pattern})(?!(?<=\bA) \d))?"
-            rf"(?:(?!{LETTER_OF_NUMBER}) ?/ ?"
+            rf"(?:[ -]?(?!{INITIAL_AFTER_YEAR})(?P<unit>{units.pattern})(?!(?<=\bA) \d))?"
+            rf"(?:(?!{LETTER_OF_HOUSE}) ?/ ?"
             rf"(?:(?P<divisor>{units.pattern})|(?P<noun>{NOUN}){END}))?",
             self._read,
         )
+        self.before_homograph = rule(
+            rf"(?<![A-Z\d])(?<!\d[.,])(?:(?P<low>\d{{1,4}}){DASH})?(?P<number>\d{{1,4}})"
+            r"(?P<sign>)(?P<scale>)(?= ?(?P<symbol>[A-Za-z]{1,2})\b)",
+            self._before_homograph,
+        )
         self.mixed = rule(
-            rf"(?P<whole>\d\d?)(?: 1/2| ?½) (?:(?P<unit>{units.pattern})|(?P<noun>{NOUN}){END})",
+            rf"(?P<whole>\d\d?)(?: 1/2| ?½) (?:(?P<unit>{units.pattern})|(?P<noun>{NOUN}){END})"
+            r"(?! ?/)",
             self._mixed,
         )
         # These can be nothing else, even without a number: "in km/h", "CO2 in ppm".
@@ -94,6 +98,13 @@ class Amounts:
             divisor and joined(self.table.joiners["per"], divisor),
         )
 
+    def _before_homograph(self, match: Match) -> str | None:
+        """Seat 12A has no amperes, and "nel 2020 ha vinto" no hectares."""
+        kind = self.table.unit_homographs.say(
+            before=before(match), after=after(match), **match.groupdict()
+        )
+        return self._number(match, None) if kind == "word" else None
+
     def _name(self, symbol: str | None, count: Decimal | int) -> str:
         if not symbol or symbol.rstrip(".") in self.units.currency_words:
             return (symbol or "").rstrip(".")
@@ -125,7 +136,7 @@ class Amounts:
         whole = match["whole"]
         noun = match["noun"] or self._name(match["unit"], int(whole))
         count = joined(self.numbers.cardinal(Number(whole), after=noun), noun)
-        return self.table.mixed.say(whole=whole, after=noun, count=count)
+        return self.table.mixed.say(noun=noun, count=count)
 
     def _number(self, match: Match, symbol: str | None) -> str:
         number, context = self.numbers.parse(match["number"]), (before(match), after(match))
@@ -146,7 +157,7 @@ class Amounts:
             context = context[0], ""
         said = joined(self.numbers.cardinal(number, *context, unit), scale)
         if name and number.value != 1:
-            name = self.table.unit_forms.say(name=name, before=context[0]) or name
+            name = self.table.unit_forms.say(name=name, before=context[0], after=context[1]) or name
         return joined(low, joined(said, name) if symbol in ("%", "‰") else self._named(said, name))
 
     def _named(self, number: str, name: str) -> str:

@@ -55,6 +55,7 @@ class Scanner:
                 primes.alone,
                 self.times.score,
                 self.amounts.mixed,
+                self.amounts.before_homograph,
                 amount,
                 *self.codes.rules,
             ],

@@ -91,11 +91,11 @@ class Table:
     infix: Choices = field(default_factory=Choices)
     mixed: Choices = field(default_factory=Choices)
     unit_forms: Choices = field(default_factory=Choices)
+    unit_homographs: Choices = field(default_factory=Choices)
     telephone: str = "(?!)"
     duration_cues: str = "(?!)"
     minute_cues: str = "(?!)"
     inch_cues: str = "(?!)"
-    unit_homographs: str = "(?!)"
     rates: str = "(?!)"
     optional_endings: str = "(?!)"
     hour_letters: str = "(?!)"

@@ -132,8 +132,7 @@ class Units:
         self.symbols = self._units.keys() - self.currency_words.keys()
         listed = (key.rstrip(".?") for key in table.abbreviations | table.final_abbreviations)
         longer = any_of(key for key in listed if re.match(r"[a-z][./]", key))
-        # "3 t/m 5" has no tonnes, and "nel 2020 ha vinto" no hectares.
-        self.pattern = f"(?!{longer}|{table.unit_homographs}){self.pattern_for(self._units)}"
+        self.pattern = f"(?!{longer}){self.pattern_for(self._units)}"  # "3 t/m 5" has no tonnes
         conference = r"COP ?\d\d(?![.,]?\d)"
         self.currency_pattern = f"(?!{conference}){any_of(filter(self.is_currency, self.symbols))}"
         self._cldr_name = cache(self._look_up)
