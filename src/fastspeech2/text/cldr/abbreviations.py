@@ -4,6 +4,7 @@ import re
 
 from fastspeech2.text.cldr.rule import (
     CAPITAL,
+    END,
     END_IF_WORD,
     INNER_POINT,
     Match,
@@ -19,8 +20,8 @@ from fastspeech2.text.cldr.table import Choices, Pairs, Table
 
 INITIALS = r"(?:[^\W\d_]\.-?){1,7}[^\W\d_](?!\w)"  # U.S.A., S.p.A., J.-P.
 FINAL_POINT = rf"(?:{INNER_POINT}|\.(?= ?[-€$£]? ?\d)|(?=\.))"  # left if it may end the sentence
-# A number, or after a label too long for an initial, a letter: "art. L. 121", "sc. B".
-LABELLED = r"(?= ?(?:\d|[IVX]+\b)|(?<=\w\w\.) [A-Z](?:\.? ?\d|[,.;)]))"
+# A number, or after a label too long for an initial, a letter and a number: "art. L. 121".
+LABELLED = r"(?= ?(?:\d|[IVX]+\b)|(?<=\w\w\.) [A-Z]\.? ?\d)"
 NAME_PARTICLE = "(?:d[aeo]s?|de[nr]|du|van)"
 
 
@@ -28,12 +29,17 @@ def rules(table: Table) -> list[Rule]:
     endings = table.compound_abbreviations
     # "P. I. Tchaikovsky" has no page, and "A. C. Milan" no era.
     name = rf"(?:{CAPITAL}\. ?){{1,3}}{CAPITAL}{open_point(table)} {CAPITAL}"
+    # "Sen. Depois" has no senator, though "sen. La Russa" has.
+    sentence = rf" (?={CAPITAL})(?i:{table.openers}){END}(?!\.|[ '](?:la )?{CAPITAL})"
+    titled = f"(?!{sentence})(?= (?:{NAME_PARTICLE} ){{0,2}}{CAPITAL})"
+    no_word = f"(?!{any_of(table.homographs.split())}{END})"
     return [
         *(_ambiguous(choice, table) for choice in table.ambiguous_abbreviations),
-        _rule(table.labels, r"\.", f"(?!{name})", LABELLED),
-        _rule(table.titles, r"\.", following=f"(?= (?:{NAME_PARTICLE} ){{0,2}}{CAPITAL})"),
-        _rule(table.final_abbreviations, FINAL_POINT, f"(?!{name})"),
-        _rule(table.abbreviations, r"\.", rf"(?!(?<=\w ){name})"),  # "Z. B." may open a sentence
+        _rule(table.labels, r"\.", f"{no_word}(?!{name})", LABELLED),
+        _rule(table.titles, r"\.", no_word, titled),
+        _rule(table.final_abbreviations, FINAL_POINT, f"{no_word}(?!{name})"),
+        # "Z. B." may open a sentence.
+        _rule(table.abbreviations, r"\.", rf"{no_word}(?!(?<=\w ){name})"),
         rule(
             rf"([^\W\d]{{2,30}}?)({any_of(key[:-1] for key in endings)}){FINAL_POINT}",
             lambda match: match[1] + endings[match[2] + "."],
@@ -58,7 +64,7 @@ def _ambiguous(choice: dict[str, str], table: Table) -> Rule:
     )
 
 
-def _rule(listed: Pairs, point: str, condition: str = "", following: str = "") -> Rule:
+def _rule(listed: Pairs, point: str, condition: str, following: str = "") -> Rule:
     """A key that ends in ".?" may lack its point. One in lower case may also have a capital."""
     words, patterns = {}, []
     for key in sorted(listed, key=len, reverse=True):

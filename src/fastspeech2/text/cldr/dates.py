@@ -28,6 +28,7 @@ class Dates:
         table, locale = self.table, self.table.locale
         self.short_months = short_months(locale)
         self._weekdays = {a.lower(): b for a, b in short_names(locale.days).items()}
+        self._homographs = table.homographs.split()
         month, weekday = (f"(?i:{any_of(one)}){END}" for one in (self.short_months, self._weekdays))
         any_month = rf"(?i:{any_of([*table.months, *self.short_months])}){END}"
         of = rf"(?:{table.joiners['date']} )?" if "date" in table.joiners else ""
@@ -119,13 +120,16 @@ class Dates:
         return self.short_months[match[1].lower()] if is_date else None
 
     def _lone_weekday(self, match: Match) -> str | None:
-        """Many are also words, such as the French "mer" and the Dutch "zo"."""
+        if match[1] in self._homographs:  # the French "mer", the Dutch "zo"
+            return None
         is_cued = match["timed"] or holds("before", self.table.date_cues, before(match))
         return self._weekdays[match[1].lower()] if is_cued else None
 
     def _weekday_range(self, match: Match) -> str | None:
         to = self.table.range.say(kind="days", before=before(match))
         if word := match["word"]:
+            if match[1] == match[3] and match[1] in self._homographs:  # "zwischen so und so"
+                return None
             if word != to and word not in self.table.abbreviations:
                 return None
             to = self.table.abbreviations.get(word, word)

@@ -17,7 +17,7 @@ ANCHORED = {
     "after": r"^(?:{})(?: |$)",
     "words": r"(?:^| )(?:{})(?: |$)",
 }
-FOUR_LETTER_MONTHS = ("febr", "sept", "sett")
+FOUR_LETTER_MONTHS = ("febr", "sept")
 
 Pairs = dict[str, str]
 Substitutions = list[tuple[str, str]]
@@ -96,6 +96,7 @@ class Table:
     duration_cues: str = "(?!)"
     minute_cues: str = "(?!)"
     inch_cues: str = "(?!)"
+    homographs: str = ""
     rates: str = "(?!)"
     optional_endings: str = "(?!)"
     hour_letters: str = "(?!)"
