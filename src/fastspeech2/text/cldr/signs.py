@@ -3,7 +3,7 @@
 import re
 
 from fastspeech2.text.cldr.rule import END, Match, Rule, any_of, before, rule
-from fastspeech2.text.cldr.table import Table
+from fastspeech2.text.cldr.table import Table, holds
 
 MAX_ADDRESS_CHARACTERS = 300
 ADDRESS = re.compile(r"(?:://|www\.|\w@\w|\w\.[a-z]{2,4}/)\S*\Z|https?:/?\Z")
@@ -34,15 +34,16 @@ def rules(table: Table) -> list[Rule]:
         return signs[sign] if said is None or _continues_address(match) else said
 
     def rate(match: Match) -> str | None:
-        """As in "3 fois/jour". Without a number, the slash of "jour/mois" only separates."""
-        is_counted = re.search(r"\d", before(match)) and not is_in_address(match)
-        return per if is_counted else None
+        """As in "3 fois/jour". The slash of "jour/nuit" only separates, unless that is counted."""
+        preceding = before(match)
+        is_pair = holds("before", rf"(?<!\b\d )(?<!\b\d\d )(?:{table.rates})", preceding)
+        is_counted = re.search(r"\d[^:]*$", preceding) and not is_pair
+        return per if is_counted and not is_in_address(match) else None
 
     per = table.joiners["per"]
     return [
         rule(r"(?<=[^\W\d]|€)/(?=100 ?[a-z])", lambda match: table.joiners.get("per 100", per)),
         rule(rf"(?<=[^\W\d]|\.)/(?=(?i:{table.rates}){END}(?!/))", rate),
-        rule(r"(?<![\w./-])x(?=(?:[2-9]|10{1,3})(?!\w))", lambda match: signs["×"]),  # x2
         rule(INFIX, infix),
         # As one reading, so that the end of "voorbeeld.nl" is no abbreviation.
         rule(r"(?<=\w)\.([a-z]{2,3})(?!\w)", lambda match: f"{signs['.']} {match[1]}"),
