@@ -20,8 +20,6 @@ from fastspeech2.text.cldr.table import Choices, Pairs, Table
 
 INITIALS = r"(?:[^\W\d_]\.-?){1,7}[^\W\d_](?!\w)"  # U.S.A., S.p.A., J.-P.
 FINAL_POINT = rf"(?:{INNER_POINT}|\.(?= ?[-€$£]? ?\d)|(?=\.))"  # left if it may end the sentence
-# A number, or after a label too long for an initial, a letter and a number: "art. L. 121".
-LABELLED = r"(?= ?(?:\d|[IVX]+\b)|(?<=\w\w\.) [A-Z]\.? ?\d)"
 NAME_PARTICLE = "(?:d[aeo]s?|de[nr]|du|van)"
 
 
@@ -29,13 +27,13 @@ def rules(table: Table) -> list[Rule]:
     endings = table.compound_abbreviations
     # "P. I. Tchaikovsky" has no page, and "A. C. Milan" no era.
     name = rf"(?:{CAPITAL}\. ?){{1,3}}{CAPITAL}{open_point(table)} {CAPITAL}"
-    # "Sen. Depois" has no senator, though "sen. La Russa" has.
-    sentence = rf" (?={CAPITAL})(?i:{table.openers}){END}(?!\.|[ '](?:la )?{CAPITAL})"
+    # "Il cav. Poi" has no title, but "sen. La Russa" has one.
+    sentence = rf" (?={CAPITAL})(?!(?:De|L[aeo])\b)(?i:{table.openers}){END}(?!\.)"
     titled = f"(?!{sentence})(?= (?:{NAME_PARTICLE} ){{0,2}}{CAPITAL})"
     no_word = f"(?!{any_of(table.homographs.split())}{END})"
     return [
         *(_ambiguous(choice, table) for choice in table.ambiguous_abbreviations),
-        _rule(table.labels, r"\.", f"{no_word}(?!{name})", LABELLED),
+        _rule(table.labels, r"\.", f"{no_word}(?!{name})", r"(?= ?(?:\d|[IVX]+\b))"),
         _rule(table.titles, r"\.", no_word, titled),
         _rule(table.final_abbreviations, FINAL_POINT, f"{no_word}(?!{name})"),
         # "Z. B." may open a sentence.

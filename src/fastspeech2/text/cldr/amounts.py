@@ -60,7 +60,8 @@ class Amounts:
         )
         self.before_homograph = rule(
             rf"(?<![A-Z\d])(?<!\d[.,])(?:(?P<low>\d{{1,4}}){DASH})?(?P<number>\d{{1,4}})"
-            r"(?P<sign>)(?P<scale>)(?= ?(?P<symbol>[A-Za-z]{1,2})\b)",
+            r"(?P<sign>)(?P<scale>)"  # empty, because `_number` asks for them
+            r"(?= ?(?P<symbol>[A-Za-z]{1,2})\b)",
             self._before_homograph,
         )
         self.mixed = rule(
@@ -157,7 +158,8 @@ class Amounts:
             context = context[0], ""
         said = joined(self.numbers.cardinal(number, *context, unit), scale)
         if name and number.value != 1:
-            name = self.table.unit_forms.say(name=name, before=context[0], after=context[1]) or name
+            form = self.table.unit_forms.say(name=name, before=context[0], after=context[1])
+            name = form or name
         return joined(low, joined(said, name) if symbol in ("%", "‰") else self._named(said, name))
 
     def _named(self, number: str, name: str) -> str:
