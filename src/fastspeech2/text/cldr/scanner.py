@@ -71,7 +71,9 @@ class Scanner:
             ],
             None: [self.codes.telephone, amount, *listed, lone_unit, *sign_rules],
         }
-        self._optional = re.compile(rf"(?<=\w\w)(?:\((?:{table.optional_endings})\)){{1,2}}s?(?!\w)")
+        self._optional = re.compile(
+            rf"(?<=\w\w)(?:\((?:{table.optional_endings})\)){{1,2}}s?(?!\w)"
+        )
         self._open_point = re.compile(open_point(table) + r"(?=\s(?P<next>.{0,5}))")
 
     def scan(self, plain: str, position: int = 0) -> Iterator[Reading]:
