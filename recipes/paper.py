@@ -52,12 +52,11 @@ PWG = replace(
     cpu_batch=2,
     wave_frames=32,
     band_weight=2.0,
-    shape_weight=3.0,
     adversarial_start=0.5,
     averaging=0.02,
     compile=True,
 )
-DIRECT = replace(PWG, route="direct", learning_rate=4e-3, shape_weight=0.0, adversarial_start=0.75)
+DIRECT = replace(PWG, route="direct", learning_rate=4e-3, adversarial_start=0.75)
 PUBLISHED_WAVENETS = {"wavenet_width": 64, "wavenet_layers": 30, "batch": 8, "wave_frames": 48}
 
 

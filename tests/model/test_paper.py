@@ -25,7 +25,7 @@ from fastspeech2.model.wavenet import WaveNet
 from fastspeech2.text.symbols import SYMBOLS
 from fastspeech2.training.device import Hardware
 from fastspeech2.training.losses import Objective
-from fastspeech2.training.spectral_losses import multi_resolution, shape_error
+from fastspeech2.training.spectral_losses import multi_resolution
 
 pytestmark = pytest.mark.slow
 
@@ -280,20 +280,6 @@ def test_the_wavenet_looks_both_ways_and_no_further_than_speaking_allows(preset,
     seen = features.grad[0].any(1).nonzero() - 20
     assert -CONTEXT_FRAMES <= seen.min() <= -12
     assert 12 <= seen.max() <= CONTEXT_FRAMES
-
-
-def test_the_shape_loss_ignores_when_pulses_come_but_not_harmonics_out_of_step():
-    harmonics, time = torch.arange(1, 30)[:, None], torch.arange(16 * HOP)
-
-    def sound(delay=0, phases=0):
-        return 0.01 * (2 * torch.pi * harmonics * (time - delay) / 100 + phases).cos().sum(0)[None]
-
-    true, voiced = sound(), torch.ones(1, 16)
-    scattered = sound(phases=7 * torch.rand(29, 1, generator=torch.Generator().manual_seed(0)))
-    assert shape_error(true, true, voiced) == pytest.approx(0, abs=1e-3)
-    assert shape_error(3 * sound(delay=37), true, voiced) < 0.1
-    assert shape_error(scattered, true, voiced) > 0.5
-    assert shape_error(scattered, true, 0 * voiced) == 0
 
 
 @pytest.mark.parametrize(("dropout", "in_blocks"), [(0.5, 0.1), (0.05, 0.05), (0.0, 0.0)])

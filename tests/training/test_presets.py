@@ -112,7 +112,7 @@ def test_its_wavenet_can_learn_alone(trained, corpus, tmp_path, monkeypatch, fai
     path, config = trained
     old, alone, again = VoiceFile.load(path), tmp_path / "alone.voice", tmp_path / "again.voice"
     command = ["train", str(corpus / "high"), "--steps", "2"]
-    options = ["-o", str(alone), "--set", "wavenet_only=true", "--set", "shape_weight=1"]
+    options = ["-o", str(alone), "--set", "wavenet_only=true"]
     if not config.has_wavenet:
         assert "needs generator = wavenet" in fails(*command, *options, "--from", str(path))
         return

@@ -10,7 +10,7 @@ from tiny import PAPER, PAPER_2S, batch_of
 
 from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.audio.spectra import HOP
-from fastspeech2.model.upsamplers import FreeUpsampler, StateUpsampler
+from fastspeech2.model.upsamplers import FreeUpsampler, MelUpsampler, StateUpsampler
 from fastspeech2.text.symbols import SYMBOLS
 from fastspeech2.training.batches import Batches
 from fastspeech2.training.device import InlineExecutor
@@ -39,7 +39,19 @@ def test_the_upsampler_draws_lines_between_the_middles_of_frames():
     """So a steady state gives a steady guide, with nothing at the frame rate."""
     frames = torch.randn(2, 7, 3)
     lines = torch.nn.functional.interpolate(frames.mT, scale_factor=HOP, mode="linear").mT
-    torch.testing.assert_close(StateUpsampler(5, 3, 9)(frames), lines)
+    torch.testing.assert_close(StateUpsampler(5, 3, 9)(frames).through(torch.nn.Identity()), lines)
+
+
+def test_the_vocoders_guide_is_its_mel_repeated_and_smoothed_four_times():
+    upsampler, frames, layer = MelUpsampler(), torch.randn(2, 9, 80), torch.nn.Linear(80, 4, False)
+    upsampler.kernels.data = torch.randn(4, 9) / 3
+    x = frames.mT
+    for kernel in upsampler.kernels:
+        x = x.repeat_interleave(4, 2)
+        x = torch.nn.functional.conv1d(x, kernel.expand(80, 1, -1), padding=4, groups=80)
+    inner = slice(HOP // 2, -HOP // 2)  # here, each smoothing would cut off what has spread outside
+    found = upsampler(frames).through(layer)
+    torch.testing.assert_close(found[:, inner], layer(x.mT)[:, inner], atol=1e-4, rtol=1e-4)
 
 
 def test_the_decoder_starts_with_the_guide_that_the_vocoder_had(corpus, aligned):
@@ -52,9 +64,8 @@ def test_the_decoder_starts_with_the_guide_that_the_vocoder_had(corpus, aligned)
     def guide(model, features):
         upsample = model.wavenet.upsample
         frames = upsample.in_context(features, given.frame_mask)
-        return model.wavenet.blocks[0].guide(upsample(frames))[
-            0, : int(given.frame_mask.sum()) * HOP
-        ]
+        samples = int(given.frame_mask.sum()) * HOP
+        return upsample(frames).through(model.wavenet.blocks[0].guide)[0, :samples]
 
     wanted = guide(vocoder.model, given.mel)
     direct.start_from(voice)
@@ -86,7 +97,7 @@ def test_a_checkpoint_of_format_6_keeps_its_upsampler_and_its_moments(voice):
     state = torch.load(BytesIO(old.to_bytes()))
     for key in ("upsampler_kernel", "wavenet_share", "band_weight", "compile"):
         del state["config"][key]
-    del state["config"]["wavenet_only"], state["config"]["shape_weight"]  # from format 8
+    del state["config"]["wavenet_only"]  # from format 8
     adam = state["optimiser"]["adam"]  # which had a single group
     adam["param_groups"] = [adam["param_groups"][0] | {"params": sorted(adam["state"])}]
     torch.save(state | {"format": 6}, data := BytesIO())

@@ -3,6 +3,8 @@
 Each has a part at the frame rate, `in_context`, which can read beyond the edges of a slice.
 """
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -10,6 +12,27 @@ from torch.nn import functional
 from fastspeech2.audio.spectra import HOP, MELS
 from fastspeech2.model.config import Config
 from fastspeech2.model.layers import Conv, masked
+
+REACH = 2  # frames on each side, from which Parallel WaveGAN's smoothing reaches a frame
+
+
+class Guide(NamedTuple):
+    """A vector for every sample, as [batch, samples, width] or in two factors.
+
+    A linear layer gives the same before the factors are multiplied, and costs far less there.
+    """
+
+    values: Tensor  # with taps, [batch, frames, neighbours, width]
+    taps: Tensor | None = None  # [HOP, neighbours]: their shares in each sample of a frame
+
+    def through(self, layer: nn.Module) -> Tensor:
+        """[batch, samples, the layer's outputs]"""
+        x = layer(self.values)
+        if self.taps is None:
+            return x
+        rows = x.flatten(0, 1)  # broadcasting would transpose the large result
+        taps = self.taps.to(x.dtype).expand(rows.shape[0], -1, -1)
+        return taps.bmm(rows).reshape(len(x), -1, x.shape[3])
 
 
 class MelUpsampler(nn.Module):
@@ -23,12 +46,15 @@ class MelUpsampler(nn.Module):
     def in_context(self, mel: Tensor, mask: Tensor | None) -> Tensor:
         return self.context(masked((mel + 5) / 2, mask))  # about speech's mean and deviation
 
-    def forward(self, frames: Tensor) -> Tensor:
-        x = frames.mT
+    def forward(self, frames: Tensor) -> Guide:
+        count = 2 * REACH + 1
+        x = torch.eye(count, dtype=self.kernels.dtype, device=frames.device)[:, None]  # each neighbour alone
         for kernel in self.kernels:
             x = x[..., None].expand(-1, -1, -1, 4).flatten(2)
-            x = functional.conv1d(x, kernel.expand(MELS, 1, -1), padding=4, groups=MELS)
-        return x.mT
+            x = functional.conv1d(x, kernel[None, None], padding=4)
+        padded, length = functional.pad(frames, (0, 0, REACH, REACH)), frames.shape[1]
+        neighbours = torch.stack([padded[:, i : i + length] for i in range(count)], 2)
+        return Guide(neighbours, x[:, 0, REACH * HOP : -REACH * HOP].T)
 
 
 class StateUpsampler(nn.Module):
@@ -44,14 +70,11 @@ class StateUpsampler(nn.Module):
     def in_context(self, states: Tensor, mask: Tensor | None) -> Tensor:
         return self.frames(masked(states, mask))
 
-    def forward(self, frames: Tensor) -> Tensor:
-        before, after = (
-            torch.cat([frames[:, :1], frames], 1),
-            torch.cat([frames, frames[:, -1:]], 1),
-        )
-        ramp = (torch.arange(HOP, device=frames.device)[:, None] + 0.5) / HOP
-        x = before[:, :, None] + ramp * (after - before)[:, :, None]
-        return x.flatten(1, 2)[:, HOP // 2 : -HOP // 2]
+    def forward(self, frames: Tensor) -> Guide:
+        padded = torch.cat([frames[:, :1], frames, frames[:, -1:]], 1)
+        places = (torch.arange(HOP, device=frames.device)[:, None] + 0.5) / HOP + 0.5
+        taps = (1 - (places - torch.arange(3, device=frames.device)).abs()).relu()
+        return Guide(torch.stack([padded[:, :-2], frames, padded[:, 2:]], 2), taps)
 
 
 class FreeUpsampler(nn.ConvTranspose1d):
@@ -68,8 +91,8 @@ class FreeUpsampler(nn.ConvTranspose1d):
     def in_context(self, states: Tensor, mask: Tensor | None) -> Tensor:
         return states
 
-    def forward(self, frames: Tensor) -> Tensor:  # type: ignore[override]
-        return super().forward(frames.mT).mT
+    def forward(self, frames: Tensor) -> Guide:  # type: ignore[override]
+        return Guide(super().forward(frames.mT).mT.contiguous())
 
 
 def upsampler(config: Config) -> MelUpsampler | StateUpsampler | FreeUpsampler:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from fastspeech2.audio.spectra import MELS
 from fastspeech2.model.config import Config
 from fastspeech2.model.layers import Conv, Mixed
-from fastspeech2.model.upsamplers import upsampler
+from fastspeech2.model.upsamplers import Guide, upsampler
 
 CYCLE = 10  # layers, after which the dilation starts from 1 again
 
@@ -22,13 +22,14 @@ class GatedLayer(nn.Module):
         for layer in (self.conv, self.guide, self.out):  # or the noise would fade layer by layer
             nn.init.kaiming_normal_(layer.weight)
 
-    def forward(self, x: Tensor, guide: Tensor, skips: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, x: Tensor, guide: Guide, skips: Tensor) -> tuple[Tensor, Tensor]:
         """The input of the next layer, and the sum of the skip connections so far."""
         return self.gate(x, self.conv.convolve(x, self.conv.weight), guide, skips)
 
-    def gate(self, x: Tensor, h: Tensor, guide: Tensor, skips: Tensor) -> tuple[Tensor, Tensor]:
+    def gate(self, x: Tensor, h: Tensor, guide: Guide, skips: Tensor) -> tuple[Tensor, Tensor]:
         """All that is alike in every layer, whatever its dilation, so that it compiles once."""
-        value, gate = (h + self.conv.bias.to(h.dtype) + self.guide(guide)).chunk(2, 2)  # type: ignore[union-attr]
+        h = h + self.conv.bias.to(h.dtype)  # type: ignore[union-attr]
+        value, gate = (h + guide.through(self.guide)).chunk(2, 2)
         residual, skip = self.out(value.tanh() * gate.sigmoid()).chunk(2, 2)
         return (x + residual) * math.sqrt(0.5), skips + skip
 
@@ -51,10 +52,10 @@ class WaveNet(Mixed):
 
     def forward(self, frames: Tensor, noise: Tensor) -> Tensor:
         """What `upsample.in_context` gives, and [batch, frames * HOP], to [batch, frames * HOP]."""
-        guide = self.upsample(frames).contiguous()
+        guide = self.upsample(frames)
         with self.precision(noise):
             x = self.first(noise[..., None])
-            guide, skips = guide.to(x.dtype), torch.zeros_like(x, dtype=noise.dtype)
+            skips = torch.zeros_like(x, dtype=noise.dtype)
             for block in self.blocks:
                 x, skips = block(x, guide, skips)
         return self.last(skips / math.sqrt(len(self.blocks)))[..., 0]

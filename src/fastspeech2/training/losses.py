@@ -16,7 +16,6 @@ from fastspeech2.training.spectral_losses import (
     constant,
     masked_mean,
     multi_resolution,
-    shape_error,
 )
 
 # Any other loss has the weight 1.
@@ -40,10 +39,7 @@ class Objective(nn.Module):
         config = model.config
         self.weights = AUDIO_WEIGHTS | LIGHT_WEIGHTS if config.is_light else AUDIO_WEIGHTS
         if config.has_wavenet:
-            self.weights = self.weights | {
-                "bands": config.band_weight,
-                "shape": config.shape_weight,
-            }
+            self.weights = self.weights | {"bands": config.band_weight}
         self.floor = POWER_FLOOR
         if adaptation:
             self.weights, self.floor = self.weights | adaptation.weights, adaptation.power_floor
@@ -79,12 +75,7 @@ class Objective(nn.Module):
         parts = {"stft": multi_resolution(output, recorded)}
         if config.band_weight:
             parts["bands"] = band_error(output, recorded, frames)
-        if is_adversarial:
-            return parts | self._adversarial(output, recorded)
-        if config.shape_weight:  # until the discriminator takes over
-            voiced = frames * given.contours.voicing.gather(1, given.window)
-            parts["shape"] = shape_error(output, recorded, voiced)
-        return parts
+        return parts | self._adversarial(output, recorded) if is_adversarial else parts
 
     def _frame_losses(self, out: Outputs, batch: Batch) -> dict[str, Tensor]:
         model, given, predicted = self.model, batch.inputs, out.variances

@@ -19,7 +19,6 @@ RANGES = {  # of numbers; any other is a size
     "learning_rate": (1e-7, 0.1),
     "wavenet_share": (0.001, 1),
     "band_weight": (0, 100),
-    "shape_weight": (0, 100),
     "upsampler_kernel": (0, 9),  # speaking gives it the context of no more
     "adversarial_start": (0, 1),
     "averaging": (0, 1),

@@ -6,19 +6,15 @@ from functools import cache
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
-from torch.nn import functional
 
 from fastspeech2.audio.spectra import HOP, RATE, mel_filters
-from fastspeech2.model.transforms import power, stft
+from fastspeech2.model.transforms import power
 
 PWG_RESOLUTIONS = [(1024, 120, 600), (2048, 240, 1200), (512, 50, 240)]  # FFT size, hop and window
 # FFT size, hop and mel bands: from one glottal pulse up to single harmonics.
 MEL_RESOLUTIONS = [(128, 64, 16), (512, 128, 64), (2048, 256, 160)]
 FINE_RESOLUTION = 1024, 256  # FFT size and hop at which every bin is compared
 OCTAVE_BINS = (0, 43, 85, 171, 341)  # its bins at 1, 2, 4 and 8 kHz
-SHAPE_WINDOW = 512  # samples, over which the waveform's shape is compared
-MAX_SHAPE_LAG = 128  # samples: half a period of a low voice
-SHAPE_EXPONENT = 0.4  # of the magnitudes, so that weak harmonics count too
 POWER_FLOOR = 1e-8  # power of a white noise below which differences are ignored
 
 
@@ -65,22 +61,6 @@ def band_error(output: Tensor, true: Tensor, frames: Tensor, floor: float = POWE
         ours, theirs = (power(x, size, hop) @ filters + floor * size for x in (output, true))
         errors.append(_mean((ours / theirs).log(), frames, hop) / 2)
     return torch.stack(errors).mean()
-
-
-def shape_error(output: Tensor, true: Tensor, voiced: Tensor) -> Tensor:
-    """One less the waveforms' correlation, at each frame's best lag. voiced: [batch, frames]
-
-    Magnitudes do not say whether harmonics keep in step, and plain samples cannot be compared,
-    since a WaveNet chooses for itself when its pulses come.
-    """
-    window = torch.hann_window(SHAPE_WINDOW, device=true.device)
-    window = functional.pad(window, (SHAPE_WINDOW // 2,) * 2)  # so that no lag wraps around
-    spectra = (stft(x, window, HOP) for x in (output, true))
-    flatter = (x * (_squared(x) + 1e-5) ** ((SHAPE_EXPONENT - 1) / 2) for x in spectra)
-    ours, theirs = (x / (_squared(x).sum(2, keepdim=True) + 1e-12).sqrt() for x in flatter)
-    correlation = SHAPE_WINDOW * torch.fft.irfft(ours * theirs.conj())
-    best = correlation.roll(MAX_SHAPE_LAG, 2)[..., : 2 * MAX_SHAPE_LAG].amax(2)
-    return masked_mean(1 - best, voiced)
 
 
 def harmonicity(spectra: Tensor, periods: Tensor) -> Tensor:

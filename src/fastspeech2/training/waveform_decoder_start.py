@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
+from torch.nn import Identity, functional
 
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.model.config import Config, stored
@@ -64,6 +64,6 @@ def _examples(model: FastSpeech2, vocoder: WaveNet, batches: Batches) -> tuple[T
         mask = given.frame_mask
         x = functional.pad(model.eval().frame_states(given) * mask, (0, 0, *[kernel // 2] * 2))
         states.append(x.unfold(1, kernel, 1).flatten(2)[mask[..., 0] > 0])
-        guide = vocoder.upsample(vocoder.upsample.in_context(given.mel, mask))
+        guide = vocoder.upsample(vocoder.upsample.in_context(given.mel, mask)).through(Identity())
         guides.append(guide[:, HOP // 2 :: HOP][mask[..., 0] > 0])
     return torch.cat(states), torch.cat(guides)
