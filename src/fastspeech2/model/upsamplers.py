@@ -48,7 +48,8 @@ class MelUpsampler(nn.Module):
 
     def forward(self, frames: Tensor) -> Guide:
         count = 2 * REACH + 1
-        x = torch.eye(count, dtype=self.kernels.dtype, device=frames.device)[:, None]  # each neighbour alone
+        # Each neighbour is smoothed alone, which gives its share in each sample.
+        x = torch.eye(count, dtype=self.kernels.dtype, device=frames.device)[:, None]
         for kernel in self.kernels:
             x = x[..., None].expand(-1, -1, -1, 4).flatten(2)
             x = functional.conv1d(x, kernel[None, None], padding=4)

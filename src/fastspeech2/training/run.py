@@ -69,7 +69,7 @@ class Run:
         """Averaging cancels the noise of single steps, as lowering the rate at the end does."""
         share = 1 / (1 + self.config.averaging * self.step)
         average, latest = (
-            [p for p in model.parameters() if p.requires_grad]
+            [p.data for p in model.parameters() if p.requires_grad]
             for model in (self.average, self.model)
         )
         torch._foreach_lerp_(average, latest, share)
