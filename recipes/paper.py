@@ -47,16 +47,18 @@ PWG = replace(
     wavenet_layers=20,
     wavenet_only=True,
     wavenet_share=1.0,
-    learning_rate=6e-3,
+    learning_rate=5e-3,
     batch=2,
     cpu_batch=2,
     wave_frames=32,
     band_weight=2.0,
-    adversarial_start=0.5,
+    adversarial_start=0.9,
     averaging=0.02,
     compile=True,
 )
-DIRECT = replace(PWG, route="direct", learning_rate=4e-3, adversarial_start=0.75)
+# 2s has no blocks between its encoder and its WaveNet, so the encoder first learns to do without.
+LINEAR = replace(MELS, decoder_blocks=0, learning_rate=2e-3)
+DIRECT = replace(PWG, route="direct", decoder_blocks=0, learning_rate=3e-3)
 PUBLISHED_WAVENETS = {"wavenet_width": 64, "wavenet_layers": 30, "batch": 8, "wave_frames": 48}
 
 
@@ -68,6 +70,13 @@ def grown(voice: VoiceFile, config: Config) -> VoiceFile:
         margins = (np.array(shapes[name].shape) - weight.shape) // 2
         weights[name] = np.pad(weight, np.stack([margins, margins], 1))
     return replace(voice, config=asdict(config), weights=weights)
+
+
+def with_wavenet(voice: VoiceFile, source: VoiceFile) -> VoiceFile:
+    """The voice with another's vocoder, which has learned from true mels and so fits any."""
+    config = source.config | {"decoder_blocks": voice.config["decoder_blocks"]}
+    vocoder = {n: x for n, x in source.weights.items() if n.startswith(("wavenet", "discrim"))}
+    return replace(voice, config=config, weights=voice.weights | vocoder)
 
 
 def main() -> None:
@@ -112,8 +121,9 @@ def main() -> None:
     short = learn("short", SHORT_KERNELS, 2400, voice(teacher))  # it takes only the aligner
     mels = learn("mels", MELS, 600, grown(voice(short), MELS))
     finished = learn("hifigan", RECORDED, 30, voice(mels), args.recordings)
-    pwg = learn("pwg", PWG, 16_000, voice(mels))
-    direct = learn("2s", DIRECT, 5000, voice(pwg))
+    pwg = learn("pwg", PWG, 24_000, voice(mels))
+    linear = learn("linear", LINEAR, 1500, replace(voice(mels), config=asdict(LINEAR)))
+    direct = learn("2s", DIRECT, 14_000, with_wavenet(voice(linear), voice(pwg)))
 
     for name, jobs in {"hifigan": [short, mels, finished], "pwg": [pwg], "2s": [direct]}.items():
         (results := folder / name).mkdir(exist_ok=True)

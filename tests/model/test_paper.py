@@ -231,6 +231,15 @@ def test_only_the_papers_predicted_pitch_has_its_steps_smoothed():
     assert smooth[0, [0, 30, 79], 0].tolist() == pytest.approx([0, 1, 3], abs=0.02)
 
 
+def test_a_decoder_without_blocks_is_linear_and_reads_no_padding():
+    decoder, speaker = build(replace(PAPER, decoder_blocks=0)).decoder, torch.ones(1, 1)
+    a, b = torch.randn(2, 1, 20, PAPER.decoder_width)
+    mask = (torch.arange(20) < 12).float()[None, :, None]
+    mean = (decoder(a, speaker, mask) + decoder(b, speaker, mask)) / 2
+    torch.testing.assert_close(decoder((a + b) / 2, speaker, mask), mean)
+    torch.testing.assert_close(decoder(a, speaker, mask)[:, :12], decoder(a[:, :12], speaker, None))
+
+
 @pytest.mark.parametrize("config", [FAST_MEL, PAPER_2S])
 def test_mixed_precision_rounds_the_losses_and_no_more(sentence, config, monkeypatch):
     monkeypatch.setattr(Hardware, "has_bfloat16", True)

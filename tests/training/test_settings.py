@@ -46,6 +46,7 @@ def test_overrides_win_over_the_file_and_the_file_over_the_preset(tmp_path, enco
         ("heads = 3", "multiple"),
         ("decoder_width = 128", "equal"),
         ('blocks = "light"', "encoder_layers"),
+        ('blocks = "light"\nencoder_layers = "c"\ndecoder_blocks = 0', "1 or more"),
         ("slice_frames = 100", "whole sentence"),
         ("mel_decoder = false", "mel route"),
     ],

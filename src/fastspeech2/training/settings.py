@@ -29,7 +29,7 @@ RANGES = {  # of numbers; any other is a size
     "sample_rate": (PAPER_RATE, RATE),
     "wavenet_layers": (1, 30),  # speaking gives it the context of no more
     "predictor_blocks": (1, 32),
-    "decoder_blocks": (1, 32),
+    "decoder_blocks": (0, 32),
     "voiced_band": (0.5, 1),
     "frame_filters": (1, 2),
     **{f"{part}_expansion": (1, 8) for part in ("encoder", "predictor", "decoder")},
@@ -114,6 +114,7 @@ def _check(config: Config) -> None:
         "FFT blocks attend over the whole sentence, so slice_frames must be 0": (
             not is_fft or config.slice_frames == 0
         ),
+        "light blocks need decoder_blocks of 1 or more": is_fft or config.decoder_blocks > 0,
         "stride must be 1, 2 or 4": config.stride in (1, 2, 4),
         "voiced_band must be a multiple of 0.125": config.voiced_band % 0.125 == 0,
         "wavenet_only needs generator = wavenet": config.has_wavenet or not config.wavenet_only,

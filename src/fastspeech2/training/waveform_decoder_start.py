@@ -9,9 +9,9 @@ from itertools import islice
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import Identity, functional
+from torch.nn import functional
 
-from fastspeech2.audio.spectra import HOP
+from fastspeech2.audio.spectra import HOP, MELS
 from fastspeech2.model.config import Config, stored
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.model.upsamplers import StateUpsampler
@@ -19,8 +19,8 @@ from fastspeech2.model.wavenet import WaveNet
 from fastspeech2.training.batches import Batches
 from fastspeech2.voices.file import VoiceFile
 
-FITTED_BATCHES, SLICES_PER_BATCH = 32, 4
-RIDGE = 0.1  # times the mean variance of the states
+FITTED_BATCHES, SLICES_PER_BATCH = 128, 4
+RIDGE = 0.01  # times the states' mean square
 
 
 def has_matching_vocoder(voice: VoiceFile, config: Config) -> bool:
@@ -40,30 +40,34 @@ def start_from_vocoder(model: FastSpeech2, voice: VoiceFile, batches: Batches) -
     vocoder.load_state_dict({name: torch.tensor(x) for name, x in weights.items()})
     upsampler = model.wavenet.upsample
     assert isinstance(upsampler, StateUpsampler)
-    states, guides = _examples(model, vocoder, batches)
+    gram, cross = _products(model, vocoder, batches)
+    ridge = RIDGE * gram.diagonal().mean() * torch.eye(len(gram))
+    guess = torch.linalg.solve(gram + ridge, cross)  # [inputs and the bias, MELS]
 
-    centred = states - states.mean(0)
-    covariance = centred.T @ centred
-    covariance += RIDGE * covariance.diagonal().mean() * torch.eye(len(covariance))
-    matrix = torch.linalg.solve(covariance, centred.T @ guides)
-    bias = guides.mean(0) - states.mean(0) @ matrix
-    # Its guide has fewer channels than a mel, so it keeps the strongest directions.
-    basis = torch.linalg.svd(states @ matrix + bias, full_matrices=False).Vh.T
-    basis = functional.pad(basis, (0, upsampler.frames.out_channels - basis.shape[1]))
-    weight = (matrix @ basis).T.reshape(upsampler.frames.weight.shape)
-    upsampler.frames.load_state_dict({"weight": weight, "bias": bias @ basis})
-    for own, old in zip(model.wavenet.blocks, vocoder.blocks, strict=True):
-        own.get_parameter("guide.weight").copy_(old.get_parameter("guide.weight") @ basis)
+    # Its guide has fewer channels than a mel, so it keeps those that move the layers most.
+    layers = torch.cat([one.get_parameter("guide.weight") for one in vocoder.blocks]).double()
+    effects = layers @ (guess.T @ gram @ guess) @ layers.T
+    basis = torch.linalg.eigh(effects).eigenvectors[:, -upsampler.frames.out_channels :]
+    size = layers.norm(dim=0).mean()  # the layers' weights stay as large as they were
+    matrix = guess @ layers.T @ basis / size
+    weight = matrix[:-1].T.reshape(upsampler.frames.weight.shape)
+    upsampler.frames.load_state_dict({"weight": weight, "bias": matrix[-1]})
+    for block, rows in zip(model.wavenet.blocks, basis.chunk(len(vocoder.blocks)), strict=True):
+        block.get_parameter("guide.weight").copy_(size * rows)
 
 
-def _examples(model: FastSpeech2, vocoder: WaveNet, batches: Batches) -> tuple[Tensor, Tensor]:
-    """For many frames, the states that the kernel spans and the vocoder's guide: [frames, n]."""
-    states, guides, kernel = [], [], model.config.upsampler_kernel
+def _products(model: FastSpeech2, vocoder: WaveNet, batches: Batches) -> tuple[Tensor, Tensor]:
+    """Summed over many frames: the kernel's inputs times themselves, and times the guide."""
+    kernel = model.config.upsampler_kernel
+    inputs = kernel * model.config.decoder_width + 1
+    sums = torch.zeros(inputs, inputs + MELS, dtype=torch.double)
     for plan in islice(batches.plans(SLICES_PER_BATCH, np.random.default_rng(0)), FITTED_BATCHES):
         given = batches[plan].inputs
-        mask = given.frame_mask
+        mask, is_real = given.frame_mask, given.frame_mask[..., 0] > 0
         x = functional.pad(model.eval().frame_states(given) * mask, (0, 0, *[kernel // 2] * 2))
-        states.append(x.unfold(1, kernel, 1).flatten(2)[mask[..., 0] > 0])
-        guide = vocoder.upsample(vocoder.upsample.in_context(given.mel, mask)).through(Identity())
-        guides.append(guide[:, HOP // 2 :: HOP][mask[..., 0] > 0])
-    return torch.cat(states), torch.cat(guides)
+        x = functional.pad(x.unfold(1, kernel, 1).flatten(2)[is_real], (0, 1), value=1)
+        guide = vocoder.upsample(vocoder.upsample.in_context(given.mel, mask))
+        assert guide.taps is not None
+        middles = guide.taps[HOP // 2] @ guide.values[is_real]
+        sums += x.T @ torch.cat([x, middles], 1)
+    return sums[:, :inputs], sums[:, inputs:]
