@@ -19,6 +19,7 @@ from fastspeech2.text.cldr.signs import is_in_address
 from fastspeech2.text.cldr.table import Choices, Pairs, Table
 
 INITIALS = r"(?:[^\W\d_]\.-?){1,7}[^\W\d_](?!\w)"  # U.S.A., S.p.A., J.-P.
+TWO_INITIALS = rf"{CAPITAL}\. ?{CAPITAL}\."
 FINAL_POINT = rf"(?:{INNER_POINT}|\.(?= ?[-€$£]? ?\d)|(?=\.))"  # left if it may end the sentence
 NAME_PARTICLE = "(?:d[aeo]s?|de[nr]|du|van)"
 
@@ -31,13 +32,18 @@ def rules(table: Table) -> list[Rule]:
     sentence = rf" (?={CAPITAL})(?!(?:De|L[aeo])\b)(?i:{table.openers}){END}(?!\.)"
     titled = f"(?!{sentence})(?= (?:{NAME_PARTICLE} ){{0,2}}{CAPITAL})"
     no_word = f"(?!{any_of(table.homographs.split())}{END})"
+    # "P. S. Laplace" has no postscript, but "P. S. Je viens" has one.
+    initials = {key: x for key, x in table.abbreviations.items() if re.fullmatch(TWO_INITIALS, key)}
+    others = {key: x for key, x in table.abbreviations.items() if key not in initials}
+    opening_name = rf"{TWO_INITIALS} (?!(?i:{table.openers}){END}){CAPITAL}[a-zà-ÿ]"
     return [
         *(_ambiguous(choice, table) for choice in table.ambiguous_abbreviations),
         _rule(table.labels, r"\.", f"{no_word}(?!{name})", r"(?= ?(?:\d|[IVX]+\b))"),
         _rule(table.titles, r"\.", no_word, titled),
         _rule(table.final_abbreviations, FINAL_POINT, f"{no_word}(?!{name})"),
         # "Z. B." may open a sentence.
-        _rule(table.abbreviations, r"\.", rf"{no_word}(?!(?<=\w ){name})"),
+        _rule(others, r"\.", rf"{no_word}(?!(?<=\w ){name})"),
+        _rule(initials, r"\.", rf"(?!(?<=\w ){name}|{opening_name})"),
         rule(
             rf"([^\W\d]{{2,30}}?)({any_of(key[:-1] for key in endings)}){FINAL_POINT}",
             lambda match: match[1] + endings[match[2] + "."],
