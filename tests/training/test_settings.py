@@ -46,7 +46,6 @@ def test_overrides_win_over_the_file_and_the_file_over_the_preset(tmp_path, enco
         ("heads = 3", "multiple"),
         ("decoder_width = 128", "equal"),
         ('blocks = "light"', "encoder_layers"),
-        ('blocks = "light"\nencoder_layers = "c"\ndecoder_blocks = 0', "1 or more"),
         ("slice_frames = 100", "whole sentence"),
         ("mel_decoder = false", "mel route"),
     ],
@@ -85,3 +84,8 @@ def test_any_override_gives_a_config_or_a_clear_error():
 def test_the_docs_describe_every_key():
     page = (Path(__file__).parents[2] / "docs/training.md").read_text("utf-8")
     assert [key for key in KEYS if f"`{key}`" not in page] == []
+
+
+def test_only_fft_blocks_may_have_a_decoder_of_no_blocks(fails, tmp_path):
+    command = "train", tmp_path, "-o", tmp_path / "a.voice", "--preset", "fast"
+    assert "1 or more" in fails(*command, "--set", "decoder_blocks=0")
