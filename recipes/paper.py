@@ -40,7 +40,7 @@ MELS = replace(
 )
 SHORT_KERNELS = replace(MELS, encoder_kernel=3, decoder_kernel=5, learning_rate=2e-3)
 RECORDED = replace(MELS, learning_rate=2e-4)  # gently, since there are so few recordings
-PWG = replace(
+ADVERSARIAL = replace(
     MELS,
     generator="wavenet",
     wavenet_width=32,
@@ -56,6 +56,8 @@ PWG = replace(
     averaging=0.02,
     compile=True,
 )
+# In so short a run the discriminator only does harm, so the last stages go without it.
+PWG = replace(ADVERSARIAL, learning_rate=2e-3, adversarial_start=1.0)
 # 2s has no blocks between its encoder and its WaveNet, so the encoder first learns to do without.
 LINEAR = replace(MELS, decoder_blocks=0, learning_rate=2e-3)
 DIRECT = replace(PWG, route="direct", decoder_blocks=0, learning_rate=3e-3)
@@ -121,11 +123,13 @@ def main() -> None:
     short = learn("short", SHORT_KERNELS, 2400, voice(teacher))  # it takes only the aligner
     mels = learn("mels", MELS, 600, grown(voice(short), MELS))
     finished = learn("hifigan", RECORDED, 30, voice(mels), args.recordings)
-    pwg = learn("pwg", PWG, 24_000, voice(mels))
+    adversarial = learn("adversarial", ADVERSARIAL, 24_000, voice(mels))
+    pwg = learn("pwg", PWG, 10_000, voice(adversarial))
     linear = learn("linear", LINEAR, 1500, replace(voice(mels), config=asdict(LINEAR)))
-    direct = learn("2s", DIRECT, 14_000, with_wavenet(voice(linear), voice(pwg)))
+    direct = learn("2s", DIRECT, 24_000, with_wavenet(voice(linear), voice(adversarial)))
 
-    for name, jobs in {"hifigan": [short, mels, finished], "pwg": [pwg], "2s": [direct]}.items():
+    systems = {"hifigan": [short, mels, finished], "pwg": [adversarial, pwg], "2s": [direct]}
+    for name, jobs in systems.items():
         (results := folder / name).mkdir(exist_ok=True)
         plot(jobs, results / "learning-curve.png")
         vocoder = None if jobs[-1].config.has_generator else args.vocoder

@@ -34,24 +34,32 @@ def judge(voice: Voice, lines: list[str], folder: Path) -> str:
     )
 
 
+def curves(job: TrainingJob) -> dict[str, np.ndarray]:
+    """Each logged figure, as [2, points]: the steps and the values."""
+    log = EventAccumulator(str(job.folder / "tensorboard")).Reload()
+    tags = log.Tags()["scalars"]
+    return {tag: np.transpose([(x.step, x.value) for x in log.Scalars(tag)]) for tag in tags}
+
+
 def plot(jobs: list[TrainingJob], path: Path) -> None:
     """The learning curves of the runs, one after the other."""
-    figure = Figure((10, 5.5), layout="constrained")
+    runs = [curves(job) for job in jobs]
     losses = WAVENET_LOSSES if jobs[-1].config.has_wavenet else ACOUSTIC_LOSSES
-    logs = [EventAccumulator(str(job.folder / "tensorboard")).Reload() for job in jobs]
-    for loss, axes in zip(losses, figure.subplots(2, 2, sharex=True).flat, strict=True):
-        before = 0
-        for log in logs:
+    losses = [loss for loss in losses if f"loss/{loss}" in runs[0]]
+    starts = np.cumsum([0] + [run[f"loss/{losses[0]}"][0, -1] for run in runs[:-1]])
+    rows = len(losses) // 2
+    figure = Figure((10, 2.75 * rows), layout="constrained")
+    for loss, axes in zip(losses, figure.subplots(rows, 2, sharex=True).flat, strict=True):
+        for run, start in zip(runs, starts, strict=True):
             for kind, colour in (("loss", "C0"), ("held_out", "C1")):
-                if (tag := f"{kind}/{loss}") in log.Tags()["scalars"]:
-                    steps, values = np.transpose([(x.step, x.value) for x in log.Scalars(tag)])
-                    axes.plot(before + steps, values, colour)
-            before += steps[-1]
-            if log is not logs[-1]:
-                axes.axvline(before, color="grey", linestyle=":")
+                if (tag := f"{kind}/{loss}") in run:
+                    steps, values = run[tag]
+                    axes.plot(start + steps, values, colour)
+            if start:
+                axes.axvline(start, color="grey", linestyle=":")
         axes.set(title=f"{loss} loss", ylim=(0, 2.5 * values[-1]))
-    lines = figure.axes[0].lines[:3]
-    labels = ["training", "held out", "a new stage"][: len(lines)]
-    figure.legend(lines, labels, loc="outside right")
+    lines = figure.axes[0].lines
+    shown = [*lines[:2], lines[-1]][: 2 + (len(runs) > 1)]
+    figure.legend(shown, ["training", "held out", "a new stage"][: len(shown)], loc="outside right")
     figure.supxlabel("step")
     figure.savefig(path, dpi=90)
