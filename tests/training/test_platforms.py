@@ -126,3 +126,10 @@ def test_mps_running_out_of_memory_is_named(monkeypatch):
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
     with pytest.raises(InputError, match="mps device is out of memory"), open_hardware("mps"):
         raise RuntimeError("MPS backend out of memory (MPS allocated: 9.01 GiB)")
+
+
+def test_a_missing_compiler_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("TORCHINDUCTOR_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr("torch._inductor.config.cpp.cxx", (str(tmp_path / "absent"),))
+    with pytest.raises(InputError, match="compile=false"), open_hardware("cpu"):
+        torch.compile(lambda x: x.tanh() * x)(torch.ones(3))

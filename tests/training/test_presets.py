@@ -97,9 +97,11 @@ def test_it_records_what_it_heard_and_can_be_trained_further(
     path, config = trained
     graphs = VoiceFile.load(path).graphs
     monkeypatch.setattr("fastspeech2.training.train.export_graphs", lambda model: graphs)
-    options = ["--from", str(path), "--steps", "2", "--set", "seed=3"]
+    old, start = VoiceFile.load(path), tmp_path / "start.voice"
+    replace(old, config=old.config | {"compile": True}).save(start)  # which is not inherited
+    options = ["--from", str(start), "--steps", "2", "--set", "seed=3"]
     assert main(["train", str(corpus / "low"), "-o", str(tmp_path / "v.voice"), *options]) == 0
-    old, new = VoiceFile.load(path), VoiceFile.load(tmp_path / "v.voice")
+    new = VoiceFile.load(tmp_path / "v.voice")
     assert new.config == asdict(replace(config, seed=3))
     assert (len(old.heard), len(new.heard)) == (6, 9)
     assert {*old.heard} < {*new.heard}

@@ -12,6 +12,8 @@ from fastspeech2.model.config import FAST, PRESETS, Config, stored
 from fastspeech2.voices.file import VoiceFile
 
 JOB_OPTIONS = ("minutes", "steps", "about", "licence", "device", "overwrite", "encoding")
+# These depend on this run's corpus, aim and machine, and not on those of the starting voice.
+NOT_INHERITED: dict[str, Any] = {"cleaning": True, "wavenet_only": False, "compile": False}
 
 
 def train(args: Namespace) -> None:
@@ -51,8 +53,7 @@ def _config(args: Namespace, base: VoiceFile | None, changes: dict[str, Any]) ->
 
     if base and args.base and not is_whole(base):
         raise InputError(f"{args.base} is damaged: a weight is missing, or has the wrong shape")
-    # What to clean and what to learn depend on this run, and not on the starting voice's.
-    own = replace(stored(base.config), cleaning=True, wavenet_only=False) if base else FAST
+    own = replace(stored(base.config), **NOT_INHERITED) if base else FAST
     preset = PRESETS.get(args.preset, own if args.base else FAST)
     config = configure(with_blocks_of(preset, own) if base else preset, changes)
     if config.wavenet_only and not (args.base and has_same_parts(own, config)):

@@ -19,6 +19,7 @@ from fastspeech2.model.wavenet import GatedLayer
 
 T = TypeVar("T")
 MPS_FULL = "MPS backend out of memory"  # it has no exception of its own
+NO_COMPILER = "InvalidCxxCompiler"  # its exception is wrapped in another
 GROUP_TIMEOUT = timedelta(hours=12)  # the others wait while the first process prepares the corpus
 
 
@@ -122,6 +123,8 @@ def open_hardware(wanted: str | None = None) -> Iterator[Hardware]:
     try:
         yield Hardware(device, distributed.get_rank() if processes > 1 else 0, processes)
     except RuntimeError as error:
+        if NO_COMPILER in str(error):
+            raise InputError("there is no C++ compiler: give --set compile=false") from error
         if not isinstance(error, torch.OutOfMemoryError) and MPS_FULL not in str(error):
             raise
         raise InputError(
