@@ -15,7 +15,7 @@ from fastspeech2.evaluation.evaluate import evaluate
 from fastspeech2.model.config import PRESETS
 from fastspeech2.training.job import TrainingJob
 
-# Smaller steps than the preset's, so that two cores train them all in minutes.
+# Smaller steps than the preset's, so that each trains in a few minutes.
 BASELINE = replace(
     PRESETS["fast"], pitch="wavelet", batch=8, cpu_batch=8, wave_frames=48, averaging=0
 )

@@ -1,4 +1,7 @@
-"""Give voices today's graphs, which may load and speak faster. Their weights do not change."""
+"""Give voices today's graphs, which may load and speak faster. Their weights do not change.
+
+A voice with the paper's FFT blocks also gains the smoothing of its predicted pitch.
+"""
 
 import argparse
 from dataclasses import replace

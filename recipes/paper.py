@@ -91,7 +91,7 @@ def main() -> None:
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     parser.add_argument("--hold-out", type=Path, nargs="*", default=[], help="more to keep out")
     parser.add_argument("--minutes", type=float, default=360, help="of the teacher's speech")
-    parser.add_argument("--longer", type=float, default=1, help="a factor on each stage's steps")
+    parser.add_argument("--longer", type=float, default=1, help="a factor on the models' steps")
     parser.add_argument("--published-wavenets", action="store_true", help="which need a GPU")
     args = parser.parse_args()
     logging.basicConfig(format="%(message)s")
@@ -125,10 +125,17 @@ def main() -> None:
     finished = learn("hifigan", RECORDED, 30, voice(mels), args.recordings)
     adversarial = learn("adversarial", ADVERSARIAL, 24_000, voice(mels))
     pwg = learn("pwg", PWG, 10_000, voice(adversarial))
+    # Under its own config, `mels` would not fit a model that lacks its decoder's blocks.
     linear = learn("linear", LINEAR, 1500, replace(voice(mels), config=asdict(LINEAR)))
     direct = learn("2s", DIRECT, 24_000, with_wavenet(voice(linear), voice(adversarial)))
 
-    systems = {"hifigan": [short, mels, finished], "pwg": [adversarial, pwg], "2s": [direct]}
+    systems = {
+        "mels": [short, mels],
+        "hifigan": [short, mels, finished],
+        "adversarial": [adversarial],
+        "pwg": [adversarial, pwg],
+        "2s": [direct],
+    }
     for name, jobs in systems.items():
         (results := folder / name).mkdir(exist_ok=True)
         plot(jobs, results / "learning-curve.png")
