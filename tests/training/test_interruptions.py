@@ -176,6 +176,16 @@ def test_a_resumed_run_follows_its_recordings_or_refuses_them(job, corpus, tmp_p
     assert set_up_locked(job)[0].speakers == true
 
 
+def test_runs_can_share_their_features(job, tmp_path):
+    job = replace(job, features=tmp_path / "features")
+    set_up_locked(job)
+    written = {path: path.stat().st_mtime_ns for path in job.features.iterdir()}
+    set_up_locked(replace(job, output=tmp_path / "b.voice"))
+    assert written
+    assert written == {path: path.stat().st_mtime_ns for path in job.features.iterdir()}
+    assert not [*tmp_path.glob("*.run/features")]
+
+
 def test_a_file_that_appears_during_the_run_is_not_overwritten(job, monkeypatch):
     at_step(monkeypatch, 3, lambda run: job.output.write_text("precious"))
     with pytest.raises(InputError, match="--overwrite"):

@@ -34,6 +34,7 @@ class TrainingJob:
     device: str | None = None
     overwrite: bool = False
     encoding: str | None = None  # of the corpus's text files
+    features: Path | None = None  # a cache that runs share, in place of the one in `folder`
     default_keys: frozenset[str] = frozenset()  # the config's keys that the user did not set
 
     @property

@@ -45,7 +45,7 @@ def set_up(job: TrainingJob) -> tuple[Run, TrainingData]:
     config = job.config
     if run := interrupted(job):
         resume(job, run)
-    cache = job.folder / "features"
+    cache = job.features or job.folder / "features"
     aligner = run.aligner if run else aligner_of(job.base, job.language)
     traits = job.traits
     if run:
