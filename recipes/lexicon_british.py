@@ -32,7 +32,7 @@ MAX_ACCENT_PHONEMES = 2  # by which two accents may differ, where the British so
 PREFERRED = {
     "a": "AH0",
     "aluminum": "AH0 L UW1 M IH0 N AH0 M",
-    "and": "AH0 N D",
+    "and": "AE0 N D",
     "anthony": "AE1 N T AH0 N IY0",
     "birmingham": "B ER1 M IH0 NG AH0 M",
     "caribbean": "K AE2 R IH0 B IY1 AH0 N",

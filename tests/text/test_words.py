@@ -65,6 +65,7 @@ def test_a_word_knows_its_source():
         ("the wombat's", 1, "W AA1 M B AE2 T S"),
         ("to go", 0, "T AH0"),
         ("to eat", 0, "T UW1"),
+        ("salt and pepper", 1, "AE2 N D"),
         ("I have read it", 2, "R EH1 D"),
         ("Please **read** it", 1, "R IY1 D"),
         ("We hear live music", 2, "L AY1 V"),

@@ -41,6 +41,7 @@ def said(sentence):
         ("Our ~batteries.", "B AE1 T AH0 R IY0 Z"),
         ("It is ~undanceable.", "AH2 N D AA1 N S AH0 B AH0 L"),
         ("A cup ~of tea.", "AH0 V"),
+        ("Fish ~and chips.", "AE0 N D"),
         ("What is it made ~of?", "OH1 V"),
         ("It is ~for you.", "F AH0"),
         ("It is ~for us.", "F AH0 R"),
