@@ -33,6 +33,13 @@ def test_a_question_rises_in_the_audio(fixed_voice, speaker, text):
     assert np.median(heard[-8:]) - np.median(heard) >= 2
 
 
+@pytest.mark.parametrize("text", ["Is the light still on?", "Is it raining?"])
+def test_a_rise_goes_on_to_the_end_and_holds_no_note(fixed_voice, text):
+    word = fixed_voice.plan(text).words[-1]
+    planned = 12 * np.log2([x for segment in word.segments for x in segment.pitch if x])
+    assert np.mean(planned > planned.max() - 0.05) < 0.2
+
+
 def test_a_comma_is_heard_and_a_phrase_is_not_broken(fixed_voice):
     speech = fixed_voice.speak(LINE)
     comma, *others = (silence_after(speech, i) for i in range(len(speech.words) - 1))

@@ -7,7 +7,8 @@ from fastspeech2.score.sentence import Sentence
 from fastspeech2.text.symbols import is_vowel
 
 LOW_SEMITONES, HIGH_SEMITONES = -1.0, 7.0  # from the sentence's median: the rise's two ends
-LOW_SHARE, HIGH_SHARE = 0.1, 0.7  # of the voiced time from the stressed vowel on: where it lies
+# Of the voiced time from the stressed vowel on. The rise takes the rest: a held top sounds sung.
+LOW_SHARE = 0.1
 GLIDE_SECONDS = 0.08  # before that vowel, in which the pitch moves to the rise's start
 END_DB = 4.0  # a voice that rises does not fade as much as one that falls
 AUDIBLE_DB = 25  # below the loudest frame of the rise
@@ -32,7 +33,7 @@ def rise(sentence: Sentence) -> None:
     is_tail = (pitch > 0) & (times >= start) & (times < edges[sonorous[-1] + 1])
     end = times[is_tail & (energy > energy[is_tail].max() - AUDIBLE_DB)][-1]
     shares = (times - start) / (end - start)
-    wanted = np.interp(shares, [LOW_SHARE, HIGH_SHARE], [LOW_SEMITONES, HIGH_SEMITONES])
+    wanted = np.interp(shares, [LOW_SHARE, 1], [LOW_SEMITONES, HIGH_SEMITONES])
     change = wanted - 12 * np.log2(np.where(pitch > 0, pitch / median, 1))
     glide = np.interp(times, [start - GLIDE_SECONDS, start], [0, 1])
     bend(segments, times, glide * change, END_DB * shares.clip(0, 1))
