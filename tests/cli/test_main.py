@@ -46,3 +46,13 @@ print(gc.isenabled(), os.environ.get("OPENBLAS_NUM_THREADS"))"""
         monkeypatch.setenv("OPENBLAS_NUM_THREADS", given)
     done = subprocess.run([sys.executable, "-c", program, command, "--no"], capture_output=True)
     assert done.stdout.decode().strip() == f"True {threads}"
+
+
+def test_progress_bars_do_not_flood_a_log(monkeypatch):
+    program = """from fastspeech2.cli import main
+main()
+from tqdm import tqdm
+print(tqdm().mininterval)"""
+    monkeypatch.delenv("TQDM_MININTERVAL", raising=False)
+    done = subprocess.run([sys.executable, "-c", program, "train", "--no"], capture_output=True)
+    assert float(done.stdout) == 10

@@ -91,6 +91,7 @@ def _start_process(arguments: list[str]) -> Parser:
     if arguments and arguments[0] in SPEAKING_COMMANDS:
         # Speaking has no use for BLAS's threads, and each would spin on a core as it starts.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("TQDM_MININTERVAL", "0.2" if os.isatty(2) else "10")  # a log needs few
     gc.disable()  # imports make many objects, and hardly any garbage
     parser = _parser(arguments)
     gc.freeze()

@@ -1,6 +1,5 @@
 """The progress bar of a long text."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -16,6 +15,5 @@ def bar(size: int) -> Iterator[Callable[[int], None]]:
     from tqdm.contrib.logging import tqdm_logging_redirect  # slow to import
 
     layout = "{percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} to go"
-    interval = 0.2 if sys.stderr.isatty() else 10  # seconds; a log needs few
-    with tqdm_logging_redirect(total=size, bar_format=layout, mininterval=interval) as shown:
+    with tqdm_logging_redirect(total=size, bar_format=layout) as shown:
         yield lambda offset: shown.update(max(offset - shown.n, 0))

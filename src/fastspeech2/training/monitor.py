@@ -45,9 +45,7 @@ class Monitor:
             self._lowest = self._latest = validator.losses(run.best)["total"]
         self._validated_step = run.step
         self._progress, self._next_save, self._loss, self._steps = run.progress, 0.0, 0.0, 0
-        self._bar = tqdm(
-            None, "training", 1, initial=run.progress, bar_format=BAR_FORMAT, mininterval=1
-        )
+        self._bar = tqdm(None, "training", 1, initial=run.progress, bar_format=BAR_FORMAT)
 
     def after_step(self, losses: dict[str, float] | None, rate: float) -> None:
         """losses: None if they were not finite, and the step was skipped."""
