@@ -49,10 +49,14 @@ def main() -> None:
     parser.add_argument("old", help="a voice with the same speakers")
     parser.add_argument("text", type=Path, help="lines that neither was trained on")
     parser.add_argument("-o", "--output", type=Path, required=True)
+    parser.add_argument("--slower", action="append", default=[], metavar="NAME=FACTOR")
     args = parser.parse_args()
     old, lines = VoiceFile.load(args.old), args.text.read_text("utf-8").splitlines()
     new = in_order(VoiceFile.load(args.new), [speaker.name for speaker in old.speakers])
-    wanted = seconds(old, lines)
+    slower = dict(pair.split("=") for pair in args.slower)
+    wanted = seconds(old, lines) * [float(slower.pop(one.name, 1)) for one in old.speakers]
+    if slower:
+        parser.error(f"the voice has no speaker {min(slower)}")
     for _ in range(ROUNDS):
         factors = wanted / seconds(new, lines)
         print("slowing by", factors.round(3))
