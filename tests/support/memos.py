@@ -26,6 +26,7 @@ LINES = [
     "Several farmers brought their cheese to the market.",
     "Your glasses are lying on the table in the hall.",
 ]
+WEAK_FORMS = {"and": "/AH0 N D/"}  # as people say it, though a transcript gets the full vowel
 
 
 @cache
@@ -35,7 +36,7 @@ def _voice():
 
 @cache
 def said(line, speaker="alto"):
-    return _voice().speak(line, speaker=speaker).samples
+    return _voice().speak(line, speaker=speaker, lexicon=WEAK_FORMS).samples
 
 
 def joined(parts, pause=0.4):
