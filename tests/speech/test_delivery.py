@@ -7,6 +7,7 @@ from reading import read
 
 from fastspeech2 import InputError
 from fastspeech2.audio.spectra import log_mel
+from fastspeech2.score.segment import voiced_pitch
 from fastspeech2.text.symbols import GAPS, is_vowel
 
 RISING = """Is it raining?|Ready?|You're leaving?|So, can't you stay?|Do you know where it is?
@@ -36,7 +37,7 @@ def test_a_question_rises_in_the_audio(fixed_voice, speaker, text):
 @pytest.mark.parametrize("text", ["Is the light still on?", "Is it raining?"])
 def test_a_rise_goes_on_to_the_end_and_holds_no_note(fixed_voice, text):
     word = fixed_voice.plan(text).words[-1]
-    planned = 12 * np.log2([x for segment in word.segments for x in segment.pitch if x])
+    planned = 12 * np.log2(voiced_pitch(word.segments))
     assert np.mean(planned > planned.max() - 0.05) < 0.2
 
 
