@@ -40,7 +40,7 @@ MELS = replace(
 )
 SHORT_KERNELS = replace(MELS, encoder_kernel=3, decoder_kernel=5, learning_rate=2e-3)
 RECORDED = replace(MELS, learning_rate=2e-4)  # gently, since there are so few recordings
-ADVERSARIAL = replace(
+VOCODER = replace(
     MELS,
     generator="wavenet",
     wavenet_width=32,
@@ -52,16 +52,16 @@ ADVERSARIAL = replace(
     cpu_batch=2,
     wave_frames=32,
     band_weight=2.0,
-    adversarial_start=0.9,
+    adversarial_start=1.0,  # in so short a run, the discriminator only does harm
     averaging=0.02,
     compile=True,
 )
-# In so short a run the discriminator only does harm, so the last stages go without it.
-PWG = replace(ADVERSARIAL, learning_rate=2e-3, adversarial_start=1.0)
+# Ten more layers go before the vocoder's twenty, and learn to make their excitation.
+PWG = replace(VOCODER, wavenet_layers=30, excitation_weight=2.0, learning_rate=3e-3)
 # 2s has no blocks between its encoder and its WaveNet, so the encoder first learns to do without.
 LINEAR = replace(MELS, decoder_blocks=0, learning_rate=2e-3)
-DIRECT = replace(PWG, route="direct", decoder_blocks=0, learning_rate=3e-3)
-PUBLISHED_WAVENETS = {"wavenet_width": 64, "wavenet_layers": 30, "batch": 8, "wave_frames": 48}
+DIRECT = replace(PWG, route="direct", decoder_blocks=0, upsampler_width=64)
+PUBLISHED_WAVENETS = {"wavenet_width": 64, "batch": 8, "wave_frames": 48}
 
 
 def grown(voice: VoiceFile, config: Config) -> VoiceFile:
@@ -121,26 +121,27 @@ def main() -> None:
         render(Voice.load(teacher.output), rendered, lines, args.minutes)
 
     short = learn("short", SHORT_KERNELS, 2400, voice(teacher))  # it takes only the aligner
-    mels = learn("mels", MELS, 600, grown(voice(short), MELS))
+    padded = grown(voice(short), MELS)
+    mels = learn("mels", MELS, 900, padded)
     finished = learn("hifigan", RECORDED, 30, voice(mels), args.recordings)
-    adversarial = learn("adversarial", ADVERSARIAL, 24_000, voice(mels))
-    pwg = learn("pwg", PWG, 10_000, voice(adversarial))
-    # Under its own config, `mels` would not fit a model that lacks its decoder's blocks.
-    linear = learn("linear", LINEAR, 1500, replace(voice(mels), config=asdict(LINEAR)))
-    direct = learn("2s", DIRECT, 24_000, with_wavenet(voice(linear), voice(adversarial)))
+    vocoder = learn("vocoder", VOCODER, 16_000, voice(mels))
+    pwg = learn("pwg", PWG, 5000, voice(vocoder))
+    # Under its own config, it would not fit a model that lacks its decoder's blocks.
+    linear = learn("linear", LINEAR, 2000, replace(padded, config=asdict(LINEAR)))
+    direct = learn("2s", DIRECT, 11_000, with_wavenet(voice(linear), voice(vocoder)))
 
     systems = {
         "mels": [short, mels],
         "hifigan": [short, mels, finished],
-        "adversarial": [adversarial],
-        "pwg": [adversarial, pwg],
+        "vocoder": [vocoder],
+        "pwg": [vocoder, pwg],
         "2s": [direct],
     }
     for name, jobs in systems.items():
         (results := folder / name).mkdir(exist_ok=True)
         plot(jobs, results / "learning-curve.png")
-        vocoder = None if jobs[-1].config.has_generator else args.vocoder
-        print(f"{name}: {judge(Voice.load(jobs[-1].output, vocoder=vocoder), sentences, results)}")
+        outside = None if jobs[-1].config.has_generator else args.vocoder
+        print(f"{name}: {judge(Voice.load(jobs[-1].output, vocoder=outside), sentences, results)}")
 
 
 if __name__ == "__main__":

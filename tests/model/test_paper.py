@@ -284,7 +284,7 @@ def test_the_wavenet_looks_both_ways_and_no_further_than_speaking_allows(preset,
     features = torch.randn(1, 41, width, dtype=torch.float64, requires_grad=True)
     wavenet = WaveNet(replace(PRESETS[preset], wavenet_width=8)).double().requires_grad_(False)
     frames = wavenet.upsample.in_context(features, None)
-    samples = wavenet(frames, torch.randn(1, 41 * HOP, dtype=torch.float64))
+    samples = wavenet(frames, torch.randn(1, 41 * HOP, dtype=torch.float64)).samples
     samples[0, 20 * HOP : 21 * HOP].sum().backward()
     seen = features.grad[0].any(1).nonzero() - 20
     assert -CONTEXT_FRAMES <= seen.min() <= -12

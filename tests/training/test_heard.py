@@ -41,7 +41,7 @@ def test_a_trained_voice_is_private_and_knows_a_converted_corpus(
     assert [*map(is_fingerprint, file.heard)] == [True] * 8
     with zipfile.ZipFile(job.output) as archive:
         header = archive.read("voice.json").decode()
-    assert json.loads(header)["format"] == 8
+    assert json.loads(header)["format"] == 9
     assert not any(clip.digest in header or clip.audio.name in header for clip in clips)
     folders = longer_corpus, tmp_path, Path(__file__).parents[2], Path(torch.__file__).parent
     for private in (*map(str, folders), "site-packages", 'File "', *SENTENCES):

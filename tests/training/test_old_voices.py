@@ -23,7 +23,7 @@ def test_older_formats_open_as_english(old, fixed_voice, tmp_path):
     path = tmp_path / "old.voice"
     with zipfile.ZipFile(tmp_path / "new.voice") as new, zipfile.ZipFile(path, "w") as archive:
         header = json.loads(new.read("voice.json"))
-        assert (header["format"], header["language"]) == (8, "en")
+        assert (header["format"], header["language"]) == (9, "en")
         if old < 3:
             del header["language"]
         for speaker in header["speakers"]:

@@ -57,6 +57,12 @@ def test_a_bad_setting_is_named(tmp_path, fails, line, cause):
     assert cause in fails(*command, "--set", line)
 
 
+def test_an_excitation_needs_layers_after_the_first_cycle(tmp_path, fails):
+    command = "train", tmp_path, "-o", tmp_path / "a.voice", "--preset", "paper"
+    changes = "--set", "wavenet_layers=10", "--set", "excitation_weight=1"
+    assert "over 10 wavenet_layers" in fails(*command, *changes)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("pitch: none", "not TOML"), ("[model]\nseed = 1", "table"), ("seed = 1\nSeed = 2", "twice")],

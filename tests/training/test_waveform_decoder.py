@@ -11,16 +11,23 @@ from tiny import PAPER, PAPER_2S, batch_of
 from fastspeech2.alignment.aligner import Aligner
 from fastspeech2.audio.spectra import HOP
 from fastspeech2.model.upsamplers import FreeUpsampler, MelUpsampler, StateUpsampler
+from fastspeech2.model.wavenet import CYCLE
 from fastspeech2.text.symbols import SYMBOLS
+from fastspeech2.training import first_cycle, phase_advances
 from fastspeech2.training.batches import Batches
 from fastspeech2.training.device import InlineExecutor
 from fastspeech2.training.export import export_weights
+from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.losses import Objective
 from fastspeech2.training.run import Run
+from fastspeech2.training.setup import set_up
 from fastspeech2.training.waveform_decoder_start import has_matching_vocoder, start_from_vocoder
 from fastspeech2.voices.speakers import Speaker
 
 pytestmark = pytest.mark.slow
+
+GROWN = replace(PAPER, wavenet_layers=PAPER.wavenet_layers + CYCLE, excitation_weight=1.0)
+GROWN_2S = replace(GROWN, route="direct", upsampler_width=48)
 
 
 def run_of(config):
@@ -54,8 +61,9 @@ def test_the_vocoders_guide_is_its_mel_repeated_and_smoothed_four_times():
     torch.testing.assert_close(found[:, inner], layer(x.mT)[:, inner], atol=1e-4, rtol=1e-4)
 
 
-def test_the_decoder_starts_with_the_guide_that_the_vocoder_had(corpus, aligned):
-    vocoder, direct = run_of(PAPER), run_of(PAPER_2S)
+@pytest.mark.parametrize("config", [PAPER_2S, replace(PAPER_2S, upsampler_width=64), GROWN_2S])
+def test_the_decoder_starts_with_the_guide_that_the_vocoder_had(config, corpus, aligned):
+    vocoder, direct = run_of(PAPER), run_of(config)
     voice = voice_of(vocoder)
     batches = Batches(aligned(corpus / "low", 22_050), PAPER_2S, direct.symbols, ["low"])
     given = batches[[0], 0].inputs
@@ -74,6 +82,44 @@ def test_the_decoder_starts_with_the_guide_that_the_vocoder_had(corpus, aligned)
     assert (found - wanted).square().mean() < 0.5 * wanted.var(0).mean()
 
 
+@torch.no_grad()
+def test_a_decoder_that_learns_an_excitation_is_told_how_the_phase_advances(corpus, aligned):
+    voice, direct = voice_of(run_of(PAPER)), run_of(GROWN_2S)
+    batches = Batches(aligned(corpus / "low", 22_050), GROWN_2S, direct.symbols, ["low"])
+    direct.start_from(voice)
+    start_from_vocoder(direct.model, voice, batches)
+    given = batches[[0], 0].inputs
+    states, is_real = direct.model.frame_states(given), given.frame_mask[..., 0] > 0
+    found = direct.model.wavenet.upsample.in_context(states, given.frame_mask)[is_real]
+    wanted = phase_advances.for_guide(given.contours, 22_050)[is_real]
+    error = found[:, : phase_advances.CHANNELS] - wanted
+    assert error.square().mean() < 0.05 * wanted.var(0).mean()
+
+
+@pytest.mark.parametrize("config", [GROWN, GROWN_2S])
+def test_a_new_first_cycle_learns_the_excitation_and_keeps_the_vocoder_behind_it(
+    config, corpus, tmp_path, monkeypatch
+):
+    voice = voice_of(run_of(PAPER))
+
+    def started(steps):
+        monkeypatch.setattr(first_cycle, "STEPS", steps)
+        job = TrainingJob(corpus / "low", tmp_path / "a.voice", config, base=voice)
+        with job.lock():
+            run, clips = set_up(job)
+        batch = Batches(clips.learned, config, run.symbols, ["low"])[[0, 1], 0]
+        return run.model.wavenet, Objective(run.model.eval())(batch)["excitation"]
+
+    (_, untrained), (wavenet, error) = started(0), started(60)
+    assert error < 0.5 * untrained
+    for i, block in enumerate(wavenet.blocks[CYCLE:]):
+        kept = voice.weights[f"wavenet.blocks.{i}.conv.weight"]
+        assert torch.equal(block.conv.weight, torch.tensor(kept).float())
+    assert not any(
+        block.out.weight[config.wavenet_width :].any() for block in wavenet.blocks[:CYCLE]
+    )
+
+
 @pytest.mark.parametrize(
     ("old", "new", "fits"),
     [
@@ -83,9 +129,12 @@ def test_the_decoder_starts_with_the_guide_that_the_vocoder_had(corpus, aligned)
         (PAPER, replace(PAPER_2S, wavenet_width=16), False),
         (PAPER, replace(PAPER_2S, upsampler_kernel=0), False),
         (replace(PAPER, generator="none"), PAPER_2S, False),
+        (PAPER, GROWN_2S, True),
+        (PAPER, replace(GROWN_2S, excitation_weight=0), False),
+        (PAPER, replace(GROWN_2S, wavenet_layers=14), False),
     ],
 )
-def test_only_a_vocoder_of_the_same_size_is_a_start(old, new, fits):
+def test_only_a_vocoder_of_the_same_size_or_a_cycle_less_is_a_start(old, new, fits):
     assert has_matching_vocoder(replace(fixed.voice_file(), config=asdict(old)), new) == fits
 
 
@@ -97,7 +146,8 @@ def test_a_checkpoint_of_format_6_keeps_its_upsampler_and_its_moments(voice):
     state = torch.load(BytesIO(old.to_bytes()))
     for key in ("upsampler_kernel", "wavenet_share", "band_weight", "compile"):
         del state["config"][key]
-    del state["config"]["wavenet_only"]  # from format 8
+    for key in ("wavenet_only", "upsampler_width", "excitation_weight"):  # from formats 8 and 9
+        del state["config"][key]
     adam = state["optimiser"]["adam"]  # which had a single group
     adam["param_groups"] = [adam["param_groups"][0] | {"params": sorted(adam["state"])}]
     torch.save(state | {"format": 6}, data := BytesIO())

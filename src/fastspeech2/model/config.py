@@ -19,6 +19,7 @@ class Config(Architecture):
     wavenet_share: float = 1 / 6  # of the slices, that go through it: each takes up to a gigabyte
     wavenet_only: bool = False  # the rest of the model stays as in the starting voice
     band_weight: float = 0.0  # of a loss on mel bands, beside a WaveNet's STFT loss
+    excitation_weight: float = 0.0  # of a loss on what a WaveNet's first cycle makes of the noise
     adversarial_start: float = 0.25  # the share of the run before a WaveNet meets the discriminator
     averaging: float = 0.1  # the share of the steps so far that the weights are averaged over
     mixed_precision: bool = True

@@ -66,6 +66,11 @@ def moving_mean(x: Tensor, real: Tensor | None, size: int) -> Tensor:
     return moving_mean(x * real, None, size) / moving_mean(real, None, size).clamp(min=1 / size)
 
 
+def bin_pitches() -> Tensor:
+    """[BINS]: the middle of each pitch bin, in Hz."""
+    return MIN_TRACKED_HZ * (MAX_TRACKED_HZ / MIN_TRACKED_HZ) ** ((torch.arange(BINS) + 0.5) / BINS)
+
+
 def _bin(share: Tensor) -> Tensor:
     return (share * BINS).clamp(0, BINS - 1).long()
 

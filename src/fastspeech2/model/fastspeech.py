@@ -18,7 +18,7 @@ from fastspeech2.model.mel_postfilter import MelPostfilter
 from fastspeech2.model.postfilter import Postfilter
 from fastspeech2.model.variance_adaptor import VarianceAdaptor
 from fastspeech2.model.vocoder import Vocoder
-from fastspeech2.model.wavenet import WaveNet
+from fastspeech2.model.wavenet import Sound, WaveNet
 
 
 class Inputs(NamedTuple):
@@ -35,7 +35,7 @@ class Inputs(NamedTuple):
     mel: Tensor  # [slices, frames, MELS]
     window: Tensor  # [sounds, window]: for the first slices, or all, which of their frames
     window_mask: Tensor  # [sounds, window, 1]
-    pulses: Tensor  # [sounds, window * HOP]
+    pulses: Tensor  # [sounds, window * HOP]; for a WaveNet, its `excitation`, if it learns one
     noise: Tensor  # [sounds, window * HOP]
 
     def grid(self) -> Grid:
@@ -49,6 +49,7 @@ class Outputs(NamedTuple):
     variances: Variances
     mel: Tensor | None  # [slices, frames, MELS]
     samples: Tensor | None  # [sounds, window * HOP]
+    excitation: Tensor | None  # of a WaveNet
 
 
 class FastSpeech2(nn.Module):
@@ -84,20 +85,19 @@ class FastSpeech2(nn.Module):
         decoded = self.decoder(hidden, speaker, mask) if self.decoder else hidden
         mel = self.decoder.mel(decoded, level) if self.decoder else None
 
-        if not self.config.has_generator:
-            samples = None
-        elif self.config.has_wavenet:
-            samples = self.wavenet_samples(x, self._for_each_frame(hidden))
-        else:
+        samples = excitation = None
+        if self.config.has_wavenet:
+            samples, excitation = self.wavenet_sound(x, self._for_each_frame(hidden))
+        elif self.config.has_source_filter:
             if self.config.outputs_mel:  # this one learns from the mels that it will be given
                 assert mel is not None
                 decoded, level = self.vocoder(mel.detach(), *x.contours[:2], mask)
             filters = self._filter_head().at(decoded, level)
             filters = pick(filters.flatten(2), x.window).reshape(len(mask), -1, filters.shape[3])
             samples = self.generator(x.pulses, x.noise, filters, self.postfilter(), x.window_mask)
-        return Outputs(log_durations, variances, mel, samples)
+        return Outputs(log_durations, variances, mel, samples, excitation)
 
-    def wavenet_samples(self, x: Inputs, states: Tensor | None = None) -> Tensor:
+    def wavenet_sound(self, x: Inputs, states: Tensor | None = None) -> Sound:
         """The WaveNet's part of `forward`. states: `frame_states`, if they are known already."""
         if self.config.outputs_mel:  # as a vocoder it learns from the true mels
             features = x.mel
@@ -105,8 +105,9 @@ class FastSpeech2(nn.Module):
             features = self.frame_states(x) if states is None else states
         sounds = len(x.window)
         features = self.wavenet.upsample.in_context(features[:sounds], x.frame_mask[:sounds])
-        samples = self.wavenet(pick(features, x.window) * x.window_mask, x.noise)
-        return samples * x.window_mask[..., 0].repeat_interleave(HOP, 1)
+        sound = self.wavenet(pick(features, x.window) * x.window_mask, x.noise)
+        is_real = x.window_mask[..., 0].repeat_interleave(HOP, 1)
+        return sound._replace(samples=sound.samples * is_real)
 
     def frame_states(self, x: Inputs) -> Tensor:
         """[slices, frames, width]: what `forward` gives the waveform decoder."""
@@ -159,7 +160,7 @@ class FastSpeech2(nn.Module):
 
     def generate(self, features: Tensor, noise: Tensor) -> tuple[Tensor]:
         """The samples, from the WaveNet."""
-        return (self.wavenet(self.wavenet.upsample.in_context(features, None), noise),)
+        return (self.wavenet(self.wavenet.upsample.in_context(features, None), noise).samples,)
 
     def _encoded(self, x: Inputs) -> tuple[Tensor, Tensor]:
         """The sentences' states, and their speakers' shares."""

@@ -99,5 +99,5 @@ class FreeUpsampler(nn.ConvTranspose1d):
 def upsampler(config: Config) -> MelUpsampler | StateUpsampler | FreeUpsampler:
     if config.outputs_mel:
         return MelUpsampler()
-    widths, kernel = (config.decoder_width, config.wavenet_width), config.upsampler_kernel
+    widths, kernel = (config.decoder_width, config.guide_width), config.upsampler_kernel
     return StateUpsampler(*widths, kernel) if kernel else FreeUpsampler(*widths)

@@ -1,16 +1,22 @@
 """Noise to samples, guided by frames: Parallel WaveGAN on mels, or FastSpeech 2s's decoder."""
 
 import math
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from fastspeech2.audio.spectra import MELS
 from fastspeech2.model.config import Config
 from fastspeech2.model.layers import Conv, Mixed
 from fastspeech2.model.upsamplers import Guide, upsampler
 
 CYCLE = 10  # layers, after which the dilation starts from 1 again
+
+
+class Sound(NamedTuple):
+    samples: Tensor  # [batch, samples]
+    excitation: Tensor  # [batch, samples, width]: what the first cycle passes on
 
 
 class GatedLayer(nn.Module):
@@ -39,23 +45,31 @@ class WaveNet(Mixed):
 
     def __init__(self, config: Config):
         super().__init__()
-        width, has_mels = config.wavenet_width, config.outputs_mel
+        width = config.wavenet_width
         self.upsample = upsampler(config)
         self.first = nn.Linear(1, width)
         self.blocks = nn.ModuleList(
-            GatedLayer(width, MELS if has_mels else width, 2 ** (i % CYCLE))
+            GatedLayer(width, config.guide_width, 2 ** (i % CYCLE))
             for i in range(config.wavenet_layers)
         )
         self.last = nn.Sequential(
             nn.ReLU(), nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 1)
         )
 
-    def forward(self, frames: Tensor, noise: Tensor) -> Tensor:
-        """What `upsample.in_context` gives, and [batch, frames * HOP], to [batch, frames * HOP]."""
+    def forward(self, frames: Tensor, noise: Tensor) -> Sound:
+        """frames: what `upsample.in_context` gives. noise: [batch, frames * HOP]."""
         guide = self.upsample(frames)
         with self.precision(noise):
             x = self.first(noise[..., None])
             skips = torch.zeros_like(x, dtype=noise.dtype)
-            for block in self.blocks:
+            for i, block in enumerate(self.blocks):
                 x, skips = block(x, guide, skips)
-        return self.last(skips / math.sqrt(len(self.blocks)))[..., 0]
+                if i < CYCLE:
+                    excitation = x
+        return Sound(self.last(skips / math.sqrt(len(self.blocks)))[..., 0], excitation)
+
+    def excitation_error(self, excitation: Tensor, wanted: Tensor) -> Tensor:
+        """How far it is from what the first layer would read, if `wanted` were the noise."""
+        with torch.no_grad():
+            target, unit = self.first(wanted[..., None]), self.first.weight.square().mean()
+        return functional.mse_loss(excitation.float(), target) / unit

@@ -24,6 +24,7 @@ from fastspeech2.model import wavelets
 from fastspeech2.model.config import Config
 from fastspeech2.model.contours import Contours
 from fastspeech2.model.fastspeech import Inputs
+from fastspeech2.training.excitation import excitation
 
 FRAMES_PER_SLICE = 300  # frames of a sentence for each slice that is taken from it
 SORTED_BATCHES = 18  # batches whose sentences are sorted by length together, to save padding
@@ -160,6 +161,8 @@ class Batches(Dataset[Batch]):
             ahead = (ahead - np.rint(ahead[0])).astype(np.float32)
             phase = phase_of(pitch, rate) + to_samples(ahead)
             pulses = pulse_train(pitch, phase, rate, self.config.voiced_band)
+        elif self.config.has_wavenet and self.config.excitation_weight:
+            pulses = excitation(noise, part["pitch"].copy(), rate)
         return {"samples": samples, "pulses": pulses, "noise": noise}
 
 

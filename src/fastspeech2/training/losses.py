@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from fastspeech2.audio.spectra import mel_tops
 from fastspeech2.model.fastspeech import FastSpeech2, Outputs
+from fastspeech2.model.wavenet import Sound
 from fastspeech2.training.adaptation import Adaptation
 from fastspeech2.training.batches import Batch
 from fastspeech2.training.spectral_losses import (
@@ -39,7 +40,8 @@ class Objective(nn.Module):
         config = model.config
         self.weights = AUDIO_WEIGHTS | LIGHT_WEIGHTS if config.is_light else AUDIO_WEIGHTS
         if config.has_wavenet:
-            self.weights = self.weights | {"bands": config.band_weight}
+            own = {"bands": config.band_weight, "excitation": config.excitation_weight}
+            self.weights = self.weights | own
         self.floor = POWER_FLOOR
         if adaptation:
             self.weights, self.floor = self.weights | adaptation.weights, adaptation.power_floor
@@ -47,13 +49,17 @@ class Objective(nn.Module):
 
     def forward(self, batch: Batch, is_adversarial: bool = False) -> dict[str, Tensor]:
         """Each loss, and their weighted `total`."""
+        out: Outputs | Sound
         if self.model.config.wavenet_only:
-            parts, samples = {}, self.model.wavenet_samples(batch.inputs)
+            parts, out = {}, self.model.wavenet_sound(batch.inputs)
         else:
-            out = self.model(batch.inputs)
-            parts, samples = self._frame_losses(out, batch), out.samples
-        if samples is not None:
-            parts |= self._sound_losses(samples, batch, is_adversarial)
+            whole = self.model(batch.inputs)
+            parts, out = self._frame_losses(whole, batch), whole
+        if out.samples is not None:
+            parts |= self._sound_losses(out.samples, batch, is_adversarial)
+        if out.excitation is not None and self.model.config.excitation_weight:
+            wanted = batch.inputs.pulses
+            parts["excitation"] = self.model.wavenet.excitation_error(out.excitation, wanted)
         weighted = [self.weights.get(name, 1.0) * loss for name, loss in parts.items()]
         return parts | {"total": torch.stack(weighted).sum()}
 

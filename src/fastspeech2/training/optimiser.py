@@ -27,6 +27,8 @@ CLIPPED_SEPARATELY = ("vocoder", "wavenet", "discriminator")  # their gradients'
 # Of the rate, by the start of a weight's name. These parts have no norms to absorb a large step,
 # and the first sums thousands of inputs.
 ADAM_RATE_SHARES = {"wavenet.upsample.frames": 0.02, "wavenet.": 0.2, "discriminator.": 0.2}
+# With `wavenet_only`, the upsampler starts nearly right, and small steps would only shake it.
+WAVENET_ONLY_RATE_SHARES = ADAM_RATE_SHARES | {"wavenet.upsample.frames": 0.005}
 
 
 def orthogonalise(x: Tensor) -> Tensor:
@@ -75,9 +77,10 @@ class Optimiser:
         self._stacked_momenta = [torch.zeros_like(torch.stack(x)) for x in self._alike]
         views = dict(zip(chain(*self._alike), chain(*self._stacked_momenta), strict=True))
         self.momenta = [views[matrix] for matrix in self.matrices]
+        shares = WAVENET_ONLY_RATE_SHARES if self.config.wavenet_only else ADAM_RATE_SHARES
         groups = [  # in the model's order, by which a checkpoint holds their moments
             {"params": [p for _, p in group], "share": share}
-            for share, group in groupby(others, lambda named: _rate_share(named[0]))
+            for share, group in groupby(others, lambda named: _rate_share(named[0], shares))
         ]
         self.adam = torch.optim.AdamW(
             groups, betas=(0.9, 0.98), eps=1e-8 if is_muon else 1e-9, weight_decay=0.0, fused=True
@@ -133,5 +136,5 @@ class Optimiser:
         self.adam.load_state_dict(self.adam.state_dict() | {"state": state["adam"]["state"]})
 
 
-def _rate_share(name: str) -> float:
-    return next((x for start, x in ADAM_RATE_SHARES.items() if name.startswith(start)), 1.0)
+def _rate_share(name: str, shares: dict[str, float]) -> float:
+    return next((x for start, x in shares.items() if name.startswith(start)), 1.0)

@@ -21,7 +21,7 @@ from fastspeech2.training.warm_start import inherit
 from fastspeech2.voices.file import UNKNOWN, VoiceFile
 from fastspeech2.voices.speakers import Speaker
 
-FORMAT = 8  # of checkpoints
+FORMAT = 9  # of checkpoints
 MODELS = ("model", "average", "best")
 CPU = torch.device("cpu")
 

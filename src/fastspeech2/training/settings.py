@@ -12,6 +12,7 @@ from fastspeech2.audio.spectra import PAPER_RATE, RATE
 from fastspeech2.errors import InputError
 from fastspeech2.fileio.text import read_unicode
 from fastspeech2.model.config import Config
+from fastspeech2.model.wavenet import CYCLE
 
 KEYS = get_type_hints(Config)
 RANGES = {  # of numbers; any other is a size
@@ -19,7 +20,9 @@ RANGES = {  # of numbers; any other is a size
     "learning_rate": (1e-7, 0.1),
     "wavenet_share": (0.001, 1),
     "band_weight": (0, 100),
+    "excitation_weight": (0, 100),
     "upsampler_kernel": (0, 9),  # speaking gives it the context of no more
+    "upsampler_width": (0, 256),
     "adversarial_start": (0, 1),
     "averaging": (0, 1),
     "slice_frames": (0, 10_000),
@@ -118,6 +121,9 @@ def _check(config: Config) -> None:
         "stride must be 1, 2 or 4": config.stride in (1, 2, 4),
         "voiced_band must be a multiple of 0.125": config.voiced_band % 0.125 == 0,
         "wavenet_only needs generator = wavenet": config.has_wavenet or not config.wavenet_only,
+        f"excitation_weight needs over {CYCLE} wavenet_layers": (
+            not (config.has_wavenet and config.excitation_weight) or config.wavenet_layers > CYCLE
+        ),
         "the mel route needs its mel_decoder": config.mel_decoder or not config.outputs_mel,
         f"generator = none needs route = mel and sample_rate = {PAPER_RATE}, as paper has": (
             config.has_generator or (config.outputs_mel and config.sample_rate == PAPER_RATE)

@@ -18,6 +18,7 @@ from fastspeech2.fileio.atomic import unless_open
 from fastspeech2.text.languages import front_end, shares_symbols
 from fastspeech2.training.adaptation import Adaptation, can_adapt
 from fastspeech2.training.batches import Batches
+from fastspeech2.training.first_cycle import add_first_cycle, grows
 from fastspeech2.training.job import TrainingJob
 from fastspeech2.training.nearest_blend import nearest_blend
 from fastspeech2.training.resuming import cannot_resume, interrupted, options_of, resume
@@ -101,6 +102,8 @@ def _new_run(
         run.start_from(base)
         if has_matching_vocoder(base, job.config):
             start_from_vocoder(run.model, base, batches)
+        if grows(base, job.config):
+            add_first_cycle(run.model, batches)
     return run
 
 

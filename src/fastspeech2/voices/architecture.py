@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
-from fastspeech2.audio.spectra import RATE
+from fastspeech2.audio.spectra import MELS, RATE
 from fastspeech2.errors import InputError
 
 
@@ -30,6 +30,7 @@ class Architecture:
     wavenet_layers: int = 30
     wavenet_width: int = 64
     upsampler_kernel: int = 0
+    upsampler_width: int = 0
     sample_rate: int = RATE
     activation: Literal["gelu", "relu"] = "gelu"
     stride: int = 1
@@ -76,6 +77,11 @@ class Architecture:
     @property
     def has_wavenet(self) -> bool:
         return self.generator == "wavenet"
+
+    @property
+    def guide_width(self) -> int:
+        """The channels of what guides a WaveNet."""
+        return MELS if self.outputs_mel else self.upsampler_width or self.wavenet_width
 
     @property
     def decodes_filters(self) -> bool:

@@ -23,7 +23,7 @@ from fastspeech2.voices.architecture import Architecture
 from fastspeech2.voices.graph import initializer_shapes, is_finite
 from fastspeech2.voices.speakers import Speaker
 
-FORMAT = 8
+FORMAT = 9
 UNKNOWN = "?"  # in `heard`: the voice also learned from clips that it has no record of
 INT8 = "-int8"  # the suffix that names a graph's 8-bit version, for CPUs
 MAX_UNPACKED_BYTES = 2**30

@@ -1,0 +1,72 @@
+"""Grows a trained WaveNet by a cycle of layers, which goes first and makes the `excitation`."""
+
+from dataclasses import replace
+from itertools import chain, repeat
+
+import numpy as np
+import torch
+from torch import nn
+from tqdm import trange
+
+from fastspeech2.model.config import Config
+from fastspeech2.model.fastspeech import FastSpeech2
+from fastspeech2.model.wavenet import CYCLE
+from fastspeech2.training.batches import Batches
+from fastspeech2.training.device import Hardware, InlineExecutor
+from fastspeech2.training.optimiser import Optimiser
+from fastspeech2.voices.file import VoiceFile
+
+STEPS, SLICES, FRAMES, RATE = 2500, 2, 32, 1.2e-2
+
+
+def grows(voice: VoiceFile, config: Config) -> bool:
+    """Whether the model is to be the voice's Parallel WaveGAN behind a new first cycle."""
+    old = voice.architecture
+    sizes = old.wavenet_width, old.wavenet_layers + CYCLE
+    fits = sizes == (config.wavenet_width, config.wavenet_layers) and config.excitation_weight > 0
+    return fits and old.has_wavenet and old.outputs_mel and config.has_wavenet
+
+
+@torch.no_grad()
+def add_first_cycle(model: FastSpeech2, batches: Batches) -> None:
+    """The model's first layers are the vocoder's, and its last cycle is new."""
+    wavenet = model.wavenet
+    trained = [*wavenet.blocks[:-CYCLE]]
+    # The sum of the skip connections is divided by the root of their number.
+    wavenet.last[1].get_parameter("weight").mul_((len(wavenet.blocks) / len(trained)) ** 0.5)
+    grown = nn.ModuleList([*_fitted_cycle(model, batches), *trained])
+    wavenet.blocks.load_state_dict({name: x.clone() for name, x in grown.state_dict().items()})
+
+
+def _fitted_cycle(model: FastSpeech2, batches: Batches) -> nn.ModuleList:
+    """On the CPU, and alone: until it has learned, it would only spoil the other layers."""
+    config = replace(
+        model.config,
+        wavenet_layers=CYCLE,
+        wavenet_share=1.0,
+        wave_frames=FRAMES,
+        optimiser="muon",
+        learning_rate=RATE,
+        dropout=0.0,
+    )
+    alone = FastSpeech2(config, batches.symbols, model.centres.tolist()).requires_grad_(False)
+    rest = {n: x for n, x in model.state_dict().items() if not n.startswith("wavenet.blocks.")}
+    alone.load_state_dict(rest, strict=False)
+    wavenet = alone.wavenet
+    for block in wavenet.blocks:
+        for weight in block.get_submodule("out").parameters():
+            weight[config.wavenet_width :] = 0  # its skip connection
+    wavenet.blocks.requires_grad_(True)
+    Hardware(torch.device("cpu")).wrap(alone.train(), config)
+
+    optimiser, batches = Optimiser(alone), replace(batches, config=config)
+    rng = np.random.default_rng(config.seed)
+    plans = chain.from_iterable(map(batches.plans, repeat(SLICES), repeat(rng)))
+    for step, plan in zip(trange(STEPS, desc="first cycle", unit="step"), plans, strict=False):
+        given = batches[plan].inputs
+        alone.zero_grad()
+        with torch.enable_grad():
+            made = alone.wavenet_sound(given).excitation
+            torch.autograd.backward(wavenet.excitation_error(made, given.pulses))
+        optimiser.step(optimiser.rate(step, step / STEPS), InlineExecutor())
+    return wavenet.blocks
