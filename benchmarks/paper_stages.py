@@ -1,10 +1,11 @@
-"""Find where a voice on the mel route loses quality, by giving it the truth at each stage.
+"""Find where one of the paper's systems loses quality, by giving it the truth at each stage.
 
 It says held-out clips again, with ever more of them predicted. See docs/paper.md.
 """
 
 import argparse
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,12 +19,14 @@ from fastspeech2.corpus.aligning import Utterance, align
 from fastspeech2.corpus.prepare import analyse_clips
 from fastspeech2.evaluation import judges
 from fastspeech2.evaluation.clips import held_out, text_of
+from fastspeech2.inference import wavenet
 from fastspeech2.inference.prosody import VOICING_THRESHOLD
 from fastspeech2.voices.file import VoiceFile
 
 
 def stages(voice: Voice, utterance: Utterance) -> dict[str, Floats]:
-    backend, vocoder = voice.models.backend, voice.models.vocoder
+    backend = voice.models.backend
+    vocoder = voice.models.vocoder or partial(wavenet.generate, backend)
     blend, durations = backend.speakers.find(voice.speakers[0]), utterance.durations.tolist()
     true = np.array(features.load(utterance.features))
     states, _ = backend.encode(tuple(utterance.symbols), blend)
@@ -33,9 +36,10 @@ def stages(voice: Voice, utterance: Utterance) -> dict[str, Floats]:
     def decoded(pitch: Floats, energy: Floats) -> Floats:
         return vocoder(backend.decode(states, blend, durations, pitch, energy)[0])
 
-    return {
-        "Recording": true["samples"].astype(np.float32).ravel(),
-        "True mel": vocoder(true["mel"].astype(np.float32)),
+    found = {"Recording": true["samples"].astype(np.float32).ravel()}
+    if backend.architecture.outputs_mel:
+        found["True mel"] = vocoder(true["mel"].astype(np.float32))
+    return found | {
         "True durations, pitch and energy": decoded(true["pitch"], true["energy"]),
         "True durations and pitch": decoded(true["pitch"], energy),
         "True durations": decoded(pitch, energy),
@@ -47,7 +51,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("voice")
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--vocoder", type=Path, required=True)
+    parser.add_argument("--vocoder", type=Path, help="unless the voice has a WaveNet")
     parser.add_argument("--clips", type=int, default=12)
     args = parser.parse_args()
     file, voice = VoiceFile.load(args.voice), Voice.load(args.voice, vocoder=args.vocoder)

@@ -14,7 +14,7 @@ from fastspeech2.training.job import TrainingJob
 
 SAMPLES = 10
 ACOUSTIC_LOSSES = "mel", "duration", "pitch", "energy"
-WAVENET_LOSSES = "stft", "bands", "adversarial", "discriminator"
+WAVENET_LOSSES = "stft", "bands"
 
 
 def judge(voice: Voice, lines: list[str], folder: Path) -> str:
@@ -45,7 +45,6 @@ def plot(jobs: list[TrainingJob], path: Path) -> None:
     """The learning curves of the runs, one after the other."""
     runs = [curves(job) for job in jobs]
     losses = WAVENET_LOSSES if jobs[-1].config.has_wavenet else ACOUSTIC_LOSSES
-    losses = [loss for loss in losses if f"loss/{loss}" in runs[0]]
     starts = np.cumsum([0] + [run[f"loss/{losses[0]}"][0, -1] for run in runs[:-1]])
     rows = len(losses) // 2
     figure = Figure((10, 2.75 * rows), layout="constrained")

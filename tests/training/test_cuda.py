@@ -20,7 +20,8 @@ from fastspeech2.training.room import Room
 
 pytestmark = pytest.mark.slow
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs an NVIDIA GPU")
-CONFIGS = [STRIDED, FAST_MEL, PAPER, PAPER_2S]
+EXCITED = replace(PAPER_2S, wavenet_layers=11, excitation_weight=1.0)
+CONFIGS = [STRIDED, FAST_MEL, PAPER, PAPER_2S, EXCITED]
 DEVICES = ["cpu", pytest.param("cuda", marks=needs_gpu)]
 
 

@@ -107,6 +107,8 @@ def test_a_new_first_cycle_learns_the_excitation_and_keeps_the_vocoder_behind_it
         job = TrainingJob(corpus / "low", tmp_path / "a.voice", config, base=voice)
         with job.lock():
             run, clips = set_up(job)
+        for copy in (run.average, run.best):  # which become the voice
+            torch.testing.assert_close(copy.state_dict(), run.model.state_dict())
         batch = Batches(clips.learned, config, run.symbols, ["low"])[[0, 1], 0]
         return run.model.wavenet, Objective(run.model.eval())(batch)["excitation"]
 
