@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fastspeech2.audio.spectra import HOP, PAPER_RATE
-from fastspeech2.training.excitation import BAND_GAIN, NOISE_GAIN, REACH, excitation
+from fastspeech2.training.excitation import BAND_GAIN, CYCLE_FRAMES, NOISE_GAIN, excitation
 
 
 def noise_for(pitch, seed=0):
@@ -44,4 +44,6 @@ def test_it_reads_only_nearby_noise_of_the_same_voiced_stretch(seed):
     other[changed * HOP : (changed + 1) * HOP] *= -1
     difference = np.abs(band_of(noise, pitch) - band_of(other, pitch)).reshape(-1, HOP).max(1)
     (moved,) = (difference > 1e-4).nonzero()
-    assert changed - REACH <= moved[0] < changed < moved[-1] <= min(changed + REACH, 20)
+    assert (
+        changed - CYCLE_FRAMES <= moved[0] < changed < moved[-1] <= min(changed + CYCLE_FRAMES, 20)
+    )

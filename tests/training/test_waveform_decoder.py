@@ -140,6 +140,25 @@ def test_only_a_vocoder_of_the_same_size_or_a_cycle_less_is_a_start(old, new, fi
     assert has_matching_vocoder(replace(fixed.voice_file(), config=asdict(old)), new) == fits
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "grows"),
+    [
+        (PAPER, GROWN, True),
+        (PAPER, GROWN_2S, True),
+        (PAPER, replace(GROWN_2S, upsampler_kernel=0), False),
+        (PAPER_2S, GROWN_2S, False),
+        (GROWN, replace(GROWN, wavenet_layers=GROWN.wavenet_layers + CYCLE), False),
+    ],
+)
+def test_only_a_vocoder_without_an_excitation_grows_and_only_with_its_guide(old, new, grows):
+    assert first_cycle.grows(replace(fixed.voice_file(), config=asdict(old)), new) == grows
+
+
+def test_phase_advances_never_take_most_of_the_guide():
+    assert phase_advances.are_needed(GROWN_2S)
+    assert not phase_advances.are_needed(replace(GROWN_2S, upsampler_width=32))
+
+
 def test_a_checkpoint_of_format_6_keeps_its_upsampler_and_its_moments(voice):
     old = run_of(replace(PAPER_2S, upsampler_kernel=0))
     batch = batch_of(voice.plan("Hello.").sentences[0], old.config)

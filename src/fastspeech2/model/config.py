@@ -17,7 +17,7 @@ class Config(Architecture):
     slice_frames: int = 112  # through the decoder; 0 is the whole sentence
     wave_frames: int = 112  # of each slice, through the generator
     wavenet_share: float = 1 / 6  # of the slices, that go through it: each takes up to a gigabyte
-    wavenet_only: bool = False  # the rest of the model stays as in the starting voice
+    wavenet_only: bool = False  # the rest of the model comes from a voice, and does not learn
     band_weight: float = 0.0  # of a loss on mel bands, beside a WaveNet's STFT loss
     excitation_weight: float = 0.0  # of a loss on what a WaveNet's first cycle makes of the noise
     adversarial_start: float = 0.25  # the share of the run before a WaveNet meets the discriminator

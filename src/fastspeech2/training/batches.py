@@ -78,6 +78,10 @@ class Batches(Dataset[Batch]):
                 found[-2:] = [found[-2] + found[-1]]
             yield from ((found[i], int(rng.integers(2**32))) for i in rng.permutation(len(found)))
 
+    def endless_plans(self, slices: int, rng: np.random.Generator) -> Iterator[Plan]:
+        while True:
+            yield from self.plans(slices, rng)
+
     def __getitem__(self, plan: Plan) -> Batch:
         rng = np.random.default_rng(plan[1])
         group = [self.utterances[i] for i in rng.permutation(plan[0])]

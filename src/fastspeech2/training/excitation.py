@@ -9,7 +9,7 @@ import numpy as np
 from fastspeech2.audio.source_filter import phase_of, to_samples
 from fastspeech2.audio.spectra import HOP, Floats
 
-REACH = 4  # frames on each side, which is all that a cycle of layers can read
+CYCLE_FRAMES = 4  # on each side: all that a cycle of layers can read
 NOISE_GAIN, BAND_GAIN = 0.5, 1.4
 
 
@@ -22,7 +22,7 @@ def excitation(noise: Floats, pitch: Floats, rate: int) -> Floats:
     baseband = (noise * carrier.conj()).reshape(-1, HOP).sum(1) / HOP**0.5
     frames, is_voiced = np.arange(len(pitch)), pitch > 0
     runs = np.cumsum(~is_voiced)  # the phase cannot be followed through frames that have no pitch
-    window = np.cos(np.pi / 2 * (abs(frames[:, None] - frames) / REACH).clip(max=1))
+    window = np.cos(np.pi / 2 * (abs(frames[:, None] - frames) / CYCLE_FRAMES).clip(max=1))
     window *= (runs[:, None] == runs) & is_voiced[:, None] & is_voiced
     smooth = window @ baseband / (np.linalg.norm(window, axis=1) + 1e-6)
     band = to_samples(smooth.real.astype("f4")) + 1j * to_samples(smooth.imag.astype("f4"))

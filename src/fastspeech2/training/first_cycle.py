@@ -1,14 +1,13 @@
 """Grows a trained WaveNet by a cycle of layers, which goes first and makes the `excitation`."""
 
 from dataclasses import replace
-from itertools import chain, repeat
 
 import numpy as np
 import torch
 from torch import nn
 from tqdm import trange
 
-from fastspeech2.model.config import Config
+from fastspeech2.model.config import Config, stored
 from fastspeech2.model.fastspeech import FastSpeech2
 from fastspeech2.model.wavenet import CYCLE
 from fastspeech2.training.batches import Batches
@@ -21,15 +20,17 @@ STEPS, SLICES, FRAMES, RATE = 2500, 2, 32, 1.2e-2
 
 def grows(voice: VoiceFile, config: Config) -> bool:
     """Whether the model is to be the voice's Parallel WaveGAN behind a new first cycle."""
-    old = voice.architecture
+    old = stored(voice.config)
+    is_plain_vocoder = old.has_wavenet and old.outputs_mel and not old.excitation_weight
     sizes = old.wavenet_width, old.wavenet_layers + CYCLE
-    fits = sizes == (config.wavenet_width, config.wavenet_layers) and config.excitation_weight > 0
-    return fits and old.has_wavenet and old.outputs_mel and config.has_wavenet
+    fits = config.has_wavenet and sizes == (config.wavenet_width, config.wavenet_layers)
+    keeps_guide = config.outputs_mel or config.upsampler_kernel > 0
+    return is_plain_vocoder and fits and keeps_guide and config.excitation_weight > 0
 
 
 @torch.no_grad()
 def add_first_cycle(model: FastSpeech2, batches: Batches) -> None:
-    """The model's first layers are the vocoder's, and its last cycle is new."""
+    """The model has taken the vocoder's layers as its first ones. They move back by a cycle."""
     wavenet = model.wavenet
     trained = [*wavenet.blocks[:-CYCLE]]
     # The sum of the skip connections is divided by the root of their number.
@@ -48,6 +49,7 @@ def _fitted_cycle(model: FastSpeech2, batches: Batches) -> nn.ModuleList:
         optimiser="muon",
         learning_rate=RATE,
         dropout=0.0,
+        compile=False,  # PyTorch compiles only a few variants, and the run needs them
     )
     alone = FastSpeech2(config, batches.symbols, model.centres.tolist()).requires_grad_(False)
     rest = {n: x for n, x in model.state_dict().items() if not n.startswith("wavenet.blocks.")}
@@ -60,8 +62,7 @@ def _fitted_cycle(model: FastSpeech2, batches: Batches) -> nn.ModuleList:
     Hardware(torch.device("cpu")).wrap(alone.train(), config)
 
     optimiser, batches = Optimiser(alone), replace(batches, config=config)
-    rng = np.random.default_rng(config.seed)
-    plans = chain.from_iterable(map(batches.plans, repeat(SLICES), repeat(rng)))
+    plans = batches.endless_plans(SLICES, np.random.default_rng(config.seed))
     for step, plan in zip(trange(STEPS, desc="first cycle", unit="step"), plans, strict=False):
         given = batches[plan].inputs
         alone.zero_grad()

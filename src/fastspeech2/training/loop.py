@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice, repeat
+from itertools import islice
 
 import numpy as np
 import torch
@@ -86,8 +86,7 @@ def _stream(run: Run, batches: Batches, hardware: Hardware) -> Iterator[Batch]:
     batches_in_all = hardware.batches_per_step * hardware.processes
     slices = -(-getattr(config, hardware.batch_key) // batches_in_all)
     rng = np.random.default_rng([config.seed, run.step])
-    plans = chain.from_iterable(map(batches.plans, repeat(slices), repeat(rng)))
-    share = islice(plans, hardware.rank, None, hardware.processes)
+    share = islice(batches.endless_plans(slices, rng), hardware.rank, None, hardware.processes)
     loader = DataLoader(
         replace(batches, has_few_shapes=hardware.has_graphs),
         None,

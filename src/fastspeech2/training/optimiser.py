@@ -27,8 +27,8 @@ CLIPPED_SEPARATELY = ("vocoder", "wavenet", "discriminator")  # their gradients'
 # Of the rate, by the start of a weight's name. These parts have no norms to absorb a large step,
 # and the first sums thousands of inputs.
 ADAM_RATE_SHARES = {"wavenet.upsample.frames": 0.02, "wavenet.": 0.2, "discriminator.": 0.2}
-# With `wavenet_only`, the upsampler starts nearly right, and small steps would only shake it.
-WAVENET_ONLY_RATE_SHARES = ADAM_RATE_SHARES | {"wavenet.upsample.frames": 0.005}
+# The first cycle needs an exact guide, which the small batches of `wavenet_only` would shake.
+EXCITATION_RATE_SHARES = ADAM_RATE_SHARES | {"wavenet.upsample.frames": 0.005}
 
 
 def orthogonalise(x: Tensor) -> Tensor:
@@ -77,7 +77,8 @@ class Optimiser:
         self._stacked_momenta = [torch.zeros_like(torch.stack(x)) for x in self._alike]
         views = dict(zip(chain(*self._alike), chain(*self._stacked_momenta), strict=True))
         self.momenta = [views[matrix] for matrix in self.matrices]
-        shares = WAVENET_ONLY_RATE_SHARES if self.config.wavenet_only else ADAM_RATE_SHARES
+        is_delicate = self.config.wavenet_only and self.config.excitation_weight
+        shares = EXCITATION_RATE_SHARES if is_delicate else ADAM_RATE_SHARES
         groups = [  # in the model's order, by which a checkpoint holds their moments
             {"params": [p for _, p in group], "share": share}
             for share, group in groupby(others, lambda named: _rate_share(named[0], shares))

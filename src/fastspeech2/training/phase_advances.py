@@ -13,14 +13,14 @@ from fastspeech2.model.fastspeech import FastSpeech2, Inputs
 from fastspeech2.model.wavenet import CYCLE
 
 LAGS = 2 ** torch.arange(2, CYCLE)  # in samples; over shorter ones the phase hardly moves
-LONG = 4  # the cosines and sines of the last two lags, over which the pitch itself changes
-EMBEDDED, CHANNELS = 2 * len(LAGS), 2 * len(LAGS) + 2 * LONG
+LONG_CHANNELS = 4  # of the last two lags, over which the pitch itself changes
+EMBEDDED, CHANNELS = 2 * len(LAGS), 2 * len(LAGS) + 2 * LONG_CHANNELS
 GUIDE_GAIN, EMBEDDING_GAIN = 1.5, 4.0
 
 
 def are_needed(config: Config) -> bool:
     """Whether the model learns an excitation, and has a pitch embedding and room for them."""
-    has_room = config.guide_width > CHANNELS and config.decoder_width > EMBEDDED
+    has_room = config.guide_width >= 2 * CHANNELS and config.decoder_width > EMBEDDED
     has_embedding = not config.is_light and config.pitch != "none"
     return config.excitation_weight > 0 and has_embedding and has_room
 
@@ -28,7 +28,7 @@ def are_needed(config: Config) -> bool:
 def for_guide(contours: Contours, rate: int) -> Tensor:
     """[batch, frames, CHANNELS]. Those of the long lags also come from a frame before and after."""
     own = GUIDE_GAIN * _advances(contours.pitch, rate) * contours.voicing[..., None]
-    return torch.cat([own, *(own[..., -LONG:].roll(i, 1) for i in (1, -1))], 2)
+    return torch.cat([own, *(own[..., -LONG_CHANNELS:].roll(i, 1) for i in (1, -1))], 2)
 
 
 def embed(model: FastSpeech2, examples: list[Inputs]) -> None:

@@ -51,7 +51,7 @@ def start_from_vocoder(model: FastSpeech2, voice: VoiceFile, batches: Batches) -
     ridge = RIDGE * gram.diagonal().mean() * torch.eye(len(gram))
     guess, advances = torch.linalg.solve(gram + ridge, cross).tensor_split([MELS], 1)
 
-    # Its guide has fewer channels than a mel, so it keeps those that move the layers most.
+    # Its guide keeps the directions that move the layers most. Any channels to spare are zero.
     layers = torch.cat([one.get_parameter("guide.weight") for one in vocoder.blocks]).double()
     effects = layers @ (guess.T @ gram @ guess) @ layers.T
     kept = model.config.guide_width - reserved
@@ -61,7 +61,7 @@ def start_from_vocoder(model: FastSpeech2, voice: VoiceFile, batches: Batches) -
     weight = matrix[:-1].T.reshape(upsampler.frames.weight.shape)
     upsampler.frames.load_state_dict({"weight": weight, "bias": matrix[-1]})
     guides = functional.pad(size * basis, (reserved, 0)).chunk(len(vocoder.blocks))
-    for block, guide in zip(blocks, guides, strict=False):
+    for block, guide in zip(blocks, guides, strict=False):  # a new cycle has no guide yet
         block.get_parameter("guide.weight").copy_(guide)
 
 
