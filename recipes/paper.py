@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from paper_corpus import render
 from paper_results import judge, plot
+from paper_sharpening import sharpened
 from script import script
 from stage import train_once
 
@@ -61,6 +62,7 @@ PWG = replace(VOCODER, wavenet_layers=30, excitation_weight=2.0, learning_rate=3
 # 2s has no blocks between its encoder and its WaveNet, so the encoder first learns to do without.
 LINEAR = replace(MELS, decoder_blocks=0, learning_rate=2e-3)
 DIRECT = replace(PWG, route="direct", decoder_blocks=0, upsampler_width=64)
+MEAN_LINES = 100  # of the corpus, about whose mean guide 2s is sharpened
 PUBLISHED_WAVENETS = {"wavenet_width": 64, "batch": 8, "wave_frames": 48}
 
 
@@ -128,20 +130,24 @@ def main() -> None:
     pwg = learn("pwg", PWG, 5000, voice(vocoder))
     # Under its own config, it would not fit a model that lacks its decoder's blocks.
     linear = learn("linear", LINEAR, 2000, replace(padded, config=asdict(LINEAR)))
-    direct = learn("2s", DIRECT, 11_000, with_wavenet(voice(linear), voice(vocoder)))
+    direct = learn("direct", DIRECT, 11_000, with_wavenet(voice(linear), voice(vocoder)))
+    rows = (rendered / "metadata.csv").read_text("utf-8").splitlines()[:MEAN_LINES]
+    sharpened(direct.output, [row.partition("|")[2] for row in rows]).save(folder / "2s.voice")
 
     systems = {
         "mels": [short, mels],
         "hifigan": [short, mels, finished],
         "vocoder": [vocoder],
         "pwg": [vocoder, pwg],
+        "direct": [direct],
         "2s": [direct],
     }
     for name, jobs in systems.items():
         (results := folder / name).mkdir(exist_ok=True)
         plot(jobs, results / "learning-curve.png")
         outside = None if jobs[-1].config.has_generator else args.vocoder
-        print(f"{name}: {judge(Voice.load(jobs[-1].output, vocoder=outside), sentences, results)}")
+        system = Voice.load(folder / f"{name}.voice", vocoder=outside)
+        print(f"{name}: {judge(system, sentences, results)}", flush=True)
 
 
 if __name__ == "__main__":
