@@ -28,6 +28,10 @@ class Config(Architecture):
     cleaning: bool = True  # of recordings with noise, echo or rumble
     seed: int = 0
 
+    @property
+    def learns_excitation(self) -> bool:
+        return self.has_wavenet and self.excitation_weight > 0
+
 
 FAST = Config(
     predictor_kernel=9,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -81,6 +82,10 @@ class Batches(Dataset[Batch]):
     def endless_plans(self, slices: int, rng: np.random.Generator) -> Iterator[Plan]:
         while True:
             yield from self.plans(slices, rng)
+
+    def examples(self, slices: int, count: int) -> list[Batch]:
+        """At most so many batches, and always the same ones."""
+        return [self[plan] for plan in islice(self.plans(slices, np.random.default_rng(0)), count)]
 
     def __getitem__(self, plan: Plan) -> Batch:
         rng = np.random.default_rng(plan[1])
@@ -165,7 +170,7 @@ class Batches(Dataset[Batch]):
             ahead = (ahead - np.rint(ahead[0])).astype(np.float32)
             phase = phase_of(pitch, rate) + to_samples(ahead)
             pulses = pulse_train(pitch, phase, rate, self.config.voiced_band)
-        elif self.config.has_wavenet and self.config.excitation_weight:
+        elif self.config.learns_excitation:
             pulses = excitation(noise, part["pitch"].copy(), rate)
         return {"samples": samples, "pulses": pulses, "noise": noise}
 

@@ -21,11 +21,11 @@ STEPS, SLICES, FRAMES, RATE = 2500, 2, 32, 1.2e-2
 def grows(voice: VoiceFile, config: Config) -> bool:
     """Whether the model is to be the voice's Parallel WaveGAN behind a new first cycle."""
     old = stored(voice.config)
-    is_plain_vocoder = old.has_wavenet and old.outputs_mel and not old.excitation_weight
+    is_plain_vocoder = old.has_wavenet and old.outputs_mel and not old.learns_excitation
     sizes = old.wavenet_width, old.wavenet_layers + CYCLE
-    fits = config.has_wavenet and sizes == (config.wavenet_width, config.wavenet_layers)
+    fits = sizes == (config.wavenet_width, config.wavenet_layers)
     keeps_guide = config.outputs_mel or config.upsampler_kernel > 0
-    return is_plain_vocoder and fits and keeps_guide and config.excitation_weight > 0
+    return is_plain_vocoder and fits and keeps_guide and config.learns_excitation
 
 
 @torch.no_grad()

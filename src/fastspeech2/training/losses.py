@@ -57,7 +57,7 @@ class Objective(nn.Module):
             parts, out = self._frame_losses(whole, batch), whole
         if out.samples is not None:
             parts |= self._sound_losses(out.samples, batch, is_adversarial)
-        if out.excitation is not None and self.model.config.excitation_weight:
+        if out.excitation is not None and self.model.config.learns_excitation:
             wanted = batch.inputs.pulses
             parts["excitation"] = self.model.wavenet.excitation_error(out.excitation, wanted)
         weighted = [self.weights.get(name, 1.0) * loss for name, loss in parts.items()]

@@ -1,7 +1,6 @@
 """The blend of a voice's speakers that sounds most like a new speaker."""
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import torch
@@ -38,8 +37,7 @@ def nearest_blend(voice: VoiceFile, speaker: Speaker, corpus: Batches, language:
     own = [one for one in corpus.utterances if one.clip.speaker == speaker.name]
     # Only mels are compared, so the generator is given as little to do as it can take.
     batches = replace(corpus, utterances=own, config=replace(corpus.config, wave_frames=16))
-    plans = batches.plans(SLICES_PER_BATCH, np.random.default_rng(0))
-    inputs = [batches[plan].inputs for plan in islice(plans, COMPARED_BATCHES)]
+    inputs = [batch.inputs for batch in batches.examples(SLICES_PER_BATCH, COMPARED_BATCHES)]
     errors = np.full(count, np.inf)
     errors[is_candidate] = [_error(model, inputs, i) for i in np.flatnonzero(is_candidate).tolist()]
     shares = np.exp((1 - errors / errors.min()) / TEMPERATURE)

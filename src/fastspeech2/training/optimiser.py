@@ -77,7 +77,7 @@ class Optimiser:
         self._stacked_momenta = [torch.zeros_like(torch.stack(x)) for x in self._alike]
         views = dict(zip(chain(*self._alike), chain(*self._stacked_momenta), strict=True))
         self.momenta = [views[matrix] for matrix in self.matrices]
-        is_delicate = self.config.wavenet_only and self.config.excitation_weight
+        is_delicate = self.config.wavenet_only and self.config.learns_excitation
         shares = EXCITATION_RATE_SHARES if is_delicate else ADAM_RATE_SHARES
         groups = [  # in the model's order, by which a checkpoint holds their moments
             {"params": [p for _, p in group], "share": share}

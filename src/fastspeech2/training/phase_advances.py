@@ -22,7 +22,7 @@ def are_needed(config: Config) -> bool:
     """Whether the model learns an excitation, and has a pitch embedding and room for them."""
     has_room = config.guide_width >= 2 * CHANNELS and config.decoder_width > EMBEDDED
     has_embedding = not config.is_light and config.pitch != "none"
-    return config.excitation_weight > 0 and has_embedding and has_room
+    return config.learns_excitation and has_embedding and has_room
 
 
 def for_guide(contours: Contours, rate: int) -> Tensor:

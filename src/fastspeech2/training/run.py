@@ -56,7 +56,6 @@ class Run:
     def start_from(self, voice: VoiceFile, blends: np.ndarray | None = None) -> None:
         self.base, self.base_digest, self.heard = voice.card, _digest(voice), voice.heard
         inherit(self.model, voice, self.symbols, self.speakers, self.language, blends)
-        self.reset_copies()
 
     def reset_copies(self) -> None:
         """After the model's first weights change: averaging follows only those that learn."""

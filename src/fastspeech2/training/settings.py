@@ -122,7 +122,7 @@ def _check(config: Config) -> None:
         "voiced_band must be a multiple of 0.125": config.voiced_band % 0.125 == 0,
         "wavenet_only needs generator = wavenet": config.has_wavenet or not config.wavenet_only,
         f"excitation_weight needs over {CYCLE} wavenet_layers": (
-            not (config.has_wavenet and config.excitation_weight) or config.wavenet_layers > CYCLE
+            not config.learns_excitation or config.wavenet_layers > CYCLE
         ),
         "the mel route needs its mel_decoder": config.mel_decoder or not config.outputs_mel,
         f"generator = none needs route = mel and sample_rate = {PAPER_RATE}, as paper has": (

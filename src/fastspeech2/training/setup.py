@@ -104,7 +104,7 @@ def _new_run(
             start_from_vocoder(run.model, base, batches)
         if grows(base, job.config):
             add_first_cycle(run.model, batches)
-        run.reset_copies()
+    run.reset_copies()
     return run
 
 

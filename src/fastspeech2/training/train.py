@@ -4,9 +4,7 @@ import logging
 import time
 from contextlib import closing, nullcontext
 from dataclasses import asdict, replace
-from itertools import islice
 
-import numpy as np
 import torch
 
 from fastspeech2.errors import InputError
@@ -114,8 +112,7 @@ def _train_and_export(
 
     model = run.best.cpu()
     if not run.config.has_wavenet:
-        plans = batches.plans(run.config.cpu_batch, np.random.default_rng(0))
-        examples = [batches[plan] for plan in islice(plans, CALIBRATION_BATCHES)]
+        examples = batches.examples(run.config.cpu_batch, CALIBRATION_BATCHES)
         if clips.adaptation and run.start:
             clips.adaptation.pull_back(model, run.start, examples)
             clips.adaptation.set_postfilter(model, examples)

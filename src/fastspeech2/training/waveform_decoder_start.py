@@ -5,9 +5,6 @@ So the upsampler starts as the best linear guess of the vocoder's guide from tho
 If the decoder is to learn an `excitation`, the first channels of its guide are `phase_advances`.
 """
 
-from itertools import islice
-
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -42,8 +39,7 @@ def start_from_vocoder(model: FastSpeech2, voice: VoiceFile, batches: Batches) -
     vocoder.load_state_dict({name: torch.tensor(x) for name, x in weights.items()})
     upsampler, blocks = model.eval().wavenet.upsample, model.wavenet.blocks
     assert isinstance(upsampler, StateUpsampler)
-    plans = islice(batches.plans(SLICES_PER_BATCH, np.random.default_rng(0)), FITTED_BATCHES)
-    examples = [batches[plan].inputs for plan in plans]
+    examples = [batch.inputs for batch in batches.examples(SLICES_PER_BATCH, FITTED_BATCHES)]
     reserved = phase_advances.CHANNELS if phase_advances.are_needed(model.config) else 0
     if reserved:
         phase_advances.embed(model, examples)
